@@ -1,0 +1,29 @@
+#!/bin/sh
+# Installs the programs that the tests drive, where they are missing.
+set -eu
+
+has() { command -v "$1" >/dev/null 2>&1; }
+has_browser() { [ -n "${ENDPOINTS_CHROMIUM:-}" ] || has chromium || has chromium-browser || has google-chrome; }
+PATH="$PATH:/usr/sbin"
+
+packages=""
+# Ubuntu's chromium is a snap, which Playwright cannot drive; there Playwright's own build is used.
+has_browser || ! grep -qs '^ID=debian' /etc/os-release || packages="$packages chromium"
+has git || packages="$packages git"
+has pdftotext || packages="$packages poppler-utils"
+has nginx || packages="$packages nginx-light"
+has soffice || packages="$packages libreoffice-calc libreoffice-writer"
+
+if [ -n "$packages" ] && has apt-get; then
+    as_root=$([ "$(id -u)" = 0 ] || echo sudo)
+    $as_root apt-get update -qq
+    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $packages >/dev/null
+elif [ -n "$packages" ] && has brew; then
+    has pdftotext || brew install poppler
+    has nginx || brew install nginx
+    has soffice || brew install --cask libreoffice
+elif [ -n "$packages" ]; then
+    echo "Install these with your package manager, or the tests that drive them will fail:$packages" >&2
+fi
+
+has_browser || .venv/bin/playwright install --with-deps chromium

@@ -1,0 +1,40 @@
+"""Tiny inputs for tests."""
+
+from dashboard.analysis.capacity import answer
+from dashboard.analysis.curves import Results
+from dashboard.analysis.query import Query
+from dashboard.analysis.rates import NO_RATES
+from dashboard.results.point import Point
+from dashboard.results.table import to_table
+
+
+def curve(name, *points, **columns):
+    """A fictional curve from (tokens/s per user, tokens/s[, P95 TTFT ms[, other columns]]), by rising concurrency."""
+    shared = {
+        "curve_id": name,
+        "organization": name,
+        "system": f"{name} box",
+        "model": "fable",
+        "round": "1.0",
+        "status": "verified",
+        "availability": "Available",
+        "division": "Standardized",
+        "accelerator": "Unicorn",
+        "accelerators": 8,
+        "accelerators_used": 8,
+        "interactivity_basis": "tpot_p90",
+    }
+    rows = []
+    for index, (speed, tps, *rest) in enumerate(points):
+        measured = {"concurrency": 2**index, "interactivity": speed, "system_tps": tps}
+        measured["ttft_p95_ms"] = rest[0] if rest else 100
+        rows.append(Point(**shared | measured | columns | (rest[1] if len(rest) > 1 else {})))
+    return rows
+
+
+def results_of(*curves):
+    return Results(to_table(point for points in curves for point in points))
+
+
+def ask(results, rates=NO_RATES, **query):
+    return answer(results, Query.parse(query), rates)

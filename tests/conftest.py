@@ -1,0 +1,47 @@
+import os
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from dashboard.analysis.curves import Results
+from dashboard.cli import main
+from dashboard.readers.fictional import write_tree
+from dashboard.results.catalog import BUNDLED_CATALOG, read_catalog
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=100,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+os.environ.pop("ENDPOINTS_CATALOG", None)
+
+
+@pytest.fixture(scope="session")
+def published():
+    return Results(read_catalog(BUNDLED_CATALOG))
+
+
+@pytest.fixture(scope="session")
+def samples():
+    if not os.environ.get("ENDPOINTS_SAMPLES"):
+        pytest.skip("ENDPOINTS_SAMPLES does not name a folder of real result files")
+    return Path(os.environ["ENDPOINTS_SAMPLES"]).resolve()
+
+
+@pytest.fixture
+def tree(tmp_path):
+    """A v1.0 tree that holds one fictional ten-point curve."""
+    write_tree(tmp_path / "tree", 1)
+    return tmp_path / "tree"
+
+
+@pytest.fixture
+def run():
+    """Call the command line; the result has exit_code, stdout and stderr."""
+    return lambda *arguments: CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
