@@ -1,0 +1,1 @@
+"""The table of measured points, and the catalogue file that stores it."""

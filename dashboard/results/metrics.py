@@ -1,0 +1,95 @@
+"""What each measure is called, its unit, and how its figures are written."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+def amount(value: float) -> str:
+    """A throughput or a count: whole from 100 up, three significant digits below."""
+    return f"{value:,.0f}" if abs(value) >= 99.95 else f"{value:.3g}"
+
+
+def exact(value: float) -> str:
+    """A figure that a person typed, with separators and no lost digits."""
+    return f"{value:,.12g}"
+
+
+def round_up(value: float) -> float:
+    """A waiting time as shown. It errs long, so a point never looks within a limit that it misses."""
+    return _outward(value, 0 if value >= 10 else 1, math.ceil)
+
+
+def round_down(value: float) -> float:
+    """A speed as shown. It errs slow, for the same reason."""
+    return _outward(value, 1 if value >= 1 else 2 - math.floor(math.log10(value)), math.floor)
+
+
+def _outward(value: float, decimals: int, direction: Callable[[float], int]) -> float:
+    # Scaling can move a value across a whole number, so start from the nearest one and compare.
+    nearest = round(value, decimals)
+    step = direction(math.copysign(0.5, value - nearest)) if nearest != value else 0
+    return round(nearest + step * 10.0**-decimals, decimals)
+
+
+def milliseconds(value: float) -> str:
+    return exact(round_up(value))
+
+
+def speed(value: float) -> str:
+    return f"{round_down(value):,.1f}" if value >= 1 else exact(round_down(value))
+
+
+class Metric(NamedTuple):
+    name: str
+    unit: str
+    write: Callable[[float], str] = amount
+    higher_is_better: bool = True
+    derived: bool = False  # ours, not an MLPerf metric
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} ({self.unit})"
+
+    def text(self, value: float | None) -> str:
+        return "not reported" if value is None else f"{self.write(value)} {self.unit}"
+
+
+THROUGHPUT = Metric("System throughput", "tokens/s")
+PER_ACCELERATOR = Metric("Throughput per accelerator", "tokens/s per accelerator", derived=True)
+PER_KW = Metric("Throughput per provisioned kW", "tokens/s per kW")
+INTERACTIVITY = Metric("Interactivity", "tokens/s per user", speed)
+POWER = Metric("Provisioned power", "kW", exact, higher_is_better=False)
+
+END_TO_END = "end-to-end"
+
+
+def per_currency(currency: str) -> Metric:
+    name = "dollar" if currency == "USD" else currency
+    return Metric(f"Output tokens per {name}", f"tokens per {name}", derived=True)
+
+
+def ttft(percentile: int) -> Metric:
+    return Metric(f"Time to first token, P{percentile}", "ms", milliseconds, higher_is_better=False)
+
+
+def concurrency_unit(workload: str, count: float = 2) -> str:
+    unit = "conversation" if workload == "agentic" else "concurrent request"
+    return unit if count == 1 else f"{unit}s"
+
+
+def interactivity_from_tpot(tpot_ms: dict[int, float | None]) -> tuple[float | None, str | None]:
+    """1000 / TPOT P90; without P90 the next higher percentile, else the median. Returns it with its basis."""
+    for percentile in (90, 95, 99, 50):
+        if value := tpot_ms.get(percentile):
+            return 1000 / value, f"tpot_p{percentile}"
+    return None, None
+
+
+def basis_text(basis: str | None) -> str:
+    """The `interactivity_basis` column in words."""
+    if basis == END_TO_END:
+        return "output tokens / end-to-end turn time"
+    if basis and basis.startswith("tpot_p"):
+        return f"1000 / TPOT P{basis.removeprefix('tpot_p')}"
+    return "as stated by the source"

@@ -1,0 +1,54 @@
+"""The benchmark's models and datasets, under the many spellings that files use."""
+
+import re
+from typing import NamedTuple
+
+from dashboard.results.point import Workload
+
+
+class Model(NamedTuple):
+    name: str
+    workload: Workload
+    aliases: tuple[str, ...] = ()
+
+
+MODELS = {
+    "deepseek-r1": Model("DeepSeek-R1", "single-turn"),
+    "deepseek-v4_1-flash": Model("DeepSeek-V4.1-Flash", "agentic"),
+    "gpt-oss-120b": Model("GPT-OSS 120B", "single-turn"),
+    "kimi-k3": Model("Kimi K3", "agentic"),
+    "llama3_1-8b": Model("Llama 3.1 8B", "single-turn", ("llama318binstruct", "metallama318binstruct")),
+    "qwen3_6-35b-a3b": Model("Qwen3.6-35B-A3B", "agentic"),
+}
+
+_DATASETS = {
+    "agentic_coding": "MLPerf agentic set",
+    "agentic_combined": "MLPerf agentic set",
+    "mlperf_agentic_inference_dataset": "MLPerf agentic set",
+    "cnn_dailymail": "CNN/DailyMail",
+    "deepseek_r1_eval": "DeepSeek-R1 evaluation set",
+    "mlperf_gpt_oss_performance": "MLPerf GPT-OSS performance set",
+}
+
+
+def _letters_and_digits(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.casefold())
+
+
+_BY_SPELLING = {
+    spelling: key for key, model in MODELS.items() for spelling in (_letters_and_digits(key), *model.aliases)
+}
+
+
+def model_id(text: str) -> str:
+    """The benchmark's ID for any spelling of one of its models; other names stay as they are."""
+    return _BY_SPELLING.get(_letters_and_digits(text.strip("/").rpartition("/")[2]), text.strip())
+
+
+def model_name(model: str) -> str:
+    return MODELS[model].name if model in MODELS else model
+
+
+def dataset_name(dataset: str) -> str:
+    """One name per dataset: the three agentic labels are the same file."""
+    return _DATASETS.get(dataset.partition("::")[0].casefold(), dataset)

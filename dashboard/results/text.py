@@ -1,0 +1,71 @@
+"""Text from files and users, made safe to show and to save."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+
+MAX_TEXT = 200
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_UNDISCLOSED = {"", "-", "n/a", "na", "none", "null", "unknown", "unspecified", "not applicable", "tbd"}
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+def printable(text: str) -> str:
+    return " ".join(_UNPRINTABLE.sub(" ", text).split())
+
+
+def stated(value: object) -> str | None:
+    """A field as one printable line, or None where it says nothing ("N/A", "unspecified")."""
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        return None
+    text = printable(str(value))[:MAX_TEXT]
+    return None if text.casefold() in _UNDISCLOSED else text
+
+
+def web_link(url: str | None) -> str | None:
+    return url if url and re.match(r"https?://[^\s/]", url, re.IGNORECASE) else None
+
+
+def slug(text: str) -> str:
+    return re.sub(r"[^a-z0-9_]+", "-", text.casefold()).strip("-")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Iterable[str], conjunction: str = "and") -> str:
+    *others, last = list(items) or [""]
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def to_cell(text: str) -> str:
+    """Text that a spreadsheet will not run as a formula."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def from_cell(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def to_csv(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
+    out = io.StringIO()
+    csv.writer(out, lineterminator="\n").writerows(
+        [to_cell(cell) if isinstance(cell, str) else cell for cell in row] for row in (header, *rows)
+    )
+    return out.getvalue()
+
+
+def decode(data: bytes) -> str:
+    """Text however an editor saved it: UTF-8 or UTF-16, with or without a mark, else Windows-1252."""
+    if data.startswith((b"\xff\xfe\0\0", b"\0\0\xfe\xff")):
+        return data.decode("utf-32", "replace")
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return data.decode("utf-16", "replace")
+    if len(data) > 3 and data[:4].count(0) == 2:
+        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", "replace")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")
