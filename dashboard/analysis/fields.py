@@ -1,0 +1,82 @@
+"""The kinds of value that a query holds, each read from text as tolerantly as is safe."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator
+
+from dashboard.results.metrics import exact
+from dashboard.results.numbers import typed_number
+from dashboard.results.text import MAX_TEXT, listed, printable
+
+NOTHING = "none"
+MAX_ITEMS = 200
+
+
+def quantity(units: Mapping[str, float], most: float, *, zero: bool = False) -> BeforeValidator:
+    """A positive number up to `most`, with an optional unit that scales it."""
+    pattern = re.compile(f"(.*?)({'|'.join(map(re.escape, units))})?", re.IGNORECASE | re.DOTALL)
+
+    def read(value: Any) -> float | None:
+        if value is None:
+            return None
+        match = pattern.fullmatch(str(value).strip()[:MAX_TEXT])
+        assert match
+        # Rounding keeps 0.41 s at exactly 410 ms.
+        number = round(typed_number(match[1]) * units.get((match[2] or "").lower(), 1), 12)
+        if number < 0 or (number == 0 and not zero):
+            raise ValueError("must not be negative" if zero else "must be above 0")
+        if number > most:
+            raise ValueError(f"must be at most {exact(most)}")
+        return number
+
+    return BeforeValidator(read)
+
+
+def _choose(value: Any, choices: Iterable[Any]) -> Any:
+    for choice in choices:
+        if str(choice).casefold() == str(value).strip().casefold():
+            return choice
+    raise ValueError(f"must be {listed(map(str, choices), 'or')}")
+
+
+def one_of(*choices: Any, prefix: str = "") -> BeforeValidator:
+    return BeforeValidator(lambda value: _choose(str(value).strip().lower().removeprefix(prefix), choices))
+
+
+def _items(value: Any) -> list[str]:
+    parts = value if isinstance(value, list | tuple | set | frozenset) else str(value).split(",")
+    items = list(dict.fromkeys(text for part in parts if (text := printable(str(part))[:MAX_TEXT])))
+    if len(items) > MAX_ITEMS:
+        raise ValueError(f"may list at most {MAX_ITEMS} values")
+    return items
+
+
+def some_of(*choices: str) -> BeforeValidator:
+    """A comma list of these choices, kept in their order; "all" and "none" also do."""
+
+    def read(value: Any) -> tuple[str, ...]:
+        items = [item.casefold() for item in _items(value)]
+        if items == ["all"]:
+            return choices
+        chosen = {_choose(item, choices) for item in items if item != NOTHING}
+        return tuple(choice for choice in choices if choice in chosen)
+
+    return BeforeValidator(read)
+
+
+def filter_key(text: object) -> str:
+    """How a filter names a value: case does not matter, and a comma would split the list."""
+    return " ".join(str(text).casefold().replace(",", " ").split())
+
+
+def _line(text: str) -> str:
+    if len(text) > MAX_TEXT:
+        raise ValueError(f"must be at most {MAX_TEXT} characters")
+    return printable(text)
+
+
+Line = Annotated[str, AfterValidator(_line)]
+CurveIds = Annotated[tuple[str, ...], BeforeValidator(_items)]
+FilterKeys = Annotated[tuple[str, ...], BeforeValidator(lambda value: sorted(map(filter_key, _items(value))))]

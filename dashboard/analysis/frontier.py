@@ -1,0 +1,33 @@
+"""The official step curve."""
+
+from collections.abc import Sequence
+
+Pair = tuple[float, float]
+_STUB = 0.06
+
+
+def frontier(pairs: Sequence[Pair], *, lower_x_is_better: bool = False) -> list[Pair]:
+    """The pairs that no other matches on both axes and beats on one, by ascending x. Higher y is better."""
+    sign = 1 if lower_x_is_better else -1
+    kept: list[Pair] = []
+    for x, y in sorted(pairs, key=lambda pair: (sign * pair[0], -pair[1])):
+        if not kept or y > kept[-1][1]:
+            kept.append((x, y))
+    return sorted(kept)
+
+
+def falling_steps(pairs: Sequence[Pair]) -> list[Pair]:
+    """Corners of the line over speed: drop, then run right, so no speed is shown more than was measured at it."""
+    best = frontier(pairs)
+    corners: list[Pair] = []
+    for x, y in best:
+        corners += [(corners[-1][0] if corners else x * (1 - _STUB), y), (x, y)]
+    return corners
+
+
+def holding_steps(pairs: Sequence[Pair]) -> list[Pair]:
+    """Corners of the line over concurrency: each value holds until the next measured point."""
+    corners: list[Pair] = []
+    for x, y in pairs:
+        corners += [(x, corners[-1][1]), (x, y)] if corners else [(x, y)]
+    return corners

@@ -1,0 +1,1 @@
+"""What a chart shows, and the two ways to draw it."""

@@ -1,0 +1,51 @@
+import click
+
+from dashboard.analysis import wording
+from dashboard.analysis.capacity import Answer, answer
+from dashboard.analysis.query import Query, spell
+from dashboard.analysis.shortlist import SHORTLIST_COLUMNS, notes, shortlist_rows
+from dashboard.cli.output import format_option, print_data
+from dashboard.cli.query import READING_FLAGS, flag, with_query
+from dashboard.cli.sources import Sources, with_sources
+from dashboard.exports.payloads import capacity_json
+from dashboard.results.text import counted, listed, to_csv
+
+
+@click.command()
+@format_option
+@with_sources
+@with_query(*READING_FLAGS)
+def command(sources: Sources, query: Query, output_format: str) -> None:
+    """Rank systems by what they carry within your limits."""
+    found = answer(sources.results, query)
+    _say_what_is_left_out(sources, found)
+    if output_format == "json":
+        print_data(capacity_json(found, sources.problems))
+    elif output_format == "csv":
+        print_data(to_csv(SHORTLIST_COLUMNS, (row.values() for row in shortlist_rows(found))))
+    else:
+        print_data("\n".join(_lines(found)))
+
+
+def _lines(found: Answer) -> list[str]:
+    lines = [f"{found.model_name}: {wording.requirement(found.query)}", ""]
+    lines += [f"{wording.headline(found)} {wording.tally(found)}".strip(), *wording.cautions(found)]
+    for reading in found.readings:
+        curve = reading.curve
+        lines += ["", f"{reading.rank or '–':>3}  {curve.label}: {wording.figure(found, reading)}"]
+        details = [" · ".join(wording.operating_point(found, reading))] if reading.point else []
+        details += [f"{wording.standing(curve)} · {curve.id}", *notes(found, reading)]
+        lines += [f"     {detail}" for detail in details]
+    return lines
+
+
+def _say_what_is_left_out(sources: Sources, found: Answer) -> None:
+    if excluded := found.selection.excluded:
+        changes = found.selection.admitting(found.query)
+        fixes = [f"{flag(name)} {spell(value)}" if value else f"no {flag(name)}" for name, value in changes.items()]
+        click.echo(
+            f"Filters hide {counted(len(excluded), 'curve')}; to see all, use {listed(sorted(fixes))}.",
+            err=True,
+        )
+    if others := sorted(set(sources.own["model"]) - {found.query.model}):
+        click.echo(f"Your curves of other models are not shown; use --model {listed(others, 'or')}.", err=True)

@@ -1,0 +1,53 @@
+"""The query's parameters as flags."""
+
+import functools
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from dashboard.analysis.query import DEFAULTS, Query, QueryError, spell
+from dashboard.analysis.selection import FILTERS
+
+Command = Callable[..., None]
+
+READING_FLAGS = (
+    *("model", "round", "workload", "max_ttft", "ttft_percentile", "min_interactivity", "rank_by"),
+    *(*FILTERS, "hide", "estimate", "fastest"),
+)
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def with_query(*names: str) -> Callable[[Command], Command]:
+    """Give a command a flag for each of these parameters, and pass it `query` in their place."""
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def run(**arguments: Any) -> None:
+            with query_errors_as_usage():
+                query = Query.parse({name: arguments.pop(name) for name in names})
+                command(query=query, **arguments)
+
+        decorated: Command = run
+        for name in reversed(names):
+            default, text = DEFAULTS[name], Query.model_fields[name].description
+            if isinstance(default, bool):
+                decorated = click.option(flag(name), is_flag=True, help=text)(decorated)
+            else:
+                text = f"{text} [default: {spell(default)}]" if default else text
+                decorated = click.option(flag(name), metavar="VALUE", help=text)(decorated)
+        return decorated
+
+    return decorate
+
+
+@contextmanager
+def query_errors_as_usage() -> Iterator[None]:
+    try:
+        yield
+    except QueryError as error:
+        raise click.UsageError("\n".join(f"{flag(name)}: {cause}" for name, cause in error.problems)) from error

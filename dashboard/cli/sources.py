@@ -1,0 +1,81 @@
+"""The options that say which curves a command reads, and the reading itself."""
+
+import functools
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+import pandas as pd
+from rich.console import Console
+from rich.progress import Progress
+
+from dashboard.analysis.curves import Results
+from dashboard.readers import Loaded, read_paths
+from dashboard.results.catalog import CatalogError, catalog_path, read_catalog
+from dashboard.results.own import as_own
+from dashboard.results.point import Problem
+from dashboard.results.table import to_table
+from dashboard.results.text import counted, printable
+
+_CURVES_WORTH_A_PROGRESS_BAR = 20
+
+strict_option = click.option("--strict", is_flag=True, help="Fail if anything could not be read.")
+
+
+@dataclass(frozen=True)
+class Sources:
+    catalog: Path | None
+    published: pd.DataFrame
+    own: pd.DataFrame
+    problems: list[Problem]
+
+    @functools.cached_property
+    def results(self) -> Results:
+        return Results(self.published).with_own(self.own)
+
+
+def with_sources(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command PATH…, --catalog, --no-published and --strict, and pass it `sources` in their place."""
+
+    @click.argument("paths", nargs=-1, type=click.Path(path_type=Path), metavar="[PATH]...")
+    @click.option("--catalog", type=click.Path(path_type=Path), help="Use this catalogue, not the bundled one.")
+    @click.option("--no-published", is_flag=True, help="Show only the curves at PATH.")
+    @strict_option
+    @functools.wraps(command)
+    def run(paths: tuple[Path, ...], catalog: Path | None, no_published: bool, strict: bool, **rest: Any) -> None:
+        if no_published and not paths:
+            raise click.UsageError("--no-published needs a PATH to read instead.")
+        chosen = None if no_published else catalog_path(catalog)
+        try:
+            published = read_catalog(chosen) if chosen else to_table([])
+        except CatalogError as error:
+            raise click.ClickException(str(error)) from error
+        points, problems = read_or_fail(paths, strict) if paths else Loaded([], [])
+        command(sources=Sources(chosen, published, to_table(as_own(points)), problems), **rest)
+
+    return run
+
+
+def read_or_fail(paths: Iterable[Path], strict: bool) -> Loaded:
+    """Read with a progress bar, and tell of every problem on standard error."""
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Reading curves", visible=False)
+
+        def advance(done: int, total: int) -> None:
+            bar.update(task, completed=done, total=total, visible=total >= _CURVES_WORTH_A_PROGRESS_BAR)
+
+        loaded = read_paths(paths, advance)
+    report(loaded.problems, strict)
+    if not loaded.points:
+        raise click.ClickException("no curve could be read.")
+    return loaded
+
+
+def report(problems: list[Problem], strict: bool = False) -> None:
+    for problem in problems:
+        click.echo(printable(str(problem)), err=True)
+    if problems and strict:
+        raise click.ClickException(f"{counted(len(problems), 'problem')}, and --strict is set.")

@@ -1,0 +1,1 @@
+"""The Dash application and its HTTP routes."""
