@@ -1,0 +1,24 @@
+"""How much input is read. Every limit lies well above real bundles, and docs/inputs.md states each."""
+
+MEGABYTE = 2**20
+
+MAX_UPLOAD_BYTES = 256 * MEGABYTE
+MAX_UNPACKED_BYTES = 512 * MEGABYTE  # over all archives of one call; members that are skipped do not count
+MAX_STREAM_BYTES = 4096 * MEGABYTE  # a tar has no index, so even skipped members are decompressed
+MAX_MEMBERS = 50_000
+MAX_FILE_BYTES = 128 * MEGABYTE
+MAX_YAML_BYTES = 1 * MEGABYTE
+MAX_TABLE_BYTES = 32 * MEGABYTE
+
+MAX_DEPTH = 64
+MAX_YAML_ALIASES = 100
+MAX_ROWS = 50_000
+MAX_COLUMNS = 500
+
+# A tab keeps its curves in sessionStorage, which holds about 5 MB, and a point takes under 2 KB.
+MAX_CURVES_PER_TAB = 30
+MAX_POINTS_PER_CURVE = 64
+
+
+def megabytes(size: int) -> str:
+    return f"{size / MEGABYTE:,.0f} MB"
