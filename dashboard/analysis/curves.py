@@ -15,6 +15,7 @@ from dashboard.results.point import OWN_PREFIX, PERCENTILES, Point
 from dashboard.results.table import from_arrow, points_of, to_arrow
 
 Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 
 # The columns that readings are computed from, as one record per point; missing is NaN.

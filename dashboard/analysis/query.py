@@ -79,8 +79,10 @@ class Query(BaseModel):
     hide: CurveIds = _about("IDs of curves to leave out.", ())
 
     highlight: CurveIds = _about("IDs of curves to draw in colour when there are more than 10.", ())
+    page: Annotated[int, quantity({}, most=1e6)] = _about("Which ten of the ranking the page lists.", 1)
     x_scale: Annotated[Scale, one_of(*get_args(Scale))] = _about("Speed axis: linear or log.", "linear")
     y_scale: Annotated[Scale, one_of(*get_args(Scale))] = _about("Vertical axes: linear or log.", "linear")
+    ttft_scale: Annotated[Scale, one_of(*get_args(Scale))] = _about("First-token axis: linear or log.", "log")
     offline: bool = _about("Draw each system's Offline ceiling.", False)
     estimate: bool = _about("Show interpolated (not official) estimates at the limits.", False)
     fastest: bool = _about("Show each system's fastest measured speed.", False)

@@ -41,7 +41,7 @@ class Reading:
 
     def __init__(self, scores: Scores, position: int, best: int, rank: int | None, would_rank: int | None) -> None:
         self._scores, self._best = scores, best
-        self._span = slice(*scores.selection.starts[position : position + 2].tolist())
+        self.span = slice(*scores.selection.starts[position : position + 2].tolist())  # its points in the scores
         self.curve = scores.selection.shown[position]
         self.meets = best >= 0
         self.rank = rank
@@ -64,12 +64,12 @@ class Reading:
     @property
     def values(self) -> list[float | None]:
         """The ranked metric at each of the curve's points."""
-        return [_known(value) for value in self._scores.value[self._span].tolist()]
+        return [_known(value) for value in self._scores.value[self.span].tolist()]
 
     @property
     def qualifying(self) -> list[bool]:
         """Whether each of the curve's points meets both limits."""
-        return list(self._scores.qualifies[self._span].tolist())
+        return list(self._scores.qualifies[self.span].tolist())
 
     @property
     def at_least(self) -> bool:
@@ -128,11 +128,11 @@ class Reading:
         return Estimate(value, tps, concurrency, _known(speed), _known(ttft), self._point(there))
 
     def _point(self, index: int) -> Point:
-        return self.curve.points[index - int(self._span.start)]
+        return self.curve.points[index - int(self.span.start)]
 
     def _following(self) -> int | None:
         scores = self._scores
-        later = range(self._best + 1, self._span.stop)
+        later = range(self._best + 1, self.span.stop)
         return next(
             (i for i in later if scores.online[i] and scores.concurrency[i] > scores.concurrency[self._best]),
             None,
@@ -140,7 +140,7 @@ class Reading:
 
     def _reachable(self) -> list[int]:
         """Failing points that looser limits would admit."""
-        scores, span = self._scores, self._span
+        scores, span = self._scores, self.span
         return list(
             (span.start + np.flatnonzero(~scores.qualifies[span] & np.isfinite(scores.relaxation[span]))).tolist()
         )
@@ -149,8 +149,8 @@ class Reading:
         # Limits rounded outward may admit a better point too. Name the one that they really lead to.
         scores, query = self._scores, self._scores.query
         max_ttft, floor = self._limits_for(index)
-        admitted = scores.within(max_ttft or query.max_ttft, floor or query.min_interactivity, self._span)
-        index = scores.best_of(self._span.start + np.flatnonzero(admitted))
+        admitted = scores.within(max_ttft or query.max_ttft, floor or query.min_interactivity, self.span)
+        index = scores.best_of(self.span.start + np.flatnonzero(admitted))
         return Step(self._point(index), _known(scores.value[index]), *self._limits_for(index))
 
     def _limits_for(self, index: int) -> tuple[float | None, float | None]:

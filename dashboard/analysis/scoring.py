@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from dashboard.analysis.curves import Floats, Indices
+from dashboard.analysis.curves import Flags, Floats, Indices
 from dashboard.analysis.query import Query
 from dashboard.analysis.rates import Rates, hourly_costs
 from dashboard.analysis.selection import Selection
@@ -35,10 +35,8 @@ class Scores:
             self.ttft = np.where(np.isnan(self.ttft), measures[f"ttft_p{higher}_ms"], self.ttft)
         self.qualifies = self.within(query.max_ttft, query.min_interactivity)
 
-    def within(
-        self, max_ttft: float | None, min_interactivity: float | None, span: slice = slice(None)
-    ) -> NDArray[np.bool_]:
-        passes: NDArray[np.bool_] = self.online[span]
+    def within(self, max_ttft: float | None, min_interactivity: float | None, span: slice = slice(None)) -> Flags:
+        passes: Flags = self.online[span]
         if max_ttft:
             passes = passes & (self.ttft[span] <= max_ttft)
         if min_interactivity:
@@ -86,7 +84,7 @@ class Scores:
     def best_of(self, points: Indices) -> int:
         return int(max(points.tolist(), key=lambda index: [key[index] for key in self.preferences]))
 
-    def best_per_curve(self, among: NDArray[np.bool_]) -> Indices:
+    def best_per_curve(self, among: Flags) -> Indices:
         """Each curve's best point among some, or -1."""
         owners = self.selection.owners
         for key in self.preferences:

@@ -7,9 +7,8 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from dashboard.analysis.curves import MEASURES, Curve, Floats, Indices, ModelCurves, Results
+from dashboard.analysis.curves import MEASURES, Curve, Flags, Floats, Indices, ModelCurves, Results
 from dashboard.analysis.fields import filter_key
 from dashboard.analysis.labels import chip_name
 from dashboard.analysis.query import DEFAULTS, Query
@@ -48,7 +47,7 @@ FILTERS = {
     "framework": Filter("Framework", lambda curve: curve.head.framework),
 }
 # These name things that belong to one model, so they are cleared when the model changes.
-MODEL_SPECIFIC = ("round", "workload", "hide", "highlight", "compare", *list(FILTERS)[2:])
+MODEL_SPECIFIC = ("round", "workload", "hide", "highlight", "page", "compare", *list(FILTERS)[2:])
 
 
 class Option(NamedTuple):
@@ -110,11 +109,11 @@ class Selection:
         return {curve.id: position for position, curve in enumerate(self.shown)}
 
     @cached_property
-    def own(self) -> NDArray[np.bool_]:
+    def own(self) -> Flags:
         return np.array([curve.is_own for curve in self.shown], dtype=bool)
 
     @cached_property
-    def power_estimated(self) -> NDArray[np.bool_]:
+    def power_estimated(self) -> Flags:
         return np.array([bool(curve.head.power_estimated) for curve in self.shown], dtype=bool)
 
     @cached_property

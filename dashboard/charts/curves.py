@@ -1,0 +1,233 @@
+"""The four charts of an answer: throughput against speed, and three measures against concurrency."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from dashboard.analysis import wording
+from dashboard.analysis.capacity import MOST_IN_COLOUR, Answer
+from dashboard.analysis.curves import Flags, Floats
+from dashboard.analysis.frontier import Pair, falling_steps, holding_steps
+from dashboard.analysis.reading import Estimate, Reading
+from dashboard.charts.axes import axis_for, share_of, value_at
+from dashboard.charts.spec import Axis, ChartSpec, Guide, Limit, Mark, Note, Series
+from dashboard.charts.style import style_of
+from dashboard.results import metrics
+from dashboard.results.metrics import INTERACTIVITY, THROUGHPUT, exact
+from dashboard.results.point import Point
+from dashboard.results.text import counted, listed
+
+MAIN_CHART = "frontier"
+Measure = Literal["value", "concurrency", "interactivity", "ttft_ms"]
+CHARTS: dict[str, tuple[Measure, Measure]] = {
+    MAIN_CHART: ("interactivity", "value"),
+    "throughput": ("concurrency", "value"),
+    "ttft": ("concurrency", "ttft_ms"),
+    "interactivity": ("concurrency", "interactivity"),
+}
+_GREY_GRID = (60, 40)
+_LABEL_SPACING = 0.05
+_LONGEST_LABEL = 38
+
+
+class _Dimension(NamedTuple):
+    name: str
+    title: str
+    values: Floats  # one per point of the selection
+    log: bool
+    limit: Callable[[Literal["x", "y"]], Limit] | None = None
+
+
+def chart_title(answer: Answer, name: str) -> str:
+    x, y = (_dimension(answer, measure, name).name for measure in CHARTS[name])
+    return f"{y} vs {x.lower()}"
+
+
+def curve_chart(answer: Answer, name: str = MAIN_CHART, readings: Sequence[Reading] | None = None) -> ChartSpec:
+    """One of CHARTS. With `readings`, only those curves are drawn."""
+    across, up = (_dimension(answer, measure, name) for measure in CHARTS[name])
+    drawn = answer.featured if readings is None else readings
+    plottable = _plottable(answer, name)
+    series = [_series(answer, reading, across, up, plottable, name) for reading in drawn]
+    grey = plottable.copy() if readings is None else np.zeros_like(plottable)
+    for reading in drawn:
+        grey[reading.span] = False
+
+    ceilings = _ceilings(answer, drawn) if CHARTS[name][1] == "value" else []
+    x_limits, y_limits = [across.limit("x")] if across.limit else [], [up.limit("y")] if up.limit else []
+    corners = [corner for one in series for corner in (*one.line, *((mark.x, mark.y) for mark in one.marks))]
+    x = _axis(across, [*(corner[0] for corner in corners), *(limit.value for limit in x_limits)], grey)
+    heights = [*(corner[1] for corner in corners), *(limit.value for limit in y_limits)]
+    y = _axis(up, [*heights, *(value for _, value in ceilings)], grey)
+
+    guides = [Guide((x.low, value), (x.high, value), style_of(reading.curve).colour) for reading, value in ceilings]
+    notes = _spread(
+        [Note(f"Offline {metrics.amount(value)}", (x.high, value), "right", "bottom") for _, value in ceilings], y
+    )
+    estimates = _estimates(answer, drawn, across, up, name) if answer.query.estimate else []
+    other_count = 0 if readings is not None else len(answer.selection.shown) - len(drawn)
+    if name == MAIN_CHART and len(answer.selection.shown) > MOST_IN_COLOUR and readings is None:
+        notes += _direct_labels(series, x, y)
+    if not plottable.any():
+        hidden = not answer.selection.shown and answer.selection.excluded
+        why = "Every curve is hidden by your filters." if hidden else "No curve reports this figure."
+        x, y = x._replace(ticks=()), y._replace(ticks=())
+        notes.append(Note(why, (value_at(x, 0.5), value_at(y, 0.5)), "center"))
+    return ChartSpec(
+        name,
+        chart_title(answer, name),
+        x,
+        y,
+        series=[one for one in series if one.marks],
+        others=_thinned(across.values[grey], up.values[grey], x, y),
+        other_count=other_count,
+        limits=x_limits + y_limits,
+        guides=guides + estimates,
+        notes=notes,
+        remarks=chart_remarks(answer, name, readings),
+    )
+
+
+def chart_remarks(answer: Answer, name: str, readings: Sequence[Reading] | None = None) -> list[str]:
+    drawn, plottable, remarks = answer.featured if readings is None else readings, _plottable(answer, name), []
+    if answer.query.estimate:
+        some = any(reading.estimate for reading in drawn)
+        remarks.append(
+            f"× estimate at your limits, {wording.ESTIMATE_LABEL}." if some else "No curve has an estimate here."
+        )
+    if answer.query.offline and CHARTS[name][1] == "value" and not _ceilings(answer, drawn):
+        remarks.append("None of these curves has an Offline result.")
+    if missing := [reading.curve.label for reading in drawn if not plottable[reading.span].any()]:
+        who = listed(missing) if len(missing) <= 3 else counted(len(missing), "curve")
+        remarks.append(f"Not drawn, for lack of this figure: {who}.")
+    return remarks
+
+
+def _plottable(answer: Answer, name: str) -> Flags:
+    across, up = (_dimension(answer, measure, name).values for measure in CHARTS[name])
+    # A dedicated Offline run is a ceiling, never a step.
+    plottable: Flags = answer.scores.online & np.isfinite(across + up)
+    return plottable
+
+
+def _dimension(answer: Answer, measure: Measure, chart: str) -> _Dimension:
+    query, scores = answer.query, answer.scores
+    log = (query.x_scale if CHARTS[chart][0] == measure else query.y_scale) == "log"
+    if measure == "concurrency":
+        unit = metrics.concurrency_unit(answer.selection.workload)
+        return _Dimension("Concurrency", f"{unit.capitalize()} (log scale)", scores.concurrency, True)
+    if measure == "value":
+        return _Dimension(answer.metric.name, answer.metric.title, scores.value, log)
+    if measure == "interactivity":
+        floor = query.min_interactivity or 0
+        label = f"{exact(floor)} tokens/s floor"
+        limit = (lambda axis: Limit(axis, floor, label, "below")) if floor else None
+        return _Dimension(INTERACTIVITY.name, INTERACTIVITY.title, scores.speed, log, limit)
+    # Waiting times span decades, so they have a scale of their own.
+    metric, cap = metrics.ttft(query.ttft_percentile), query.max_ttft or 0
+    limit = (lambda axis: Limit(axis, cap, f"{exact(cap)} ms limit", "above")) if cap else None
+    values = answer.selection.measures[f"ttft_p{query.ttft_percentile}_ms"]
+    return _Dimension(metric.name, metric.title, values, query.ttft_scale == "log", limit)
+
+
+def _axis(dimension: _Dimension, values: list[float], grey: Flags) -> Axis:
+    rest = dimension.values[grey]
+    return axis_for(dimension.title, values + ([rest.min(), rest.max()] if len(rest) else []), log=dimension.log)
+
+
+def _series(
+    answer: Answer,
+    reading: Reading,
+    across: _Dimension,
+    up: _Dimension,
+    plottable: Flags,
+    name: str,
+) -> Series:
+    curve, span, chosen = reading.curve, reading.span, reading.point
+    columns = (across.values, up.values, answer.scores.value, answer.scores.qualifies, plottable)
+    marks = [
+        Mark(x, y, qualifies, point is chosen, _hover(answer, reading, point, value, qualifies))
+        for point, x, y, value, qualifies, shown in zip(curve.points, *(c[span].tolist() for c in columns), strict=True)
+        if shown
+    ]
+    pairs = [(mark.x, mark.y) for mark in marks]
+    line = falling_steps(pairs) if name == MAIN_CHART else holding_steps(pairs)
+    return Series(curve.id, curve.label, wording.standing(curve), style_of(curve), line, marks)
+
+
+def _hover(answer: Answer, reading: Reading, point: Point, value: float, qualifies: bool) -> list[str]:
+    curve, query = reading.curve, answer.query
+    lines = [
+        wording.named(curve),
+        f"{THROUGHPUT.text(point.system_tps)} ({point.system_tps / curve.peak_tps:.0%} of its peak)",
+        INTERACTIVITY.text(point.interactivity) if point.interactivity else "Speed not reported",
+        f"First token: {wording.ttft(point, query.ttft_percentile)}",
+        wording.load(point) + (", also its Offline result" if point.offline else ""),
+    ]
+    if query.rank_by != "system" and np.isfinite(value):
+        lines.insert(1, answer.metric.text(value))
+    used = wording.accelerators_used(point)
+    setup = ", ".join(filter(None, (used and f"{used} accelerators", point.precision, point.configuration)))
+    verdict = "The reading" if point is reading.point else "Meets your limits" if qualifies else "Misses a limit"
+    return [*lines, *filter(None, (setup, point.caveat)), verdict]
+
+
+def _ceilings(answer: Answer, readings: Sequence[Reading]) -> list[tuple[Reading, float]]:
+    return [
+        (reading, value)
+        for reading in (readings if answer.query.offline else ())
+        for point, value in zip(reading.curve.points, reading.values, strict=True)
+        if point.offline and value
+    ]
+
+
+def _estimates(
+    answer: Answer, readings: Sequence[Reading], across: _Dimension, up: _Dimension, name: str
+) -> list[Guide]:
+    def guide(reading: Reading, point: Point, estimate: Estimate) -> Guide:
+        at = reading.span.start + reading.curve.points.index(point)
+        x, y = (getattr(estimate, measure) or np.nan for measure in CHARTS[name])
+        hover = (reading.curve.label, f"About {answer.metric.text(estimate.value)}", wording.ESTIMATE_LABEL)
+        return Guide((float(across.values[at]), float(up.values[at])), (x, y), style_of(reading.curve).colour, hover)
+
+    guides = [guide(one, one.point, one.estimate) for one in readings if one.point and one.estimate]
+    return [one for one in guides if np.isfinite([*one.start, *one.end]).all()]
+
+
+def _direct_labels(series: Sequence[Series], x: Axis, y: Axis) -> list[Note]:
+    """Names in a column in the empty upper right, each led to its curve's reading or else its peak."""
+    anchors = [(one, max(one.marks, key=lambda mark: (mark.ringed, mark.y))) for one in series if one.marks]
+    anchors.sort(key=lambda anchor: -anchor[1].y)
+    return [
+        Note(
+            one.label if len(one.label) <= _LONGEST_LABEL else one.label[: _LONGEST_LABEL - 1] + "…",
+            (value_at(x, 0.66), value_at(y, 0.97 - row * _LABEL_SPACING)),
+            points_to=(mark.x, mark.y),
+            colour=one.style.colour,
+        )
+        for row, (one, mark) in enumerate(anchors)
+    ]
+
+
+def _spread(notes: list[Note], y: Axis) -> list[Note]:
+    """The notes moved down where they would print over each other."""
+    spread, ceiling = [], 1.0
+    for note in sorted(notes, key=lambda note: -note.at[1]):
+        ceiling = min(ceiling, share_of(y, note.at[1]))
+        spread.append(note._replace(at=(note.at[0], value_at(y, ceiling))))
+        ceiling -= _LABEL_SPACING
+    return spread
+
+
+def _thinned(xs: Floats, ys: Floats, x: Axis, y: Axis) -> list[Pair]:
+    """One real point per small cell of the chart: more would only overprint, and slow the page."""
+    cells = np.zeros(len(xs), dtype=int)
+    for values, axis, steps in zip((xs, ys), (x, y), _GREY_GRID, strict=True):
+        scale = np.log if axis.log else np.asarray
+        shares = (scale(values) - scale(axis.low)) / (scale(axis.high) - scale(axis.low))
+        cells = cells * steps + (shares * steps).astype(int)
+    occupant = np.full(_GREY_GRID[0] * _GREY_GRID[1], -1)
+    occupant[cells] = np.arange(len(cells))
+    kept = occupant[occupant >= 0]
+    return list(zip(xs[kept].tolist(), ys[kept].tolist(), strict=True))

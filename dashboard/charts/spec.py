@@ -1,0 +1,87 @@
+"""What a chart shows, decided once. The two renderers only draw it. Coordinates are data values."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from dashboard.analysis.frontier import Pair
+from dashboard.charts.style import Style
+
+
+class Axis(NamedTuple):
+    title: str
+    low: float
+    high: float
+    log: bool
+    ticks: Sequence[tuple[float, str]]
+
+
+class Mark(NamedTuple):
+    x: float
+    y: float
+    filled: bool = True  # hollow where the point misses a limit
+    ringed: bool = False  # the reading
+    hover: Sequence[str] = ()  # plain lines; the first is the heading
+
+
+class Series(NamedTuple):
+    key: str  # the curve's ID, for a series that is a curve
+    label: str
+    standing: str  # review status and availability, in words, for the legend
+    style: Style
+    line: Sequence[Pair] = ()  # every corner, to be joined by straight segments
+    marks: Sequence[Mark] = ()
+
+
+class Limit(NamedTuple):
+    """A line across the chart, with the side that fails shaded."""
+
+    axis: Literal["x", "y"]
+    value: float
+    label: str
+    fails: Literal["below", "above"]
+
+
+class Guide(NamedTuple):
+    """A thin dotted segment that is not a measurement: an Offline ceiling, or the way to an estimate."""
+
+    start: Pair
+    end: Pair
+    colour: str
+    hover: Sequence[str] = ()  # if given, the end carries a small cross
+
+
+class Note(NamedTuple):
+    """Text on the chart. `align` is the side of the text that sits at `at`."""
+
+    text: str
+    at: Pair
+    align: Literal["left", "center", "right"] = "left"
+    valign: Literal["top", "center", "bottom"] = "center"
+    points_to: Pair | None = None  # joined by a thin leader
+    colour: str | None = None  # of the leader
+
+
+class Area(NamedTuple):
+    """A filled rectangle in the colour of one of the chart's series."""
+
+    left: float
+    right: float
+    bottom: float
+    top: float
+    series: str
+    hover: Sequence[str] = ()
+
+
+class ChartSpec(NamedTuple):
+    name: str
+    title: str
+    x: Axis
+    y: Axis
+    series: Sequence[Series] = ()
+    others: Sequence[Pair] = ()  # points of the curves that are not drawn in colour
+    other_count: int = 0  # how many curves those are
+    limits: Sequence[Limit] = ()
+    guides: Sequence[Guide] = ()
+    notes: Sequence[Note] = ()
+    areas: Sequence[Area] = ()
+    remarks: Sequence[str] = ()  # sentences to print under the chart
