@@ -1,0 +1,54 @@
+import logging
+import socket
+import threading
+import webbrowser
+
+import click
+from werkzeug.serving import get_sockaddr, make_server, select_address_family
+
+from dashboard.analysis.presets import CHATBOT
+from dashboard.analysis.query import Query
+from dashboard.cli.sources import Sources, with_sources
+from dashboard.readers.fictional import fictional_points
+from dashboard.results.table import to_table
+from dashboard.web.app import create_app
+from dashboard.web.site import Site
+
+_DEFAULT_PORT = 8050
+_DEMO_CURVES = 54
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), help=f"By default {_DEFAULT_PORT}, or any free one if it is taken."
+)
+@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+@click.option("--demo", is_flag=True, help="Show fictional curves of every status, in place of the published ones.")
+@with_sources
+def command(sources: Sources, host: str, port: int | None, no_browser: bool, demo: bool) -> None:
+    """Open the dashboard. Curves at PATH are shown beside the published ones."""
+    catalog = to_table(fictional_points(_DEMO_CURVES)) if demo else sources.catalog or sources.published
+    app = create_app(Site(catalog, sources.own, sources.problems, demo=demo))
+    # Request lines would hold the limits and demand that buyers type.
+    logging.getLogger("werkzeug").setLevel(logging.WARNING)
+    with _listen(host, port) as listener:
+        server = make_server(host, listener.getsockname()[1], app, threaded=True, fd=listener.fileno())
+        shown_host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+        url = f"http://{shown_host}:{server.port}/"
+        if len(sources.own):
+            url += "?" + CHATBOT.applied_to(Query(model=sources.own["model"].iloc[0])).search()
+        click.echo(f"Endpoints Dashboard is at {url} (Ctrl+C stops it)", err=True)
+        if not no_browser:
+            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        server.serve_forever()
+
+
+def _listen(host: str, port: int | None) -> socket.socket:
+    family = select_address_family(host, 0)
+    for candidate in (_DEFAULT_PORT, 0) if port is None else (port,):
+        try:
+            return socket.create_server(get_sockaddr(host, candidate, family), family=family, backlog=128)
+        except OSError as error:
+            failure = f"cannot listen on {host}, port {candidate}: {error.strerror}"
+    raise click.ClickException(failure)

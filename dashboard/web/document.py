@@ -1,0 +1,45 @@
+"""The first response: the page as plain HTML, which Dash replaces once it has started."""
+
+from dash import Dash
+from flask import Response
+from markupsafe import Markup
+
+from dashboard.results.bundled import ASSETS
+from dashboard.web.frame import framed
+from dashboard.web.markup import to_html
+from dashboard.web.navigation import page_title, visit_at
+from dashboard.web.static import INLINE_SCRIPT, static_path
+
+THEME_SCRIPT = (ASSETS / INLINE_SCRIPT).read_text(encoding="utf-8")
+_DOCUMENT = Markup("""<!DOCTYPE html>
+<html lang="en" data-prefix="{prefix}">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+<link rel="icon" href="{prefix}/assets/icon.svg" type="image/svg+xml">
+<script>{theme}</script>
+<link rel="stylesheet" href="{prefix}{css}">
+</head>
+<body>
+<div id="first-paint">{first_paint}</div>
+<div id="react-entry-point"></div>
+{config}{scripts}<script src="{prefix}{js}"></script>{renderer}
+</body>
+</html>""")
+
+
+def document(app: Dash, path: str, search: str) -> Response:
+    page, visit = visit_at({"path": path, "search": search})
+    text = _DOCUMENT.format(
+        prefix=visit.site.prefix,
+        title=page_title(page, visit),
+        theme=Markup(THEME_SCRIPT),
+        css=static_path("css"),
+        js=static_path("js"),
+        first_paint=Markup(to_html(framed(page, visit, live=False), ids=False)),
+        config=Markup(app._generate_config_html()),
+        scripts=Markup(app._generate_scripts_html()),
+        renderer=Markup(app._generate_renderer()),
+    )
+    return Response(str(text), 200 if page.exists(visit) else 404, mimetype="text/html")

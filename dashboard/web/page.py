@@ -1,0 +1,74 @@
+"""What a page is: a layout built once, with slots that are filled again whenever the view changes."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from dash import Dash, dcc, html
+from dash.development.base_component import Component
+
+from dashboard.charts.plotly import figure
+from dashboard.charts.spec import ChartSpec
+from dashboard.web.markup import Children, to_html
+from dashboard.web.visit import Visit
+
+_GRAPH_CONFIG: Any = {"displayModeBar": False, "responsive": True, "showTips": False, "doubleClick": False}
+_BLANK_FIGURE = {
+    "data": [],
+    "layout": {
+        "xaxis": {"visible": False},
+        "yaxis": {"visible": False},
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+    },
+}
+
+
+@dataclass(frozen=True)
+class Page:
+    """Regions hold text, tables and links, and travel as HTML. Controls belong in the layout."""
+
+    path: str  # one that ends in a slash, other than the root, also serves the paths below it
+    title: str
+    layout: Callable[[Visit, "Slots"], Children]
+    regions: Mapping[str, Callable[[Visit], Children]] = field(default_factory=dict)
+    charts: Mapping[str, Callable[[Visit], ChartSpec]] = field(default_factory=dict)
+    later: Collection[str] = ()  # regions and charts below the fold, filled once typing pauses
+    settle: Callable[[Visit], Visit] = lambda visit: visit  # fits the query to the path
+    exists: Callable[[Visit], bool] = lambda visit: True  # otherwise the response is a 404
+    add_callbacks: Callable[[Dash], None] | None = None
+
+    def serves(self, path: str) -> bool:
+        below = self.path != "/" and self.path.endswith("/")
+        return path.startswith(self.path) if below else path.rstrip("/") == self.path.rstrip("/")
+
+    def region_html(self, visit: Visit, *, later: bool) -> dict[str, str]:
+        return {name: to_html(build(visit)) for name, build in self.regions.items() if (name in self.later) == later}
+
+
+@dataclass(frozen=True)
+class Slots:
+    """Places a page's regions and charts in its layout."""
+
+    page: Page
+    visit: Visit
+    live: bool  # for Dash; otherwise for the first response
+
+    def region(self, name: str, element: Callable[..., Component] = html.Div, **props: Any) -> Component:
+        content = None if self.live or name in self.page.later else self.page.regions[name](self.visit)
+        return element(content, **props, **{"data-region": name}, disable_n_clicks=True)
+
+    def chart(self, name: str, description: str, className: str = "") -> Component:
+        """`description` is for those who cannot see it, and should say where its figures are listed."""
+        attributes: dict[str, Any] = {"data-chart": name, "aria-label": description}
+        graph = self._graph(name) if self.live else None
+        return html.Div(graph, className=f"chart {className}", role="img", disable_n_clicks=True, **attributes)
+
+    def _graph(self, name: str) -> Component:
+        later = name in self.page.later
+        return dcc.Graph(
+            id={"later_chart" if later else "chart": name},
+            figure=_BLANK_FIGURE if later else figure(self.page.charts[name](self.visit)),
+            config=_GRAPH_CONFIG,
+            style={"height": "100%"},
+        )

@@ -1,0 +1,92 @@
+"""Explore: which system carries the most at a buyer's limits."""
+
+from dash import html
+
+from dashboard.analysis import wording
+from dashboard.web import controls
+from dashboard.web.chart_panels import CHART_REGIONS, CURVE_CHARTS, LATER_CHARTS, concurrency_panels, main_panel
+from dashboard.web.footnote import source_note
+from dashboard.web.markup import Children
+from dashboard.web.page import Page, Slots
+from dashboard.web.pages.explore.points import points_table
+from dashboard.web.pages.explore.shortlist import listed_readings, shortlist
+from dashboard.web.parts import action, attrs, help_tip, warning
+from dashboard.web.requirement import FILTER_REGIONS, REQUIREMENT_REGIONS, filter_bar, hidden_curves, requirement_bar
+from dashboard.web.visit import Visit
+
+
+def _layout(visit: Visit, slots: Slots) -> Children:
+    shortlist_head = [
+        html.H2("At your operating point"),
+        help_tip("reading"),
+        controls.select(visit, "rank_by", "Rank per"),
+    ]
+    return [
+        requirement_bar(visit, slots),
+        filter_bar(visit, slots),
+        slots.region("headline", className="headline", **attrs(aria_live="polite", aria_atomic="true")),
+        html.Div(
+            [
+                main_panel(visit, slots),
+                html.Section(
+                    [
+                        html.Div(shortlist_head, className="panel-head"),
+                        slots.region("shortlist", className="shortlist"),
+                        slots.region("hidden", className="hidden-curves"),
+                    ],
+                    className="shortlist-panel",
+                ),
+            ],
+            className="first-screen",
+        ),
+        concurrency_panels(visit, slots),
+        html.Section([html.H2("Every measured point"), slots.region("points")], className="block"),
+        html.Section([html.H2("Sources"), slots.region("sources", className="footnote")], className="block"),
+    ]
+
+
+def _headline(visit: Visit) -> Children:
+    answer = visit.answer
+    first = answer.first
+    summary: list[Children] = [wording.tally(answer)]
+    if first is None and answer.selection.excluded:
+        standings = {wording.standing(curve) for curve, _ in answer.selection.excluded}
+        only = len(answer.selection.excluded) == 1
+        summary = [f"{'It is' if only else 'They are'} {standings.pop()}. " if len(standings) == 1 else ""]
+        changes = answer.selection.admitting(visit.query)
+        summary.append(action(visit, "Show it" if only else "Show them", "fix", className="fix", **changes))
+    elif first and not first.meets and first.next_step:
+        allow = f"Allow {wording.limits(first.next_step, visit.query)}"
+        summary = [f"You asked for {wording.requirement(visit.query)}. "]
+        summary.append(action(visit, allow, "fix", className="fix", **first.next_step.changes))
+    elif first and not first.meets:
+        summary = [action(visit, "Clear the limits", "fix", className="fix", max_ttft=None, min_interactivity=None)]
+    elif first and first.value is None:
+        if visit.query.rank_by == "dollar":
+            summary = [html.A("Enter your prices", href=visit.link("/plan"), className="fix"), " "]
+        summary.append(action(visit, "Rank per system", "fix", className="fix", rank_by="system"))
+    return [html.H1(wording.headline(answer)), html.P(summary), *map(warning, wording.cautions(answer))]
+
+
+def _sources(visit: Visit) -> Children:
+    readings = dict.fromkeys([*visit.answer.featured, *listed_readings(visit)])
+    return source_note(visit, [reading.curve for reading in readings])
+
+
+PAGE = Page(
+    "/",
+    "Explore",
+    _layout,
+    regions={
+        **REQUIREMENT_REGIONS,
+        **FILTER_REGIONS,
+        **CHART_REGIONS,
+        "headline": _headline,
+        "shortlist": shortlist,
+        "hidden": hidden_curves,
+        "points": points_table,
+        "sources": _sources,
+    },
+    charts=CURVE_CHARTS,
+    later={*LATER_CHARTS, "points"},
+)

@@ -1,0 +1,71 @@
+"""The table behind the charts."""
+
+from dash import html
+
+from dashboard.analysis import wording
+from dashboard.results import metrics
+from dashboard.results.metrics import amount, exact, speed
+from dashboard.results.point import Point
+from dashboard.web.markup import Children
+from dashboard.web.pages.explore.shortlist import listed_readings
+from dashboard.web.parts import curve_name, table
+from dashboard.web.visit import Visit
+
+
+def points_table(visit: Visit) -> Children:
+    answer, query = visit.answer, visit.query
+    readings = listed_readings(visit)
+    if not readings:
+        return html.P("No curve is shown.", className="hint")
+    derived = query.rank_by != "system"
+    header = [
+        "System",
+        metrics.concurrency_unit(answer.selection.workload).capitalize(),
+        "Tokens/s",
+        *([answer.metric.unit.capitalize().replace("kw", "kW")] if derived else []),
+        "Tokens/s per user",
+        f"First token, P{query.ttft_percentile} (ms)",
+        "Accelerators",
+        "Power (kW)",
+        "Your limits",
+        "Configuration",
+    ]
+    rows, classes = [], []
+    for reading in readings:
+        name = curve_name(visit, reading.curve, in_colour=reading in answer.featured)
+        repeated = html.Span(reading.curve.label, className="visually-hidden")
+        for point, value, qualifies in zip(reading.curve.points, reading.values, reading.qualifying, strict=True):
+            first, timed = point is reading.curve.points[0], point.offline != "dedicated"
+            verdict = (
+                "reading" if point is reading.point else "meets" if qualifies else "misses" if timed else "Offline run"
+            )
+            rows.append(
+                [
+                    name if first else repeated,
+                    f"{point.concurrency:,}",
+                    amount(point.system_tps),
+                    *([amount(value) if value else "–"] if derived else []),
+                    speed(point.interactivity) if point.interactivity and timed else "–",
+                    _ttft(point, query.ttft_percentile) if timed else "–",
+                    wording.accelerators_used(point) or "–",
+                    exact(point.power_kw) + " est." * bool(point.power_estimated) if point.power_kw else "–",
+                    verdict,
+                    "; ".join(filter(None, (point.configuration, point.caveat))) or "–",
+                ]
+            )
+            classes.append(f"{verdict if timed else 'misses'}-row" + " first-row" * first)
+    total = len(answer.selection.shown)
+    everything = html.A("all points as JSON", href=f"{visit.site.prefix}/api/v1/points")
+    scope = f"The {len(readings)} curves listed above, of {total:,}. " if total > len(readings) else ""
+    return [
+        table("Every measured point", header, rows, figures=range(1, 7 + derived), row_classes=classes),
+        html.P(
+            [scope, "A dash means not reported; est. is MLC Estimated Power. There is also ", everything, "."],
+            className="hint",
+        ),
+    ]
+
+
+def _ttft(point: Point, percentile: int) -> str:
+    value = point.ttft(percentile)
+    return metrics.milliseconds(value) if value else wording.ttft(point, percentile)

@@ -1,0 +1,129 @@
+"""The ranked shortlist, which is also the main chart's legend."""
+
+import math
+
+from dash import html
+from dash.development.base_component import Component
+
+from dashboard.analysis import wording
+from dashboard.analysis.capacity import MOST_IN_COLOUR
+from dashboard.analysis.reading import Reading
+from dashboard.charts.style import GREY, style_of
+from dashboard.results.metrics import THROUGHPUT, amount
+from dashboard.web.markup import Children
+from dashboard.web.parts import action, attrs, curve_name, warning
+from dashboard.web.visit import Visit
+
+PER_PAGE = MOST_IN_COLOUR
+
+
+def listed_readings(visit: Visit) -> list[Reading]:
+    """One page of the ranking. The first also lists whatever else is drawn in colour, being the legend."""
+    answer, page = visit.answer, _page(visit)
+    readings = answer.page((page - 1) * PER_PAGE, page * PER_PAGE)
+    return list(dict.fromkeys([*readings, *answer.featured])) if page == 1 else readings
+
+
+def shortlist(visit: Visit) -> Children:
+    readings = listed_readings(visit)
+    if not readings:
+        return html.P("No curve is shown.", className="hint")
+    together = [_row(visit, reading) for reading in readings if not reading.apart]
+    apart = [_row(visit, reading) for reading in readings if reading.apart]
+    return [
+        together and html.Ol(together),
+        apart and [html.H3("Listed apart: not comparable with MLPerf results"), html.Ol(apart)],
+        _pager(visit),
+    ]
+
+
+def _page(visit: Visit) -> int:
+    return min(visit.query.page, _page_count(visit))
+
+
+def _page_count(visit: Visit) -> int:
+    return max(1, math.ceil(len(visit.answer.selection.shown) / PER_PAGE))
+
+
+def _pager(visit: Visit) -> Children:
+    page, total = _page(visit), len(visit.answer.selection.shown)
+    if _page_count(visit) == 1:
+        return None
+    parts = [
+        page > 1 and action(visit, "Previous", "previous", page=page - 1),
+        html.Span(f"{(page - 1) * PER_PAGE + 1:,}–{min(page * PER_PAGE, total):,} of {total:,}"),
+        page < _page_count(visit) and action(visit, "Next", "next", page=page + 1),
+    ]
+    return html.P(parts, className="pager")
+
+
+def _row(visit: Visit, reading: Reading) -> Component:
+    answer, query, curve = visit.answer, visit.query, reading.curve
+    in_colour = reading in answer.featured
+    lead = answer.lead_over(reading)
+    # The headline already carries the doubt about first place.
+    doubt = lead and reading.rank != 2 and wording.doubt_about(lead, query)
+    steps = [
+        action(visit, wording.offer(reading, step, query), f"step {index} {curve.id}", className="step", **step.changes)
+        for index, step in enumerate(wording.steps(reading))
+    ]
+    hide = action(
+        visit, "×", f"hide {curve.id}", className="hide", label=f"Hide {curve.label}", hide=(*query.hide, curve.id)
+    )
+    details = wording.operating_point(answer, reading)
+    remarks = " ".join(wording.remarks(answer, reading))
+    return html.Li(
+        [
+            html.Span(reading.rank or "–", className="rank"),
+            html.Span(curve_name(visit, curve, in_colour=in_colour), className="name"),
+            _figure(visit, reading),
+            hide,
+            _bar(visit, reading, in_colour),
+            html.Div(
+                [
+                    html.P(" · ".join([*details, *_plain_standing(reading)])),
+                    html.P([*steps, _colour_link(visit, reading, in_colour)], className="steps"),
+                    remarks and html.P(remarks),
+                    doubt and warning(doubt),
+                ],
+                className="details",
+            ),
+        ],
+        className="reading" if reading.meets else "reading missed",
+        **attrs(data_curve=curve.id),
+    )
+
+
+def _plain_standing(reading: Reading) -> list[str]:
+    """The part of its standing that no tag beside the name shows."""
+    head = reading.curve.head
+    words = [word for word in (head.status, head.availability) if word in ("verified", "Available")]
+    return [", ".join(words)] if words else []
+
+
+def _figure(visit: Visit, reading: Reading) -> Component:
+    if reading.point is None:
+        return html.Span("not met", className="value")
+    unit = visit.answer.metric.unit if reading.value else THROUGHPUT.unit
+    number = html.Strong(amount(reading.value or reading.point.system_tps))
+    return html.Span(
+        [reading.at_least and "at least ", number, f" {unit.replace('accelerator', 'accel.')}"], className="value"
+    )
+
+
+def _bar(visit: Visit, reading: Reading, in_colour: bool) -> Children:
+    leader = visit.answer.at_rank(1)
+    if not (leader and leader.value and reading.value) or reading.apart:
+        return None
+    longest = max(other.value for other in (leader, *visit.answer.featured) if other.value and not other.apart)
+    colour = style_of(reading.curve).colour if in_colour else GREY
+    return html.Span(className="bar", style={"width": f"{reading.value / longest:.1%}", "background": colour})
+
+
+def _colour_link(visit: Visit, reading: Reading, in_colour: bool) -> Children:
+    curve_id, picked = reading.curve.id, visit.query.highlight
+    if curve_id in picked:
+        rest = tuple(other for other in picked if other != curve_id)
+        return action(visit, "Stop picking out", f"colour {curve_id}", highlight=rest)
+    newest = (*picked, curve_id)[-MOST_IN_COLOUR:]
+    return not in_colour and action(visit, "Draw in colour", f"colour {curve_id}", highlight=newest)
