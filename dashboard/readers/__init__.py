@@ -1,5 +1,16 @@
 """Files in, points and problems out."""
 
-from dashboard.readers.loader import Loaded, read_paths
+from dashboard.readers.curve_columns import template_csv
+from dashboard.readers.inputs import Unpacked, unpacked, unpacked_upload
+from dashboard.readers.loader import Loaded, read_paths, read_unpacked, read_upload
 
-__all__ = ["Loaded", "read_paths"]
+__all__ = [
+    "Loaded",
+    "Unpacked",
+    "read_paths",
+    "read_unpacked",
+    "read_upload",
+    "template_csv",
+    "unpacked",
+    "unpacked_upload",
+]

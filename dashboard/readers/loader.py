@@ -1,15 +1,23 @@
-"""Reads whatever lies at some paths."""
+"""Reads whatever lies at some paths: folders, archives and single files."""
 
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from dashboard.readers.mlperf.tree import find_curves, read_curve
-from dashboard.readers.walk import walk
+from dashboard.readers.archives import ARCHIVE_SUFFIX
+from dashboard.readers.documents import Unreadable
+from dashboard.readers.inputs import Root, Unpacked, unpacked, unpacked_upload
+from dashboard.readers.loose import LooseFiles, Unrecognised
+from dashboard.readers.mlperf import layouts
+from dashboard.readers.mlperf.layouts import Listings, RunFiles
+from dashboard.readers.mlperf.tree import read_curves
+from dashboard.readers.testers.sweeps import sweeps
+from dashboard.readers.walk import is_log, may_hold_results, walk
 from dashboard.results.point import Point, Problem
 
 Progress = Callable[[int, int], None]
+_EXPLANATIONS_SHOWN = 5
 
 
 class Loaded(NamedTuple):
@@ -19,25 +27,113 @@ class Loaded(NamedTuple):
 
 def read_paths(paths: Iterable[str | os.PathLike[str]], progress: Progress | None = None) -> Loaded:
     """Every curve at these paths, unverified. `progress` is told how many curves are done, of how many."""
-    loaded = Loaded([], [])
-    folders = {}
-    for path in map(Path, paths):
-        if not path.exists():
-            loaded.problems.append(Problem(str(path), "no such file or folder"))
-            continue
-        found = find_curves(walk(path, loaded.problems))
-        if not found:
-            loaded.problems.append(Problem(str(path), "holds no results in a format that we read"))
-        folders.update({folder.resolve(): (folder, runs) for folder, runs in found.items()})
-    seen: set[str] = set()
-    for done, (folder, runs) in enumerate(folders.values(), 1):
-        points = read_curve(folder, runs, loaded.problems)
-        if points and points[0].curve_id in seen:
-            other = f"{points[0].curve_id}-{done}"
-            loaded.problems.append(Problem(str(folder), f"another curve has this ID; this one is {other}"))
-            points = [point._replace(curve_id=other) for point in points]
-        seen.update(point.curve_id for point in points)
-        loaded.points.extend(points)
+    with unpacked(paths) as inputs:
+        return read_unpacked(inputs, progress)
+
+
+def read_upload(folder: str | os.PathLike[str]) -> Loaded:
+    """Every curve in a folder of uploaded files. Nothing that is returned shows where that folder is."""
+    with unpacked_upload(folder) as inputs:
+        return read_unpacked(inputs)
+
+
+def read_unpacked(inputs: Unpacked, progress: Progress | None = None) -> Loaded:
+    problems = list(inputs.problems)
+    listings = {root: _listings(root, problems) for root in inputs.roots}
+    everything: Listings = {}
+    for listing in listings.values():
+        for folder, files in listing.items():
+            everything[folder] = list(dict.fromkeys(everything.get(folder, []) + files))
+    runs = layouts.find_runs(everything, inputs.lineage)
+    loose = LooseFiles(problems, inputs.allowance)
+    _read_loose_files(listings, runs, loose)
+
+    trees = layouts.into_curves([*runs, *map(layouts.renamed_run, loose.summaries)], inputs.lineage)
+    curves = []
+    for done, tree in enumerate(trees, 1):
+        curves += [(tree.folder, curve) for curve in read_curves(tree, problems)]
         if progress:
-            progress(done, len(folders))
-    return loaded
+            progress(done, len(trees))
+    curves += loose.curves
+    curves += [("", curve) for curve in sweeps(loose.runs, lambda folder: _sweep_name(inputs, folder), problems)]
+    points = _with_unique_ids(curves, problems)
+    return Loaded(points, inputs.for_user(problems))
+
+
+def _listings(root: Root, problems: list[Problem]) -> Listings:
+    return dict(walk(root.path, problems)) if root.path.is_dir() else {str(root.path.parent): [root.path.name]}
+
+
+def _read_loose_files(listings: dict[Root, Listings], runs: list[RunFiles], loose: LooseFiles) -> None:
+    """Read the files that belong to no run, and explain every path that gives nothing."""
+    run_folders = {run.folder for run in runs}
+    run_folders |= {f"{folder}{os.sep}{part}" for folder in run_folders for part in ("performance", "accuracy")}
+    taken = {path for run in runs for path in (run.summary, run.metadata, run.accuracy)}
+    named = [root for root in listings if root.path.is_file()]
+    for root, listing in listings.items():
+        if root in named:
+            continue
+        found = not run_folders.isdisjoint(listing)
+        passed: list[Problem] = []
+        for folder, files in listing.items():
+            for name in files:
+                in_run = folder in run_folders and not name.lower().startswith("result_summary")
+                if in_run or (path := f"{folder}{os.sep}{name}") in taken or layouts.COMPANION.fullmatch(name):
+                    continue
+                if ARCHIVE_SUFFIX.search(name):
+                    loose.problems.append(Problem(path, "is an archive inside a folder or archive; give it by itself"))
+                elif may_hold_results(name):
+                    taken.add(path)
+                    found |= _read_loose(path, loose, passed)
+        if not found:
+            # One file for each reason: a folder of another benchmark's logs has hundreds.
+            reasons = {problem.message: problem for problem in reversed(passed)}
+            loose.problems += sorted(reasons.values())[:_EXPLANATIONS_SHOWN]
+            loose.problems.append(Problem(str(root.path), "holds no results in a format that we read"))
+    companions = []
+    for path in (str(root.path) for root in named):
+        if layouts.COMPANION.fullmatch(name := Path(path).name) or is_log(name):
+            companions.append(path)
+        elif path not in taken:
+            _read_loose(path, loose, loose.problems)
+    if not runs and not loose.summaries:
+        loose.problems += [Problem(path, f"has no results without the run's {layouts.SUMMARY}") for path in companions]
+
+
+def _read_loose(path: str, loose: LooseFiles, passed: list[Problem]) -> bool:
+    """Whether the file was meant as results. If it was not, the reason goes to `passed`."""
+    problems_before, found_before = len(loose.problems), loose.found
+    meant = True
+    try:
+        loose.read(path)
+    except Unreadable as error:
+        loose.problems.append(Problem(path, str(error)))
+        meant = not isinstance(error, Unrecognised)
+    if path.lower().endswith(".txt"):  # far more often notes than results
+        meant = loose.found > found_before
+    if not meant:
+        reasons, loose.problems[problems_before:] = loose.problems[problems_before:], []
+        passed += reasons
+    return meant
+
+
+def _sweep_name(inputs: Unpacked, folder: Path) -> str | None:
+    """A sweep is called after its folder, unless that is merely where some chosen files happen to lie."""
+    homes = {root.path.parent for root in inputs.roots if root.path.is_file()}
+    chosen = any(folder.is_relative_to(root.path) for root in inputs.roots) or (folder in homes and len(homes) > 1)
+    return next(iter(inputs.lineage(str(folder))[-1:]), None) if chosen else None
+
+
+def _with_unique_ids(curves: list[tuple[str, list[Point]]], problems: list[Problem]) -> list[Point]:
+    points: list[Point] = []
+    seen: dict[str, int] = {}
+    for path, curve in curves:
+        curve_id = curve[0].curve_id
+        seen[curve_id] = seen.get(curve_id, 0) + 1
+        if seen[curve_id] > 1:
+            other = f"{curve_id}-copy{seen[curve_id]}"
+            if not curve_id.startswith("local-"):
+                problems.append(Problem(path, f"another curve has the ID {curve_id}; this one is {other}"))
+            curve = [point._replace(curve_id=other) for point in curve]
+        points += curve
+    return points

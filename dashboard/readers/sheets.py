@@ -117,6 +117,8 @@ def _find_header(grid: Grid, matcher: Matcher, required: set[str]) -> _Header:
                 raise Unreadable(f"has more than {limits.MAX_COLUMNS} columns, the limit for a table")
             continue
         headings = matcher.headings(cells[: limits.MAX_COLUMNS], above)
+        if grid.separator == " " and len(headings) * 2 < len(cells):  # a sentence that happens to use the words
+            continue
         fit = (bool(headings) and required <= headings.keys(), len(headings))
         if fit > best.fit:
             best = _Header(grid, number, cells, headings, fit)
@@ -237,7 +239,7 @@ class _Reader:
                     row.values[column.name] = stated(text)
                 elif found := figures[column.name]:
                     row.values[column.name] = self._number(found, text, column, marks[column.name], row)
-                if column.required and row[column.name] is None:
+                if column.required and not column.may_be_empty and row[column.name] is None:
                     raise Unreadable(f'"{text}" is no value' if text else "is empty")
             except Unreadable as error:
                 lost = "cell" if column.expendable else "row"

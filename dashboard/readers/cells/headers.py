@@ -28,6 +28,7 @@ class Column:
     """A column to look for. Case, spacing, punctuation and word order in names and aliases do not matter.
 
     `required`: the header must have it, and a row that leaves it empty is left out.
+    `may_be_empty`: keeps such a row after all.
     `units`: each unit that a header or a cell may state, with the factor that converts it. Any other is refused.
     `expendable`: a cell that cannot be read becomes None. Otherwise it costs its row.
     """
@@ -38,6 +39,7 @@ class Column:
     required: bool = False
     units: Mapping[str, float] = field(default_factory=dict)
     expendable: bool = False
+    may_be_empty: bool = False
 
     def unit(self, written: str) -> str | None:
         """The key in `units` for any spelling of it."""

@@ -6,13 +6,15 @@ from dashboard.results.text import stated
 
 def accuracy_text(results: Document) -> str | None:
     scores = results.get("accuracy_scores", results)
-    if isinstance(scores, dict):
+    if "score" in results and not isinstance(results["score"], dict):
+        named = [(results.get("metric") or "score", results["score"])]
+    elif isinstance(scores, dict):
         named = [(name, entry.get("score")) for name, entry in scores.items() if isinstance(entry, dict)]
     else:
         named = [(entry.get("dataset_name"), entry.get("score")) for entry in mappings(scores)]
     parts = []
     for dataset, score in named:
-        for name, value in (score if isinstance(score, dict) else {dataset: score}).items():
+        for name, value in (score if isinstance(score, dict) else {str(dataset or "score"): score}).items():
             name = str(name).partition("::")[0]
             if name.startswith(("gen_", "tokens_", "num_")) or (figure := number(value, name)) is None:
                 continue

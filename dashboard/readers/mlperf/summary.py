@@ -2,52 +2,75 @@
 
 from typing import Any
 
-from dashboard.readers.documents import Document, Unreadable, dig, number, whole
-from dashboard.results.metrics import END_TO_END, interactivity_from_tpot
+from dashboard.readers.documents import Document, Unreadable, dig, measure, number, whole
+from dashboard.readers.measured import Percentiles, caveat, latency_columns
+from dashboard.results.metrics import END_TO_END
 from dashboard.results.point import PERCENTILES
 
 
 def measurements(summary: Document, workload: str) -> dict[str, Any]:
     """The measured columns of one point. Raises Unreadable if the run gives no trustworthy capacity."""
-    completed, failed = whole(summary.get("n_samples_completed")), whole(summary.get("n_samples_failed"))
-    issued = whole(summary.get("n_samples_issued")) or completed
-    if failed and failed >= (issued or 0):
-        raise Unreadable(f"all {failed:,} requests failed")
+    outcome = _outcome(summary)
+    completed, failed = outcome["requests_completed"], outcome["requests_failed"]
     seconds = _required(summary, "duration_ns") / 1e9
     tokens = _required(summary, "output_sequence_lengths", "total")
     ttft, tpot = _percentiles_ms(summary, "ttft"), _percentiles_ms(summary, "tpot")
-    if workload == "agentic":
-        interactivity = _end_to_end(summary, tokens, failed)
-        basis = END_TO_END if interactivity else None
-    else:
-        interactivity, basis = interactivity_from_tpot(tpot)
-    caveats = []
-    if summary.get("complete") is False or summary.get("state") not in (None, "complete"):
-        caveats.append("the run did not finish")
-    if failed:
-        caveats.append(f"{failed:,} of {issued:,} requests failed")
-    return {
+    speed = _end_to_end(summary, tokens, failed) if workload == "agentic" else None
+    return outcome | {
         "system_tps": tokens / seconds,
-        "interactivity": interactivity,
-        "interactivity_basis": basis,
-        **{f"ttft_p{percentile}_ms": value for percentile, value in ttft.items()},
-        **{f"tpot_p{percentile}_ms": value for percentile, value in tpot.items()},
+        **latency_columns(ttft, tpot),
+        **({"interactivity": speed, "interactivity_basis": speed and END_TO_END} if workload == "agentic" else {}),
         "qps": completed / seconds if completed else None,
         "duration_s": seconds,
-        "requests_completed": completed,
-        "requests_failed": failed,
-        "input_tokens_mean": _field(summary, "input_sequence_lengths", "avg") or None,
-        "output_tokens_mean": _field(summary, "output_sequence_lengths", "avg") or None,
-        "caveat": "; ".join(caveats) or None,
+        "input_tokens_mean": measure(summary, "input_sequence_lengths", "avg"),
+        "output_tokens_mean": measure(summary, "output_sequence_lengths", "avg"),
     }
 
 
-def _field(summary: Document, *keys: str) -> float | None:
-    return number(dig(summary, *keys), ".".join(keys))
+def old_measurements(metadata: Document, summary: Document | None) -> dict[str, Any]:
+    """The same from v0.7's `run_metadata.json`, whose times are milliseconds.
+
+    Its `ttft` and `tps_per_user` are never used: clients wrote different percentiles into them.
+    """
+    outcome = _outcome(summary or {})
+
+    def percentiles(metric: str) -> Percentiles:
+        return {p: measure(metadata, f"measured_latency_{metric}_p{p}") for p in PERCENTILES}
+
+    seconds = number(metadata.get("measured_run_duration"), "measured_run_duration")
+    tokens, requests = measure(metadata, "measured_total_output_tokens"), whole(metadata.get("measured_total_requests"))
+    if seconds == 0:
+        raise Unreadable("measured_run_duration is zero")
+    system_tps = measure(metadata, "system_tps") or (tokens and seconds and tokens / seconds)
+    if not system_tps:
+        raise Unreadable("system_tps is missing or zero")
+    return outcome | {
+        "system_tps": system_tps,
+        **latency_columns(percentiles("ttft"), percentiles("tpot")),
+        "qps": measure(metadata, "qps"),
+        "duration_s": seconds,
+        "requests_completed": outcome["requests_completed"] or requests,
+        "input_tokens_mean": measure(summary, "input_sequence_lengths", "avg"),
+        "output_tokens_mean": tokens / requests if tokens and requests else None,
+    }
+
+
+def is_summary(document: Document) -> bool:
+    return "duration_ns" in document and ("n_samples_issued" in document or "output_sequence_lengths" in document)
+
+
+def _outcome(summary: Document) -> dict[str, Any]:
+    completed, failed = whole(summary.get("n_samples_completed")), whole(summary.get("n_samples_failed"))
+    finished = summary.get("complete") is not False and summary.get("state") in (None, "complete")
+    return {
+        "requests_completed": completed,
+        "requests_failed": failed,
+        "caveat": caveat(whole(summary.get("n_samples_issued")) or completed, failed, finished),
+    }
 
 
 def _required(summary: Document, *keys: str) -> float:
-    value = _field(summary, *keys)
+    value = number(dig(summary, *keys), ".".join(keys))
     if value is None or value < 1:
         raise Unreadable(f"{'.'.join(keys)} is {'missing' if value is None else 'zero'}")
     return value
@@ -57,19 +80,19 @@ def _percentiles_ms(summary: Document, metric: str) -> dict[int, float | None]:
     found: dict[int, float | None] = {}
     for percentile in PERCENTILES:
         nanoseconds = (
-            _field(summary, metric, "percentiles", f"{percentile}.0")
-            or _field(summary, metric, "percentiles", str(percentile))
-            or (_field(summary, metric, "median") if percentile == 50 else None)
+            measure(summary, metric, "percentiles", f"{percentile}.0")
+            or measure(summary, metric, "percentiles", str(percentile))
+            or (measure(summary, metric, "median") if percentile == 50 else None)
         )
         found[percentile] = nanoseconds / 1e6 if nanoseconds else None
     return found
 
 
 def _end_to_end(summary: Document, tokens: float, failed: int | None) -> float | None:
-    turn_tokens = _field(summary, "output_tokens_per_turn_total")
-    turn_seconds = _field(summary, "e2e_turn_time_seconds_total")
+    turn_tokens = measure(summary, "output_tokens_per_turn_total")
+    turn_seconds = measure(summary, "e2e_turn_time_seconds_total")
     if turn_tokens and turn_seconds:
         return turn_tokens / turn_seconds
     # Failed turns add time but no tokens, so the rules allow this form only without failures.
-    latency = _field(summary, "latency", "total")
+    latency = measure(summary, "latency", "total")
     return tokens / (latency / 1e9) if latency and not failed else None

@@ -1,156 +1,209 @@
-"""The v1.0 layout and the transitional one: `<Org>/<ID>/results/<system>/<model>/r<N>/`."""
+"""One MLPerf Endpoints curve from its files, in any layout."""
 
-import hashlib
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from dashboard.readers.documents import Document, Unreadable, dig, read_document, whole
-from dashboard.readers.mlperf import checker, identifiers
+from dashboard.readers.documents import Document, Unreadable, dig, mappings, read_document, whole
+from dashboard.readers.measured import UNKNOWN_MODEL, local_id, model_of, without_repeats
+from dashboard.readers.mlperf import checker, identifiers, layouts
 from dashboard.readers.mlperf.accuracy import accuracy_text
-from dashboard.readers.mlperf.summary import measurements
+from dashboard.readers.mlperf.layouts import CurveFiles, RunFiles
+from dashboard.readers.mlperf.summary import measurements, old_measurements
 from dashboard.readers.mlperf.system import division, engaged, system_details
 from dashboard.results.models import MODELS, model_id
 from dashboard.results.point import Point, Problem
-from dashboard.results.text import slug, stated
+from dashboard.results.text import stated
 
-SUMMARY = "result_summary.json"
 _RESULT_ID = re.compile(r"(\d+\.\d+)\.\d+\.[\w.-]+\.[\w-]+\.\d+", re.ASCII)
-_RUN_FOLDER = re.compile(r"r(\d+)")
 _PLACEHOLDER_ORGANIZATION = "org"
+_FORMAT_AND_ROUND = {
+    "v1.0": ("Endpoints v1.0", "1.0"),
+    "transitional": ("Endpoints, transitional layout", None),
+    "v0.7": ("Endpoints v0.7, interactivity recomputed", "0.7"),
+    "raw": ("Endpoints client run", None),
+}
 
-RunFolders = dict[Path, list[str]]
 
-
-@dataclass(frozen=True)
-class _Run:
-    folder: Path
-    files: list[str]
+class _Run(NamedTuple):
+    files: RunFiles
     summary: Document | None
     config: Document | None
     system: Document | None
+    metadata: Document | None
+    client: Document | None
+
+    @property
+    def load_pattern(self) -> str | None:
+        return (
+            stated(dig(self.config, "runtime_settings", "load_pattern"))
+            or stated(dig(self.summary, "run_config", "load_pattern", "type"))
+            or stated(dig(self.client, "settings", "load_pattern", "type"))
+        )
+
+    @property
+    def model(self) -> str | None:
+        named = (dig(self.config, "model_name"), dig(self.system, "model_name"))
+        return next(filter(None, map(model_of, (*named, dig(self.client, "model_params", "name")))), None)
+
+    @property
+    def dataset(self) -> str | None:
+        listed = mappings(dig(self.client, "datasets"))
+        timed = (entry.get("name") for entry in listed if entry.get("type", "performance") == "performance")
+        return stated(dig(self.config, "dataset")) or stated(next(timed, None))
 
 
-def find_curves(folders: Iterable[tuple[Path, list[str]]]) -> dict[Path, RunFolders]:
-    """Run folders, with their files, under the folder of the curve that they form."""
-    curves: dict[Path, RunFolders] = {}
-    for folder, files in folders:
-        if SUMMARY in files or (_RUN_FOLDER.fullmatch(folder.name) and "point.yaml" in files):
-            curves.setdefault(folder.parent, {})[folder] = files
+def read_curves(files: CurveFiles, problems: list[Problem]) -> list[list[Point]]:
+    """One curve, or several where loose runs of different models, datasets or systems share a folder."""
+    groups: dict[tuple[str | None, ...] | None, list[_Run]] = {}
+    for run in (_read_run(one, problems) for one in files.runs):
+        gathered = (run.files.layout == "raw" or not files.lineage) and run.summary is not None
+        key = (run.model, run.dataset, stated(dig(run.system, "system_name"))) if gathered else None
+        groups.setdefault(key, []).append(run)
+    curves = []
+    for key, runs in groups.items():
+        if any(run.summary is not None or run.metadata is not None for run in runs):
+            curves += without_repeats(_read_curve(files, runs, key, problems), files.folder, problems)
     return curves
 
 
-def read_curve(folder: Path, run_folders: RunFolders, problems: list[Problem]) -> list[Point]:
-    system_folder = folder.resolve().parent if folder.name in ("", "..") else folder.parent
-    shared = _optional(system_folder / "system_desc_id.json", problems)
-    power = _optional(system_folder / "system_power.json", problems)
-    runs = [_read_run(path, files, problems) for path, files in run_folders.items()]
-    system = next((run.system for run in runs if run.system), shared) or {}
+def _read_curve(files: CurveFiles, runs: list[_Run], key: object, problems: list[Problem]) -> list[Point]:
+    layout = runs[0].files.layout
+    shared_file = (
+        layouts.old_system_file(files) if layout == "v0.7" else layouts.file_near(files, layouts.SHARED_SYSTEM)
+    )
+    layout = "transitional" if shared_file and layout == "v1.0" else layout
+    system = next((run.system for run in runs if run.system), None)
+    if not system and (path := shared_file or layouts.file_near(files, layouts.SYSTEM)):
+        system = read_document(path, problems)
     if not system:
-        problems.append(Problem(str(folder), "no point has a system_desc.json, so the hardware is unknown"))
-    curve = _curve_columns(folder.resolve(), runs, system, transitional=shared is not None)
+        wanted = "systems/<name>.json" if layout == "v0.7" else layouts.SYSTEM
+        problems.append(Problem(files.folder, f"no point has a {wanted}, so the hardware is unknown"))
+    curve = _curve_columns(files, runs, system or {}, layout, key)
+    if curve["model"] == UNKNOWN_MODEL:
+        problems.append(Problem(files.folder, "no file names the model"))
+    hardware = _Hardware(system or {}, layouts.file_near(files, layouts.POWER), problems)
     points = []
     for run in runs:
-        if run.summary is None:
-            continue
+        old = layout == "v0.7" and run.metadata is not None
+        source = (run.files.metadata if old else run.files.summary) or run.files.folder
         try:
-            columns = {
-                **curve,
-                **measurements(run.summary, curve["workload"]),
-                "concurrency": _concurrency(run),
-            }
+            if old:
+                measured = old_measurements(run.metadata or {}, run.summary)
+            elif run.summary is not None:
+                measured = measurements(run.summary, curve["workload"])
+            else:
+                continue
+            columns = {**curve, **measured, "concurrency": _concurrency(run, source, problems)}
         except Unreadable as error:
-            problems.append(Problem(str(run.folder / SUMMARY), f"{error}; the point is left out"))
+            problems.append(Problem(source, f"{error}; the point is left out"))
             continue
         if columns["caveat"]:
-            problems.append(Problem(str(run.folder / SUMMARY), columns["caveat"]))
+            problems.append(Problem(source, columns["caveat"]))
         columns |= _serving_columns(run, problems)
-        # Without its point.yaml, only a one-node system is known to have been used whole.
-        if run.config is not None or curve["nodes"] == 1:
-            config = run.config or {}
-            columns |= engaged(system, config.get("nodes_used"))
-            if curve["nodes"] and columns["nodes_used"] is None:
-                problems.append(Problem(str(run.folder / "point.yaml"), "nodes_used does not fit the system"))
-            elif power is not None:
-                try:
-                    columns |= checker.point_power(power, config, system)
-                except Unreadable as error:
-                    if (problem := Problem(str(system_folder / "system_power.json"), str(error))) not in problems:
-                        problems.append(problem)
+        # Without its point.yaml, only a one-node system is known to have been used whole. v0.7 had no partial use.
+        if run.config is not None or curve["nodes"] == 1 or layout == "v0.7":
+            columns |= hardware.used_by(run, known=bool(curve["nodes"]))
         points.append(Point(**columns))
-    return sorted(points, key=lambda point: point.concurrency)
+    return points
 
 
-def _optional(path: Path, problems: list[Problem]) -> Document | None:
-    return read_document(path, problems) if path.is_file() else None
+class _Hardware:
+    """The nodes, accelerators and power that points use, worked out once for each `nodes_used`."""
+
+    def __init__(self, system: Document, power_file: str | None, problems: list[Problem]) -> None:
+        self.system, self.power_file, self.problems = system, power_file or "", problems
+        self.power = read_document(power_file, problems) if power_file else None
+        self.known: dict[str, dict[str, Any]] = {}
+
+    def used_by(self, run: _Run, known: bool) -> dict[str, Any]:
+        config = run.config or {}
+        key = repr(config.get("nodes_used"))
+        if key in self.known:
+            return self.known[key]
+        columns: dict[str, Any] = engaged(self.system, config.get("nodes_used"))
+        if known and columns["nodes_used"] is None:
+            self.problems.append(Problem(run.files.config or run.files.folder, "nodes_used does not fit the system"))
+            return columns
+        if self.power is not None:
+            try:
+                columns |= checker.point_power(self.power, config, self.system)
+            except Unreadable as error:
+                self.problems.append(Problem(self.power_file, str(error)))
+        self.known[key] = columns
+        return columns
 
 
-def _read_run(folder: Path, files: list[str], problems: list[Problem]) -> _Run:
-    def read(name: str, consequence: str | None = None) -> Document | None:
-        if name in files:
-            return read_document(folder / name, problems)
-        if consequence:
-            problems.append(Problem(str(folder / name), f"the file is missing; {consequence}"))
-        return None
+def _read_run(files: RunFiles, problems: list[Problem]) -> _Run:
+    def read(path: str | None) -> Document | None:
+        return read_document(path, problems) if path else None
 
-    return _Run(
-        folder,
-        files,
-        read(SUMMARY, "the point is left out"),
-        read("point.yaml", "the point keeps what other files say"),
-        read("system_desc.json"),
-    )
+    old = files.layout == "v0.7"
+    if not files.summary and not (old and files.metadata):
+        problems.append(Problem(files.expected(layouts.SUMMARY), "the file is missing; the point is left out"))
+    if not files.config and files.layout == "v1.0":
+        missing = "the file is missing; the point keeps what other files say"
+        problems.append(Problem(files.expected(layouts.CONFIG), missing))
+    summary, config, system = read(files.summary), read(files.config), read(files.system)
+    metadata = read(files.metadata) if old or not system else None
+    client = read(files.client_config) if not config or files.layout == "raw" else None
+    return _Run(files, summary, config, system, metadata, client)
 
 
-def _curve_columns(folder: Path, runs: list[_Run], system: Document, transitional: bool) -> dict[str, Any]:
+def _curve_columns(files: CurveFiles, runs: list[_Run], system: Document, layout: str, key: object) -> dict[str, Any]:
     documents = [*(run.config for run in runs if run.config), system]
 
     def first(*keys: str) -> str | None:
         return next((text for d in documents for key in keys if (text := stated(d.get(key)))), None)
 
-    model = model_id(first("model_name") or stated(folder.name) or "unknown model")
+    organization, bundle, results, system_folder, model_folder = (("",) * 5 + files.lineage)[-5:]
+    in_bundle = results == "results" and bool(bundle)
+    result_id = _RESULT_ID.fullmatch(bundle) if in_bundle else None
     details = system_details(system)
-    bundle = folder.parent.parent.parent if folder.parent.parent.name == "results" else None
-    result_id = _RESULT_ID.fullmatch(bundle.name) if bundle else None
-    if bundle and not details["organization"] and bundle.parent.name != _PLACEHOLDER_ORGANIZATION:
-        details["organization"] = stated(bundle.parent.name) if result_id else None
-    place = "/".join(folder.parts[-4:])
-    local_id = f"local-{slug(model)[:40]}-{hashlib.sha256(place.encode(errors='replace')).hexdigest()[:8]}"
+    if not details["organization"] and result_id and organization != _PLACEHOLDER_ORGANIZATION:
+        details["organization"] = stated(organization)
+    if layout == "raw" and not in_bundle:  # such folders are named freely
+        one_run = len(files.runs) == 1 and files.runs[0].folder != files.folder
+        system_folder, model_folder = Path(files.runs[0].folder).name if one_run else model_folder, ""
+    named = first("model_name") or next((run.model for run in runs if run.model), None) or first("model_id")
+    model = model_of(named) or model_id(stated(model_folder) or UNKNOWN_MODEL)
+    source_format, round_ = _FORMAT_AND_ROUND[layout]
     return details | {
-        "curve_id": result_id[0] if result_id else local_id,
+        "curve_id": result_id[0] if result_id else local_id(model, "/".join(files.lineage[-4:]) + str(key or "")),
         "result_id": result_id[0] if result_id else None,
-        "round": result_id[1] if result_id else None if transitional else "1.0",
-        "system": details["system"] or stated(folder.parent.name),
+        "round": result_id[1] if result_id else round_,
+        "system": details["system"] or stated(system_folder) or "Unnamed system",
         "model": model,
         "workload": _workload(runs, model),
-        "dataset": first("dataset", "dataset_id"),
+        "dataset": first("dataset", "dataset_id") or runs[0].dataset,
         "division": division(first("division")),
         "precision": identifiers.precision(first("model_precision")),
-        "source_format": "Endpoints, transitional layout" if transitional else "Endpoints v1.0",
-        "source_path": stated(f"{bundle.parent.name}/{bundle.name}") if bundle else None,
+        "source_format": source_format,
+        "source_path": stated(f"{organization}/{bundle}".lstrip("/")) if in_bundle else None,
     }
 
 
 def _workload(runs: list[_Run], model: str) -> str:
-    patterns = {
-        stated(dig(run.config, "runtime_settings", "load_pattern"))
-        or stated(dig(run.summary, "run_config", "load_pattern", "type"))
-        for run in runs
-    }
+    patterns = {run.load_pattern for run in runs}
     if patterns == {None} and model in MODELS:
         return MODELS[model].workload
     return "agentic" if "agentic_inference" in patterns else "single-turn"
 
 
-def _concurrency(run: _Run) -> int:
-    named = _RUN_FOLDER.fullmatch(run.folder.name)
+def _concurrency(run: _Run, source: str, problems: list[Problem]) -> int:
+    declared = whole(dig(run.config, "concurrency"))
+    ran_at = whole(dig(run.summary, "run_config", "load_pattern", "target_concurrency"))
+    if declared and ran_at and declared != ran_at and not _offline(run):
+        problems.append(Problem(source, f"ran at concurrency {ran_at:,}, but its point.yaml says {declared:,}"))
     concurrency = (
-        whole(dig(run.config, "concurrency"))
-        or whole(dig(run.summary, "run_config", "load_pattern", "target_concurrency"))
-        or whole(named and named[1])
+        declared
+        or ran_at
+        or whole(dig(run.metadata, "concurrency"))
+        or whole(dig(run.client, "settings", "load_pattern", "target_concurrency"))
+        or run.files.named_concurrency
     )
+    if run.load_pattern == "poisson":
+        raise Unreadable("requests were sent at a set rate, so the run has no fixed concurrency")
     if not concurrency:
         raise Unreadable("no file states a fixed concurrency")
     return concurrency
@@ -158,7 +211,7 @@ def _concurrency(run: _Run) -> int:
 
 def _serving_columns(run: _Run, problems: list[Problem]) -> dict[str, Any]:
     """What may change from point to point, and so is never borrowed from a neighbour."""
-    described = run.system or _optional(run.folder / "run_metadata.json", problems) or {}
+    described = run.system or run.metadata or {}
     columns = {"configuration": identifiers.configuration(described), "offline": _offline(run)}
     if run.config is not None:
         columns["speculative_decoding"] = identifiers.speculative_decoding(run.config.get("speculative_decoding"))
@@ -166,22 +219,17 @@ def _serving_columns(run: _Run, problems: list[Problem]) -> dict[str, Any]:
             columns["precision"] = precision
     if software := identifiers.framework_and_software(described.get("serving_framework"))[1]:
         columns["software"] = software
-    for name in ("accuracy_results.json", "results.json"):
-        if name in run.files and (results := read_document(run.folder / name, problems)):
-            try:
-                columns["accuracy"] = accuracy_text(results)
-            except Unreadable as error:
-                problems.append(Problem(str(run.folder / name), str(error)))
-            break
+    if run.files.accuracy and (results := read_document(run.files.accuracy, problems)):
+        try:
+            columns["accuracy"] = accuracy_text(results)
+        except Unreadable as error:
+            problems.append(Problem(run.files.accuracy, str(error)))
     return columns
 
 
 def _offline(run: _Run) -> str | None:
-    declared = str(dig(run.config, "offline")).casefold()
+    declared = (stated(dig(run.config, "offline")) or "").casefold()
     if declared in ("elected", "dedicated"):
         return declared
-    patterns = (
-        dig(run.config, "runtime_settings", "load_pattern"),
-        dig(run.summary, "run_config", "load_pattern", "type"),
-    )
+    patterns = (run.load_pattern, dig(run.summary, "run_config", "load_pattern", "type"))
     return "dedicated" if "max_throughput" in patterns else None

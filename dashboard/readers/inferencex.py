@@ -1,0 +1,203 @@
+"""InferenceX's API rows and its CSV export. Its times are seconds, and its rates are per GPU."""
+
+from collections.abc import Iterable
+
+from dashboard.readers.documents import Document, Unreadable, measure, whole
+from dashboard.readers.measured import UNKNOWN_MODEL, Percentiles, latency_columns, local_id, model_of, without_repeats
+from dashboard.readers.sheets import Column, Row, Table
+from dashboard.results.point import PERCENTILES, Point, Problem
+from dashboard.results.text import counted, stated
+
+_MODELS = {"dsr1": "deepseek-r1", "DeepSeek-R1-0528": "deepseek-r1", "llama70b": "Llama-3.3-70B-Instruct-FP8"}
+_LINE = ("hardware", "framework", "precision", "spec_method", "offload_mode")
+_PROMPT_SHARE = 0.9  # lengths are drawn at 80-100% of the nominal figure
+_AGREEMENT = 1.25
+_TIMES = {"ttft": "ttft", "tpot": "tpot", "e2el": "e2e latency"}
+# Until mid-2026 the export wrote seconds under headers that said ms.
+_SECONDS = {"s": 1.0, "ms": 1.0}
+CSV_COLUMNS = (
+    Column("hardware key", required=True),
+    Column("conc", "whole", ("concurrency",), required=True),
+    *(Column(name) for name in ("model", "framework", "precision", "date")),
+    *(Column(name, "whole") for name in ("isl", "osl", "tp", "ep")),
+    Column("spec_method", aliases=("spec decoding",)),
+    Column("disagg", aliases=("disaggregated",)),
+    *(Column(f"num_{role}_gpu", "whole", (f"num {role} gpus", f"num {role} chips")) for role in ("prefill", "decode")),
+    Column("output_tput_per_gpu", "number", ("output throughput/gpu", "output throughput/chip")),
+    *(
+        Column(f"{statistic}_{key}", "number", (f"{statistic} {name}",), units=_SECONDS)
+        for statistic in ("mean", "median", "p90", "p99")
+        for key, name in _TIMES.items()
+    ),
+)
+
+
+def is_row(document: Document) -> bool:
+    return "conc" in document and "hardware" in document and isinstance(document.get("metrics"), dict)
+
+
+def rows_of(table: Table) -> list[tuple[int, Document]]:
+    """The export's rows, shaped as the API's."""
+
+    def shaped(row: Row) -> Document:
+        split = (row["disagg"] or "").casefold() == "true"
+        counts = {} if split else {"num_decode_gpu": row["tp"], "decode_tp": row["tp"], "decode_ep": row["ep"]}
+        return (
+            row.values
+            | counts
+            | {"hardware": row["hardware key"].partition("_")[0], "disagg": split, "metrics": row.values}
+        )
+
+    return [(row.number, shaped(row)) for row in table.rows]
+
+
+def read_rows(rows: Iterable[tuple[int, Document]], path: str, problems: list[Problem]) -> list[list[Point]]:
+    """A curve for each line of their chart on each date, newest first."""
+    lines: dict[tuple[str, str, str], list[Point]] = {}
+    left_out: dict[str, list[int]] = {}
+    for number, row in rows:
+        try:
+            point = _point(row)
+        except Unreadable as error:
+            left_out.setdefault(str(error), []).append(number)
+            continue
+        lines.setdefault((_date(row), point.model, point.curve_id), []).append(point)
+    for cause, (first, *others) in left_out.items():
+        more = f" and {counted(len(others), 'other')}" if others else ""
+        problems.append(Problem(path, f"row {first}{more}: {cause}; left out"))
+    # Their lines join different deployments, which may share a concurrency without being repeats.
+    return [
+        curve
+        for _, points in sorted(lines.items(), key=lambda line: line[0][0], reverse=True)
+        for curve in _distinct(points, path, problems)
+    ]
+
+
+def _distinct(points: list[Point], path: str, problems: list[Problem]) -> list[list[Point]]:
+    deployments: dict[object, list[Point]] = {}
+    for point in points:
+        deployments.setdefault((point.accelerators_used, point.configuration), []).append(point)
+    most = max((point.accelerators_used or 0 for point in points), default=0) or None
+    if len({point.concurrency for point in points}) == len(points) or len(deployments) == 1:
+        return without_repeats((point._replace(accelerators=most) for point in points), path, problems)
+    return [
+        curve
+        for key, group in deployments.items()
+        for curve in without_repeats(
+            (
+                point._replace(
+                    curve_id=local_id(point.model, (point.curve_id, key)),
+                    system=f"{point.system}, {point.configuration}",
+                )
+                for point in group
+            ),
+            path,
+            problems,
+        )
+    ]
+
+
+def _date(row: Document) -> str:
+    return (stated(row.get("curve_date")) or stated(row.get("date")) or "")[:10]
+
+
+def _point(row: Document) -> Point:
+    if row.get("benchmark_type") not in (None, "single_turn"):
+        raise Unreadable("only single-turn rows are read")
+    metrics, concurrency = row["metrics"], whole(row.get("conc"))
+    if not concurrency:
+        raise Unreadable("states no concurrency")
+    if not (per_gpu := measure(metrics, "output_tput_per_gpu")):
+        raise Unreadable("gives no output throughput, only input and output together")
+    generating, used, caveat = _gpus(row, concurrency, per_gpu)
+    name = stated(row.get("model")) or UNKNOWN_MODEL
+    model = model_of(_MODELS.get(name, name)) or UNKNOWN_MODEL
+    hardware, framework, precision, drafter, offload = (stated(row.get(key)) for key in _LINE)
+    isl, osl, split = measure(row, "isl"), measure(row, "osl"), row.get("disagg") is True
+    lengths = f"{isl:.0f} in / {osl:.0f} out" if isl and osl else None
+    offload = (offload and offload != "off" and f"offload {offload}") or None
+    hardware, precision = hardware and hardware.upper(), precision and precision.upper()
+    parts = (hardware, framework, precision, drafter and drafter.upper(), offload, lengths, _date(row))
+    system = ", ".join(filter(None, parts))
+    return Point(
+        local_id(model, (system, split)),
+        model,
+        concurrency,
+        per_gpu * generating,
+        organization="InferenceX",
+        system=stated(system),
+        **latency_columns(_percentiles(metrics, "ttft"), _percentiles(metrics, "tpot")),
+        input_tokens_mean=isl,
+        output_tokens_mean=osl,
+        configuration=_configuration(row, used),
+        caveat=caveat,
+        accelerator=hardware,
+        accelerators=used,
+        accelerators_used=used,
+        framework=framework,
+        precision=precision,
+        speculative_decoding=drafter.upper() if drafter else "off",
+        dataset="InferenceX random prompts, nominal lengths",
+        source_kind="other",
+        source_format="InferenceX",
+    )
+
+
+def _gpus(row: Document, concurrency: int, per_gpu: float) -> tuple[int, int, str | None]:
+    """The GPUs that the output rate is divided by, all those used, and a caveat if the count is ours."""
+    decode, prefill = whole(row.get("num_decode_gpu")), whole(row.get("num_prefill_gpu"))
+    if not decode or (row.get("disagg") is True and not prefill):
+        raise Unreadable("states no GPU count, so the system's throughput is unknown")
+    if row.get("disagg") is True:
+        return decode, decode + (prefill or 0), None
+    # Both counts describe the same GPUs, and may be TP × EP although the two share them.
+    metrics, tensor, expert = row["metrics"], whole(row.get("decode_tp")), whole(row.get("decode_ep"))
+    candidates = {decode}
+    if tensor and expert and decode % (tensor * expert) == 0:
+        candidates.add(decode // min(tensor, expert))
+    if expert and expert > decode:
+        candidates.add(expert)
+    if tensor and (stages := whole(metrics.get("pp"))):
+        candidates.add(tensor * stages)
+    evidence = _implied_gpus(row, concurrency, per_gpu)
+    if evidence is None:
+        if len(candidates) > 1:
+            raise Unreadable(f"its GPU count ({decode:,}) may be TP × EP, and nothing else in the row confirms it")
+        return decode, decode, None
+    count = min(candidates, key=lambda one: max(one / evidence, evidence / one))
+    if max(count / evidence, evidence / count) > _AGREEMENT:
+        if len(candidates) > 1:
+            raise Unreadable(f"its GPU count ({decode:,}) disagrees with its other figures")
+        return decode, decode, f"the row's other figures suggest about {evidence:,.0f} GPUs, not {decode:,}"
+    return (
+        count,
+        count,
+        None if count == decode else f"the GPU count is inferred: {count:,}, where the row says {decode:,}",
+    )
+
+
+def _implied_gpus(row: Document, concurrency: int, per_gpu: float) -> float | None:
+    metrics = row["metrics"]
+    if (total := measure(metrics, "avg_total_gpu_power_w")) and (each := measure(metrics, "avg_power_w")):
+        return total / each
+    if (length := measure(row, "osl")) and (
+        seconds := measure(metrics, "mean_e2el") or measure(metrics, "median_e2el")
+    ):
+        return _PROMPT_SHARE * concurrency * length / seconds / per_gpu
+    return None
+
+
+def _percentiles(metrics: Document, name: str) -> Percentiles:
+    seconds = {p: measure(metrics, f"{'median' if p == 50 else f'p{p}'}_{name}") for p in PERCENTILES}
+    return {percentile: value and value * 1000 for percentile, value in seconds.items()}
+
+
+def _configuration(row: Document, used: int) -> str:
+    if row.get("disagg") is True:
+        parts = [f"disaggregated, {whole(row['num_prefill_gpu'])} prefill + {whole(row['num_decode_gpu'])} decode GPUs"]
+    else:
+        parts = [counted(used, "GPU")]
+    parts += [
+        f"{kind.upper()}{degree}" for kind in ("tp", "ep") if (degree := whole(row.get(f"decode_{kind}")) or 0) > 1
+    ]
+    return ", ".join(parts + ["DP attention"] * (row.get("decode_dp_attention") is True))

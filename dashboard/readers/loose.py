@@ -1,0 +1,140 @@
+"""Files outside a submission tree, recognised by their content."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from dashboard.readers import curve_columns, curve_table, inferencex, limits
+from dashboard.readers.archives import GZIP, Allowance, gunzip
+from dashboard.readers.documents import Unreadable, mappings, parse_json, read_bytes
+from dashboard.readers.mlperf.summary import is_summary
+from dashboard.readers.sheets import NoHeader, read_tables
+from dashboard.readers.testers.sweeps import Found, run_readers
+from dashboard.results.point import Point, Problem
+from dashboard.results.text import decode
+
+_JSON_START = re.compile(r'\s*(```\w*\s*)?(\{\s*("|\}|$)|\[\s*([\[\]{]|$))')
+_WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_INFERENCE = "is from MLPerf Inference, which measures one load and no curve; only MLPerf Endpoints results are read"
+_LOOKALIKES = {
+    r"MLPerf Results Summary|:::MLLOG|tokens_per_s\W+samples_per_s": _INFERENCE,
+    r"Target Interactivity \(tok": "is from InferenceX's calculator, which interpolates; use its API's JSON",
+    r"Serving Benchmark Result": "is a load tester's printed summary; use the JSON file that it can save",
+    r"\A(%PDF|\W?PNG|Rar!|7z)": "is not a table, JSON, zip or tar file",
+    r"\A\s*<": "is a web page or XML; save the table as .xlsx or .csv",
+}
+
+
+class Unrecognised(Unreadable):
+    """Not results at all. Worth saying only if the user named the file, or nothing else was found."""
+
+
+@dataclass
+class LooseFiles:
+    """Gathers what the files hold. Load testers' runs and renamed summaries make curves only once all are in."""
+
+    problems: list[Problem]
+    allowance: Allowance
+    curves: list[tuple[str, list[Point]]] = field(default_factory=list)
+    runs: list[Found] = field(default_factory=list)
+    summaries: list[str] = field(default_factory=list)
+    workbooks: int = 0
+
+    @property
+    def found(self) -> int:
+        return len(self.curves) + len(self.runs) + len(self.summaries)
+
+    def read(self, path: str) -> None:
+        """Raises Unreadable, or Unrecognised, if the whole file is of no use."""
+        content = read_bytes(path)
+        if content.startswith(GZIP):
+            content = gunzip(content, self.allowance)
+        start = "" if content.startswith(_WORKBOOK) else decode(content[:8192])
+        if _JSON_START.match(start.removeprefix("ï»¿")):
+            self._read_json(path, content)
+            return
+        for pattern, explanation in _LOOKALIKES.items():
+            if re.search(pattern, start):
+                raise Unrecognised(explanation)
+        self.workbooks += not start
+        if not start and self.workbooks > limits.MAX_WORKBOOKS:
+            raise Unreadable(f"is not read: {limits.MAX_WORKBOOKS} workbooks at a time is the limit")
+        self._read_table(path, content, from_inferencex="Hardware Key" in start)
+
+    def _read_table(self, path: str, content: bytes, from_inferencex: bool) -> None:
+        try:
+            tables = read_tables(content, path, inferencex.CSV_COLUMNS if from_inferencex else curve_columns.COLUMNS)
+        except NoHeader as error:
+            nearly = len(set(error.found) & {"concurrency", *curve_columns.MEASURES}) > 1
+            hint = "a table needs system, model, concurrency, system_tps, interactivity and ttft_p95_ms"
+            if nearly:
+                raise Unreadable(f"{error}; {hint}") from error
+            raise Unrecognised(f"{error if error.found else 'is not in a format that we read'}; {hint}") from error
+        if from_inferencex:
+            self.problems += tables[0].problems
+            curves = inferencex.read_rows(inferencex.rows_of(tables[0]), path, self.problems)
+        else:
+            curves = curve_table.read_curves(tables, self.problems)
+        self.curves += [(path, curve) for curve in curves]
+
+    def _read_json(self, path: str, content: bytes) -> None:
+        records = self._records(path, content)
+        if len(records) > limits.MAX_ROWS:
+            raise Unreadable(f"has more than {limits.MAX_ROWS:,} rows, the limit")
+        if len(records) == 1 and is_summary(records[0][1]):
+            self.summaries.append(path)
+        elif rows := [(number, record) for number, record in records if inferencex.is_row(record)]:
+            self.curves += [(path, curve) for curve in inferencex.read_rows(rows, path, self.problems)]
+        elif readers := [reader for _, record in records for reader in run_readers(record)]:
+            for number, reader in enumerate(readers, 1):
+                self._read_run(path, f"run {number}: " if len(readers) > 1 else "", reader)
+        elif len(records) == 1 and records[0][1].keys() == {"points", "problems"}:
+            raise Unrecognised("is this dashboard's JSON output; to read points back, save them with --format csv")
+        else:
+            raise Unrecognised("is not a result of MLPerf Endpoints, vLLM, SGLang, GuideLLM, AIPerf or InferenceX")
+
+    def _read_run(self, path: str, place: str, reader: Callable[[], Any]) -> None:
+        try:
+            run = reader()
+        except Unreadable as error:
+            self.problems.append(Problem(path, f"{place}{error}; it is not plotted"))
+            return
+        if run.columns["caveat"]:
+            self.problems.append(Problem(path, place + run.columns["caveat"]))
+        self.runs.append(Found(Path(path), run))
+
+    def _records(self, path: str, content: bytes) -> list[tuple[int, dict[str, Any]]]:
+        """The objects in a document, an array or JSON Lines, whatever the file is called."""
+        if b"```" in content[:64]:
+            content = re.sub(r"\A\s*```\w*|```\s*\Z", "", decode(content)).encode()
+        try:
+            document = parse_json(content)
+        except Unreadable:
+            lines = [
+                (n, line)
+                for n, line in enumerate(re.split(r"\r\n?|\n", decode(content), maxsplit=limits.MAX_ROWS + 1), 1)
+                if line.strip()
+            ]
+            if not any(line.startswith('{"') and line.rstrip().endswith("}") for _, line in lines[:2]):
+                raise
+            return self._lines(path, lines)
+        if isinstance(document, dict):  # an API response may be saved inside a wrapper
+            wrapped = next(
+                (rows for rows in map(mappings, document.values()) if rows and inferencex.is_row(rows[0])), None
+            )
+            document = wrapped or [document]
+        return list(enumerate(mappings(document), 1))
+
+    def _lines(self, path: str, lines: list[tuple[int, str]]) -> list[tuple[int, dict[str, Any]]]:
+        if len(lines) > limits.MAX_ROWS:
+            raise Unreadable(f"has more than {limits.MAX_ROWS:,} rows, the limit")
+        records, damaged = [], []
+        for number, line in lines:
+            try:
+                records += [(number, one) for one in mappings([parse_json(line.lstrip("\ufeff").encode())])]
+            except Unreadable as error:
+                damaged.append(Problem(path, f"line {number}: {str(error).removesuffix(' at line 1')}; it is left out"))
+        self.problems += damaged[:20]
+        return records

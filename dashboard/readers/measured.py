@@ -1,0 +1,74 @@
+"""What every format's reader does alike to make points and curves of its figures."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from dashboard.readers.documents import Unreadable
+from dashboard.results.metrics import interactivity_from_tpot
+from dashboard.results.models import model_id
+from dashboard.results.point import Point, Problem
+from dashboard.results.text import slug, stated
+
+UNKNOWN_MODEL = "unknown model"
+Percentiles = dict[int, float | None]
+_HUB_CACHE = re.compile(r"models--([^/\\]+?)--([^/\\]+)")
+_HUB_NAME = re.compile(r"\w[^/\\:]*(/[^/\\]+)?")
+
+
+def latency_columns(ttft_ms: Percentiles, tpot_ms: Percentiles) -> dict[str, Any]:
+    interactivity, basis = interactivity_from_tpot(tpot_ms)
+    return {
+        "interactivity": interactivity,
+        "interactivity_basis": basis,
+        **{f"ttft_p{percentile}_ms": value for percentile, value in ttft_ms.items()},
+        **{f"tpot_p{percentile}_ms": value for percentile, value in tpot_ms.items()},
+    }
+
+
+def caveat(sent: int | None, failed: int | None, finished: bool = True) -> str | None:
+    """What casts doubt on a run. Raises Unreadable if every request failed."""
+    if failed and sent is not None and failed >= sent:
+        raise Unreadable(f"all {failed:,} requests failed")
+    doubts = [] if finished else ["the run did not finish"]
+    if failed:
+        doubts.append(f"{failed:,}{f' of {sent:,}' if sent else ''} requests failed")
+    return "; ".join(doubts) or None
+
+
+def model_of(value: object) -> str | None:
+    """A model's ID or name. Of a path or an address only the last part is kept: the rest names hosts and users."""
+    if not (text := stated(value)):
+        return None
+    if cached := _HUB_CACHE.search(text):
+        text = f"{cached[1]}/{cached[2]}"
+    elif not _HUB_NAME.fullmatch(text) and re.search(r"[/\\]", text):
+        text = re.split(r"[/\\]", text.rstrip("/\\"))[-1]
+    return model_id(text) or None
+
+
+def local_id(model: str, identity: object) -> str:
+    """An ID for a curve without a result ID. It holds while `identity` does, so importing again replaces it."""
+    return f"local-{slug(model)[:40]}-{hashlib.sha256(str(identity).encode(errors='replace')).hexdigest()[:8]}"
+
+
+def without_repeats(oldest_first: Iterable[Point], path: str, problems: list[Problem]) -> list[list[Point]]:
+    """The last run at each concurrency makes the curve, and earlier runs make curves of their own.
+
+    In one curve, a reading would pick the luckiest of the repeats.
+    """
+    curves: list[list[Point]] = []
+    seen: dict[tuple[int, bool], int] = {}
+    for point in reversed(list(oldest_first)):
+        key = (point.concurrency, point.offline == "dedicated")
+        age = seen[key] = seen.get(key, -1) + 1
+        if age == len(curves):
+            curves.append([])
+        if age:
+            point = point._replace(curve_id=f"{point.curve_id}-{age}", system=f"{point.system} (earlier run {age})")
+        curves[age].append(point)
+    if len(curves) > 1:
+        repeated = f"concurrency {min(point.concurrency for point in curves[1]):,} was run more than once"
+        problems.append(Problem(path, f"{repeated}; the last runs make the curve, and earlier ones are shown apart"))
+    return [sorted(curve, key=lambda point: point.concurrency) for curve in curves]

@@ -1,0 +1,1 @@
+"""Load testers: vLLM, SGLang, GuideLLM, AIPerf and GenAI-Perf. Single keys are picked; no block is ever kept."""

@@ -1,0 +1,62 @@
+"""AIPerf's `profile_export_aiperf.json` and GenAI-Perf's `*_genai_perf.json`. One file holds one run."""
+
+from dashboard.readers.documents import Document, Unreadable, dig, mappings, measure, whole
+from dashboard.readers.measured import Percentiles, model_of
+from dashboard.readers.sheets import MILLISECONDS
+from dashboard.readers.testers.run import Run, fixed, run_columns
+from dashboard.results.point import PERCENTILES
+from dashboard.results.text import stated
+
+
+def is_export(document: Document) -> bool:
+    names = ("output_token_throughput", "request_latency", "error_request_count")
+    return "input_config" in document and any(dig(_metrics(document), name, "unit") for name in names)
+
+
+def read_run(document: Document) -> Run:
+    metrics, config = _metrics(document), document["input_config"]
+    is_older_tool = dig(config, "perf_analyzer") is not None
+    listed_errors = sum(whole(entry.get("count")) or 0 for entry in mappings(document.get("error_summary")))
+    failed = None if is_older_tool else whole(dig(metrics, "error_request_count", "avg")) or listed_errors
+    completed = whole(dig(metrics, "request_count", "avg"))
+    columns = run_columns(
+        measure(metrics, "output_token_throughput", "avg"),
+        _percentiles(metrics, "ttft" if "ttft" in metrics else "time_to_first_token"),
+        _percentiles(metrics, "inter_token_latency"),
+        completed=0 if completed is None and failed else completed,
+        failed=failed,
+        finished=document.get("was_cancelled") is not True and document.get("is_complete") is not False,
+    )
+    columns |= {
+        "qps": measure(metrics, "request_throughput", "avg"),
+        "duration_s": measure(metrics, "benchmark_duration", "avg"),
+        "input_tokens_mean": measure(metrics, "input_sequence_length", "avg"),
+        "output_tokens_mean": measure(metrics, "output_sequence_length", "avg"),
+    }
+    phases = [phase for phase in mappings(dig(config, "phases")) if phase.get("kind", phase.get("name")) == "profiling"]
+    load = phases[0] if phases else dig(config, "loadgen") or dig(config, "perf_analyzer", "stimulus")
+    # With a rate set, concurrency is only a ceiling.
+    rate = measure(load, "request_rate") or measure(load, "rate")
+    concurrency = fixed(None if rate else whole(dig(load, "concurrency")), columns, "--concurrency alone", rate)
+    names = dig(config, "endpoint", "model_names") or dig(config, "model_names")
+    names = names or [item.get("name") for item in mappings(dig(config, "models", "items"))]
+    return Run(
+        "GenAI-Perf" if is_older_tool else "AIPerf",
+        model_of(names[0] if names and isinstance(names, list) else names),
+        concurrency,
+        columns,
+        started=stated(document.get("start_time")) or "",
+        advice="run with --streaming",
+    )
+
+
+def _metrics(document: Document) -> Document:
+    records = document.get("records")
+    return records if isinstance(records, dict) else document
+
+
+def _percentiles(metrics: Document, name: str) -> Percentiles:
+    unit = stated(dig(metrics, name, "unit")) or "ms"
+    if not (factor := MILLISECONDS.get("s" if unit == "sec" else unit)):
+        raise Unreadable(f'{name} is in "{unit}", which is not a unit of time')
+    return {p: value * factor if (value := measure(metrics, name, f"p{p}")) else None for p in PERCENTILES}

@@ -1,0 +1,44 @@
+"""GuideLLM's `benchmarks.json`, 0.2 to 0.8. One file holds a sweep."""
+
+from dashboard.readers.documents import Document, dig, mappings, measure, whole
+from dashboard.readers.measured import Percentiles, model_of
+from dashboard.readers.testers.run import Run, fixed, run_columns
+from dashboard.results.point import PERCENTILES
+
+
+def benchmarks_of(document: Document) -> list[Document]:
+    return [one for one in mappings(document.get("benchmarks")) if dig(one, "metrics", "time_to_first_token_ms")]
+
+
+def read_run(benchmark: Document) -> Run:
+    metrics = benchmark["metrics"]
+
+    def mean(name: str) -> float | None:
+        return measure(metrics, name, "successful", "mean")
+
+    def percentiles(name: str) -> Percentiles:
+        found: Percentiles = {p: measure(metrics, name, "successful", "percentiles", f"p{p}") for p in PERCENTILES}
+        return found | {50: found[50] or measure(metrics, name, "successful", "median")}
+
+    totals = metrics.get("request_totals") or benchmark.get("request_totals")
+    columns = run_columns(
+        mean("output_tokens_per_second"),
+        percentiles("time_to_first_token_ms"),
+        percentiles("inter_token_latency_ms"),  # its time_per_output_token_ms includes the wait for the first
+        completed=whole(dig(totals, "successful")),
+        failed=whole(dig(totals, "errored")),
+    )
+    columns |= {
+        "qps": mean("requests_per_second"),
+        "duration_s": measure(benchmark, "duration"),
+        "input_tokens_mean": mean("prompt_token_count"),
+        "output_tokens_mean": mean("output_token_count"),
+    }
+    strategy = dig(benchmark, "config", "strategy") or dig(benchmark, "args", "strategy")
+    kind = dig(strategy, "type_")
+    streams = 1 if kind == "synchronous" else whole(dig(strategy, "streams")) if kind == "concurrent" else None
+    model = dig(benchmark, "config", "backend", "model") or dig(benchmark, "worker", "backend_model")
+    concurrency = fixed(streams, columns, "the concurrent profile", measure(strategy, "rate"))
+    return Run(
+        "GuideLLM", model_of(model), concurrency, columns, started=f"{measure(benchmark, 'start_time') or 0:020.3f}"
+    )

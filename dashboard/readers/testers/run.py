@@ -1,0 +1,51 @@
+"""One load tester's run, in our terms."""
+
+from typing import Any, NamedTuple
+
+from dashboard.readers.documents import Unreadable
+from dashboard.readers.measured import Percentiles, caveat, latency_columns
+
+
+class Run(NamedTuple):
+    tool: str
+    model: str | None
+    concurrency: int
+    columns: dict[str, Any]
+    setup: tuple[object, ...] = ()  # runs that differ in it are never one sweep
+    started: str = ""  # sorts by time within one tool
+    advice: str = "stream the responses"  # how to get the percentiles that it lacks
+
+
+def run_columns(
+    system_tps: float | None,
+    ttft_ms: Percentiles,
+    tpot_ms: Percentiles,
+    *,
+    completed: int | None,
+    failed: int | None,
+    finished: bool = True,
+) -> dict[str, Any]:
+    """Raises Unreadable if the run shows no capacity."""
+    doubt = caveat(None if completed is None else completed + (failed or 0), failed, finished)
+    if completed == 0:
+        raise Unreadable("no request succeeded")
+    if not system_tps:
+        raise Unreadable("the output throughput is missing or zero")
+    return {
+        "system_tps": system_tps,
+        **latency_columns(ttft_ms, tpot_ms),
+        "requests_completed": completed,
+        "requests_failed": failed,
+        "caveat": doubt,
+    }
+
+
+def fixed(concurrency: int | None, columns: dict[str, Any], flag: str, rate: float | None = None) -> int:
+    """The concurrency that the run held. Raises Unreadable, naming the flag that sets one, if it held none."""
+    if not concurrency:
+        how = f"requests were sent at {rate:g} a second" if rate else "nothing limited the requests in flight"
+        raise Unreadable(f"{how}, so the run has no fixed concurrency (set one with {flag})")
+    completed, failed = columns["requests_completed"], columns["requests_failed"]
+    if completed and failed is not None and completed + failed < concurrency:
+        raise Unreadable(f"only {completed + failed:,} requests ended, so concurrency {concurrency:,} was never held")
+    return concurrency
