@@ -4,7 +4,8 @@ import hashlib
 from collections.abc import Iterable
 
 from dashboard.results.merge import by_curve
-from dashboard.results.point import OWN_PREFIX, Point
+from dashboard.results.models import model_id
+from dashboard.results.point import OWN_PREFIX, PERCENTILES, Point
 
 
 def as_own(points: Iterable[Point]) -> list[Point]:
@@ -28,19 +29,46 @@ def without_claims(point: Point) -> Point:
     )
 
 
-def _content_hash(curve: list[Point]) -> str:
-    content = sorted(
-        repr(
-            (
-                p.organization,
-                p.system,
-                p.model,
-                p.concurrency,
-                p.system_tps,
-                p.interactivity,
-                p.ttft_bound(50),
-            )
+def corrected(
+    curve: list[Point],
+    *,
+    system: str | None,
+    model: str,
+    accelerator: str | None,
+    accelerators: int | None,
+    availability: str | None,
+) -> list[Point]:
+    """The curve with what its owner says about it. Its ID follows its content."""
+    return as_own(
+        point._replace(
+            system=system,
+            model=model_id(model),
+            accelerator=accelerator,
+            accelerators=accelerators,
+            accelerators_used=_used_of(point, accelerators),
+            availability=availability,
+            available_by=point.available_by if availability == point.availability else None,
         )
-        for p in curve
+        for point in curve
     )
-    return hashlib.sha256("".join(content).encode()).hexdigest()[:12]
+
+
+def _used_of(point: Point, accelerators: int | None) -> int | None:
+    """A point that used part of the system keeps its share, where that is a whole number."""
+    used, before = point.accelerators_used, point.accelerators
+    if accelerators == before:
+        return used
+    if not (accelerators and used and before):
+        return None if before and not used else accelerators
+    share, rest = divmod(accelerators * used, before)
+    return None if rest else share
+
+
+def _content_hash(curve: list[Point]) -> str:
+    def content(p: Point) -> str:
+        # A browser hands 100.0 back as 100.
+        figures = [value and float(value) for value in (p.system_tps, p.interactivity, *map(p.ttft, PERCENTILES))]
+        described = (p.organization, p.system, p.model, p.accelerator, p.accelerators, p.availability)
+        return repr((*described, p.concurrency, *figures))
+
+    return hashlib.sha256("".join(sorted(map(content, curve))).encode()).hexdigest()[:12]

@@ -1,8 +1,159 @@
-"""A visitor's own curves, as their browser tab keeps them."""
+"""A visitor's own curves, as their browser tab keeps them. Whatever comes back from there is validated again."""
+
+import datetime
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import AfterValidator, BaseModel, Field, ValidationError, create_model
 
 from dashboard.analysis.curves import Results
-from dashboard.results.point import Problem
+from dashboard.readers.findings import Check, Sentence
+from dashboard.readers.limits import MAX_CURVES_PER_TAB, MAX_POINTS_PER_CURVE
+from dashboard.results.merge import by_curve
+from dashboard.results.models import model_id
+from dashboard.results.own import as_own
+from dashboard.results.point import Availability, Point, Problem, Workload
+from dashboard.results.table import COLUMN_TYPES, to_table
+from dashboard.results.text import MAX_TEXT, printable
+
+FORMAT_VERSION = 1
+MOST_NOTES = 20
+_SOURCE = "Your curves"
+# These are never stored or read back: `as_own` sets them.
+_CLAIMS = ("curve_id", "result_id", "status", "status_basis", "source_url", "source_path", "retrieved", "obtained")
+_WHOLE_CURVE = ("model", "round", "workload", "source_kind")
+
+
+class StoredCurve(NamedTuple):
+    points: list[Point]
+    check: Check | None = None
+    notes: Sequence[str] = ()  # problems with the files that it came in
+
+    @property
+    def id(self) -> str:
+        return self.points[0].curve_id
+
+
+class Tab(NamedTuple):
+    curves: list[StoredCurve]
+    shown: str | None = None  # the ID of the curve that the Your curve page is about
+
+
+def _model(text: str) -> str:
+    if not (model := model_id(printable(text)[:MAX_TEXT])):
+        raise ValueError("it is empty")
+    return model
+
+
+def _date(text: str) -> str | None:
+    try:
+        return datetime.date.fromisoformat(text).isoformat()
+    except ValueError:
+        return None
+
+
+def _measure(value: float) -> float | None:
+    return value if value >= _SMALLEST else None
+
+
+_SMALLEST, _LARGEST = 1e-9, 1e30
+_BY_TYPE: dict[type, Any] = {
+    str: Annotated[Sentence, AfterValidator(lambda text: text or None)] | None,
+    int: Annotated[int, Field(ge=0, lt=2**53)] | None,
+    float: Annotated[float, Field(ge=0, lt=_LARGEST), AfterValidator(_measure)] | None,
+    bool: bool | None,
+}
+_BY_NAME: dict[str, Any] = {
+    "model": Annotated[str, AfterValidator(_model)],
+    "concurrency": Annotated[int, Field(ge=1, lt=2**31)],
+    "system_tps": Annotated[float, Field(ge=_SMALLEST, lt=_LARGEST)],
+    "workload": Workload,
+    "availability": Availability | None,
+    "available_by": Annotated[str, AfterValidator(_date)] | None,
+    "offline": Literal["elected", "dedicated"] | None,
+    "source_kind": Literal["mlperf", "other"],
+}
+_COLUMNS: dict[str, Any] = {
+    name: (_BY_NAME.get(name, _BY_TYPE[kind]), Point._field_defaults.get(name, ...))
+    for name, kind in COLUMN_TYPES.items()
+    if name not in _CLAIMS
+}
+_Row = create_model("_Row", **_COLUMNS)
+
+
+class _Entry(BaseModel):
+    shared: dict[str, Any] = {}  # columns that are the same at every point
+    points: list[dict[str, Any]] = Field(min_length=1, max_length=MAX_POINTS_PER_CURVE)
+    check: Check | None = None
+    notes: list[Sentence] = Field(default=[], max_length=MOST_NOTES + 1)
 
 
 def with_stored_curves(results: Results, stored: object) -> tuple[Results, list[Problem]]:
-    return results, []
+    tab, problems = read_tab(stored)
+    points = [point for curve in tab.curves if not results.model_of(curve.id) for point in curve.points]
+    return results.with_own(to_table(points)) if points else results, problems
+
+
+def read_tab(stored: object) -> tuple[Tab, list[Problem]]:
+    """The curves that can be used. A damaged one costs only itself."""
+    if stored is None:
+        return Tab([]), []
+    fields = stored if isinstance(stored, dict) else {}
+    version, entries, shown = fields.get("version"), fields.get("curves"), fields.get("shown")
+    if isinstance(version, int) and FORMAT_VERSION < version < 2**31:
+        cause = f"their format version {version} is newer than this release reads ({FORMAT_VERSION}). Add them again."
+        return Tab([]), [Problem(_SOURCE, cause)]
+    if version != FORMAT_VERSION or not isinstance(entries, list):
+        return Tab([]), [Problem(_SOURCE, "what this tab has stored is damaged. Add them again.")]
+    curves, problems = {}, []
+    for number, entry in enumerate(entries[:MAX_CURVES_PER_TAB], 1):
+        try:
+            curve = read_entry(entry)
+            curves[curve.id] = curve
+        except ValueError as error:
+            problems.append(Problem(_SOURCE, f"no. {number} is damaged and is left out ({error})."))
+    if len(entries) > MAX_CURVES_PER_TAB:
+        problems.append(Problem(_SOURCE, f"a tab holds at most {MAX_CURVES_PER_TAB}; the rest are left out."))
+    return Tab(list(curves.values()), shown if isinstance(shown, str) else None), problems
+
+
+def read_entry(entry: object) -> StoredCurve:
+    """Raises ValueError, naming the field and the cause."""
+    try:
+        fields = _Entry.model_validate(entry)
+        shared = _known(fields.shared)
+        rows = [vars(_Row.model_validate(shared | _known(row))) for row in fields.points]
+    except ValidationError as error:
+        fault = error.errors()[0]
+        field = printable(str(fault["loc"][0]))[:40] if fault["loc"] else "the curve"
+        cause = "expected named fields" if fault["type"] == "model_type" else fault["msg"]
+        raise ValueError(f"{field}: {cause[0].lower()}{cause[1:]}") from error
+    uniform = {name: rows[0][name] for name in _WHOLE_CURVE}
+    return StoredCurve(as_own(Point("", **row | uniform) for row in rows), fields.check, fields.notes)
+
+
+def to_store(tab: Tab) -> dict[str, Any]:
+    return {"version": FORMAT_VERSION, "curves": list(map(to_entry, tab.curves)), "shown": tab.shown}
+
+
+def store_of(points: Iterable[Point]) -> dict[str, Any]:
+    """What a tab would hold after these points were uploaded."""
+    return to_store(Tab([StoredCurve(curve) for curve in by_curve(as_own(points)).values()]))
+
+
+def to_entry(curve: StoredCurve) -> dict[str, Any]:
+    """Kept small, since the tab sends it along with every change of view."""
+    rows = [
+        {name: value for name, value in _known(point._asdict()).items() if value is not None} for point in curve.points
+    ]
+    shared = {name: value for name, value in rows[0].items() if all(row.get(name) == value for row in rows)}
+    return {
+        "shared": shared,
+        "points": [{name: value for name, value in row.items() if name not in shared} for row in rows],
+        "check": curve.check and curve.check.model_dump(mode="json"),
+        "notes": list(curve.notes),
+    }
+
+
+def _known(row: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in row.items() if name in _COLUMNS}
