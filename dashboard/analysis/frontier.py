@@ -6,11 +6,10 @@ Pair = tuple[float, float]
 _STUB = 0.06
 
 
-def frontier(pairs: Sequence[Pair], *, lower_x_is_better: bool = False) -> list[Pair]:
-    """The pairs that no other matches on both axes and beats on one, by ascending x. Higher y is better."""
-    sign = 1 if lower_x_is_better else -1
+def frontier(pairs: Sequence[Pair]) -> list[Pair]:
+    """The pairs that no other matches on both axes and beats on one, by ascending x. Higher is better on both."""
     kept: list[Pair] = []
-    for x, y in sorted(pairs, key=lambda pair: (sign * pair[0], -pair[1])):
+    for x, y in sorted(pairs, reverse=True):
         if not kept or y > kept[-1][1]:
             kept.append((x, y))
     return sorted(kept)

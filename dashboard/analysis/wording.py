@@ -86,29 +86,29 @@ def headline(answer: Answer) -> str:
     carried = f"{figure(answer, first)} across {load(first.point)}"
     if first.rank is None and not first.apart:
         return f"No system that meets your limits can be ranked: none has {_WITH_DIVISOR[answer.query.rank_by]}."
-    second = answer.at_rank(2)
+    second, ranked = answer.at_rank(2), answer.ranked_count
+    divisor = _WITH_DIVISOR.get(answer.query.rank_by)
     if second is None:
-        return f"{name} carries {carried}."
+        only = f", the only one with {divisor}," if 0 < ranked < answer.meeting_count else ""
+        return f"{name}{only} carries {carried}."
+    among = f" of the {ranked:,} with {divisor}" if ranked < answer.meeting_count else ""
     if Lead(first, second).level:
-        return f"{name} leads with {carried}, but {named(second.curve)} is level ({_short(second)})."
-    verb = "carries the most" if answer.query.rank_by == "system" else "ranks first"
-    return f"{name} {verb}: {carried}."
+        leads = f"is first{among}," if among else "leads"
+        return f"{name} {leads} with {carried}, but {named(second.curve)} is level ({_short(second)})."
+    return f"{name} {'ranks first' if divisor else 'carries the most'}{among}: {carried}."
 
 
 def tally(answer: Answer) -> str:
     """How many systems the headline was chosen from."""
-    total, meeting, ranked = answer.contender_count, answer.meeting_count, answer.ranked_count
+    total, meeting = answer.contender_count, answer.meeting_count
     if not meeting:
         return ""
     if not (answer.query.max_ttft or answer.query.min_interactivity):
-        text = "No limits are set, so this is peak throughput, whatever the wait."
-    elif total == 1:
-        text = "It is the only system shown." if ranked or answer.selection.apart else ""
-    else:
-        text = f"{meeting:,} of {total:,} systems {'meets' if meeting == 1 else 'meet'} your limits."
-    if 0 < ranked < meeting:
-        text += f" Ranked: only the {ranked:,} with {_WITH_DIVISOR[answer.query.rank_by]}."
-    return text
+        return "No limits are set, so this is peak throughput, whatever the wait."
+    kind = "published system" if total < len(answer.selection.shown) else "system"
+    if total == 1:
+        return f"It meets your limits, and is the only {kind} shown."
+    return f"{meeting:,} of {total:,} {kind}s {'meets' if meeting == 1 else 'meet'} your limits."
 
 
 def cautions(answer: Answer) -> list[str]:
@@ -178,7 +178,7 @@ def remarks(answer: Answer, reading: Reading) -> list[str]:
     """What a row of the shortlist must say besides its figures, next steps and doubts."""
     query, point, notes = answer.query, reading.point, []
     if reading.would_rank:
-        notes.append(f"Your curve: it would rank no. {reading.would_rank}.")
+        notes.append(f"It would rank no. {reading.would_rank} among the published systems.")
     if reading.unranked:
         notes.append(f"Not ranked: {reading.unranked}.")
     if point is None and reading.next_step is None:
@@ -213,6 +213,13 @@ def operating_point(answer: Answer, reading: Reading) -> list[str]:
     if answer.query.rank_by == "kw" and point.power_kw:
         parts.append(metrics.POWER.text(point.power_kw))
     return parts
+
+
+def failing(query: Query) -> str:
+    """What a hollow point has missed."""
+    faults = [f"first token after {exact(query.max_ttft)} ms"] if query.max_ttft else []
+    faults += [f"under {exact(query.min_interactivity)} tokens/s"] if query.min_interactivity else []
+    return " or ".join(faults)
 
 
 def _short(reading: Reading) -> str:

@@ -10,7 +10,8 @@ from dashboard.analysis.capacity import MOST_IN_COLOUR, Answer
 from dashboard.analysis.curves import Flags, Floats
 from dashboard.analysis.frontier import Pair, falling_steps, holding_steps
 from dashboard.analysis.reading import Estimate, Reading
-from dashboard.charts.axes import axis_for, share_of, value_at
+from dashboard.charts.axes import axis_for, value_at
+from dashboard.charts.notes import direct_labels, spread
 from dashboard.charts.spec import Axis, ChartSpec, Guide, Limit, Mark, Note, Series
 from dashboard.charts.style import style_of
 from dashboard.results import metrics
@@ -27,8 +28,6 @@ CHARTS: dict[str, tuple[Measure, Measure]] = {
     "interactivity": ("concurrency", "interactivity"),
 }
 _GREY_GRID = (60, 40)
-_LABEL_SPACING = 0.05
-_LONGEST_LABEL = 38
 
 
 class _Dimension(NamedTuple):
@@ -62,13 +61,13 @@ def curve_chart(answer: Answer, name: str = MAIN_CHART, readings: Sequence[Readi
     y = _axis(up, [*heights, *(value for _, value in ceilings)], grey)
 
     guides = [Guide((x.low, value), (x.high, value), style_of(reading.curve).colour) for reading, value in ceilings]
-    notes = _spread(
+    notes = spread(
         [Note(f"Offline {metrics.amount(value)}", (x.high, value), "right", "bottom") for _, value in ceilings], y
     )
     estimates = _estimates(answer, drawn, across, up, name) if answer.query.estimate else []
     other_count = 0 if readings is not None else len(answer.selection.shown) - len(drawn)
     if name == MAIN_CHART and len(answer.selection.shown) > MOST_IN_COLOUR and readings is None:
-        notes += _direct_labels(series, x, y)
+        notes += direct_labels(series, x, y)
     if not plottable.any():
         hidden = not answer.selection.shown and answer.selection.excluded
         why = "Every curve is hidden by your filters." if hidden else "No curve reports this figure."
@@ -91,6 +90,8 @@ def curve_chart(answer: Answer, name: str = MAIN_CHART, readings: Sequence[Readi
 
 def chart_remarks(answer: Answer, name: str, readings: Sequence[Reading] | None = None) -> list[str]:
     drawn, plottable, remarks = answer.featured if readings is None else readings, _plottable(answer, name), []
+    if answer.metric.derived and CHARTS[name][1] == "value":
+        remarks.append(f"{answer.metric.name} is our figure, not an MLPerf metric.")
     if answer.query.estimate:
         some = any(reading.estimate for reading in drawn)
         remarks.append(
@@ -193,31 +194,6 @@ def _estimates(
 
     guides = [guide(one, one.point, one.estimate) for one in readings if one.point and one.estimate]
     return [one for one in guides if np.isfinite([*one.start, *one.end]).all()]
-
-
-def _direct_labels(series: Sequence[Series], x: Axis, y: Axis) -> list[Note]:
-    """Names in a column in the empty upper right, each led to its curve's reading or else its peak."""
-    anchors = [(one, max(one.marks, key=lambda mark: (mark.ringed, mark.y))) for one in series if one.marks]
-    anchors.sort(key=lambda anchor: -anchor[1].y)
-    return [
-        Note(
-            one.label if len(one.label) <= _LONGEST_LABEL else one.label[: _LONGEST_LABEL - 1] + "…",
-            (value_at(x, 0.66), value_at(y, 0.97 - row * _LABEL_SPACING)),
-            points_to=(mark.x, mark.y),
-            colour=one.style.colour,
-        )
-        for row, (one, mark) in enumerate(anchors)
-    ]
-
-
-def _spread(notes: list[Note], y: Axis) -> list[Note]:
-    """The notes moved down where they would print over each other."""
-    spread, ceiling = [], 1.0
-    for note in sorted(notes, key=lambda note: -note.at[1]):
-        ceiling = min(ceiling, share_of(y, note.at[1]))
-        spread.append(note._replace(at=(note.at[0], value_at(y, ceiling))))
-        ceiling -= _LABEL_SPACING
-    return spread
 
 
 def _thinned(xs: Floats, ys: Floats, x: Axis, y: Axis) -> list[Pair]:

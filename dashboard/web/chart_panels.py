@@ -6,6 +6,7 @@ from functools import partial
 from dash import html
 from dash.development.base_component import Component
 
+from dashboard.analysis import wording
 from dashboard.analysis.reading import Reading
 from dashboard.charts.curves import CHARTS, MAIN_CHART, chart_remarks, chart_title, curve_chart
 from dashboard.charts.spec import ChartSpec
@@ -37,8 +38,8 @@ def main_panel(visit: Visit, slots: Slots) -> Component:
     ]
     key = [
         html.Span("the reading", className="key-ring"),
-        html.Span("meets both limits", className="key-filled"),
-        html.Span("misses a limit", className="key-hollow"),
+        html.Span("within your limits", className="key-filled"),
+        slots.region("failing", html.Span, className="key-hollow"),
         slots.region(f"{MAIN_CHART}-remarks", html.Span),
     ]
     chart = slots.chart(MAIN_CHART, f"Step chart of throughput against speed per user. {_LISTED_BELOW}", "main-chart")
@@ -94,6 +95,7 @@ def chart_regions(chosen: Chosen) -> dict[str, Callable[[Visit], Children]]:
         **{f"{name}-title": partial(title, name) for name in CHARTS},
         **{f"{name}-remarks": partial(remarks, name) for name in CHARTS},
         "legend": legend,
+        "failing": lambda visit: wording.failing(visit.query),
     }
 
 

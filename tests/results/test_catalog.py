@@ -1,0 +1,72 @@
+import pyarrow.parquet as pq
+import pytest
+
+from dashboard.results.catalog import BUNDLED_CATALOG, CatalogError, read_catalog, write_catalog
+from dashboard.results.table import to_points, to_table
+from tests.builders import curve
+
+POINTS = curve("a", (50.123456789, 100), (None, 200), organization='=1+1, "Exämple 昇龍"', power_estimated=False)
+
+
+@pytest.mark.parametrize("name", ["c.parquet", "c.csv"])
+def test_a_catalogue_reads_back_exactly(tmp_path, name):
+    write_catalog(to_table(POINTS), tmp_path / name)
+    assert to_points(read_catalog(tmp_path / name)) == POINTS
+    assert [file.name for file in tmp_path.iterdir()] == [name]
+
+
+def test_text_is_not_saved_as_a_formula(tmp_path):
+    write_catalog(to_table(POINTS), tmp_path / "c.csv")
+    assert "\"'=1+1" in (tmp_path / "c.csv").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_catalogue_saved_on_windows_reads_the_same(tmp_path, encoding):
+    (tmp_path / "c.csv").write_text(BUNDLED_CATALOG.read_text(encoding="utf-8"), encoding=encoding, newline="\r\n")
+    assert to_points(read_catalog(tmp_path / "c.csv")) == to_points(read_catalog(BUNDLED_CATALOG))
+
+
+def test_format_1_needs_only_four_columns_and_its_version(tmp_path):
+    (tmp_path / "c.csv").write_text("curve_id,model,concurrency,system_tps,format_version\na,fable,8,100,1\n")
+    (point,) = to_points(read_catalog(tmp_path / "c.csv"))
+    assert (point.system_tps, point.status, point.ttft_p95_ms) == (100, "unverified", None)
+
+
+def test_a_newer_format_is_refused_by_name(tmp_path):
+    path = tmp_path / "next.parquet"
+    write_catalog(to_table(POINTS), path)
+    rows = pq.read_table(path)
+    assert rows.schema.metadata == {b"format_version": b"1"}
+    pq.write_table(rows.replace_schema_metadata({"format_version": "2"}), path)
+    with pytest.raises(CatalogError, match=r"next\.parquet.*version 2 is newer"):
+        read_catalog(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("c.parquet", "PAR1 cut short", "not a usable catalogue"),
+        ("c.csv", "", "not a usable catalogue"),
+        ("c.csv", "a,b\n1,2", "states no format_version"),
+        ("c.csv", "curve_id,model,concurrency,system_tps,format_version\na,m,8,fast,1", "column system_tps"),
+        ("c.csv", "curve_id,model,concurrency,system_tps,format_version\na,m,8,0,1", "point 1: system_tps"),
+        ("c.json", "{}", ".parquet or .csv"),
+    ],
+)
+def test_a_damaged_catalogue_is_refused_with_its_name_and_cause(tmp_path, name, content, cause):
+    (tmp_path / name).write_text(content)
+    with pytest.raises(CatalogError, match=f"^{name}: .*{cause}"):
+        read_catalog(tmp_path / name)
+
+
+def test_a_failed_write_leaves_the_old_catalogue(tmp_path, monkeypatch):
+    def full_disk(_):
+        raise OSError(28, "No space left on device")
+
+    path = tmp_path / "c.parquet"
+    write_catalog(to_table(POINTS), path)
+    monkeypatch.setattr("os.fsync", full_disk)
+    with pytest.raises(CatalogError, match="No space left"):
+        write_catalog(to_table(POINTS[:1]), path)
+    assert to_points(read_catalog(path)) == POINTS
+    assert list(tmp_path.iterdir()) == [path]
