@@ -61,9 +61,9 @@ def read_curves(files: CurveFiles, problems: list[Problem]) -> list[list[Point]]
         key = (run.model, run.dataset, stated(dig(run.system, "system_name"))) if gathered else None
         groups.setdefault(key, []).append(run)
     curves = []
-    for key, runs in groups.items():
+    for identity, runs in groups.items():
         if any(run.summary is not None or run.metadata is not None for run in runs):
-            curves += without_repeats(_read_curve(files, runs, key, problems), files.folder, problems)
+            curves += without_repeats(_read_curve(files, runs, identity, problems), files.folder, problems)
     return curves
 
 
