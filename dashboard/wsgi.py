@@ -1,9 +1,16 @@
 """The WSGI application for gunicorn, set up from the environment."""
 
+import gc
 import os
 
-from dashboard.results.catalog import catalog_path
-from dashboard.web.app import create_app
+from dashboard.results.catalog import CatalogError, catalog_path
+from dashboard.web.app import create_app, warm_up
 from dashboard.web.site import Site
 
-server = create_app(Site(catalog_path(), prefix=os.environ.get("ENDPOINTS_PREFIX", "")))
+try:
+    server = create_app(Site(catalog_path(), prefix=os.environ.get("ENDPOINTS_PREFIX", "")))
+except CatalogError as error:
+    raise SystemExit(f"Error: {error}") from None
+warm_up(server)
+# What is loaded by now stays. Left alone by the collector, it also stays shared between preloaded workers.
+gc.freeze()

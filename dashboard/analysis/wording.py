@@ -130,10 +130,10 @@ def doubt_about(lead: Lead, query: Query) -> str | None:
     if lead.gap:
         low, high = lead.gap
         step = behind.next_step
-        needs = f" (which needs {limits(step, query)})" if step and step.point.concurrency == high else ""
+        needs = f" ({high:,} needs {limits(step, query)})" if step and step.point.concurrency == high else ""
         return (
             f"{subject} depends on where points were measured: {behind.curve.label} has none "
-            f"between {low:,} and {high:,}{needs}. Ask for one."
+            f"between {low:,} and {high:,} {metrics.concurrency_unit(behind.curve.head.workload)}{needs}. Ask for one."
         )
     if behind.at_least and not lead.level:
         return f"The lead may be smaller: {behind.curve.label} was not measured beyond its reading."

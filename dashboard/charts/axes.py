@@ -16,7 +16,7 @@ def axis_for(title: str, values: Iterable[float | None], *, log: bool = False) -
         room = max(1.15, (max(known) / min(known)) ** 0.05)
         low, high = min(known) / room, max(known) * room
         return Axis(title, low, high, True, _labelled(_log_ticks(low, high) or _linear_ticks(low, high)))
-    high = max(known) * 1.07
+    high = max(known) * 1.1
     return Axis(title, 0, high, False, _labelled(_linear_ticks(0, high)))
 
 
@@ -41,7 +41,7 @@ def _log_ticks(low: float, high: float) -> list[float]:
     decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
     for factors in ((1, 2, 5), (1, 3), (1,)):
         ticks = [tick for decade in decades for factor in factors if low <= (tick := factor * 10.0**decade) <= high]
-        if len(ticks) <= _MOST_TICKS:
+        if len(ticks) < _MOST_TICKS:
             break
     return ticks[:: math.ceil(len(ticks) / _MOST_TICKS)] if len(ticks) > 1 else []
 

@@ -11,7 +11,7 @@ from dashboard.analysis.query import Query
 from dashboard.cli.sources import Sources, with_sources
 from dashboard.readers.fictional import fictional_points
 from dashboard.results.table import to_table
-from dashboard.web.app import create_app
+from dashboard.web.app import create_app, warm_up
 from dashboard.web.site import Site
 
 _DEFAULT_PORT = 8050
@@ -39,6 +39,7 @@ def command(sources: Sources, host: str, port: int | None, no_browser: bool, dem
         if len(sources.own):
             url += "?" + CHATBOT.applied_to(Query(model=sources.own["model"].iloc[0])).search()
         click.echo(f"Endpoints Dashboard is at {url} (Ctrl+C stops it)", err=True)
+        threading.Thread(target=warm_up, args=(app,), daemon=True).start()
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         server.serve_forever()

@@ -3,31 +3,43 @@
 from typing import Any
 
 from dash import Dash
-from flask import Flask, Response, request
+from flask import Flask, Response, abort, request
+from flask_compress import Compress
 
-from dashboard.analysis.query import QueryError
-from dashboard.exports.payloads import problem_rows
 from dashboard.results.bundled import ASSETS
 from dashboard.web.document import document
+from dashboard.web.guards import add_guards, below_prefix
 from dashboard.web.navigation import add_navigation, root_layout
 from dashboard.web.pages import PAGES
 from dashboard.web.routes import BLUEPRINTS
 from dashboard.web.site import EXTENSION, Site
-from dashboard.web.static import add_static_files
+from dashboard.web.static import add_static_files, compress_ahead
+
+_DASH = "dash"
+_NOT_PAGES = ("/api/", "/export/", "/files/", "/static/", "/_")
 
 
 class _App(Dash):
     def index(self, *_args: Any, **_kwargs: Any) -> Response:
+        if request.path.startswith(_NOT_PAGES):
+            abort(404)
         return document(self, request.path, request.query_string.decode(errors="replace"))
+
+    def _config(self) -> dict[str, Any]:
+        # Only Dash's debugging menu reads these, and visitors need not know them.
+        config = super()._config()  # type: ignore[no-untyped-call]
+        return {key: value for key, value in config.items() if "_version" not in key}
 
 
 def create_app(site: Site) -> Flask:
     server = Flask(__name__, static_folder=None)
-    server.extensions[EXTENSION] = site
+    server.config.update(COMPRESS_ALGORITHM=["zstd", "br", "gzip"], COMPRESS_LEVEL=3, COMPRESS_BR_LEVEL=2)
+    Compress(server)
+    add_guards(server)
     for blueprint in BLUEPRINTS:
         server.register_blueprint(blueprint)
-    server.register_error_handler(QueryError, _bad_request)
-    add_static_files(server)
+    if site.prefix:
+        server.wsgi_app = below_prefix(server.wsgi_app, site.prefix)  # type: ignore[method-assign,assignment]
 
     app = _App(
         __name__,
@@ -40,13 +52,18 @@ def create_app(site: Site) -> Flask:
         update_title="",
         add_log_handler=False,
     )
+    server.extensions |= {EXTENSION: site, _DASH: app}
     app.layout = root_layout()
+    add_static_files(app)
     add_navigation(app)
     for page in PAGES:
         if page.add_callbacks:
             page.add_callbacks(app)
+    # Dash finishes setting up during its first request, and another that arrived meanwhile would find it half done.
+    server.test_client().get("/healthz")
     return server
 
 
-def _bad_request(error: QueryError) -> tuple[dict[str, Any], int]:
-    return {"error": str(error), "problems": problem_rows(error.problems)}, 400
+def warm_up(server: Flask) -> None:
+    """Do now what the first visitor would otherwise wait for."""
+    compress_ahead(server.extensions[_DASH])

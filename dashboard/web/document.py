@@ -8,9 +8,10 @@ from dashboard.results.bundled import ASSETS
 from dashboard.web.frame import framed
 from dashboard.web.markup import to_html
 from dashboard.web.navigation import page_title, visit_at
-from dashboard.web.static import INLINE_SCRIPT, static_path
+from dashboard.web.static import INLINE_SCRIPT, dash_scripts, static_path
 
 THEME_SCRIPT = (ASSETS / INLINE_SCRIPT).read_text(encoding="utf-8")
+_SCRIPT = Markup('<script defer fetchpriority="low" src="{}"></script>')
 _DOCUMENT = Markup("""<!DOCTYPE html>
 <html lang="en" data-prefix="{prefix}">
 <head>
@@ -24,22 +25,22 @@ _DOCUMENT = Markup("""<!DOCTYPE html>
 <body>
 <div id="first-paint">{first_paint}</div>
 <div id="react-entry-point"></div>
-{config}{scripts}<script src="{prefix}{js}"></script>{renderer}
+{config}
+{scripts}
 </body>
 </html>""")
 
 
 def document(app: Dash, path: str, search: str) -> Response:
     page, visit = visit_at({"path": path, "search": search})
+    scripts = [*dash_scripts(app), *(visit.site.prefix + static_path(name) for name in ("dashboard.js", "plotly.js"))]
     text = _DOCUMENT.format(
         prefix=visit.site.prefix,
         title=page_title(page, visit),
         theme=Markup(THEME_SCRIPT),
-        css=static_path("css"),
-        js=static_path("js"),
+        css=static_path("dashboard.css"),
         first_paint=Markup(to_html(framed(page, visit, live=False), ids=False)),
         config=Markup(app._generate_config_html()),
-        scripts=Markup(app._generate_scripts_html()),
-        renderer=Markup(app._generate_renderer()),
+        scripts=Markup().join(_SCRIPT.format(url) for url in scripts),
     )
     return Response(str(text), 200 if page.exists(visit) else 404, mimetype="text/html")

@@ -1,0 +1,109 @@
+"""What a public server needs around its routes: headers, size limits, bounded heavy work, plain errors."""
+
+import base64
+import hashlib
+import threading
+from collections.abc import Iterable
+from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from flask import Flask, Response, g, jsonify, request
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, ServiceUnavailable
+
+from dashboard.analysis.query import QueryError
+from dashboard.exports.payloads import problem_rows
+from dashboard.web.document import THEME_SCRIPT
+
+# A tab's stored curves come back with each request, and browsers keep at most about 5 MB of them.
+MAX_BODY_BYTES = 8 * 2**20
+UPLOAD_PATH = "/api/upload"
+_RETRY_AFTER_S = 5
+
+_THEME_HASH = base64.b64encode(hashlib.sha256(THEME_SCRIPT.encode()).digest()).decode()
+_HEADERS = {
+    # Plotly and React set styles inline; scripts get no such leave.
+    "Content-Security-Policy": (
+        f"default-src 'self'; script-src 'self' 'sha256-{_THEME_HASH}'; style-src 'self' 'unsafe-inline'; "
+        "img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "X-Frame-Options": "DENY",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Permissions-Policy": "camera=(), geolocation=(), microphone=()",
+}
+
+
+class Lane:
+    """Lets a few requests run and a few more wait, and turns the rest away, so that pages keep their threads."""
+
+    def __init__(self, what: str, paths: tuple[str, ...], running: int, waiting: int) -> None:
+        self.what, self.paths = what, paths
+        self._admitted = threading.BoundedSemaphore(running + waiting)
+        self._running = threading.BoundedSemaphore(running)
+
+    def enter(self) -> None:
+        if not self._admitted.acquire(blocking=False):
+            message = f"The server is busy with other {self.what}. Try again in a few seconds."
+            raise ServiceUnavailable(message, retry_after=_RETRY_AFTER_S)
+        self._running.acquire()
+
+    def leave(self) -> None:
+        self._running.release()
+        self._admitted.release()
+
+
+def add_guards(server: Flask) -> None:
+    server.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
+    lanes = (
+        Lane("exports", ("/export/", "/api/v1/points"), running=1, waiting=3),
+        Lane("uploads", (UPLOAD_PATH,), running=2, waiting=0),
+    )
+
+    @server.before_request
+    def admit() -> None:
+        # The upload route has its own, larger limit.
+        if request.path != UPLOAD_PATH and (request.content_length or 0) > MAX_BODY_BYTES:
+            raise RequestEntityTooLarge(f"A request may hold at most {MAX_BODY_BYTES // 2**20} MB.")
+        if lane := next((lane for lane in lanes if request.path.startswith(lane.paths)), None):
+            lane.enter()
+            g.lane = lane
+
+    @server.teardown_request
+    def leave(_: BaseException | None) -> None:
+        if lane := g.pop("lane", None):
+            lane.leave()
+
+    @server.after_request
+    def add_headers(response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        response.headers.setdefault("Cache-Control", "no-store" if request.method == "POST" else "no-cache")
+        return response
+
+    server.register_error_handler(QueryError, _bad_parameters)
+    server.register_error_handler(HTTPException, _refusal)
+
+
+def _bad_parameters(error: QueryError) -> tuple[dict[str, Any], int]:
+    return {"error": str(error), "problems": problem_rows(error.problems)}, 400
+
+
+def _refusal(error: HTTPException) -> Response:
+    """Every other error, a crash included, in the same shape and without any detail of the server."""
+    response = jsonify(error=error.description, problems=[])
+    response.status_code = error.code or 500
+    response.headers.extend(header for header in error.get_headers() if header[0] != "Content-Type")
+    return response
+
+
+def below_prefix(app: WSGIApplication, prefix: str) -> WSGIApplication:
+    """Serve under a path prefix, whether or not the proxy strips it."""
+
+    def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        path = environ.get("PATH_INFO", "")
+        if path == prefix or path.startswith(f"{prefix}/"):
+            environ["PATH_INFO"] = path.removeprefix(prefix) or "/"
+        environ["SCRIPT_NAME"] = prefix
+        return app(environ, start_response)
+
+    return application
