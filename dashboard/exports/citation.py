@@ -1,27 +1,195 @@
-"""Where an answer's figures come from."""
+"""Where an answer's figures come from, and what must be said beside them. Pages and files all cite from here."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
+from dashboard.analysis import wording
 from dashboard.analysis.capacity import Answer
 from dashboard.analysis.curves import Curve
+from dashboard.analysis.reading import Reading
 from dashboard.analysis.selection import round_name
+from dashboard.exports.notices import Notices, configured_notices
 from dashboard.results.metrics import basis_text
+from dashboard.results.models import dataset_name, model_name
 from dashboard.results.text import listed
 
+GUIDELINES = "https://github.com/mlcommons/policies/blob/master/MLPerf_Results_Messaging_Guidelines.adoc"
+FICTIONAL = "Fictional demonstration data: no system was measured, and these are not MLPerf results."
+_FICTIONAL_BASIS = "invented for a demonstration"
+_DIFFERENCES: dict[str, Callable[[Curve], object]] = {
+    "accelerator count": lambda curve: curve.head.accelerators,
+    "review status": lambda curve: curve.head.status,
+    "availability": lambda curve: curve.head.availability,
+    "division": lambda curve: curve.head.division,
+    "version": lambda curve: curve.head.round and round_name(curve.head.round),
+    "workload": lambda curve: curve.head.workload,
+}
 
-def footnote(answer: Answer, curves: Sequence[Curve]) -> list[str]:
+
+def footnote(answer: Answer, curves: Sequence[Curve], notices: Notices | None = None) -> list[str]:
     """The source note for these curves, a paragraph per item."""
-    sources: dict[str, list[str]] = {}
+    notices = notices or configured_notices()
+    real = [curve for curve in curves if not is_fictional(curve)]
+    paragraphs = [
+        FICTIONAL if len(real) < len(curves) else "",
+        _what_was_run(answer, curves),
+        *_sources(curves),
+        _differences(answer, curves),
+        " ".join(_standing_notices(real, notices)),
+        _derivations(answer, curves, notices),
+        f"{notices.trademark} Guidelines for quoting results: {GUIDELINES}",
+    ]
+    return [paragraph for paragraph in paragraphs if paragraph]
+
+
+def citation(answer: Answer, reading: Reading, notices: Notices | None = None) -> str:
+    """One curve at the user's requirement, with its source note, as plain text."""
+    curve, point = reading.curve, reading.point
+    subject = f"{wording.named(curve)} on {answer.model_name}"
+    requirement = f"Requirement: {wording.requirement(answer.query)}."
+    if point is None:
+        claim = f"{subject} has no measured point that meets the requirement."
+    else:
+        details = "; ".join(wording.operating_point(answer, reading))
+        derived = " (derived)" if reading.value and answer.metric.derived else ""
+        caveat = f" At this point {point.caveat}." if point.caveat else ""
+        claim = f"{subject} carries {wording.figure(answer, reading)}{derived}, measured at {details}.{caveat}"
+    return "\n".join([f"{claim} {requirement}", *footnote(answer, [curve], notices)])
+
+
+def is_fictional(curve: Curve) -> bool:
+    return curve.head.status_basis == _FICTIONAL_BASIS
+
+
+def is_mlperf(curve: Curve) -> bool:
+    return curve.head.source_kind == "mlperf" and not is_fictional(curve)
+
+
+def benchmark(curves: Sequence[Curve]) -> str:
+    """What these curves may be called together: "MLPerf® Endpoints v1.0"."""
+    if any(map(is_fictional, curves)):
+        return "Fictional demonstration data"
+    runs = [curve for curve in curves if is_mlperf(curve)]
+    if curves and not runs:
+        return "Own measurements, not an MLPerf benchmark"
+    rounds = _distinct(curve.head.round and round_name(curve.head.round) for curve in runs)
+    return f"MLPerf® Endpoints {listed(rounds)}".strip()
+
+
+def standing(curve: Curve) -> str:
+    """Review status and availability, and whether the curve is no MLPerf result at all."""
+    if is_fictional(curve):
+        return f"fictional; shown as {wording.standing(curve)}"
+    return wording.standing(curve) if is_mlperf(curve) else "unverified, not an MLPerf run"
+
+
+def _distinct(values: Iterable[str | None]) -> list[str]:
+    return sorted({value for value in values if value})
+
+
+def _what_was_run(answer: Answer, curves: Sequence[Curve]) -> str:
+    heads = [curve.head for curve in curves if is_mlperf(curve)]
+    models = _distinct(model_name(curve.head.model) for curve in curves)
+    divisions = _distinct(head.division for head in heads)
+    datasets = _distinct(head.dataset and dataset_name(head.dataset) for head in heads)
+    facts = [
+        "" if any(map(is_fictional, curves)) else benchmark(curves),
+        listed(models) or answer.model_name,
+        listed(_distinct(curve.head.workload for curve in curves)),
+        listed(datasets),
+        f"{listed(divisions)} division{'s' * (len(divisions) > 1)}" if divisions else "",
+    ]
+    sentences = [", ".join(filter(None, facts)) + "."]
+    if heads:
+        sentences.append("Whole-run figures. The files do not state the scenario (client on premises or over network).")
+    points = (point for curve in curves for point in curve.points if point.interactivity)
+    if bases := _distinct(basis_text(point.interactivity_basis) for point in points):
+        sentences.append(f"Interactivity is {listed(bases, 'or')}.")
+    return " ".join(sentences)
+
+
+def _sources(curves: Sequence[Curve]) -> list[str]:
+    groups: dict[str, list[str]] = {}
+    several_divisions = len({curve.head.division for curve in curves}) > 1
+    several_rounds = len({curve.head.round for curve in curves}) > 1
     for curve in curves:
         head = curve.head
-        retrieved = head.retrieved and f"Retrieved {head.retrieved} from {head.source_url or 'a local copy'}."
-        status = f"{head.status.capitalize()}: {head.status_basis or 'no basis recorded'}."
-        source = " ".join(filter(None, (status, retrieved, head.obtained and f"Figures: {head.obtained}.")))
-        sources.setdefault(source, []).append(f"{curve.label} ({head.result_id or 'no result ID'})")
-    bases = sorted({basis_text(curve.head.interactivity_basis) for curve in curves})
-    return [
-        f"MLPerf® Endpoints, {round_name(answer.selection.round)}, {answer.model_name}, {answer.selection.workload}. "
-        f"Whole-run figures; interactivity is {listed(bases, 'or')}.",
-        *(f"{'; '.join(names)}. {source}" for source, names in sources.items()),
-        "MLPerf is a trademark of MLCommons Association, which does not endorse this page.",
-    ]
+        facts = [
+            head.system if head.system and head.system not in curve.label else None,
+            (f"result {head.result_id}" if head.result_id else "no result ID") if is_mlperf(curve) else None,
+            round_name(head.round) if several_rounds and head.round else None,
+            f"{head.division} division" if several_divisions and head.division else None,
+            _qualified_name(curve),
+            standing(curve),
+        ]
+        groups.setdefault(_provenance(curve), []).append(f"{curve.label} ({'; '.join(filter(None, facts))})")
+    return [f"{', '.join(names)}. {provenance}".strip() for provenance, names in groups.items()]
+
+
+def _qualified_name(curve: Curve) -> str | None:
+    head = curve.head
+    words = [word for word in (head.division, head.availability) if word in ("Serviced", "Preview")]
+    words += ["RDI"] * (head.division == "RDI")
+    return f"MLPerf Endpoints {' '.join(words)}" if words and is_mlperf(curve) else None
+
+
+def _provenance(curve: Curve) -> str:
+    head = curve.head
+    if is_fictional(curve):
+        return ""
+    sentences = [f"Basis of status: {head.status_basis or 'none recorded'}."]
+    if head.retrieved:
+        sentences.append(f"Retrieved from {head.source_url or 'a local copy'} on {head.retrieved}.")
+    if head.obtained:
+        sentences.append(f"Figures: {head.obtained}.")
+    return " ".join(sentences)
+
+
+def _differences(answer: Answer, curves: Sequence[Curve]) -> str:
+    found = []
+    for name, value_of in _DIFFERENCES.items():
+        values = sorted({value_of(curve) for curve in curves}, key=lambda value: (value is None, str(value).zfill(20)))
+        if len(values) > 1:
+            found.append(f"{name} ({', '.join('not stated' if value is None else str(value) for value in values)})")
+    sentences = [f"The systems differ in {listed(found)}."] if found else []
+    for curve in curves:
+        reading = answer.reading_of(curve.id)
+        used = reading and reading.point and wording.accelerators_used(reading.point)
+        if used and " of " in used:
+            sentences.append(f"At its reading {curve.label} used {used} accelerators.")
+    return " ".join(sentences)
+
+
+def _standing_notices(curves: Sequence[Curve], notices: Notices) -> list[str]:
+    statuses = {curve.head.status for curve in curves}
+    applicable = (
+        ("verified" in statuses, notices.verified),
+        ("unverified" in statuses, notices.unverified),
+        ("unverified" in statuses and len(statuses) > 1, notices.mixed),
+        ("provisional" in statuses, notices.provisional),
+        (any(curve.head.availability == "Preview" for curve in curves), notices.preview),
+        (
+            any(curve.head.source_kind != "mlperf" for curve in curves),
+            "Runs of other tools have their own prompts and timing, and cannot be compared with MLPerf results.",
+        ),
+    )
+    return [text for applies, text in applicable if applies and text]
+
+
+def _derivations(answer: Answer, curves: Sequence[Curve], notices: Notices) -> str:
+    query, sentences = answer.query, []
+    if query.rank_by == "accelerator":
+        sentences.append("Derived: throughput per accelerator is system throughput over the accelerators a point used.")
+    if query.rank_by == "dollar":
+        sentences.append(
+            f"Derived: {answer.metric.unit} is an hour's output tokens, at {answer.rates.utilization:.0%} utilisation, "
+            "over the hourly cost at the user's own prices."
+        )
+    if query.estimate:
+        sentences.append(f"Derived: estimates lie on a straight line between two points, {wording.ESTIMATE_LABEL}.")
+    if sentences:
+        sentences.append(notices.derived)
+    if query.rank_by == "kw":
+        sentences.append("Power is provisioned (rated) for the nodes that a point used, not measured.")
+        if estimated := [curve.label for curve in curves if curve.head.power_estimated]:
+            sentences.append(f"MLC Estimated Power: {listed(estimated)}.")
+    return " ".join(sentences)

@@ -4,11 +4,30 @@ from collections.abc import Sequence
 
 from dash import html
 
+from dashboard.analysis import wording
 from dashboard.analysis.curves import Curve
-from dashboard.exports.citation import footnote
+from dashboard.exports.blocks import with_links
+from dashboard.exports.citation import citation, footnote
+from dashboard.exports.tables import shortlist_table
+from dashboard.web.copying import copy_button, copy_table_button
 from dashboard.web.markup import Children
 from dashboard.web.visit import Visit
 
 
 def source_note(visit: Visit, curves: Sequence[Curve]) -> Children:
-    return [html.P(paragraph) for paragraph in footnote(visit.answer, curves)] if curves else None
+    """The footnote, with buttons that copy it and these curves' rows of the shortlist."""
+    if not curves:
+        return None
+    answer = visit.answer
+    paragraphs = footnote(answer, curves)
+    readings = [reading for curve in curves if (reading := answer.reading_of(curve.id))]
+    alone = len(curves) == len(readings) == 1
+    buttons = [copy_button("Copy citation", citation(answer, readings[0]) if alone else "\n".join(paragraphs))]
+    if len(readings) == len(curves):
+        below = [f"Requirement: {wording.requirement(visit.query)}.", *paragraphs]
+        buttons.append(copy_table_button(shortlist_table(answer, readings), below))
+    return [*(html.P(_linked(text)) for text in paragraphs), html.P(buttons, className="copy-buttons")]
+
+
+def _linked(text: str) -> Children:
+    return [html.A(piece, href=piece, rel="noreferrer") if is_link else piece for piece, is_link in with_links(text)]

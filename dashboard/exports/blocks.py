@@ -1,0 +1,71 @@
+"""What a document says, free of layout. PDF, Word and the clipboard each draw the same blocks."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from dashboard.charts.spec import ChartSpec
+
+_LINK = re.compile(r"(https?://[^\s]*[^\s.,;)])")
+
+
+class Heading(NamedTuple):
+    text: str
+    level: Literal[1, 2] = 1
+    new_page: bool = False
+
+
+class Paragraph(NamedTuple):
+    text: str
+    kind: Literal["body", "answer", "caution", "note"] = "body"
+    lead: str = ""  # a few bold words before the text
+
+
+class Items(NamedTuple):
+    paragraphs: Sequence[Paragraph]
+    numbered: bool = False
+
+
+class Row(NamedTuple):
+    cells: Sequence[str]
+    note: str = ""  # runs under the cells, from the naming column on
+
+
+class Table(NamedTuple):
+    header: Sequence[str]
+    rows: Sequence[Row]
+    widths: Sequence[float]  # relative
+    figures: Collection[int] = ()  # columns to align right
+    naming: int = 0  # the column that names each row
+
+
+class Chart(NamedTuple):
+    spec: ChartSpec
+    height: float = 200  # of the plot, in points
+    legend: bool = True
+
+
+Block = Heading | Paragraph | Items | Table | Chart
+
+
+class Document(NamedTuple):
+    title: str
+    byline: str
+    author: str
+    footer: str
+    paper: Literal["a4", "letter"]
+    blocks: Sequence[Block]
+
+
+def with_links(text: str) -> list[tuple[str, bool]]:
+    """The text in pieces, each with whether it is a web address."""
+    return [(piece, index % 2 == 1) for index, piece in enumerate(_LINK.split(text)) if piece]
+
+
+def texts_in(value: object) -> Iterator[str]:
+    """Every string in a document or any part of one."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | tuple):
+        for part in value:
+            yield from texts_in(part)

@@ -1,0 +1,76 @@
+"""An answer's tables as people read them, for the report and the clipboard."""
+
+from collections.abc import Sequence
+
+from dashboard.analysis import wording
+from dashboard.analysis.capacity import Answer
+from dashboard.analysis.reading import Reading
+from dashboard.analysis.shortlist import notes
+from dashboard.exports.blocks import Row, Table
+from dashboard.exports.citation import is_fictional, standing
+from dashboard.results import metrics
+from dashboard.results.metrics import amount
+
+_NONE = "–"
+_UNSTATED = "not stated"
+
+
+def shortlist_table(answer: Answer, readings: Sequence[Reading]) -> Table:
+    metric, query = answer.metric, answer.query
+    ranked_otherwise = query.rank_by != "system"
+    unit = metric.unit[0].upper() + metric.unit[1:] + " (derived)" * metric.derived
+    header = [
+        *("Rank", "System"),
+        *([unit] if ranked_otherwise else []),
+        "Throughput (tokens/s)",
+        metrics.concurrency_unit(answer.selection.workload).capitalize(),
+        f"First token, P{query.ttft_percentile} (ms)",
+        "Tokens/s per user",
+    ]
+    rows = []
+    for reading in readings:
+        curve = reading.curve
+        name = f"{wording.named(curve)}{' (fictional)' * is_fictional(curve)}"
+        figures = _figures(answer, reading)[0 if ranked_otherwise else 1 :]
+        rows.append(Row([str(reading.rank or _NONE), name, *figures], " ".join(notes(answer, reading))))
+    widths = [6.5, 42 - 13 * ranked_otherwise, *[13] * ranked_otherwise, 14.5, 14.5, 12, 10.5]
+    return Table(header, rows, widths, figures=range(2, len(header)), naming=1)
+
+
+def systems_table(readings: Sequence[Reading]) -> Table:
+    header = ("System", "Accelerators used", "Precision", "Software", "Division", "Availability", "Review status")
+    rows = []
+    for reading in readings:
+        curve = reading.curve
+        point = reading.point or (reading.next_step.point if reading.next_step else curve.head)
+        used = "none (CPU only)" if point.accelerators == 0 else wording.accelerators_used(point)
+        due = f", due by {point.available_by}" if point.availability == "Preview" and point.available_by else ""
+        cells = (
+            *(curve.label, used, point.precision, point.framework or point.software, point.division),
+            point.availability and point.availability + due,
+            standing(curve).rpartition(", ")[0],
+        )
+        details = {
+            "System name": point.system,
+            "Accelerator": ", ".join(filter(None, (point.accelerator, point.accelerator_memory))),
+            "Software": point.software if point.framework and point.software != point.framework else None,
+            "Configuration": point.configuration,
+            "Result ID": point.result_id,
+        }
+        note = " ".join(f"{name}: {text}." for name, text in details.items() if text)
+        rows.append(Row([cell or _UNSTATED for cell in cells], note))
+    return Table(header, rows, (22, 13, 11, 16, 13.5, 12, 12.5))
+
+
+def _figures(answer: Answer, reading: Reading) -> list[str]:
+    point, percentile = reading.point, answer.query.ttft_percentile
+    if point is None:
+        return ["not met", "not met", _NONE, _NONE, _NONE]
+    more, wait = "at least " * reading.at_least, point.ttft(percentile)
+    return [
+        more + amount(reading.value) if reading.value else _NONE,
+        more + amount(point.system_tps),
+        f"{point.concurrency:,}",
+        metrics.milliseconds(wait) if wait else wording.ttft(point, percentile),
+        metrics.speed(point.interactivity) if point.interactivity else "not reported",
+    ]
