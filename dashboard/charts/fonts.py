@@ -1,0 +1,103 @@
+"""Which fonts draw a text, which of its characters none can, and how wide it comes out."""
+
+import logging
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+
+from matplotlib import font_manager, get_data_path
+from matplotlib.ft2font import FT2Font, LoadFlags
+
+# The last ships with Matplotlib, so a server with no fonts has it too.
+_PREFERRED = ("Arial", "Liberation Sans", "DejaVu Sans")
+BUNDLED_FONTS = Path(get_data_path(), "fonts", "ttf")
+# These claim characters that they draw as boxes or as other signs.
+_UNFIT = ("Last Resort", "cm", "STIXNonUnicode", "STIXSize", "D050000L", "Standard Symbols")
+_INVISIBLE = ("Cc", "Cf", "Zs")
+# A fallback font with no bold face is nothing to tell the user about.
+logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
+
+
+class Typeface:
+    """The main font, and as many installed ones as it takes to cover some texts."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        installed = _installed()
+        main = next(family for family in _PREFERRED if family in installed)
+        wanted = {
+            character for text in texts for character in text if unicodedata.category(character) not in _INVISIBLE
+        }
+        self._fonts: dict[str, FT2Font] = {}
+        for family in dict.fromkeys((main, *installed)):
+            if self._fonts and not wanted:
+                break
+            if font := _open(installed[family]):
+                covered = {character for character in wanted if font.get_char_index(ord(character))}
+                if covered or family == main:
+                    self._fonts[family] = font
+                    wanted -= covered
+        self.families = tuple(self._fonts)
+        self.missing = "".join(sorted(wanted))
+        bold = font_manager.findfont(font_manager.FontProperties(family=[main], weight="bold"))
+        self._bold = font_manager.get_font(bold)
+        self._advances: dict[tuple[str, bool], float] = {}
+
+    def width(self, text: str, size: float, bold: bool = False) -> float:
+        return size * sum(self._advance(character, bold) for character in text)
+
+    def wrap(self, text: str, size: float, room: float, bold: bool = False) -> list[str]:
+        """Lines no wider than `room`, broken at spaces where there are any."""
+        lines: list[str] = []
+        for word in text.split(" "):
+            if lines and self.width(f"{lines[-1]} {word}", size, bold) <= room:
+                lines[-1] += f" {word}"
+            else:
+                lines += self._pieces(word, size, room, bold)
+        return lines
+
+    def shorten(self, text: str, size: float, room: float) -> str:
+        return text if self.width(text, size) <= room else next(self._pieces(text, size, room - size, False)) + "…"
+
+    def _pieces(self, word: str, size: float, room: float, bold: bool) -> Iterator[str]:
+        start, used = 0, 0.0
+        for index, character in enumerate(word):
+            advance = size * self._advance(character, bold)
+            if used + advance > room and index > start:
+                yield word[start:index]
+                start, used = index, 0.0
+            used += advance
+        yield word[start:]
+
+    def _advance(self, character: str, bold: bool) -> float:
+        """In ems. A character that no font has is drawn as a box a little wider than one."""
+        if (character, bold) not in self._advances:
+            fonts = [self._bold] * bold + list(self._fonts.values())
+            font = next((font for font in fonts if font.get_char_index(ord(character))), None)
+            glyph = font and font.load_glyph(font.get_char_index(ord(character)), LoadFlags.NO_SCALE)
+            self._advances[character, bold] = glyph.horiAdvance / font.units_per_EM if font and glyph else 1.2
+        return self._advances[character, bold]
+
+
+@cache
+def _installed() -> dict[str, font_manager.FontPath]:
+    """Each family's regular face, sans-serif families first."""
+    entries = [entry for entry in font_manager.fontManager.ttflist if not entry.name.startswith(_UNFIT)]
+    entries.sort(
+        key=lambda entry: (
+            *("Sans" not in entry.name, "Mono" in entry.name, entry.name),
+            *(entry.style != "normal", entry.stretch != "normal", entry.weight not in (400, "normal")),
+        )
+    )
+    faces: dict[str, font_manager.FontPath] = {}
+    for entry in entries:
+        if Path(entry.fname).exists():
+            faces.setdefault(entry.name, font_manager.FontPath(entry.fname, entry.index))
+    return faces
+
+
+def _open(path: font_manager.FontPath) -> FT2Font | None:
+    try:
+        return font_manager.get_font(path)
+    except (OSError, RuntimeError):
+        return None

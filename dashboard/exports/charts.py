@@ -1,0 +1,75 @@
+"""The charts that can be exported, and the words that let one stand alone."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from dashboard.analysis import wording
+from dashboard.analysis.capacity import Answer
+from dashboard.analysis.query import QueryError
+from dashboard.charts.curves import CHARTS, MAIN_CHART, curve_chart
+from dashboard.charts.spec import ChartSpec
+from dashboard.exports.citation import standing
+from dashboard.exports.job import APART, Job, listed_in
+from dashboard.results.point import Problem
+from dashboard.results.text import listed
+
+if TYPE_CHECKING:
+    from dashboard.charts.poster import Caption
+
+
+def paper_chart(answer: Answer, name: str = MAIN_CHART) -> ChartSpec:
+    """The page's chart, with no more curves in colour than a legend can name, and no labels in the legend's place."""
+    spec = curve_chart(answer, name)
+    named = {reading.curve.id: reading.curve for reading in listed_in(answer)}
+    surplus = [one for one in spec.series if one.key not in named]
+    return spec._replace(
+        series=[one._replace(standing=standing(named[one.key])) for one in spec.series if one.key in named],
+        others=[*spec.others, *((mark.x, mark.y) for one in surplus for mark in one.marks)],
+        other_count=spec.other_count + len(surplus),
+        notes=[note for note in spec.notes if not note.points_to],
+    )
+
+
+# By the name that `chart` takes: what the Export menu calls it, and how to make it.
+EXPORTABLE: dict[str, tuple[str, Callable[[Answer], ChartSpec]]] = {
+    name: (label, partial(paper_chart, name=name))
+    for name, label in zip(
+        CHARTS,
+        ("Throughput vs speed", "Throughput vs load", "First token vs load", "Speed vs load"),
+        strict=True,
+    )
+}
+
+
+def chosen_chart(job: Job) -> ChartSpec:
+    name = (job.query.chart or MAIN_CHART).casefold()
+    if name not in EXPORTABLE:
+        raise QueryError([Problem("chart", f"“{job.query.chart}” must be {listed(EXPORTABLE, 'or')}")])
+    return EXPORTABLE[name][1](job.whole)
+
+
+def caption(job: Job, spec: ChartSpec) -> "Caption":
+    from dashboard.charts.poster import Caption
+
+    answer = job.whole
+    readings = [reading for one in spec.series if (reading := answer.reading_of(one.key))]
+    details = {}
+    for reading in readings:
+        figure = wording.figure(answer, reading) + " (derived)" * bool(reading.value and answer.metric.derived)
+        details[reading.curve.id] = f"{figure} at {wording.load(reading.point)}" if reading.point else "limits not met"
+    subject = f"{answer.model_name}: {spec.title[0].lower()}{spec.title[1:]}"
+    subtitle = [
+        f"{subject}." if job.query.title else "",
+        f"{job.benchmark}.",
+        f"Requirement: {wording.requirement(job.query)}.",
+        f"Prepared by {job.query.prepared_by}." if job.query.prepared_by else "",
+    ]
+    curves = [reading.curve for reading in readings or job.listed]
+    return Caption(
+        job.query.title or subject,
+        " ".join(filter(None, subtitle)),
+        [*filter(None, [" ".join(wording.cautions(answer))]), *job.footnote(curves)],
+        details,
+        {curve.id: APART for curve in curves if curve.head.source_kind != "mlperf"},
+    )
