@@ -46,6 +46,21 @@ window.endpoints = (() => {
     for (const link of live("a[data-keeps-query]")) link.search = search;
   }
 
+  // The server's copy hands over what the live page does not have yet, so that nothing jumps.
+  function replaceFirstPaint() {
+    const copy = document.getElementById("first-paint");
+    if (!copy) return;
+    for (const region of live("[data-region]")) {
+      const twin = copy.querySelector(`[data-region="${region.dataset.region}"]`);
+      if (twin && !written.has(region)) region.replaceChildren(...twin.childNodes);
+    }
+    for (const chart of live("[data-chart]")) {
+      const picture = copy.querySelector(`[data-chart="${chart.dataset.chart}"] .stand-in`);
+      if (picture) chart.append(picture);
+    }
+    copy.remove();
+  }
+
   function show(view) {
     // An answer for a page that the visitor has already left.
     if (view.location.path !== locate(location).path) return window.dash_clientside.no_update;
@@ -54,7 +69,7 @@ window.endpoints = (() => {
     writeAddress(view.location.search, view.opened);
     document.title = view.title;
     if (view.opened) {
-      document.getElementById("first-paint")?.remove();
+      replaceFirstPaint();
       if (shownPath !== null) document.getElementById("content").focus({ preventScroll: true });
       document.getElementById(location.hash.slice(1))?.scrollIntoView();
     }

@@ -53,7 +53,7 @@ def concurrency_panels(visit: Visit, slots: Slots) -> Component:
         html.Div(
             [
                 slots.region(f"{name}-title", html.H3),
-                slots.chart(name, f"Chart of {name} against concurrency. {_LISTED_BELOW}"),
+                slots.chart(name, f"Chart of {name} against concurrency. {_LISTED_BELOW}", size=(432, 300)),
                 slots.region(f"{name}-remarks", html.P, className="key"),
             ]
         )

@@ -11,6 +11,7 @@ from dashboard.web.navigation import page_title, visit_at
 from dashboard.web.static import INLINE_SCRIPT, dash_scripts, static_path
 
 THEME_SCRIPT = (ASSETS / INLINE_SCRIPT).read_text(encoding="utf-8")
+_ABOUT = "What each AI serving system carries at your limits, from MLPerf Endpoints results."
 _SCRIPT = Markup('<script defer fetchpriority="low" src="{}"></script>')
 _DOCUMENT = Markup("""<!DOCTYPE html>
 <html lang="en" data-prefix="{prefix}">
@@ -18,6 +19,9 @@ _DOCUMENT = Markup("""<!DOCTYPE html>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{title}</title>
+<meta name="description" content="{summary}">
+<meta property="og:title" content="{title}">
+<meta property="og:description" content="{summary}">
 <link rel="icon" href="{prefix}/assets/icon.svg" type="image/svg+xml">
 <script>{theme}</script>
 <link rel="stylesheet" href="{prefix}{css}">
@@ -37,6 +41,7 @@ def document(app: Dash, path: str, search: str) -> Response:
     text = _DOCUMENT.format(
         prefix=visit.site.prefix,
         title=page_title(page, visit),
+        summary=page.summary(visit) if page.summary else _ABOUT,
         theme=Markup(THEME_SCRIPT),
         css=static_path("dashboard.css"),
         first_paint=Markup(to_html(framed(page, visit, live=False), ids=False)),

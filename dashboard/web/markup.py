@@ -8,10 +8,14 @@ from markupsafe import Markup, escape
 
 Children = Any  # text, a component, Markup, None, or a list of these
 
+SVG_DATA = "data:image/svg+xml,"
 _VOID = {"img", "br", "hr", "input", "col", "wbr"}
 _RENAMED = {"className": "class", "htmlFor": "for"}
 _FOR_DASH = {"children", "id", "key", "n_clicks", "disable_n_clicks"}
-_SAFE_URL = re.compile(r"https?://|/(?![/\\])|[#?]", re.IGNORECASE)
+_SAFE_URLS = {
+    "href": re.compile(r"https?://|/(?![/\\])|[#?]", re.IGNORECASE),
+    "src": re.compile(rf"/(?![/\\])|{re.escape(SVG_DATA)}"),
+}
 
 
 def to_html(node: Children, *, ids: bool = True) -> str:
@@ -37,7 +41,7 @@ def tag(name: str, inner_html: str, attributes: dict[str, Any] | None = None) ->
 
 
 def _attribute(name: str, value: Any) -> str:
-    if value is None or value is False or (name in ("href", "src") and not _SAFE_URL.match(value)):
+    if value is None or value is False or (name in _SAFE_URLS and not _SAFE_URLS[name].match(value)):
         return ""
     if name == "style":
         value = ";".join(re.sub("([A-Z])", r"-\1", key).lower() + f":{rule}" for key, rule in value.items())

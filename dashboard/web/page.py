@@ -3,15 +3,20 @@
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
+from urllib.parse import quote
 
 from dash import Dash, dcc, html
 from dash.development.base_component import Component
+from flask import request
 
 from dashboard.charts.plotly import figure
 from dashboard.charts.spec import ChartSpec
-from dashboard.web.markup import Children, to_html
+from dashboard.charts.svg import bare_svg
+from dashboard.web.markup import SVG_DATA, Children, to_html
 from dashboard.web.visit import Visit
 
+Size = tuple[int, int]
+_PHONE_WIDTH, _PHONE_HEIGHT = 358, 360
 _GRAPH_CONFIG: Any = {"displayModeBar": False, "responsive": True, "showTips": False, "doubleClick": False}
 _BLANK_FIGURE = {
     "data": [],
@@ -35,6 +40,7 @@ class Page:
     charts: Mapping[str, Callable[[Visit], ChartSpec]] = field(default_factory=dict)
     later: Collection[str] = ()  # regions and charts below the fold, filled once typing pauses
     settle: Callable[[Visit], Visit] = lambda visit: visit  # fits the query to the path
+    summary: Callable[[Visit], str] | None = None  # for link previews
     exists: Callable[[Visit], bool] = lambda visit: True  # otherwise the response is a 404
     add_callbacks: Callable[[Dash], None] | None = None
 
@@ -55,14 +61,20 @@ class Slots:
     live: bool  # for Dash; otherwise for the first response
 
     def region(self, name: str, element: Callable[..., Component] = html.Div, **props: Any) -> Component:
-        content = None if self.live or name in self.page.later else self.page.regions[name](self.visit)
+        content = None if self.live else self.page.regions[name](self.visit)
         return element(content, **props, **{"data-region": name}, disable_n_clicks=True)
 
-    def chart(self, name: str, description: str, className: str = "") -> Component:
-        """`description` is for those who cannot see it, and should say where its figures are listed."""
+    def chart(self, name: str, description: str, className: str = "", size: Size = (816, 528)) -> Component:
+        """`description` is for those who cannot see it. `size` is its size in a 1440 × 900 window."""
         attributes: dict[str, Any] = {"data-chart": name, "aria-label": description}
-        graph = self._graph(name) if self.live else None
+        graph = self._graph(name) if self.live else self._picture(name, size)
         return html.Div(graph, className=f"chart {className}", role="img", disable_n_clicks=True, **attributes)
+
+    def _picture(self, name: str, size: Size) -> Component:
+        """The chart as the export renderer draws it, to hold the place until Plotly has loaded."""
+        width, height = (_PHONE_WIDTH, min(size[1], _PHONE_HEIGHT)) if "Mobi" in request.user_agent.string else size
+        svg = bare_svg(self.page.charts[name](self.visit), width, height).decode()
+        return html.Img(src=SVG_DATA + quote(svg, safe=" =/,:;'\"<>()"), alt="", className="stand-in")
 
     def _graph(self, name: str) -> Component:
         later = name in self.page.later

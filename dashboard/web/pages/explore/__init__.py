@@ -3,6 +3,7 @@
 from dash import html
 
 from dashboard.analysis import wording
+from dashboard.analysis.comparability import comparability_line
 from dashboard.web import controls
 from dashboard.web.chart_panels import CHART_REGIONS, CURVE_CHARTS, LATER_CHARTS, concurrency_panels, main_panel
 from dashboard.web.footnote import source_note
@@ -32,6 +33,7 @@ def _layout(visit: Visit, slots: Slots) -> Children:
                     [
                         html.Div(shortlist_head, className="panel-head"),
                         slots.region("shortlist", className="shortlist"),
+                        slots.region("comparability", html.P, className="comparability"),
                         slots.region("hidden", className="hidden-curves"),
                     ],
                     className="shortlist-panel",
@@ -68,6 +70,19 @@ def _headline(visit: Visit) -> Children:
     return [html.H1(wording.headline(answer)), html.P(summary), *map(warning, wording.cautions(answer))]
 
 
+def _summary(visit: Visit) -> str:
+    answer = visit.answer
+    fictional = "Fictional figures. " * visit.site.demo
+    return " ".join(
+        [f"{fictional}With {wording.requirement(visit.query)}:", wording.headline(answer), *wording.cautions(answer)]
+    )
+
+
+def _comparability(visit: Visit) -> Children:
+    line = comparability_line(visit.answer)
+    return line and [line, " ", html.A("Compare them", href=visit.link("/compare"))]
+
+
 def _sources(visit: Visit) -> Children:
     readings = dict.fromkeys([*visit.answer.featured, *listed_readings(visit)])
     return source_note(visit, [reading.curve for reading in readings])
@@ -83,10 +98,12 @@ PAGE = Page(
         **CHART_REGIONS,
         "headline": _headline,
         "shortlist": shortlist,
+        "comparability": _comparability,
         "hidden": hidden_curves,
         "points": points_table,
         "sources": _sources,
     },
     charts=CURVE_CHARTS,
-    later={*LATER_CHARTS, "points"},
+    later={*LATER_CHARTS, "points", "sources"},
+    summary=_summary,
 )
