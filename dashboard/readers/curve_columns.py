@@ -1,6 +1,7 @@
 """The columns that a table of curves may have, the words that their cells may hold, and the template."""
 
 import datetime
+import functools
 import re
 from collections.abc import Callable
 from typing import Any, Literal
@@ -10,7 +11,6 @@ from dashboard.readers.mlperf.system import availability, division
 from dashboard.readers.sheets import MILLISECONDS, Column
 from dashboard.results.metrics import END_TO_END, basis_text
 from dashboard.results.point import PERCENTILES
-from dashboard.results.table import COLUMN_TYPES
 from dashboard.results.text import listed, to_csv
 
 _RATE = dict.fromkeys(("tokens/s", "output tokens/s", "t/s", "tps"), 1.0)
@@ -49,29 +49,35 @@ IDENTITY = (
     *("dataset", "workload", "round"),
 )
 _KINDS: dict[type, Literal["whole", "number"]] = {int: "whole", float: "number"}
-COLUMNS = (
-    *(
-        Column(
-            name,
-            _KINDS.get(kind, "text"),
-            _ALIASES.get(name, ()),
-            required=name in ("concurrency", "system_tps"),
-            units=_UNITS.get(name, {}),
-            expendable=name not in ("concurrency", *MEASURES),
-            may_be_empty=True,
-        )
-        for name, kind in COLUMN_TYPES.items()
-        if name not in _PROVENANCE
-    ),
-    Column("meets", aliases=("meets limits", "meets requirement")),
-    Column("format_version", "whole", expendable=True),
-)
 _BASES = {
     spelling.casefold(): basis
     for basis in (END_TO_END, *(f"tpot_p{p}" for p in PERCENTILES))
     for spelling in (basis, basis_text(basis))
 }
 YES_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+@functools.cache
+def columns() -> tuple[Column, ...]:
+    from dashboard.results.table import COLUMN_TYPES  # with pandas, which worker processes do without
+
+    return (
+        *(
+            Column(
+                name,
+                _KINDS.get(kind, "text"),
+                _ALIASES.get(name, ()),
+                required=name in ("concurrency", "system_tps"),
+                units=_UNITS.get(name, {}),
+                expendable=name not in ("concurrency", *MEASURES),
+                may_be_empty=True,
+            )
+            for name, kind in COLUMN_TYPES.items()
+            if name not in _PROVENANCE
+        ),
+        Column("meets", aliases=("meets limits", "meets requirement")),
+        Column("format_version", "whole", expendable=True),
+    )
 
 
 def template_csv() -> str:

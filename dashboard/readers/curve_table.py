@@ -7,11 +7,9 @@ from dashboard.readers.curve_columns import IDENTITY, MEASURES, WORDS, YES_NO
 from dashboard.readers.documents import Unreadable
 from dashboard.readers.measured import UNKNOWN_MODEL, caveat, local_id, without_repeats
 from dashboard.readers.sheets import Row, Table
-from dashboard.results.catalog import FORMAT_VERSION
 from dashboard.results.metrics import interactivity_from_tpot
 from dashboard.results.models import MODELS, model_id
 from dashboard.results.point import OWN_PREFIX, PERCENTILES, Point, Problem
-from dashboard.results.table import COLUMN_TYPES
 from dashboard.results.text import counted
 
 _OUR_SHEETS = ("vendor response", "points")
@@ -71,6 +69,8 @@ def _read_table(table: Table) -> list[list[Point]]:
 
 
 def _has_what_a_curve_needs(table: Table) -> bool:
+    from dashboard.results.catalog import FORMAT_VERSION  # with pandas, which worker processes do without
+
     faults = []
     if (version := max((row["format_version"] or 0 for row in table.rows), default=0)) > FORMAT_VERSION:
         faults.append(f"its format version {version} is newer than this release reads ({FORMAT_VERSION}); upgrade")
@@ -91,7 +91,7 @@ def _has_what_a_curve_needs(table: Table) -> bool:
 
 
 def _point(table: Table, row: Row) -> Point | None:
-    values = {name: value for name, value in row.values.items() if value is not None and name in COLUMN_TYPES}
+    values = {name: value for name, value in row.values.items() if value is not None and name in Point._fields}
     for name in ("concurrency", "system_tps"):
         if name not in values:
             table.report("is empty; the row is left out", row.number, name)

@@ -1,7 +1,7 @@
 """Reads whatever lies at some paths: folders, archives and single files."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,12 +11,11 @@ from dashboard.readers.inputs import Root, Unpacked, unpacked, unpacked_upload
 from dashboard.readers.loose import LooseFiles, Unrecognised
 from dashboard.readers.mlperf import layouts
 from dashboard.readers.mlperf.layouts import Listings, RunFiles
-from dashboard.readers.mlperf.tree import read_curves
+from dashboard.readers.mlperf.workers import Progress, read_trees
 from dashboard.readers.testers.sweeps import sweeps
 from dashboard.readers.walk import is_log, may_hold_results, walk
 from dashboard.results.point import Point, Problem
 
-Progress = Callable[[int, int], None]
 _EXPLANATIONS_SHOWN = 5
 
 
@@ -50,10 +49,9 @@ def read_unpacked(inputs: Unpacked, progress: Progress | None = None) -> Loaded:
 
     trees = layouts.into_curves([*runs, *map(layouts.renamed_run, loose.summaries)], inputs.lineage)
     curves = []
-    for done, tree in enumerate(trees, 1):
-        curves += [(tree.folder, curve) for curve in read_curves(tree, problems)]
-        if progress:
-            progress(done, len(trees))
+    for tree, (found, faults) in zip(trees, read_trees(trees, progress), strict=True):
+        curves += [(tree.folder, curve) for curve in found]
+        problems += faults
     curves += loose.curves
     curves += [("", curve) for curve in sweeps(loose.runs, lambda folder: _sweep_name(inputs, folder), problems)]
     points = _with_unique_ids(curves, problems)

@@ -65,7 +65,7 @@ class LooseFiles:
 
     def _read_table(self, path: str, content: bytes, from_inferencex: bool) -> None:
         try:
-            tables = read_tables(content, path, inferencex.CSV_COLUMNS if from_inferencex else curve_columns.COLUMNS)
+            tables = read_tables(content, path, inferencex.CSV_COLUMNS if from_inferencex else curve_columns.columns())
         except NoHeader as error:
             nearly = len(set(error.found) & {"concurrency", *curve_columns.MEASURES}) > 1
             hint = "a table needs system, model, concurrency, system_tps, interactivity and ttft_p95_ms"

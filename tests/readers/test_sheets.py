@@ -1,10 +1,8 @@
-import io
-
-import openpyxl
 import pytest
 
 from dashboard.readers import limits
 from dashboard.readers.sheets import MILLISECONDS, Column, read_table
+from tests.readers.files import workbook
 
 COLUMNS = [
     Column("name", aliases=("application",), required=True),
@@ -25,19 +23,6 @@ def values(table):
 
 def messages(table):
     return [str(problem) for problem in table.problems]
-
-
-def workbook(edit=None, **sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    if edit:
-        edit(sheet)
-    book.save(out := io.BytesIO())
-    return out.getvalue()
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Short identifiers out of submitters' free text, so that results can be filtered and compared."""
 
+import functools
 import re
 
 from dashboard.readers.documents import Document, dig, whole
@@ -26,14 +27,23 @@ def first_phrase(value: object) -> str | None:
 
 def precision(value: object) -> str | None:
     """The weights' format. What follows a bracket or a semicolon describes exceptions and caches."""
-    phrase = first_phrase(value)
+    return _precision(stated(value))
+
+
+@functools.lru_cache(maxsize=256)
+def _precision(text: str | None) -> str | None:
+    phrase = first_phrase(text)
     names = [name.upper().replace("BFLOAT", "BF").replace("FLOAT", "FP") for name in _PRECISION.findall(phrase or "")]
     return "/".join(dict.fromkeys(names)) or phrase
 
 
 def framework_and_software(value: object) -> tuple[str | None, str | None]:
     """The serving stack by name ("vLLM + Dynamo"), and the same with its versions."""
-    text = stated(value) or ""
+    return _framework_and_software(stated(value) or "")
+
+
+@functools.lru_cache(maxsize=256)
+def _framework_and_software(text: str) -> tuple[str | None, str | None]:
     versions = {
         name: list(dict.fromkeys(filter(None, found)))
         for name, pattern in _FRAMEWORKS.items()
@@ -77,7 +87,7 @@ def configuration(description: Document) -> str | None:
     parts = ["disaggregated"] if str(setting("disaggregated")).casefold() == "true" else []
     parts += [f"{role} {workers}×{size}" for workers, role, size in _WORKERS.findall(prose)]
     for short, name in _PARALLELISM.items():
-        written = re.search(rf"\b{short}(\d+)\b", prose)
+        written = re.search(rf"\b{short}(\d+)\b", prose) if prose else None
         degree = whole(setting(f"{name}_parallel")) or (written and int(written[1]))
         if degree and degree > 1:
             parts.append(f"{short}{degree}")
