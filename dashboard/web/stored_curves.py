@@ -18,7 +18,7 @@ from dashboard.results.text import MAX_TEXT, printable
 
 FORMAT_VERSION = 1
 MOST_NOTES = 20
-_SOURCE = "Your curves"
+SOURCE = "Your curves"
 # These are never stored or read back: `as_own` sets them.
 _CLAIMS = ("curve_id", "result_id", "status", "status_basis", "source_url", "source_path", "retrieved", "obtained")
 _WHOLE_CURVE = ("model", "round", "workload", "source_kind")
@@ -102,18 +102,18 @@ def read_tab(stored: object) -> tuple[Tab, list[Problem]]:
     version, entries, shown = fields.get("version"), fields.get("curves"), fields.get("shown")
     if isinstance(version, int) and FORMAT_VERSION < version < 2**31:
         cause = f"their format version {version} is newer than this release reads ({FORMAT_VERSION}). Add them again."
-        return Tab([]), [Problem(_SOURCE, cause)]
+        return Tab([]), [Problem(SOURCE, cause)]
     if version != FORMAT_VERSION or not isinstance(entries, list):
-        return Tab([]), [Problem(_SOURCE, "what this tab has stored is damaged. Add them again.")]
+        return Tab([]), [Problem(SOURCE, "what this tab has stored is damaged. Add them again.")]
     curves, problems = {}, []
     for number, entry in enumerate(entries[:MAX_CURVES_PER_TAB], 1):
         try:
             curve = read_entry(entry)
             curves[curve.id] = curve
         except ValueError as error:
-            problems.append(Problem(_SOURCE, f"no. {number} is damaged and is left out ({error})."))
+            problems.append(Problem(SOURCE, f"no. {number} is damaged and is left out ({error})."))
     if len(entries) > MAX_CURVES_PER_TAB:
-        problems.append(Problem(_SOURCE, f"a tab holds at most {MAX_CURVES_PER_TAB}; the rest are left out."))
+        problems.append(Problem(SOURCE, f"a tab holds at most {MAX_CURVES_PER_TAB}; the rest are left out."))
     return Tab(list(curves.values()), shown if isinstance(shown, str) else None), problems
 
 

@@ -1,0 +1,124 @@
+"""Your curve: a vendor previews a submission, and a buyer checks their own run."""
+
+from collections.abc import Callable
+
+from dash import html
+from dash.development.base_component import Component
+
+from dashboard.analysis import wording
+from dashboard.analysis.curves import Curve
+from dashboard.analysis.placing import placing
+from dashboard.charts.curves import MAIN_CHART
+from dashboard.web import controls
+from dashboard.web.chart_panels import CHART_REGIONS, CURVE_CHARTS, main_panel
+from dashboard.web.footnote import source_note
+from dashboard.web.markup import Children
+from dashboard.web.page import Page, Slots
+from dashboard.web.pages.explore.points import points_table
+from dashboard.web.pages.your_curve import buyer, vendor
+from dashboard.web.pages.your_curve.changes import add_callbacks
+from dashboard.web.pages.your_curve.focus import focus, settle
+from dashboard.web.pages.your_curve.intake import curve_list, intake
+from dashboard.web.parts import attrs, warning
+from dashboard.web.requirement import REQUIREMENT_REGIONS, hidden_curves, requirement_bar
+from dashboard.web.visit import Visit
+
+
+def _layout(visit: Visit, slots: Slots) -> Children:
+    """The style sheet hides whatever is `with-curve` until the list of curves has one."""
+
+    def part(title: str, region: str) -> Component:
+        return html.Div([html.H3(title), slots.region(region)], className="part")
+
+    def block(title: str, *content: Children, **props: str) -> Component:
+        return html.Section([html.H2(title), *content], className="block with-curve", **attrs(**props))
+
+    chart = [
+        main_panel(visit, slots),
+        slots.region("legend", className="legend"),
+        slots.region("hidden", className="hidden-curves"),
+    ]
+    submission = [
+        html.Div(
+            [
+                part("Rank under each preset", "ranks"),
+                part("Region coverage", "regions"),
+                part("Unclaimed capacity", "unclaimed"),
+            ]
+        ),
+        part("Official checks", "findings"),
+    ]
+    terms = [
+        slots.region("bought-on", className="field"),
+        controls.text_field(visit, "margin", "Margin", "%", placeholder="10"),
+    ]
+    content = [
+        html.Div(requirement_bar(visit, slots, choose_model=False), className="with-curve"),
+        slots.region("headline", className="headline", **attrs(aria_live="polite", aria_atomic="true")),
+        html.Div([html.Div(chart, className="with-curve"), intake(visit, slots)], className="preview"),
+        block("For vendors: before you submit", html.Div(submission, className="halves"), id="checks"),
+        block(
+            "For buyers: does the delivered system match?",
+            html.Div(terms, className="terms"),
+            slots.region("acceptance"),
+            id="acceptance",
+        ),
+        block("Every measured point", html.Details([html.Summary("Show the table"), slots.region("points")])),
+        block("Sources", slots.region("sources", className="footnote")),
+    ]
+    return html.Div(content, className="your-curve")
+
+
+def _headline(visit: Visit) -> Children:
+    if (curve := focus(visit)) is None:
+        return [
+            html.H1("See your own curve beside the published ones."),
+            html.P("Vendors preview a submission as buyers will see it. Buyers add a load test or a vendor's figures."),
+        ]
+    place, check = placing(visit.answer, curve), vendor.check_of(visit, curve)
+    context = f"{visit.answer.model_name}, {wording.requirement(visit.query)}."
+    links = [
+        html.A(check.summary.rstrip("."), href="#checks", className="fix") if check else None,
+        html.A("Acceptance check", href="#acceptance"),
+        html.A("See it in Explore", href=visit.link("/")),
+    ]
+    return [
+        html.H1(place.headline),
+        html.P(" ".join([context, *place.remarks])),
+        *map(warning, place.cautions),
+        html.P(links, className="onward"),
+    ]
+
+
+def _about_the_curve(build: Callable[[Visit, Curve], Children]) -> Callable[[Visit], Children]:
+    return lambda visit: build(visit, curve) if (curve := focus(visit)) else None
+
+
+_ABOUT_THE_CURVE: dict[str, Callable[[Visit, Curve], Children]] = {
+    "findings": vendor.findings,
+    "regions": vendor.regions,
+    "ranks": vendor.ranks,
+    "unclaimed": vendor.unclaimed_capacity,
+    "bought-on": buyer.choice,
+    "acceptance": buyer.acceptance,
+    "points": lambda visit, _: points_table(visit),
+    "sources": lambda visit, _: source_note(visit, [reading.curve for reading in visit.answer.featured]),
+}
+
+PAGE = Page(
+    "/your-curve",
+    "Your curve",
+    _layout,
+    regions={
+        **REQUIREMENT_REGIONS,
+        **CHART_REGIONS,
+        "headline": _headline,
+        "own-curves": curve_list,
+        "hidden": hidden_curves,
+        **{name: _about_the_curve(build) for name, build in _ABOUT_THE_CURVE.items()},
+    },
+    charts={MAIN_CHART: CURVE_CHARTS[MAIN_CHART]},
+    later={"findings", "regions", "ranks", "unclaimed", "points", "sources"},
+    settle=settle,
+    add_callbacks=add_callbacks,
+)

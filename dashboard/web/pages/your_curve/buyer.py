@@ -1,0 +1,91 @@
+"""For a buyer: the acceptance check of a delivered system against the published curve that it was bought on."""
+
+from dash import html
+from dash.development.base_component import Component
+
+from dashboard.analysis import wording
+from dashboard.analysis.acceptance import Acceptance, Outcome
+from dashboard.analysis.curves import Curve
+from dashboard.results import metrics
+from dashboard.results.point import Point
+from dashboard.web.markup import Children
+from dashboard.web.parts import attrs, table, warning
+from dashboard.web.visit import Visit
+
+_MARKS = {"pass": "mark pass", "fail": "mark error", "not comparable": "mark"}
+
+
+def _published(visit: Visit) -> list[Curve]:
+    return [curve for curve in visit.results.of_model(visit.query.model).curves if not curve.is_own]
+
+
+def _bought_on(visit: Visit) -> Curve | None:
+    """The published curve that the link names. Of several, as on coming from Compare, none is assumed."""
+    named = [curve for curve in _published(visit) if curve.id in visit.query.compare]
+    return named[0] if len(named) == 1 else None
+
+
+def choice(visit: Visit, curve: Curve) -> Children:
+    chosen = _bought_on(visit)
+    options = [html.Option("Choose a published curve", value=visit.link(compare=()))]
+    options += [
+        html.Option(wording.named(one), value=visit.link(compare=(one.id,)), selected=one is chosen)
+        for one in sorted(_published(visit), key=lambda one: one.label)
+    ]
+    box = html.Select(options, className="form-select", **attrs(data_go="", data_key="bought on"))
+    return html.Label([html.Span("Bought on"), box])
+
+
+def acceptance(visit: Visit, curve: Curve) -> Children:
+    if not _published(visit):
+        return html.P(f"Not comparable: {visit.answer.model_name} has no published curve. Is the model misnamed?")
+    if (published := _bought_on(visit)) is None:
+        return html.P("Choose the curve in your contract to see whether this run matches it.")
+    check = Acceptance(curve, published, visit.query)
+    header = [
+        metrics.concurrency_unit(published.head.workload).capitalize(),
+        *("Published tokens/s", "Your tokens/s", "Difference"),
+        f"First token at P{visit.query.ttft_percentile}: published → yours (ms)",
+        "Tokens/s per user: published → yours",
+        "Result",
+    ]
+    rows = [_row(outcome, visit.query.ttft_percentile) for outcome in check.per_concurrency]
+    verdict = html.P(check.verdict_sentence, className=f"verdict {check.at_requirement.verdict.split()[0]}")
+    if check.obstacles:
+        advice = "For a verdict, run the MLPerf Endpoints client on the same model, dataset and hardware."
+        return [verdict, html.P(advice)]
+    return [
+        verdict,
+        html.P(f"Your limits: {wording.requirement(visit.query)}. {check.tally}"),
+        *map(warning, check.cautions),
+        table("Acceptance per concurrency", header, rows, figures=range(1, 6)),
+        html.P(
+            "The rules allow an independent rerun 10% in throughput and set no margin for latency, so rows are judged "
+            "on throughput and your limits apply as they stand. Accuracy is not checked. "
+            "The verdict is ours, not MLPerf's.",
+            className="hint",
+        ),
+    ]
+
+
+def _mark(outcome: Outcome) -> Component:
+    return html.Span(outcome.verdict.capitalize(), className=_MARKS[outcome.verdict])
+
+
+def _row(outcome: Outcome, percentile: int) -> list[Children]:
+    def wait(point: Point | None) -> str:
+        return metrics.milliseconds(value) if point and (value := point.ttft(percentile)) else "–"
+
+    def speed(point: Point | None) -> str:
+        return metrics.speed(point.interactivity) if point and point.interactivity else "–"
+
+    pair, either = (outcome.published, outcome.delivered), outcome.published or outcome.delivered
+    assert either
+    offline = either.offline == "dedicated"
+    return [
+        "Offline" if offline else f"{either.concurrency:,}",
+        *(metrics.amount(point.system_tps) if point else "–" for point in pair),
+        outcome.difference or "–",
+        *("–" if offline else " → ".join(map(write, pair)) for write in (wait, speed)),
+        [_mark(outcome), outcome.why],
+    ]

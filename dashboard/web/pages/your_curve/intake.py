@@ -1,0 +1,127 @@
+"""Where curves are dropped, listed and corrected. `assets/your-curve.js` works the buttons and forms."""
+
+from dash import dcc, html
+from dash.development.base_component import Component
+from markupsafe import Markup
+
+from dashboard.analysis.curves import Curve
+from dashboard.readers import limits
+from dashboard.results.models import MODELS, model_name
+from dashboard.results.point import AVAILABILITIES
+from dashboard.results.text import MAX_TEXT, counted
+from dashboard.web.markup import Children, tag
+from dashboard.web.page import Slots
+from dashboard.web.pages.your_curve.focus import focus, own_curves, tab_of
+from dashboard.web.parts import attrs, swatch
+from dashboard.web.stored_curves import SOURCE
+from dashboard.web.visit import Visit
+
+TEMPLATE_PATH = "/files/curve-template.csv"
+TOO_LARGE = (
+    f"An upload may hold at most {limits.megabytes(limits.MAX_UPLOAD_BYTES)} in {limits.MAX_MEMBERS:,} files. "
+    "Leave out the events.jsonl logs, which are not needed."
+)
+_ACCEPTED = {
+    "Vendors": "An MLPerf Endpoints submission or the client's run folders, as a folder, .zip or .tar.gz. "
+    "The official checker runs on a submission.",
+    "Load tests": "Result files of vLLM, SGLang, GuideLLM or AIPerf, one run per concurrency, or InferenceX's JSON.",
+    "Spreadsheets": "CSV, TSV or .xlsx with system, model, concurrency, system_tps, interactivity and ttft_p95_ms.",
+}
+_PASTE_HINT = "system\tmodel\tconcurrency\tsystem_tps\tinteractivity\tttft_p95_ms"
+
+
+def intake(visit: Visit, slots: Slots) -> Component:
+    buttons = [
+        _button("Choose files", "files", className="button primary"),
+        _button("Choose a folder", "folder", className="button"),
+        _button("Paste cells", "paste", className="button"),
+    ]
+    cells = html.Textarea(rows=5, placeholder=_PASTE_HINT, className="form-control", spellCheck="false", wrap="off")
+    paste = [
+        html.Label(["Cells from a spreadsheet, with their header row", cells]),
+        _button("Add these cells", "cells", className="button"),
+    ]
+    template = html.A("Download the template", href=visit.site.prefix + TEMPLATE_PATH, download="")
+    zone = [
+        html.P("Drop files or a folder here", className="invitation"),
+        html.Div(buttons, className="buttons"),
+        html.Div(paste, className="paste"),
+        html.P(["Kept in this tab only: the server reads your files and keeps nothing. ", template], className="hint"),
+    ]
+    accepted = [html.Div([html.Dt(who), html.Dd(what)]) for who, what in _ACCEPTED.items()]
+    limit = attrs(data_most_bytes=limits.MAX_UPLOAD_BYTES, data_most_files=limits.MAX_MEMBERS, data_too_large=TOO_LARGE)
+    return html.Section(
+        [
+            html.H2("Your curves"),
+            slots.region("own-curves"),
+            html.Div(className="outcome", role="status", **attrs(data_curve_outcome="")),
+            html.Div(zone, className="drop-zone", **limit),
+            html.Dl(accepted, className="accepted"),
+            *(dcc.Store(id=name) for name in ("curve-change", "curve-outcome")),
+        ],
+        className="intake",
+    )
+
+
+def curve_list(visit: Visit) -> Children:
+    curves, shown = own_curves(visit), focus(visit)
+    in_tab = {stored.id for stored in tab_of(visit).curves}
+    rows = [_row(curve, shown=bool(shown and curve.id == shown.id), in_tab=curve.id in in_tab) for curve in curves]
+    damaged = bool(visit.stored.get("curves")) and any(path == SOURCE for path, _ in visit.bad_stores)
+    return [
+        html.Ul(rows, className="own-list") if rows else None,
+        _details_form(visit, shown) if shown and shown.id in in_tab else None,
+        _button("Remove all", "clear", className="quiet") if len(in_tab) > 1 or damaged else None,
+    ]
+
+
+def _button(text: Children, action: str, curve: Curve | None = None, **props: str | None) -> Component:
+    key = f"{action} {curve.id}" if curve else action
+    named = attrs(data_curve_action=action, data_curve_id=curve and curve.id, data_key=key, **props)
+    return html.Button(text, type="button", **named)
+
+
+def _row(curve: Curve, *, shown: bool, in_tab: bool) -> Component:
+    head = curve.head
+    name = _button(curve.label, "show", curve, className="curve-name", aria_pressed=str(shown).lower())
+    facts = [model_name(head.model), counted(len(curve.points), "point"), head.source_format]
+    tools: Children = html.Span("set when the server started", className="hint")
+    if in_tab:
+        tools = [
+            _button(verb, verb.lower(), curve, className="quiet", aria_label=f"{verb} {curve.label}")
+            for verb in ("Replace", "Remove")
+        ]
+    return html.Li(
+        [
+            html.Div([swatch(curve), name], className="name"),
+            html.Div(tools, className="own-tools"),
+            html.P([html.Span("unverified", className="tag"), " · ".join(filter(None, facts))], className="hint"),
+        ],
+        className="shown" if shown else None,
+    )
+
+
+def _details_form(visit: Visit, curve: Curve) -> Component:
+    head = curve.head
+
+    def field(label: str, name: str, value: object, **more: str) -> Component:
+        shared = {"class": "form-control", "maxlength": MAX_TEXT, "autocomplete": "off"}
+        return html.Label([label, tag("input", "", shared | {"name": name, "value": value} | more)])
+
+    models = sorted({model_name(model) for model in (*MODELS, *visit.results.curve_counts)}, key=str.casefold)
+    choices = [
+        html.Option(word or "Not stated", value=word or "", selected=word == head.availability)
+        for word in (None, *AVAILABILITIES)
+    ]
+    fields: list[Children] = [
+        field("Name", "system", head.system),
+        field("Model", "model", model_name(head.model), list="known-models"),
+        field("Accelerator", "accelerator", head.accelerator),
+        field("Accelerator count", "accelerators", head.accelerators, inputmode="numeric"),
+        html.Label(["Availability", html.Select(choices, name="availability", className="form-select")]),
+        html.Button("Save", type="submit", className="button", **attrs(data_key="save details")),
+        tag("datalist", Markup().join(tag("option", "", {"value": model}) for model in models), {"id": "known-models"}),
+    ]
+    lacking = head.accelerators is None or head.availability is None
+    summary = html.Summary("Set its details" if lacking else "Correct its details", **attrs(data_key="save details"))
+    return html.Details([summary, html.Form(fields, **attrs(data_curve_id=curve.id))], className="curve-details")

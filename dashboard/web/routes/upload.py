@@ -1,0 +1,129 @@
+"""Files in, curves out. The files exist only in a temporary folder, and only while the request lasts."""
+
+import re
+import tempfile
+from pathlib import Path
+from typing import IO, Any
+
+import orjson
+from flask import Blueprint, Response, request
+from werkzeug.exceptions import BadRequest, RequestEntityTooLarge
+from werkzeug.formparser import FormDataParser
+
+from dashboard.exports.payloads import problem_rows
+from dashboard.readers import limits, read_unpacked, template_csv, unpacked_upload
+from dashboard.readers.documents import Unreadable
+from dashboard.readers.findings import Check
+from dashboard.readers.submissions import check_submissions
+from dashboard.results.merge import by_curve
+from dashboard.results.own import as_own
+from dashboard.results.point import Point, Problem
+from dashboard.results.text import printable
+from dashboard.web.guards import UPLOAD_PATH
+from dashboard.web.pages.your_curve.intake import TEMPLATE_PATH, TOO_LARGE
+from dashboard.web.stored_curves import MOST_NOTES, StoredCurve, read_entry, to_entry
+
+_UPLOAD = "Your upload"
+_MOST_PROBLEMS = 200
+_MOST_FINDINGS, _MOST_CASES = 60, 12
+_LONGEST_TEXT_FIELD = 500_000
+
+blueprint = Blueprint("upload", __name__)
+
+
+@blueprint.get(TEMPLATE_PATH)
+def template() -> Response:
+    headers = {"Content-Disposition": 'attachment; filename="curve-template.csv"'}
+    return Response(template_csv(), mimetype="text/csv", headers=headers)
+
+
+@blueprint.post(UPLOAD_PATH)
+def upload() -> Response:
+    """Takes multipart files, named by their paths. Returns the curves in the form that a tab stores."""
+    with tempfile.TemporaryDirectory(prefix="endpoints-upload-") as folder:
+        _receive(Path(folder))
+        with unpacked_upload(folder) as inputs:
+            try:
+                submissions = check_submissions(inputs, uploaded=True)
+            except Unreadable as error:
+                raise RequestEntityTooLarge(f"{_UPLOAD} {error}.") from error
+            points, problems = read_unpacked(inputs)
+    checks = {curve_id: check for one in submissions for curve_id, check in one.by_curve.items()}
+    # A submission without a single usable point has no curve to carry its findings.
+    for one in (one for one in submissions if not one.by_curve):
+        errors = (finding for finding in one.check.findings if finding.severity == "error")
+        problems += [Problem(one.name, f"official checker: {e.cases[0].message} {e.fix}".strip()) for e in errors]
+    entries = _entries(as_own(points), checks, problems)
+    if len(problems) > _MOST_PROBLEMS:
+        problems[_MOST_PROBLEMS:] = [Problem(_UPLOAD, f"has {len(problems) - _MOST_PROBLEMS:,} more problems")]
+    return Response(orjson.dumps({"curves": entries, "problems": problem_rows(problems)}), mimetype="application/json")
+
+
+def _receive(folder: Path) -> None:
+    """Stream each file to disk under its own name."""
+    opened: list[IO[bytes]] = []
+    made: set[Path] = set()
+
+    def open_next(filename: str | None = None, **_: Any) -> IO[bytes]:
+        if opened:
+            opened.pop().close()
+        parts = [part for part in re.split(r"[/\\:]", printable(filename or "")) if part.strip(".")]
+        path = folder.joinpath(*parts[-limits.MAX_DEPTH :] or ["unnamed"])
+        try:
+            if path.exists():  # every run of some load testers has the same file name
+                path = folder / f"copy {len(made)}" / path.relative_to(folder)
+            made.update(folder / part for part in (path.relative_to(folder), *path.relative_to(folder).parents))
+            if len(made) > limits.MAX_MEMBERS:
+                raise RequestEntityTooLarge
+            path.parent.mkdir(parents=True, exist_ok=True)
+            opened.append(path.open("xb"))
+        except OSError as error:
+            raise BadRequest(f"“{path.name[:80]}” cannot be received: {error.strerror}.") from error
+        return opened[0]
+
+    request.max_content_length = limits.MAX_UPLOAD_BYTES
+    parser = FormDataParser(
+        open_next,  # type: ignore[arg-type]
+        max_form_memory_size=_LONGEST_TEXT_FIELD,
+        max_form_parts=limits.MAX_MEMBERS,
+        silent=False,
+    )
+    try:
+        if request.mimetype == "multipart/form-data":
+            parser.parse(request.stream, request.mimetype, request.content_length, request.mimetype_params)
+    except RequestEntityTooLarge as error:
+        raise RequestEntityTooLarge(TOO_LARGE) from error
+    except ValueError as error:
+        raise BadRequest("The upload arrived damaged or cut short. Try again.") from error
+    finally:
+        for file in opened:
+            file.close()
+    if not made:
+        raise BadRequest("No file was sent. Send files as multipart/form-data.")
+
+
+def _entries(points: list[Point], checks: dict[str, Check], problems: list[Problem]) -> list[dict[str, Any]]:
+    """The curves that a tab can hold. Why it cannot hold another is put first among the problems."""
+    notes = list(map(str, problems[:MOST_NOTES]))
+    notes += [f"And {len(problems) - MOST_NOTES:,} more."] if len(problems) > MOST_NOTES else []
+    curves, entries = by_curve(points), []
+    if len(curves) > limits.MAX_CURVES_PER_TAB:
+        cause = (
+            f"holds {len(curves):,} curves; a tab holds at most {limits.MAX_CURVES_PER_TAB}, and the rest are left out"
+        )
+        problems.insert(0, Problem(_UPLOAD, cause))
+    for curve_id, curve in list(curves.items())[: limits.MAX_CURVES_PER_TAB]:
+        check = checks.get(curve_id)
+        try:
+            if len(curve) > limits.MAX_POINTS_PER_CURVE:
+                raise ValueError(f"it has {len(curve):,} points, and the limit is {limits.MAX_POINTS_PER_CURVE}")
+            entries.append(to_entry(read_entry(to_entry(StoredCurve(curve, check and _abridged(check), notes)))))
+        except ValueError as error:
+            problems.insert(0, Problem(curve[0].system or _UPLOAD, f"{error}; the curve is left out"))
+    return entries
+
+
+def _abridged(check: Check) -> Check:
+    """Every finding and its count, with fewer of the places listed."""
+    findings = (one.abridged(_MOST_CASES if n < _MOST_FINDINGS else 1) for n, one in enumerate(check.findings))
+    return check.model_copy(update={"findings": tuple(findings)})
