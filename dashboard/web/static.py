@@ -14,6 +14,7 @@ from dash.fingerprint import check_fingerprint
 from flask import Response, abort, request
 
 from dashboard.results.bundled import ASSETS
+from dashboard.web.plotly_bundle import scatter_only
 
 INLINE_SCRIPT = "theme.js"
 _FIRST = ("base.css", "view.js")  # the rest build on these
@@ -102,5 +103,5 @@ def _installed(package: str, name: str) -> bytes:
 _OURS = {
     "dashboard.css": lambda: _installed("flask_bootstrap", "static/bootstrap5/css/bootstrap.min.css") + _assets("css"),
     "dashboard.js": lambda: _assets("js"),
-    "plotly.js": lambda: _installed("plotly", "package_data/plotly.min.js"),
+    "plotly.js": lambda: scatter_only(_installed("plotly", "package_data/plotly.min.js")),
 }
