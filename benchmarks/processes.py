@@ -48,11 +48,11 @@ def free_port():
 
 
 class Server:
-    def __init__(self, command, port, environment):
+    def __init__(self, command, port, environment, folder):
         self.url, self.port = f"http://127.0.0.1:{port}", port
         started = time.perf_counter()
         self.process = subprocess.Popen(
-            command, cwd=ROOT, env=os.environ | environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+            command, cwd=folder, env=os.environ | environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
         )
         while not self._responds():
             if self.process.poll() is not None:
@@ -67,8 +67,8 @@ class Server:
 
 
 @contextmanager
-def _running(command, port, environment):
-    server = Server(list(map(str, command)), port, environment)
+def _running(command, port, environment, folder=ROOT):
+    server = Server(list(map(str, command)), port, environment, folder)
     try:
         yield server
     finally:
@@ -76,9 +76,9 @@ def _running(command, port, environment):
         server.process.wait()
 
 
-def serving(*command):
+def serving(*command, folder=ROOT):
     port = free_port()
-    return _running((*command, "--no-browser", "--port", port), port, {})
+    return _running((*command, "--no-browser", "--port", port), port, {}, folder)
 
 
 def hosting(**environment):

@@ -8,7 +8,7 @@ from flask_compress import Compress
 
 from dashboard.results.bundled import ASSETS
 from dashboard.web.document import document
-from dashboard.web.guards import add_guards, below_prefix
+from dashboard.web.guards import add_guards, below_prefix, check_callback_requests
 from dashboard.web.navigation import add_navigation, root_layout
 from dashboard.web.pages import PAGES
 from dashboard.web.routes import BLUEPRINTS
@@ -55,6 +55,7 @@ def create_app(site: Site) -> Flask:
     server.extensions |= {EXTENSION: site, _DASH: app}
     app.layout = root_layout()
     add_static_files(app)
+    check_callback_requests(app)
     add_navigation(app)
     for page in PAGES:
         if page.add_callbacks:

@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
+from dash import Dash
 from flask import Flask, Response, g, jsonify, request
-from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, ServiceUnavailable
+from werkzeug.exceptions import BadRequest, HTTPException, RequestEntityTooLarge, ServiceUnavailable
 
 from dashboard.analysis.query import QueryError
 from dashboard.exports.payloads import problem_rows
@@ -82,6 +83,33 @@ def add_guards(server: Flask) -> None:
 
     server.register_error_handler(QueryError, _bad_parameters)
     server.register_error_handler(HTTPException, _refusal)
+
+
+def check_callback_requests(app: Dash) -> None:
+    """Dash trusts a callback request's shape, and would crash on one that its own script did not make."""
+
+    def is_item(item: object) -> bool:
+        if isinstance(item, list):
+            return all(isinstance(one, dict) and isinstance(one.get("id"), dict) and is_item(one) for one in item)
+        return (
+            isinstance(item, dict) and isinstance(item.get("id"), str | dict) and isinstance(item.get("property"), str)
+        )
+
+    def fits(body: Any) -> bool:
+        output = body.get("output") if isinstance(body, dict) else None
+        callback = app.callback_map.get(output) if isinstance(output, str) else None
+        return callback is not None and all(
+            isinstance(items := body.get(part, []), list)
+            and len(items) == len(callback[part])
+            and all(map(is_item, items))
+            for part in ("inputs", "state")
+        )
+
+    def check() -> None:
+        if request.path == "/_dash-update-component" and not fits(request.get_json(silent=True)):
+            raise BadRequest("This is not a request that the page makes. Reload the page.")
+
+    app.server.before_request(check)
 
 
 def _bad_parameters(error: QueryError) -> tuple[dict[str, Any], int]:

@@ -9,7 +9,9 @@ from typing import Any
 from dash import ALL, ClientsideFunction, Dash, Input, Output, State, ctx, dcc, html, no_update
 from dash.development.base_component import Component
 from dash.exceptions import PreventUpdate
+from werkzeug.exceptions import BadRequest
 
+from dashboard.analysis.query import DEFAULTS
 from dashboard.charts.plotly import figure
 from dashboard.results.point import Problem
 from dashboard.web.controls import OPTIONS, control_value, edited
@@ -80,6 +82,9 @@ def _refill(values: list[Any], address: object, stored: object, location: object
     followed_link = "address" in causes
     page, visit = visit_at(address if followed_link else location, stored)
     controls = [control["id"] for control in ctx.inputs_list[0]]
+    choices = [output["id"]["param"] for output in ctx.outputs_list[3]]
+    if not all(control["param"] in DEFAULTS for control in controls) or not OPTIONS.keys() >= set(choices):
+        raise BadRequest("The request names a control that no page has.")
     faults: list[Problem] = []
     if not followed_link:
         visit, faults = edited(
@@ -96,7 +101,7 @@ def _refill(values: list[Any], address: object, stored: object, location: object
         _view(page, visit, faults),
         _figures(page, visit, "chart"),
         [no_update if new == old else new for new, old in zip(wanted, values, strict=True)],
-        [no_update if typing else OPTIONS[output["id"]["param"]](visit) for output in ctx.outputs_list[3]],
+        [no_update if typing else OPTIONS[name](visit) for name in choices],
     )
 
 
