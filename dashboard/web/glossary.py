@@ -40,4 +40,13 @@ TERMS = {
         "Available systems are on sale and shipping. Preview systems must become Available within 180 days of "
         "publication. RDI (research, development or internal) carries no promise.",
     ),
+    "division": Term(
+        "Division",
+        "Standardized runs an equivalent of the reference model with full disclosure. Serviced measures a public "
+        "commercial API. RDI is experimental, and may alter the model. Compare within one division.",
+    ),
+    "level": Term(
+        "Level",
+        "Under 5% apart. The rules allow that much between two runs of one system, so a smaller lead is no lead.",
+    ),
 }
