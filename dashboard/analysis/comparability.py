@@ -18,6 +18,14 @@ VERDICTS: tuple[Verdict, ...] = ("differs", "not disclosed", "same")  # the most
 
 _PER_POINT = ("accelerators_used", "nodes_used", "power_kw", "precision", "speculative_decoding")
 _ACCURACY_MARGIN = 0.01
+_SCORE_NAMES = {
+    "swe_bench": "SWE-bench",
+    "deepseek_r1_accuracy": "exact match",
+    "aime25": "AIME25",
+    "gpqa": "GPQA",
+    "livecodebench": "LiveCodeBench",
+    **{f"rouge{kind}": f"ROUGE-{kind}" for kind in ("1", "2", "L", "Lsum")},
+}
 _SCORE = re.compile(r"(.+) (\d+(?:\.\d+)?)%?")
 
 
@@ -65,6 +73,10 @@ class Check(NamedTuple):
         return min((finding.verdict for finding in self.findings), key=VERDICTS.index)
 
 
+def _scores(point: Point) -> str | None:
+    return point.accuracy and re.sub(r"\w+", lambda word: _SCORE_NAMES.get(word[0], word[0]), point.accuracy)
+
+
 def _close_scores(first: str, second: str) -> bool:
     ours, theirs = (
         {match[1].casefold(): float(match[2]) for part in text.split("; ") if (match := _SCORE.fullmatch(part))}
@@ -76,9 +88,13 @@ def _close_scores(first: str, second: str) -> bool:
 
 
 def _chip(point: Point) -> str | None:
-    if point.accelerators == 0:
-        return point.cpu and f"{chip_name(point.cpu)} (CPU only)"
-    return point.accelerator and chip_name(point.accelerator)
+    return point.cpu and f"{point.cpu} (CPU only)" if point.accelerators == 0 else point.accelerator
+
+
+def _same_chip(first: str, second: str) -> bool:
+    """ "H200" may be "NVIDIA H200-SXM-141GB", but an H100-SXM is no H100-PCIe."""
+    shorter, longer = sorted((set(re.findall(r"\w+", name.casefold())) for name in (first, second)), key=len)
+    return same_text(chip_name(first), chip_name(second)) and shorter <= longer
 
 
 def _count(value: int | None) -> str | None:
@@ -95,10 +111,10 @@ ROUND = Fact("Round", lambda p: p.round and f"v{p.round}" if p.source_kind == "m
 SPEED_BASIS = Fact("Speed measure", lambda p: p.interactivity_basis and metrics.basis_text(p.interactivity_basis))
 DIVISION = Fact("Division", lambda p: p.division)
 MODEL = Fact("Model", lambda p: model_name(p.model))
-ACCURACY = Fact("Accuracy", lambda p: p.accuracy, _close_scores)
+ACCURACY = Fact("Accuracy", _scores, _close_scores)
 DATASET = Fact("Dataset", lambda p: p.dataset and dataset_name(p.dataset))
 WORKLOAD = Fact("Workload", lambda p: p.workload)
-CHIP = Fact("Accelerator", _chip)
+CHIP = Fact("Accelerator", _chip, _same_chip)
 ACCELERATORS_USED = Fact("Accelerators used", lambda p: _count(p.accelerators_used))
 NODES_USED = Fact("Nodes used", lambda p: _count(p.nodes_used))
 PRECISION = Fact("Precision", lambda p: p.precision)
@@ -146,10 +162,8 @@ CHECKLIST = (
     Item("Availability", "A Preview or RDI system cannot be bought yet, and may change.", (AVAILABILITY,)),
     Item("Who ran it", "Each submitter tunes its own runs and chooses where to measure.", (SUBMITTER,)),
 )
-_WARNED_OF = (
-    *(ACCELERATORS_USED, PRECISION, SPECULATION, SOFTWARE),
-    *(DIVISION, STATUS, AVAILABILITY, SPEED_BASIS, DATASET),
-)
+SOFTWARE_FACTS = (PRECISION, SPECULATION, SOFTWARE)
+WARNED_OF = (ACCELERATORS_USED, *SOFTWARE_FACTS, DIVISION, STATUS, AVAILABILITY, SPEED_BASIS, DATASET)
 
 
 def compared_point(reading: Reading) -> Point:
@@ -179,7 +193,7 @@ def comparability_line(answer: Answer) -> str | None:
     points = [reading.point for reading in ranked if reading.point]
     if len(points) < 2:
         return None
-    findings = [fact.across(points) for fact in _WARNED_OF]
+    findings = [fact.across(points) for fact in WARNED_OF]
     names = {finding.fact: finding.fact.title.lower() for finding in findings}
     hidden = [names[finding.fact] for finding in findings if None in finding.values]
     counts = sorted({point.accelerators_used for point in points if point.accelerators_used is not None})

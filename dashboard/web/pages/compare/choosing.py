@@ -1,0 +1,118 @@
+"""Which curves are compared: their cards, and the links that add, remove and reorder them."""
+
+import datetime
+
+from dash import html
+from dash.development.base_component import Component
+
+from dashboard.analysis import wording
+from dashboard.analysis.curves import Curve
+from dashboard.analysis.focus import answer_for, reading_in, why_no_ratio
+from dashboard.analysis.previews import preview_warning
+from dashboard.analysis.ratios import MOST_COMPARED
+from dashboard.results.metrics import THROUGHPUT, amount
+from dashboard.results.point import OWN_PREFIX
+from dashboard.results.text import counted
+from dashboard.web.focused import focus_on, focused, without_notices_on_model
+from dashboard.web.markup import Children
+from dashboard.web.parts import action, attrs, curve_name, swatch, warning
+from dashboard.web.visit import Visit
+
+_MOST_OFFERED = 60
+
+
+def settle(visit: Visit) -> Visit:
+    """With none named, the two best. They go into the link, so that a new limit does not swap them."""
+    if not visit.query.compare:
+        visit = visit.but(compare=tuple(curve.id for curve in reversed(_offered(visit)[:2])))
+    if visit.query.compare and visit.query.compare[0].startswith(OWN_PREFIX):
+        visit = without_notices_on_model(visit)
+    named = (visit.results.curve(curve_id) for curve_id in visit.query.compare)
+    return focus_on(visit, [curve for curve in named if curve][:MOST_COMPARED])
+
+
+def _offered(visit: Visit) -> list[Curve]:
+    """The model's curves as Explore ranks them, then those that it hides."""
+    ranked = [reading.curve for reading in focus_on(visit, ()).filtered.page(0, _MOST_OFFERED)]
+    everything = visit.results.of_model(visit.query.model).curves
+    return list(dict.fromkeys([*ranked, *(curve for curve in everything if curve.is_own), *everything[:_MOST_OFFERED]]))
+
+
+def _ids(visit: Visit) -> tuple[str, ...]:
+    return tuple(curve.id for curve in focused(visit).curves)
+
+
+def unusable_ids(visit: Visit) -> Children:
+    left_out = [curve_id for curve_id in visit.query.compare if curve_id not in _ids(visit)]
+    unknown = [curve_id for curve_id in left_out if not visit.results.model_of(curve_id)]
+    own = sum(curve_id.startswith(OWN_PREFIX) for curve_id in unknown)
+    causes = [
+        own and f"{counted(own, 'own curve')} that this tab does not hold",
+        len(unknown) - own and f"{counted(len(unknown) - own, 'curve')} that this catalogue does not have",
+        len(left_out) - len(unknown) and f"{len(left_out) - len(unknown):,} beyond the {MOST_COMPARED} that fit",
+    ]
+    if not left_out:
+        return None
+    tidy = action(visit, "Drop from the link", "drop", compare=_ids(visit))
+    return warning([f"Left out: {'; '.join(cause for cause in causes if cause)}. ", tidy])
+
+
+def candidates(visit: Visit) -> Children:
+    curves = focused(visit).curves
+    if len(curves) >= MOST_COMPARED:
+        return html.P(f"{MOST_COMPARED} systems fit side by side. Remove one first.", className="hint")
+    offered = [curve for curve in _offered(visit) if curve not in curves]
+    if not offered:
+        return html.P(f"{visit.answer.model_name} has no other curve.", className="hint")
+    entries = [
+        html.Li(
+            [
+                action(visit, [swatch(one), wording.named(one)], f"add {one.id}", compare=(*_ids(visit), one.id)),
+                bool(curves and why_no_ratio(one, curves[0])) and html.Span("no ratio", className="tag"),
+            ]
+        )
+        for one in offered
+    ]
+    more = visit.results.curve_counts[visit.query.model or ""] > len(offered) + len(curves)
+    hint = "For another, narrow Explore's filters, or add it from its own page."
+    return [html.Ul(entries), more and html.P(hint, className="hint")]
+
+
+def cards(visit: Visit) -> Children:
+    return html.Ul([_card(visit, curve) for curve in focused(visit).curves], className="compared")
+
+
+def _card(visit: Visit, curve: Curve) -> Component:
+    # Read alone, so that no remark speaks of a rank among these few.
+    answer = answer_for([curve], visit.query, visit.rates)
+    reading, query = reading_in(answer, curve), visit.query
+    rest = tuple(other for other in _ids(visit) if other != curve.id)
+    figure: Children = "Does not meet your limits"
+    if reading.point:
+        unit = answer.metric.unit if reading.value else THROUGHPUT.unit
+        number = html.Strong(amount(reading.value or reading.point.system_tps))
+        figure = [reading.at_least and "at least ", number, f" {unit}"]
+    steps = [
+        html.P(action(visit, wording.offer(reading, step, query), f"step {index} {curve.id}", **step.changes))
+        for index, step in enumerate(wording.steps(reading))
+    ]
+    late = preview_warning(curve.head, datetime.date.today(), query.purchase_by)
+    key, name = f"baseline {curve.id}", curve.label
+    tools = [
+        html.Span("Baseline")
+        if curve.id == _ids(visit)[0]
+        else action(visit, "Make baseline", key, label=f"Make baseline: {name}", compare=(curve.id, *rest)),
+        action(visit, "Remove", f"remove {curve.id}", label=f"Remove {name}", compare=rest),
+    ]
+    return html.Li(
+        [
+            html.P(curve_name(visit, curve)),
+            html.P(figure, className="value"),
+            html.P(" · ".join(wording.operating_point(answer, reading)), className="hint"),
+            html.P(" ".join(wording.remarks(answer, reading)), className="hint"),
+            html.Div(steps, className="steps"),
+            late and warning(late),
+            html.P(tools, className="card-tools") if rest else None,
+        ],
+        **attrs(data_curve=curve.id),
+    )

@@ -1,0 +1,165 @@
+"""One curve: what it carries at the buyer's limits, and everything that its submitter disclosed."""
+
+import datetime
+from collections.abc import Callable
+from functools import partial
+
+from dash import html
+
+from dashboard.analysis import wording
+from dashboard.analysis.curves import Curve
+from dashboard.analysis.focus import reading_in, why_no_ratio
+from dashboard.analysis.previews import preview_warning
+from dashboard.analysis.ratios import MOST_COMPARED
+from dashboard.exports.citation import citation, footnote
+from dashboard.results.point import OWN_PREFIX
+from dashboard.web import controls
+from dashboard.web.chart_panels import CHART_REGIONS, CURVE_CHARTS, LATER_CHARTS, concurrency_panels, main_panel
+from dashboard.web.focused import focus_on, focused, without_notices_on_model
+from dashboard.web.footnote import source_note
+from dashboard.web.markup import Children
+from dashboard.web.page import Page, Slots
+from dashboard.web.pages.curve.facts import provenance, system_facts
+from dashboard.web.pages.curve.points import points_tables
+from dashboard.web.parts import action, attrs, help_tip, swatch, warning
+from dashboard.web.requirement import REQUIREMENT_REGIONS, requirement_bar
+from dashboard.web.visit import Visit
+
+_PATH = "/curve/"
+_RIVALS_LOOKED_AT = 10
+
+
+def _curve_id(visit: Visit) -> str:
+    return visit.path.removeprefix(_PATH).rstrip("/")
+
+
+def _may_be_own(visit: Visit) -> bool:
+    """The first response cannot see the visitor's tab."""
+    return _curve_id(visit).startswith(OWN_PREFIX)
+
+
+def _settle(visit: Visit) -> Visit:
+    curve = visit.results.curve(_curve_id(visit))
+    return focus_on(without_notices_on_model(visit), [curve] if curve else [])
+
+
+def _layout(visit: Visit, slots: Slots) -> Children:
+    curves = focused(visit).curves
+    if not curves:
+        return html.Div(_missing(visit, slots), className="headline")
+    purchase = controls.text_field(visit, "purchase_by", "We buy by", placeholder="YYYY-MM-DD", className="date")
+    about = [
+        html.Div([html.H2("Standing and source"), help_tip("status")], className="panel-head"),
+        slots.region("provenance"),
+        purchase if curves[0].head.availability == "Preview" else None,
+    ]
+    return [
+        html.Div(
+            [requirement_bar(visit, slots, choose_model=False), controls.select(visit, "rank_by", "Throughput per")],
+            className="with-metric",
+        ),
+        slots.region("headline", className="headline", **attrs(aria_live="polite", aria_atomic="true")),
+        html.Div([main_panel(visit, slots), html.Section(about, className="about-curve")], className="first-screen"),
+        html.Section([html.H2("What was run"), slots.region("system", className="fact-groups")], className="block"),
+        concurrency_panels(visit, slots),
+        html.Section([html.H2("Every measured point"), slots.region("points")], className="block"),
+        html.Section([html.H2("Cite this result"), slots.region("cite", className="footnote")], className="block"),
+    ]
+
+
+def _missing(visit: Visit, slots: Slots) -> Children:
+    if not _may_be_own(visit):
+        cause = "It may have been withdrawn, or belong to another catalogue. "
+        return [html.H1("There is no such curve here."), html.P([cause, html.A("Go to Explore", href=visit.link("/"))])]
+    if not slots.live:
+        return html.H1("Looking for your curve in this tab…")
+    cause = "Your own curves stay in the browser tab that you added them in, so a link does not carry them. "
+    again = html.A("Add it again", href=visit.link("/your-curve"))
+    return [html.H1("This curve is not in this tab."), html.P([cause, again])]
+
+
+def _sentence(visit: Visit, curve: Curve) -> str:
+    answer, name = visit.answer, wording.named(curve)
+    reading = reading_in(answer, curve)
+    if reading.point is None:
+        return f"{name} has no {answer.model_name} point that meets your limits."
+    where = "at your limits" if _has_limits(visit) else "at its peak, with no limits set"
+    return f"{name} carries {wording.figure(answer, reading)} on {answer.model_name} {where}."
+
+
+def _summary(visit: Visit) -> str:
+    limits = f"Limits: {wording.requirement(visit.query)}."
+    return " ".join(f"{_sentence(visit, curve)} {limits}" for curve in focused(visit).curves)
+
+
+def _headline(visit: Visit, curve: Curve) -> Children:
+    answer, query = visit.answer, visit.query
+    reading = reading_in(answer, curve)
+    details = " · ".join(wording.operating_point(answer, reading)) or f"You asked for {wording.requirement(query)}"
+    steps = [
+        action(visit, wording.offer(reading, step, query), f"step {index}", className="fix", **step.changes)
+        for index, step in enumerate(wording.steps(reading))
+    ]
+    late = preview_warning(curve.head, datetime.date.today(), query.purchase_by)
+    return [
+        html.H1([swatch(curve), _sentence(visit, curve)]),
+        html.P(" ".join([f"{details}.", *wording.remarks(answer, reading)])),
+        late and warning(late),
+        html.P([*steps, _compare_link(visit, curve)], className="next-links"),
+    ]
+
+
+def _has_limits(visit: Visit) -> bool:
+    return bool(visit.query.max_ttft or visit.query.min_interactivity)
+
+
+def _compare_link(visit: Visit, curve: Curve) -> Children:
+    """Join the comparison under way, or start one against the best other system."""
+    chosen = [other for other in visit.query.compare if other != curve.id]
+    chosen = [other for other in chosen if visit.results.model_of(other) == curve.head.model][: MOST_COMPARED - 1]
+    text = "Add to the comparison" if curve.id not in visit.query.compare else "Back to the comparison"
+    if not chosen:
+        best = (reading.curve for reading in focused(visit).filtered.page(0, _RIVALS_LOOKED_AT))
+        rival = next((other for other in best if other.id != curve.id and not why_no_ratio(curve, other)), None)
+        if rival is None:
+            return None
+        chosen, text = [rival.id], f"Compare with {rival.label}"
+    wanted = visit.query.compare if text.startswith("Back") else (*chosen, curve.id)
+    return html.A(text, href=visit.link("/compare", compare=wanted), className="fix")
+
+
+def _cite(visit: Visit, curve: Curve) -> Children:
+    if not _has_limits(visit):
+        ask = "Set a first-token limit or a speed floor above to get a citation. Peak throughput is not cited here."
+        return [warning(ask), *map(html.P, footnote(visit.answer, [curve]))]
+    claim = citation(visit.answer, reading_in(visit.answer, curve)).partition("\n")[0]
+    return [html.Blockquote(claim, className="citation"), source_note(visit, [curve])]
+
+
+def _of_the_curve(build: Callable[[Visit, Curve], Children], visit: Visit) -> Children:
+    return [build(visit, curve) for curve in focused(visit).curves]
+
+
+_REGIONS = {
+    "headline": _headline,
+    "provenance": provenance,
+    "system": system_facts,
+    "points": points_tables,
+    "cite": _cite,
+}
+
+PAGE = Page(
+    _PATH,
+    "Curve",
+    _layout,
+    regions={
+        **REQUIREMENT_REGIONS,
+        **CHART_REGIONS,
+        **{name: partial(_of_the_curve, build) for name, build in _REGIONS.items()},
+    },
+    charts=CURVE_CHARTS,
+    later=LATER_CHARTS,
+    settle=_settle,
+    summary=_summary,
+    exists=lambda visit: bool(focused(visit).curves) or _may_be_own(visit),
+)

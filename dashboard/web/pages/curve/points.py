@@ -1,0 +1,71 @@
+"""Every point of one curve: its results, then how it was run."""
+
+from collections.abc import Callable
+
+from dash import html
+
+from dashboard.analysis import wording
+from dashboard.analysis.curves import Curve
+from dashboard.analysis.focus import reading_in
+from dashboard.results import metrics
+from dashboard.results.metrics import amount, exact
+from dashboard.results.point import PERCENTILES, Point
+from dashboard.web.markup import Children
+from dashboard.web.parts import table
+from dashboard.web.visit import Visit
+
+_NOT_REPORTED = "–"
+
+
+def points_tables(visit: Visit, curve: Curve) -> Children:
+    reading = reading_in(visit.answer, curve)
+    load = metrics.concurrency_unit(curve.head.workload).capitalize()
+    derived = [visit.answer.metric.unit.capitalize().replace("kw", "kW")] * (visit.query.rank_by != "system")
+    results, setups, classes = [], [], []
+    for point, value, qualifies in zip(curve.points, reading.values, reading.qualifying, strict=True):
+        verdict = "reading" if point is reading.point else "meets" if qualifies else "misses"
+        classes.append(f"{verdict}-row")
+        figures = [amount(point.system_tps), *(_cell(value) for _ in derived), *_waits(point)]
+        results.append([f"{point.concurrency:,}", "Offline run" if point.offline == "dedicated" else verdict, *figures])
+        setups.append([f"{point.concurrency:,}", *_setup(point)])
+    header = [load, "Your limits", "Tokens/s", *derived, "Tokens/s per user"]
+    header += [f"{name} P{percentile} (ms)" for name in ("First token", "Per token") for percentile in PERCENTILES]
+    setup_header = [load, "Duration (min)", "Requests", "Failed", "Requests/s", "Mean tokens in", "Mean tokens out"]
+    setup_header += ["Accelerators", "Nodes", "Power (kW)", "Configuration"]
+    return [
+        table("Results at every point", header, results, figures=range(2, len(header)), row_classes=classes),
+        html.H3("How each point was run", className="table-title"),
+        table("How each point was run", setup_header, setups, figures=range(1, 10), row_classes=classes),
+        html.P(
+            "A dash means not reported, or not in our copy. “Per token” is TPOT: the time per later token.",
+            className="hint",
+        ),
+    ]
+
+
+def _cell(value: float | None, write: Callable[[float], str] = amount) -> str:
+    return _NOT_REPORTED if value is None else write(value)
+
+
+def _waits(point: Point) -> list[str]:
+    cells = [
+        _cell(point.interactivity, metrics.speed),
+        *(_cell(point.ttft(percentile), metrics.milliseconds) for percentile in PERCENTILES),
+        *(_cell(point.tpot(percentile), "{:,.2f}".format) for percentile in PERCENTILES),
+    ]
+    # With every request queued at once, only throughput has a meaning.
+    return [_NOT_REPORTED] * len(cells) if point.offline == "dedicated" else cells
+
+
+def _setup(point: Point) -> list[str]:
+    notes = (point.configuration, "also the Offline result" if point.offline == "elected" else None, point.caveat)
+    return [
+        _cell(point.duration_s, lambda seconds: f"{seconds / 60:,.1f}"),
+        _cell(point.requests_completed, exact),
+        _cell(point.requests_failed, exact),
+        *map(_cell, (point.qps, point.input_tokens_mean, point.output_tokens_mean)),
+        wording.accelerators_used(point) or _NOT_REPORTED,
+        _cell(point.nodes_used, exact),
+        _cell(point.power_kw, exact),
+        "; ".join(filter(None, notes)) or _NOT_REPORTED,
+    ]
