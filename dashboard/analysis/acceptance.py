@@ -14,7 +14,7 @@ from dashboard.analysis.reading import Reading
 from dashboard.analysis.selection import Selection
 from dashboard.results.metrics import INTERACTIVITY, THROUGHPUT, amount, exact
 from dashboard.results.point import Point
-from dashboard.results.text import listed
+from dashboard.results.text import counted, listed
 
 Verdict = Literal["pass", "fail", "not comparable"]
 
@@ -109,7 +109,13 @@ class Acceptance:
                 f"It carries {THROUGHPUT.text(outcome.delivered.system_tps)}, against {promised} ({outcome.difference})"
             )
         because = f": {outcome.why}" if outcome.why else ""
+        if outcome.verdict == "pass" and self.failures:
+            because = f", but it fails at {counted(self.failures, 'measured point')}"
         return f"{outcome.verdict.capitalize()} at your limits{because}. {carried}."
+
+    @property
+    def failures(self) -> int:
+        return sum(row.verdict == "fail" for row in self.per_concurrency)
 
     @property
     def tally(self) -> str:
@@ -133,6 +139,8 @@ class Acceptance:
         notes = [f"Not stated for both runs, and taken to be the same: {listed(assumed)}."] if assumed else []
         if judged and (others := _differences(_MAY_DIFFER, *judged[0])):
             notes.append(f"Allowed to differ, but may explain a gap: {listed(others)}.")
+        if len(judged) > 1 and all(ours.system_tps == theirs.system_tps for ours, theirs in judged):
+            notes.append("Every throughput equals the published one exactly, so this looks like a copy, not a new run.")
         return notes
 
     def _reading(self, curve: Curve) -> Reading:

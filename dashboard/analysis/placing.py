@@ -9,8 +9,8 @@ from dashboard.analysis.leads import Lead
 from dashboard.analysis.presets import PRESETS, Preset
 from dashboard.analysis.query import Query
 from dashboard.analysis.reading import Reading
-from dashboard.analysis.selection import select
-from dashboard.results.point import AVAILABILITIES
+from dashboard.analysis.selection import FILTERS, select
+from dashboard.results.metrics import END_TO_END, basis_text
 
 
 class Placing(NamedTuple):
@@ -31,7 +31,7 @@ class Placing(NamedTuple):
 
     @property
     def headline(self) -> str:
-        name = wording.named(self.reading.curve)
+        name = "Your curve (unverified)"
         if not self.reading.meets:
             return f"{name} has no point that meets these limits."
         if self.reading.would_rank:
@@ -72,7 +72,10 @@ class Placing(NamedTuple):
         ]
         if point and point.caveat:
             notes.append(f"At this point {point.caveat}.")
-        if query.availability != AVAILABILITIES and self.reading.curve.head.availability not in query.availability:
+        if point and point.interactivity and point.interactivity_basis not in ("tpot_p90", END_TO_END):
+            notes.append(f"Speed is {basis_text(point.interactivity_basis)}, not the official measure.")
+        hidden = not FILTERS["availability"].lets_through(self.reading.curve, query.availability)
+        if hidden and self.reading.would_rank:
             notes.append("Once published it would be hidden here, by its availability.")
         return notes
 

@@ -57,7 +57,7 @@ def _findings(submission: Submission) -> list[str]:
     lines = [printable(submission.name), f"{check.summary} (endpoints-submission-cli {check.checker_version})"]
     for finding in check.findings:
         lines += ["", f"  {finding.severity.upper()}  {finding.title} ({finding.reference})"]
-        lines += [f"    {': '.join(filter(None, case))}" for case in finding.cases]
+        lines += [f"    {': '.join(filter(None, (case.place, case.message)))}" for case in finding.cases]
         lines += [f"    Fix: {finding.fix}"] if finding.fix else []
     return lines
 

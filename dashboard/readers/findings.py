@@ -22,6 +22,12 @@ class Case(NamedTuple):
     path: Sentence  # from the submission's folder; empty for the whole of it
     message: Sentence
 
+    @property
+    def place(self) -> str:
+        """The path, unless the message says as much."""
+        folder, _, name = self.path.rpartition("/")
+        return "" if folder in self.message and name in self.message else self.path
+
 
 class Finding(BaseModel):
     """One rule, and the places that break it."""

@@ -76,7 +76,7 @@ def _headline(visit: Visit) -> Children:
             html.P("Vendors preview a submission as buyers will see it. Buyers add a load test or a vendor's figures."),
         ]
     place, check = placing(visit.answer, curve), vendor.check_of(visit, curve)
-    context = f"{visit.answer.model_name}, {wording.requirement(visit.query)}."
+    context = f"{curve.label} on {visit.answer.model_name}, {wording.requirement(visit.query)}."
     links = [
         html.A(check.summary.rstrip("."), href="#checks", className="fix") if check else None,
         html.A("Acceptance check", href="#acceptance"),

@@ -50,7 +50,8 @@ def acceptance(visit: Visit, curve: Curve) -> Children:
         "Result",
     ]
     rows = [_row(outcome, visit.query.ttft_percentile) for outcome in check.per_concurrency]
-    verdict = html.P(check.verdict_sentence, className=f"verdict {check.at_requirement.verdict.split()[0]}")
+    tone = {"pass": "mixed" if check.failures else "pass", "fail": "fail"}.get(check.at_requirement.verdict, "")
+    verdict = html.P(check.verdict_sentence, className=f"verdict {tone}")
     if check.obstacles:
         advice = "For a verdict, run the MLPerf Endpoints client on the same model, dataset and hardware."
         return [verdict, html.P(advice)]

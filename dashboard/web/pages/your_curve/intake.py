@@ -65,12 +65,15 @@ def intake(visit: Visit, slots: Slots) -> Component:
 
 def curve_list(visit: Visit) -> Children:
     curves, shown = own_curves(visit), focus(visit)
-    in_tab = {stored.id for stored in tab_of(visit).curves}
+    in_tab = {stored.id: stored for stored in tab_of(visit).curves}
+    notes = in_tab[shown.id].notes if shown and shown.id in in_tab else ()
+    listed_notes = [html.Summary("Notes from reading its files"), html.Ul(list(map(html.Li, notes)))]
     rows = [_row(curve, shown=bool(shown and curve.id == shown.id), in_tab=curve.id in in_tab) for curve in curves]
-    damaged = bool(visit.stored.get("curves")) and any(path == SOURCE for path, _ in visit.bad_stores)
+    damaged = any(path == SOURCE for path, _ in visit.bad_stores)
     return [
         html.Ul(rows, className="own-list") if rows else None,
         _details_form(visit, shown) if shown and shown.id in in_tab else None,
+        html.Details(listed_notes, className="notes") if notes else None,
         _button("Remove all", "clear", className="quiet") if len(in_tab) > 1 or damaged else None,
     ]
 

@@ -26,22 +26,18 @@ def findings(visit: Visit, curve: Curve) -> Children:
     stored = stored_copy(visit, curve)
     if stored is None:
         return html.P("Not checked here. Drop its files on this page, or run “endpoints-dashboard check” on them.")
-    notes = None
-    if stored.notes:
-        notes = html.Details([html.Summary("Notes from reading its files"), html.Ul(list(map(html.Li, stored.notes)))])
     if (check := stored.check) is None:
-        return [html.P(f"Not checked. {NOT_CHECKED}"), notes]
+        return html.P(f"Not checked. {NOT_CHECKED}")
     about = f"Run with endpoints-submission-cli {check.checker_version} on the files as they were uploaded. "
     return [
         html.P(check.summary, className="verdict"),
         html.Ul(list(map(_finding, check.findings)), className="findings") if check.findings else None,
-        notes,
         html.P(about + "Passing is no review: the curve stays unverified.", className="hint"),
     ]
 
 
 def _finding(finding: Finding) -> Component:
-    cases = [html.Li([message, html.Span(path, className="hint") if path else None]) for path, message in finding.cases]
+    cases = [html.Li([case.message, html.Span(case.place, className="hint")]) for case in finding.cases]
     if finding.unlisted:
         cases.append(html.Li(f"And {finding.unlisted:,} more, which “endpoints-dashboard check” lists."))
     heading = [

@@ -1,0 +1,77 @@
+import datetime
+from pathlib import Path
+
+import click
+
+from dashboard.cli.output import print_data
+from dashboard.cli.sources import report, strict_option
+from dashboard.readers.git import GitError
+from dashboard.readers.repository import OFFICIAL_REPOSITORY, Repository, read_repository
+from dashboard.results.catalog import CatalogError, is_csv, read_catalog, write_catalog
+from dashboard.results.merge import by_curve, merge
+from dashboard.results.point import Point, Problem
+from dashboard.results.table import COLUMNS, to_points, to_table
+from dashboard.results.text import counted, listed
+
+_COLUMNS_NAMED = 6
+
+
+@click.command()
+@click.option("--catalog", required=True, type=click.Path(path_type=Path), help="A .parquet or .csv file.")
+@click.option("--repo", default=OFFICIAL_REPOSITORY, show_default=True, metavar="URL", help="A git address or folder.")
+@strict_option
+def command(catalog: Path, repo: str, strict: bool) -> None:
+    """Update a catalogue from MLCommons' results repository, with git."""
+    try:
+        is_csv(catalog)
+    except CatalogError as error:
+        raise click.BadParameter(str(error), param_hint="--catalog") from error
+    if not repo.strip():
+        raise click.BadParameter("may not be empty", param_hint="--repo")
+    repository = Repository(repo)
+    try:
+        _refresh(catalog, repository, strict)
+    except (CatalogError, GitError, OSError) as error:
+        raise click.ClickException(f"{str(error).rstrip('.')}. The catalogue is untouched.") from error
+
+
+def _refresh(catalog: Path, repository: Repository, strict: bool) -> None:
+    _held(catalog)  # so that a bad file fails before the download
+    fetched = read_repository(repository, datetime.date.today().isoformat())
+    held, fresh = by_curve(_held(catalog)), by_curve(fetched.points)
+    missing = [key for key, curve in held.items() if key not in fresh and repository.gave(curve[0])]
+    # A submission that is still there, but cannot be read, has not been withdrawn.
+    still_there = fetched.folders - {point.source_path for point in fetched.points}
+    gone = [key for key in missing if held[key][0].source_path not in still_there]
+    kept = [Problem(key, "could not be read, and is kept as it was") for key in missing if key not in gone]
+    report([*fetched.problems, *kept], strict)
+    if not fresh:
+        raise GitError(
+            f"no curve could be read from {repository.name} (branches read: {listed(fetched.branches) or 'none'})"
+        )
+
+    staying = [point for key, curve in held.items() if key not in gone for point in curve]
+    changes = merge(staying, fetched.points)
+    write_catalog(to_table(merge(staying, fetched.points, redate=True).points), catalog)
+    lines = [f"new      {key}" for key in changes.new]
+    lines += [f"changed  {key} ({_what_changed(held[key], fresh[key])})" for key in changes.changed]
+    lines += [f"gone     {key}" for key in gone]
+    if lines:
+        print_data("\n".join(lines))
+    click.echo(
+        f"{catalog}: {counted(len(changes.new), 'new curve')}, {len(changes.changed):,} changed, {len(gone):,} gone, "
+        f"{len(changes.unchanged):,} unchanged. Read {listed(fetched.branches)} of {repository.name}.",
+        err=True,
+    )
+
+
+def _held(catalog: Path) -> list[Point]:
+    return to_points(read_catalog(catalog)) if catalog.exists() else []
+
+
+def _what_changed(old: list[Point], new: list[Point]) -> str:
+    if len(old) != len(new):
+        return f"{counted(len(new), 'point')}, was {len(old):,}"
+    pairs = zip(COLUMNS, zip(*old, strict=True), zip(*new, strict=True), strict=True)
+    names = [name for name, before, after in pairs if before != after and name != "retrieved"]
+    return ", ".join(names[:_COLUMNS_NAMED]) + (", …" if names[_COLUMNS_NAMED:] else "")

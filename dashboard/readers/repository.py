@@ -1,0 +1,132 @@
+"""The curves in MLCommons' results repository, or in a copy of it, with their provenance."""
+
+import hashlib
+import re
+import tempfile
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+from urllib.parse import quote
+
+from dashboard.readers import limits
+from dashboard.readers.git import Clone, File, GitError, cloned, without_sign_in
+from dashboard.readers.loader import read_upload
+from dashboard.readers.walk import BUNDLE_EXTRAS
+from dashboard.results.merge import by_curve
+from dashboard.results.point import Point, Problem
+from dashboard.results.text import printable, web_link
+
+OFFICIAL_REPOSITORY = "https://github.com/mlcommons/endpoints_results"
+_COHORT = re.compile(r"\d{4}-\d\d-C\d+")
+_NEEDED = re.compile(
+    r"(^|/)(results/.*/(results?_summary|system_desc(_id)?|system_power|run_metadata|(accuracy_)?results)\.json"
+    r"|results/.*/point\.yaml|points/point_\d+\.yaml|systems/[^/]+\.json)$"
+)
+_REMOTE = re.compile(r"(?!file:)(?:\w+://|(?:[^/@]+@)?(?=[^/:]{2,}:(?!//)))(?P<host>[^/:]+)[/:]+(?P<path>.*)")
+
+
+class Repository(NamedTuple):
+    address: str  # as git takes it, perhaps with a token: never shown or stored
+
+    @property
+    def name(self) -> str:
+        """The same however the address is spelt. Footnotes show it, so of a folder it has only the last part."""
+        address = without_sign_in(self.address)
+        if remote := _REMOTE.fullmatch(address):
+            return printable(f"{remote['host']}/{_without_suffix(remote['path'])}".lower())
+        folder = Path(address.removeprefix("file://")).resolve()
+        folder = folder.parent if folder.name == ".git" else folder
+        return printable(f"{folder.name} (local, {hashlib.sha256(bytes(folder)).hexdigest()[:8]})")
+
+    @property
+    def is_official(self) -> bool:
+        return self.name == Repository(OFFICIAL_REPOSITORY).name
+
+    @property
+    def obtained(self) -> str:
+        return f"read from the result files in {self.name}"
+
+    def link(self, branch: str, folder: str | None) -> str | None:
+        home = web_link(_without_suffix(without_sign_in(self.address)))
+        return home and f"{home}/tree/{quote(branch)}" + (f"/{quote(folder)}" if folder else "")
+
+    def gave(self, point: Point) -> bool:
+        """Whether a catalogue has this point from here, by `refresh` or by `import --source`."""
+        source = web_link(point.source_url)
+        return point.obtained == self.obtained or bool(
+            source and f"{Repository(source).name}/".startswith(f"{self.name}/")
+        )
+
+    def status_of(self, point: Point) -> tuple[str, str]:
+        place = "MLCommons' results repository" if self.is_official else self.name
+        if not point.result_id:
+            return "unverified", f"in {place}, but with no result ID"
+        if not self.is_official:
+            place += ", which this site's operator takes for a copy of MLCommons' results repository"
+        rule = "by MLCommons' rules that repository holds only finalized results"
+        return "verified", f"has a result ID in {place}; {rule}; not checked against the official site"
+
+
+class Fetched(NamedTuple):
+    points: list[Point]
+    problems: list[Problem]
+    branches: list[str]
+    folders: set[str]  # the last two names of every folder that holds a needed file, as in `source_path`
+
+
+def read_repository(repository: Repository, today: str) -> Fetched:
+    """Every cohort branch, oldest first, then the default one. Of two copies the later counts. Raises GitError."""
+    curves: dict[str, tuple[str, list[Point], list[Point]]] = {}
+    with cloned(repository.address) as clone:
+        default = clone.default_branch()
+        cohorts = sorted(name for name in clone.branches() if _COHORT.fullmatch(name))
+        branches = cohorts + ([default] if default and default not in cohorts else [])
+        wanted = {branch: list(filter(_is_needed, clone.files(branch))) for branch in branches}
+        sizes = clone.fetch([file.blob for files in wanted.values() for file in files])
+        fetched = Fetched([], [], branches, set())
+        for branch, files in wanted.items():
+            points, problems = _read_files(clone, files, sizes)
+            fetched.problems.extend(Problem(f"{branch}:{path}", message) for path, message in problems)
+            parents = {parent for file in files for parent in PurePosixPath(file.path).parents}
+            folders = {"/".join(parent.parts[-2:]): str(parent) for parent in sorted(parents, reverse=True)}
+            fetched.folders.update(folders)
+            for curve_id, curve in by_curve(points).items():
+                if curve_id in curves and curves[curve_id][1] != curve:
+                    cause = f"differs between {curves[curve_id][0]} and {branch}; {branch} is used"
+                    fetched.problems.append(Problem(curve_id, cause))
+                link = repository.link(branch, folders.get(curve[0].source_path or ""))
+                curves[curve_id] = branch, curve, [_sourced(point, repository, link, today) for point in curve]
+    fetched.points.extend(point for _, _, curve in curves.values() for point in curve)
+    return fetched
+
+
+def _without_suffix(address: str) -> str:
+    return address.rstrip("/").removesuffix(".git")
+
+
+def _is_needed(file: File) -> bool:
+    parts = file.path.split("/")
+    plain = not any(part in ("", ".", "..") or "\\" in part for part in parts)
+    return plain and bool(_NEEDED.search(file.path)) and not set(parts[2:]) & set(BUNDLE_EXTRAS)
+
+
+def _read_files(clone: Clone, files: list[File], sizes: dict[str, int]) -> tuple[list[Point], list[Problem]]:
+    too_large = f"is larger than {limits.megabytes(limits.MAX_FILE_BYTES)}, the limit for one file"
+    problems = [Problem(file.path, too_large) for file in files if sizes[file.blob] > limits.MAX_FILE_BYTES]
+    files = [file for file in files if sizes[file.blob] <= limits.MAX_FILE_BYTES]
+    with tempfile.TemporaryDirectory(prefix="endpoints-branch-") as folder:
+        try:
+            for file, content in zip(files, clone.contents([file.blob for file in files]), strict=True):
+                path = Path(folder, file.path)
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(content)
+        except OSError as error:
+            raise GitError(f"the files could not be saved for reading: {error.strerror}") from error
+        loaded = read_upload(folder)
+    return loaded.points, problems + loaded.problems
+
+
+def _sourced(point: Point, repository: Repository, link: str | None, today: str) -> Point:
+    status, basis = repository.status_of(point)
+    return point._replace(
+        status=status, status_basis=basis, source_url=link, retrieved=today, obtained=repository.obtained
+    )
