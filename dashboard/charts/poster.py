@@ -44,7 +44,7 @@ class _Column:
 
     def plot(self, spec: ChartSpec, height: float, size: float) -> None:
         """`height` includes the axis below."""
-        top, bottom = self.y + size, self.y + height - 3.9 * size
+        top, bottom = self.y + 1.5 * size, self.y + height - 3.9 * size
         title_lines = 1 if self.face.width(spec.y.title, size) <= bottom - top else 2
         ticks = max((self.face.width(text, size) for _, text in spec.y.ticks), default=0)
         last_tick = self.face.width(spec.x.ticks[-1][1], size) / 2 if spec.x.ticks else 0
@@ -56,11 +56,11 @@ class _Column:
         x, pen = self.left, self.pen(size)
         entries = list(_key(spec))
         for kind, text in entries:
-            width = 2.1 * size + self.face.width(text, size)
+            width = 2.3 * size + self.face.width(text, size)
             if x + width > self.right and x > self.left:
                 x, self.y = self.left, self.y + 1.9 * size
             self.shapes += _key_sign(kind, x + 0.9 * size, self.y + 0.95 * size, pen)
-            self.shapes.append(Text(text, (x + 2.1 * size, self.y + 1.3 * size), size, MUTED))
+            self.shapes.append(Text(text, (x + 2.3 * size, self.y + 1.3 * size), size, MUTED))
             x += width + 1.2 * size
         self.y += 2.3 * size if entries else 0
         self.write(" ".join(spec.remarks), size)
@@ -95,7 +95,11 @@ class _Column:
             self.write(series.label + f" ({series.standing})" * bool(series.standing), size, INK, indent=indent)
         else:
             self.write(series.label, size, INK, bold=True, indent=indent)
-            self.write(" · ".join(filter(None, (series.standing, detail))), 0.92 * size, indent=indent)
+            parts = [part for part in (series.standing, detail) if part]
+            joined = " · ".join(parts)
+            fits = self.face.width(joined, size) <= self.right - self.left - indent
+            for part in [joined] if fits or self.face.width(series.label, size) > 20 * size else parts:
+                self.write(part, 0.92 * size, indent=indent)
 
     def heading(self, caption: Caption, size: float) -> None:
         self.write(caption.title, size, INK, bold=True)

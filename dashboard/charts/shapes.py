@@ -209,9 +209,9 @@ class Plot(NamedTuple):
     def _limit_label(self, limit: Limit) -> Note:
         x, y = self.spec.x, self.spec.y
         if limit.axis == "x":
-            return Note(
-                limit.label, (limit.value, y.high), "right" if share_of(x, limit.value) > 0.7 else "left", "top"
-            )
+            # On paper there is room above the plot, clear of the curves' peaks.
+            side: Align = "right" if share_of(x, limit.value) > 0.7 else "left"
+            return Note(limit.label, (limit.value, y.high), side, "bottom" if self.pen.paper else "top")
         if limit.fails == "above":
             return Note(limit.label, (x.high, limit.value), "right", "top")
         return Note(limit.label, (x.low, limit.value), "left", "bottom")

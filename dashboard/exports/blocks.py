@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from dashboard.charts.spec import ChartSpec
 
+SIDE_MARGIN, TOP_MARGIN, BOTTOM_MARGIN, CELL_PADDING = 54, 44, 52, 3
 _LINK = re.compile(r"(https?://[^\s]*[^\s.,;)])")
 
 
@@ -38,6 +39,9 @@ class Table(NamedTuple):
     figures: Collection[int] = ()  # columns to align right
     naming: int = 0  # the column that names each row
 
+    def column_widths(self, total: float) -> list[float]:
+        return [total * width / sum(self.widths) for width in self.widths]
+
 
 class Chart(NamedTuple):
     spec: ChartSpec
@@ -56,6 +60,15 @@ class Document(NamedTuple):
     paper: Literal["a4", "letter"]
     blocks: Sequence[Block]
 
+    @property
+    def page_size(self) -> tuple[float, float]:
+        """In points, like the margins."""
+        return (595.28, 841.89) if self.paper == "a4" else (612, 792)
+
+    @property
+    def text_width(self) -> float:
+        return self.page_size[0] - 2 * SIDE_MARGIN
+
 
 def with_links(text: str) -> list[tuple[str, bool]]:
     """The text in pieces, each with whether it is a web address."""
@@ -69,3 +82,7 @@ def texts_in(value: object) -> Iterator[str]:
     elif isinstance(value, list | tuple):
         for part in value:
             yield from texts_in(part)
+
+
+def charts_in(document: Document) -> list[Chart]:
+    return [block for block in document.blocks if isinstance(block, Chart)]

@@ -25,12 +25,15 @@ _DIFFERENCES: dict[str, Callable[[Curve], object]] = {
 }
 
 
-def footnote(answer: Answer, curves: Sequence[Curve], notices: Notices | None = None) -> list[str]:
-    """The source note for these curves, a paragraph per item."""
+def footnote(
+    answer: Answer, curves: Sequence[Curve], notices: Notices | None = None, also_shown: Sequence[Curve] = ()
+) -> list[str]:
+    """The source note for these curves, a paragraph per item. Those `also_shown` get their notices, but no name."""
     notices = notices or configured_notices()
-    real = [curve for curve in curves if not is_fictional(curve)]
+    shown = [*curves, *also_shown]
+    real = [curve for curve in shown if not is_fictional(curve)]
     paragraphs = [
-        FICTIONAL if len(real) < len(curves) else "",
+        FICTIONAL if len(real) < len(shown) else "",
         _what_was_run(answer, curves),
         *_sources(curves),
         _differences(answer, curves),

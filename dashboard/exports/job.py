@@ -81,7 +81,7 @@ class Job:
         return f"Left out: {counted(count, 'own curve')} not from an MLPerf run." if count else None
 
     def footnote(self, curves: list[Curve]) -> list[str]:
-        return footnote(self.whole, curves, self.notices)
+        return footnote(self.whole, curves, self.notices, self.whole.selection.shown)
 
     def _among(self, *, mlperf: bool) -> Answer:
         selection = self.shown.selection

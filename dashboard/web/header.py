@@ -3,6 +3,7 @@
 from dash import html
 from dash.development.base_component import Component
 
+from dashboard.web.export_menu import export_menu
 from dashboard.web.parts import attrs
 from dashboard.web.visit import Visit
 
@@ -27,6 +28,7 @@ def header(visit: Visit) -> Component:
     ]
     tools = [
         html.Button("Copy link", type="button", className="quiet", **attrs(data_copy_link="")),
+        export_menu(visit),
         html.Button(
             type="button",
             className="quiet theme",

@@ -1,0 +1,62 @@
+from pathlib import Path
+
+import click
+
+from dashboard.analysis.capacity import answer
+from dashboard.analysis.query import Query
+from dashboard.cli.capacity import _say_what_is_left_out
+from dashboard.cli.query import READING_FLAGS, with_query
+from dashboard.cli.sources import Sources, with_sources
+from dashboard.exports.charts import EXPORTABLE
+from dashboard.exports.files import MEDIA_TYPES, export
+from dashboard.exports.job import Job
+from dashboard.exports.notices import SETTING, NoticesError, configured_notices, read_notices
+from dashboard.results.text import listed
+
+_CHART_FLAGS = ("chart", "size", "highlight", "x_scale", "y_scale", "ttft_scale", "offline")
+_CLAUSE_FLAGS = ("users", "tokens_per_s", "requests_per_user", "headroom", "spares", "purchase_by", "margin")
+_DOCUMENT_FLAGS = ("title", "prepared_by", "paper", "include_other")
+
+
+@click.command(epilog=f"--chart takes {listed(EXPORTABLE, 'or')}.")
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The report as .pdf, .docx or .xlsx; the shortlist as .csv; a chart as .png, .svg, or .pdf with --chart.",
+)
+@click.option(
+    "--notices", type=click.Path(path_type=Path), help=f"Wording to print in place of ours; or set {SETTING}."
+)
+@with_sources
+@with_query(*READING_FLAGS, *_DOCUMENT_FLAGS, *_CHART_FLAGS, *_CLAUSE_FLAGS)
+def command(sources: Sources, query: Query, output: Path, notices: Path | None) -> None:
+    """Write the report, the shortlist or one chart to a file."""
+    kind = _kind(output, query)
+    try:
+        wording = read_notices(notices) if notices else configured_notices()
+    except NoticesError as error:
+        raise click.BadParameter(str(error), param_hint="--notices" if notices else SETTING) from error
+    job = Job(answer(sources.results, query), notices=wording)
+    file = export(job, kind)
+    try:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        output.write_bytes(file.content)
+    except OSError as error:
+        raise click.ClickException(f"{output}: cannot be written: {error.strerror}") from error
+    _say_what_is_left_out(sources, job.shown)
+    for warning in file.warnings:
+        click.echo(f"Warning: {warning}" + " --include-other adds them." * (warning == job.left_out), err=True)
+    click.echo(f"Wrote {output}", err=True)
+
+
+def _kind(output: Path, query: Query) -> str:
+    extension = output.suffix.lower()
+    wanted = ("chart",) if query.chart else ("report", "chart")
+    for what in wanted:
+        if what + extension in MEDIA_TYPES:
+            return what + extension
+    endings = dict.fromkeys(Path(kind).suffix for kind in MEDIA_TYPES if kind.startswith(wanted))
+    cause = f"{'with --chart, ' * bool(query.chart)}the name must end in {listed(endings, 'or')}"
+    raise click.BadParameter(f"{output.name}: {cause}", param_hint="--output")

@@ -1,0 +1,87 @@
+"""An export by name. The libraries that write files are imported only here, and only when one is asked for."""
+
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Literal, NamedTuple, cast
+
+from dashboard.exports.blocks import charts_in, texts_in
+from dashboard.exports.charts import caption, chosen_chart
+from dashboard.exports.job import Job
+from dashboard.exports.report import report
+from dashboard.exports.sheets import shortlist_csv
+
+if TYPE_CHECKING:
+    from dashboard.charts.fonts import Typeface
+
+_OFFICE = "application/vnd.openxmlformats-officedocument"
+MEDIA_TYPES = {
+    "chart.png": "image/png",
+    "chart.svg": "image/svg+xml",
+    "chart.pdf": "application/pdf",
+    "report.pdf": "application/pdf",
+    "report.docx": f"{_OFFICE}.wordprocessingml.document",
+    "report.xlsx": f"{_OFFICE}.spreadsheetml.sheet",
+    "report.csv": "text/csv",
+}
+_NOT_IN_FILE_NAMES = re.compile(r'[\\/:*?"<>|]+')
+_LONGEST_STEM_BYTES = 150
+_MOST_CHARACTERS_NAMED = 12
+
+
+class File(NamedTuple):
+    content: bytes
+    name: str
+    warnings: list[str]
+
+
+def export(job: Job, kind: str) -> File:
+    """`kind` is one of MEDIA_TYPES. Raises QueryError if the query names a chart that does not exist."""
+    what, extension = kind.split(".")
+    face, suffix = None, ""
+    if what == "chart":
+        from dashboard.charts.matplotlib import render
+        from dashboard.charts.poster import poster
+
+        spec = chosen_chart(job)
+        words = caption(job, spec)
+        face, suffix = _typeface(texts_in((spec, words))), f" - {spec.name}"
+        drawing = poster(spec, words, face, job.query.size)
+        content = render(drawing, face.families, cast(Literal["png", "svg", "pdf"], extension))
+    elif extension == "pdf":
+        from dashboard.exports.pdf import to_pdf
+
+        document = report(job)
+        content = to_pdf(document, face := _typeface(texts_in(document)))
+    elif extension == "docx":
+        from dashboard.exports.word import to_docx
+
+        # Word draws the text with its reader's fonts; only the pictures need ours.
+        document = report(job)
+        content = to_docx(document, face := _typeface(texts_in(charts_in(document))))
+    elif extension == "xlsx":
+        from dashboard.exports.workbook import to_xlsx
+
+        content = to_xlsx(job)
+    else:
+        content = shortlist_csv(job)
+    warnings = [face and face.missing and _font_warning(face.missing), job.left_out]
+    return File(content, f"{_stem(job)}{suffix}.{extension}", [warning for warning in warnings if warning])
+
+
+def _typeface(texts: Iterable[str]) -> "Typeface":
+    from dashboard.charts.fonts import Typeface
+
+    return Typeface(texts)
+
+
+def _font_warning(missing: str) -> str:
+    named = " ".join(f"{character} (U+{ord(character):04X})" for character in missing[:_MOST_CHARACTERS_NAMED])
+    return (
+        f"No installed font has {named}{' and more' * (len(missing) > _MOST_CHARACTERS_NAMED)}, so the file may show "
+        "boxes there. Install a font that covers them, such as Noto, where the dashboard runs."
+    )
+
+
+def _stem(job: Job) -> str:
+    title = _NOT_IN_FILE_NAMES.sub("_", job.title).encode()[:_LONGEST_STEM_BYTES].decode(errors="ignore")
+    return "Fictional - " * job.fictional + (title.strip(". ") or "Report")

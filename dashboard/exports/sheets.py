@@ -1,0 +1,230 @@
+"""An answer as sheets of typed cells, for the workbook and the CSV. The readers take these headers back."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from dashboard.analysis import wording
+from dashboard.analysis.curves import Curve
+from dashboard.analysis.reading import Reading
+from dashboard.analysis.shortlist import shortlist_rows
+from dashboard.exports.citation import FICTIONAL, benchmark, is_fictional, is_mlperf
+from dashboard.exports.clauses import clauses, deciding_gaps
+from dashboard.exports.job import Job
+from dashboard.exports.report import cautions, method, reproduction
+from dashboard.exports.requirement import filters, omissions
+from dashboard.results.metrics import INTERACTIVITY, THROUGHPUT, basis_text, concurrency_unit
+from dashboard.results.models import model_name
+from dashboard.results.point import AVAILABILITIES, DIVISIONS, PERCENTILES, STATUSES
+from dashboard.results.text import to_csv
+
+Cell = str | float | None
+WHOLE, TENTHS, HUNDREDTHS = "#,##0", "#,##0.0", "#,##0.00"
+_POINTS_OF_A_RESULT = 7  # the fewest that the benchmark's rules accept
+
+
+class Column(NamedTuple):
+    key: str
+    header: str
+    width: float = 13  # in characters
+    number: str | None = None  # how a spreadsheet shows it; the value is never rounded
+    wraps: bool = False
+    choices: Sequence[str] = ()
+
+
+class Sheet(NamedTuple):
+    name: str
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Cell]]
+    frozen: int = 0  # columns that stay in view
+
+    @classmethod
+    def of(cls, name: str, columns: Sequence[Column], rows: Iterable[Mapping[str, Any]], frozen: int = 0) -> "Sheet":
+        return cls(name, columns, [[_cell(row.get(column.key)) for column in columns] for row in rows], frozen)
+
+    def place(self, key: str) -> int:
+        return [column.key for column in self.columns].index(key)
+
+
+_COLUMNS = {
+    column.key: column
+    for column in (
+        Column("rank", "Rank", 7),
+        Column("label", "Curve", 32),
+        Column("meets", "Meets limits", 9),
+        Column("is_reading", "Is the reading", 9),
+        Column("status", "Review status", 12, choices=STATUSES),
+        Column("system_tps", THROUGHPUT.title, 13, WHOLE),
+        Column("at_least", "At least (curve ends here)", 11),
+        Column("concurrency", "Concurrency", 14, WHOLE),
+        Column("interactivity", INTERACTIVITY.title, 14, TENTHS),
+        *(Column(f"ttft_p{p}_ms", f"TTFT P{p} (ms)", 11, TENTHS) for p in PERCENTILES),
+        *(Column(f"tpot_p{p}_ms", f"TPOT P{p} (ms)", 11, HUNDREDTHS) for p in PERCENTILES),
+        Column("accelerators_used", "Accelerators used", 14, WHOLE),
+        Column("power_kw", "Power (kW)", 10, HUNDREDTHS),
+        Column("power_estimated", "Power estimated", 12),
+        Column("notes", "Notes", 70, wraps=True),
+        Column("next_system_tps", "Next step gives (tokens/s)", 13, WHOLE),
+        Column("next_max_ttft", "Next step needs limit (ms)", 13, WHOLE),
+        Column("next_min_interactivity", "Next step needs floor (tokens/s per user)", 16, TENTHS),
+        Column("organization", "Submitter", 18),
+        Column("system", "System", 42),
+        Column("model", "Model", 22),
+        Column("accelerator", "Accelerator", 24),
+        Column("accelerators", "Accelerators", 14, WHOLE),
+        Column("precision", "Precision", 14),
+        Column("framework", "Framework", 20),
+        Column("software", "Software", 30),
+        Column("configuration", "Configuration", 30),
+        Column("caveat", "Caveat", 24),
+        Column("offline", "Offline", 10),
+        Column("division", "Division", 14, choices=DIVISIONS),
+        Column("availability", "Availability", 13, choices=AVAILABILITIES),
+        Column("available_by", "Available by", 12),
+        Column("round", "Round", 8),
+        Column("workload", "Workload", 12),
+        Column("dataset", "Dataset", 32),
+        Column("interactivity_basis", "Interactivity basis", 32),
+        Column("benchmark", "Benchmark", 28),
+        Column("source_kind", "Source kind", 9, choices=("mlperf", "other")),
+        Column("curve_id", "Curve ID", 58),
+        Column("result_id", "Result ID", 58),
+        Column("status_basis", "Basis of status", 40),
+        Column("source_url", "Retrieved from", 44),
+        Column("retrieved", "Retrieved on", 12),
+        Column("obtained", "How obtained", 44),
+        Column("requirement", "Requirement", 66),
+    )
+}
+_DESCRIPTION = tuple(_COLUMNS)[tuple(_COLUMNS).index("organization") : -1]
+
+
+def shortlist_sheet(job: Job) -> Sheet:
+    answer, requirement = job.whole, wording.requirement(job.query)
+    columns = [
+        *_columns("rank", "label", "status", "meets"),
+        *_measures(job),
+        *_columns("at_least", "notes", "next_system_tps", "next_max_ttft", "next_min_interactivity"),
+        *_columns(*_DESCRIPTION, "requirement"),
+    ]
+    rows = (
+        _in_words(row, reading.curve) | {"hourly_cost": reading.hourly_cost, "requirement": requirement}
+        for row, reading in zip(shortlist_rows(answer), answer.readings, strict=True)
+    )
+    return Sheet.of("Shortlist", columns, rows, frozen=2)
+
+
+def shortlist_csv(job: Job) -> bytes:
+    sheet = shortlist_sheet(job)
+    # Excel reads a file as UTF-8 only if it starts with the mark.
+    return to_csv([column.header for column in sheet.columns], sheet.rows).encode("utf-8-sig")
+
+
+def points_sheet(job: Job) -> Sheet:
+    """Every point of every curve, in the shortlist's order."""
+    columns = [
+        *_columns("label", "status", "meets", "is_reading"),
+        *(column for column in _measures(job) if column.key != "hourly_cost"),
+        *_columns(*(f"tpot_p{percentile}_ms" for percentile in PERCENTILES), *_DESCRIPTION),
+    ]
+    return Sheet.of("Points", columns, (row for one in job.whole.readings for row in _point_rows(one)), frozen=1)
+
+
+def requirement_sheet(job: Job) -> Sheet:
+    query, answer = job.query, job.answer
+    rows: list[tuple[str, Cell]] = [
+        ("Title", job.title),
+        ("Prepared by", query.prepared_by),
+        ("Date", job.date.isoformat()),
+        ("Based on", FICTIONAL if job.fictional else job.benchmark),
+        ("Answer", f"{wording.headline(answer)} {wording.tally(answer)}".strip()),
+        *(("Caution", text) for text in (*cautions(job), *omissions(job))),
+        ("Model", answer.model_name),
+        ("Workload", answer.selection.workload),
+        (f"Longest time to first token, P{query.ttft_percentile} (ms)", query.max_ttft or "no limit"),
+        ("Lowest speed (tokens/s per user)", query.min_interactivity or "no limit"),
+        ("Ranked by", answer.metric.title),
+        ("Demand (users at the same moment)", query.users),
+        ("Requests in flight per user", query.users and query.requests_per_user),
+        ("Demand (output tokens/s)", query.tokens_per_s),
+        ("Headroom (%)", query.headroom or None),
+        ("Spare systems", query.spares or None),
+        ("Purchase by", query.purchase_by.isoformat() if query.purchase_by else None),
+        ("Acceptance margin (% of throughput)", query.margin),
+        *filters(job),
+        ("This view", reproduction(job)),
+    ]
+    columns = (Column("item", "Item", 38), Column("value", "Value", 100, wraps=True))
+    return Sheet("Requirement", columns, [row for row in rows if row[1] is not None])
+
+
+def notes_sheet(job: Job) -> Sheet:
+    curves = job.curves
+    more = len(job.whole.selection.shown) > len(curves)
+    sources = job.footnote(curves) if curves else []
+    rows = [
+        *((paragraph.lead.rstrip("."), paragraph.text) for paragraph in method(job)),
+        (
+            "Cells",
+            "Figures are unrounded. An empty cell means not reported. Power is provisioned (rated), not measured.",
+        ),
+        *(("Sources", text) for text in sources),
+        *[("Sources", "The other curves' IDs, status and sources are in their rows of the Shortlist sheet.")] * more,
+        *((f"Clause {number}: {one.lead.rstrip('.')}", one.text) for number, one in enumerate(clauses(job), 1)),
+    ]
+    return Sheet("Notes", (Column("topic", "Topic", 32), Column("note", "Note", 130, wraps=True)), rows)
+
+
+def response_sheet(job: Job) -> Sheet:
+    """For a vendor to fill in, a row per operating point. Filled in, it can be loaded as a curve."""
+    query, unit = job.query, concurrency_unit(job.answer.selection.workload)
+    asked = [f"Your highest measured load with {wording.requirement(query)}"]
+    asked += (f"If you offer {one.label}: between {low:,} and {high:,} {unit}" for one, low, high in deciding_gaps(job))
+    asked += ["Another measured point of the same system (optional)"] * (_POINTS_OF_A_RESULT - 1)
+    columns = [
+        Column("asked", "Operating point", 52, wraps=True),
+        *_columns("model", "organization", "system", "concurrency", "system_tps", "interactivity"),
+        *_columns(f"ttft_p{query.ttft_percentile}_ms", "accelerator", "accelerators_used", "power_kw", "precision"),
+        *_columns("software", "division", "availability", "available_by", "source_kind", "status", "result_id"),
+    ]
+    rows = ({"asked": text, "model": job.answer.model_name} for text in asked)
+    return Sheet.of("Vendor response", columns, rows, frozen=1)
+
+
+def _columns(*keys: str) -> list[Column]:
+    return [_COLUMNS[key] for key in keys]
+
+
+def _measures(job: Job) -> list[Column]:
+    """The ranked metric first, and the buyer's percentile before the others."""
+    answer, query = job.whole, job.query
+    ranked = Column("value", f"Ranked by: {answer.metric.unit}{', derived' * answer.metric.derived}", 17, WHOLE)
+    cost = Column("hourly_cost", f"Hourly cost used ({answer.rates.currency})", 12, HUNDREDTHS)
+    percentiles = sorted(PERCENTILES, key=lambda percentile: percentile != query.ttft_percentile)
+    return [
+        *[ranked] * (query.rank_by != "system"),
+        *[cost] * (query.rank_by == "dollar"),
+        *_columns("system_tps", "concurrency", "interactivity", *(f"ttft_p{p}_ms" for p in percentiles)),
+        *_columns("accelerators_used", "power_kw", "power_estimated"),
+    ]
+
+
+def _point_rows(reading: Reading) -> Iterable[dict[str, Any]]:
+    curve, chosen = reading.curve, reading.point
+    for point, value, meets in zip(curve.points, reading.values, reading.qualifying, strict=True):
+        verdict = {"label": curve.label, "value": value, "meets": meets, "is_reading": point is chosen}
+        yield _in_words(point._asdict() | verdict, curve)
+
+
+def _in_words(row: dict[str, Any], curve: Curve) -> dict[str, Any]:
+    basis = row["interactivity_basis"]
+    return row | {
+        "model": model_name(row["model"]),
+        "interactivity_basis": basis and basis_text(basis),
+        "benchmark": benchmark([curve]),
+        "source_kind": "mlperf" if is_mlperf(curve) else "other",
+        "status": "fictional" if is_fictional(curve) else row["status"],
+    }
+
+
+def _cell(value: Cell) -> Cell:
+    return ("yes" if value else "no") if isinstance(value, bool) else value

@@ -1,0 +1,124 @@
+"""The sheets as an Excel workbook, with charts that Excel draws from their cells."""
+
+import io
+import math
+from collections.abc import Callable
+from typing import Any
+
+import xlsxwriter
+
+from dashboard.charts.style import style_of
+from dashboard.exports import sheets
+from dashboard.exports.job import Job
+from dashboard.exports.sheets import Cell, Column, Sheet
+from dashboard.results.metrics import INTERACTIVITY
+
+SHEETS: tuple[Callable[[Job], Sheet], ...] = (
+    sheets.requirement_sheet,
+    sheets.shortlist_sheet,
+    sheets.points_sheet,
+    sheets.notes_sheet,
+    sheets.response_sheet,
+)
+_FILTERED = ("Shortlist", "Points")
+_FILLED_IN = "Vendor response"
+_HEADER = {"bold": True, "text_wrap": True, "valign": "top", "bg_color": "#16191e", "font_color": "#ffffff"}
+_LINE_HEIGHT = 15
+_PAPER = {"a4": 9, "letter": 1}
+_MARKERS = ("circle", "square", "triangle", "diamond")
+
+
+def to_xlsx(job: Job) -> bytes:
+    out = io.BytesIO()
+    with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
+        book.set_properties({"title": job.title, "author": job.query.prepared_by or ""})
+        written = {sheet.name: sheet for sheet in (build(job) for build in SHEETS)}
+        for sheet in written.values():
+            _write(book, sheet).set_paper(_PAPER[job.query.paper])
+        if chart := _points_chart(book, job, written["Points"]):
+            book.get_worksheet_by_name("Requirement").insert_chart(len(written["Requirement"].rows) + 2, 0, chart)
+    return out.getvalue()
+
+
+def _write(book: Any, sheet: Sheet) -> Any:
+    page = book.add_worksheet(sheet.name)
+    to_fill = sheet.name == _FILLED_IN
+    looks = [book.add_format(_look(column, to_fill)) for column in sheet.columns]
+    header = book.add_format(_HEADER)
+    for place, column in enumerate(sheet.columns):
+        page.set_column(place, place, column.width)
+        page.write_string(0, place, column.header, header)
+        if to_fill and column.choices:
+            page.data_validation(1, place, len(sheet.rows), place, {"validate": "list", "source": list(column.choices)})
+    page.set_row(0, _LINE_HEIGHT * max(_lines(column.header, column.width - 3) for column in sheet.columns) + 3)
+    wrapping = [(place, column.width) for place, column in enumerate(sheet.columns) if column.wraps]
+    for number, row in enumerate(sheet.rows, 1):
+        for place, cell in enumerate(row):
+            if cell is not None or to_fill:
+                _write_cell(page, number, place, cell, looks[place])
+        if (lines := max((_lines(row[place], width) for place, width in wrapping), default=1)) > 1:
+            page.set_row(number, _LINE_HEIGHT * lines)
+    page.freeze_panes(1, sheet.frozen)
+    page.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})  # round "1.0" is a name
+    page.set_landscape()
+    page.repeat_rows(0)
+    if sheet.name in _FILTERED:
+        page.autofilter(0, 0, len(sheet.rows), len(sheet.columns) - 1)
+        page.repeat_columns(0, sheet.frozen - 1)
+    else:
+        page.fit_to_pages(1 + to_fill, 0 if sheet.name != "Requirement" else 1)
+    return page
+
+
+def _look(column: Column, to_fill: bool) -> dict[str, Any]:
+    look: dict[str, Any] = {"valign": "top", "text_wrap": column.wraps, "align": "right" if column.number else "left"}
+    # The indent keeps text clear of a figure in the column before.
+    look |= {"num_format": column.number, "indent": 1} if column.number else {}
+    return look | ({"border": 1, "border_color": "#c9ced6"} if to_fill else {})
+
+
+def _write_cell(page: Any, row: int, place: int, cell: Cell, look: Any) -> None:
+    if cell is None:
+        page.write_blank(row, place, None, look)
+    elif not isinstance(cell, str):
+        page.write_number(row, place, cell, look)
+    elif cell.startswith("<r>") and cell.endswith("</r>"):
+        # XlsxWriter would take this for its own markup, but escapes it when it comes in pieces.
+        page.write_rich_string(row, place, cell[0], cell[1], cell[2:], look)
+    else:
+        page.write_string(row, place, cell, look)
+
+
+def _lines(cell: Cell, width: float) -> int:
+    return math.ceil(len(str(cell or " ")) / width)
+
+
+def _points_chart(book: Any, job: Job, points: Sheet) -> Any:
+    """Markers only: a line between them would suggest figures that nobody measured."""
+    answer, first_rows, row = job.answer, {}, 1
+    for reading in job.whole.readings:
+        first_rows[reading.curve.id] = row
+        row += len(reading.curve.points)
+    drawn = [one.curve for one in job.listed if one.curve.fastest and any(one.values)]
+    if not drawn:
+        return None
+    x, y = points.place("interactivity"), points.place("system_tps" if job.query.rank_by == "system" else "value")
+    chart = book.add_chart({"type": "scatter"})
+    for curve in drawn:
+        first, colour = first_rows[curve.id], style_of(curve).colour
+        last = first + len(curve.steps) - 1
+        shape = _MARKERS[curve.place % len(_MARKERS)]
+        chart.add_series(
+            {
+                "name": [points.name, first, points.place("label"), first, points.place("status")],
+                "categories": [points.name, first, x, last, x],
+                "values": [points.name, first, y, last, y],
+                "marker": {"type": shape, "size": 7, "fill": {"color": colour}, "border": {"color": colour}},
+            }
+        )
+    axis = {"num_format": sheets.WHOLE, "min": 0, "major_gridlines": {"visible": True, "line": {"color": "#e4e6ea"}}}
+    chart.set_title({"name": f"Measured points: {job.benchmark}", "name_font": {"size": 12}})
+    chart.set_x_axis(axis | {"name": INTERACTIVITY.title})
+    chart.set_y_axis(axis | {"name": answer.metric.title})
+    chart.set_size({"width": 960, "height": 440})
+    return chart

@@ -1,0 +1,43 @@
+"""Charts and reports as downloads. A POST brings along what the visitor's browser keeps."""
+
+import io
+import json
+from typing import Any
+
+import orjson
+from flask import Blueprint, Response, abort, request, send_file
+
+from dashboard.analysis.query import QueryError
+from dashboard.exports.files import MEDIA_TYPES, export
+from dashboard.exports.job import Job
+from dashboard.exports.notices import configured_notices
+from dashboard.results.point import Problem
+from dashboard.results.text import listed
+from dashboard.web.visit import Visit
+
+blueprint = Blueprint("export", __name__)
+# A bad notices file stops the server from starting, rather than failing each page.
+blueprint.record(lambda _: configured_notices() and None)
+
+
+@blueprint.route("/export/<kind>", methods=["GET", "POST"])
+def download(kind: str) -> Response:
+    if kind not in MEDIA_TYPES:
+        abort(404, f"The exports are {listed(MEDIA_TYPES)}.")
+    visit = Visit.of_route(request.query_string.decode(errors="replace"), _stores())
+    file = export(Job(visit.answer, request.host_url.rstrip("/") + visit.site.prefix), kind)
+    response = send_file(io.BytesIO(file.content), MEDIA_TYPES[kind], as_attachment=True, download_name=file.name)
+    response.headers["Cache-Control"] = "no-store"
+    if file.warnings:
+        response.headers["Export-Warnings"] = json.dumps(file.warnings)
+    return response
+
+
+def _stores() -> dict[str, Any]:
+    try:
+        stores = orjson.loads(request.get_data() or b"{}")
+    except orjson.JSONDecodeError:
+        stores = None
+    if not isinstance(stores, dict):
+        raise QueryError([Problem("body", "must be a JSON object that holds the browser's stores")])
+    return stores
