@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from dashboard.analysis.fields import NOTHING, CurveIds, FilterKeys, Line, one_of, quantity, some_of
+from dashboard.analysis.prices import linked_rates, spell_rates
 from dashboard.results.models import model_id
 from dashboard.results.point import (
     AVAILABILITIES,
@@ -30,8 +31,9 @@ _SPEED_UNITS = dict.fromkeys(("tokens/s", "tok/s", "t/s", "tps", "tokens/s/user"
 TtftLimit = Annotated[float | None, quantity(_TIME_UNITS, most=1e9)]
 SpeedFloor = Annotated[float | None, quantity(_SPEED_UNITS, most=1e9, zero=True)]
 TtftPercentile = Annotated[Percentile, one_of(*PERCENTILES, prefix="p")]
-Users = Annotated[float | None, quantity({"users": 1}, most=1e9)]
-TokensPerSecond = Annotated[float | None, quantity(_SPEED_UNITS, most=1e12)]
+Users = Annotated[float | None, quantity({"users": 1}, most=1e8)]
+TokensPerSecond = Annotated[float | None, quantity(_SPEED_UNITS, most=1e10)]
+_SharedPrices = Annotated[str, AfterValidator(lambda text: spell_rates(linked_rates(text)))]
 _Round = Annotated[Line, BeforeValidator(lambda value: str(value).strip().lower().removeprefix("v"))]
 
 
@@ -97,6 +99,9 @@ class Query(BaseModel):
         "Capacity to add above the demand, in percent.", 0.0
     )
     spares: Annotated[int, quantity({}, most=10_000, zero=True)] = _about("Spare systems to add.", 0)
+    shared_prices: _SharedPrices | None = _about(
+        "Prices that whoever has the link may see, such as USD,80%,CURVE_ID:60/system-hour."
+    )
     purchase_by: datetime.date | None = _about("The end of the purchase window, as YYYY-MM-DD.")
     margin: Annotated[float, quantity({"%": 1}, most=99, zero=True)] = _about(
         "Throughput that a delivered system may fall short by, in percent.", 10.0
@@ -140,7 +145,7 @@ class Query(BaseModel):
         return {name: spell(value) for name, value in self.__dict__.items() if value != DEFAULTS[name]}
 
     def search(self) -> str:
-        return urlencode(self.parameters(), safe=",/")
+        return urlencode(self.parameters(), safe=",/:")
 
 
 DEFAULTS = {name: field.default for name, field in Query.model_fields.items()}

@@ -2,9 +2,12 @@ import click
 
 from dashboard.analysis import wording
 from dashboard.analysis.capacity import Answer, answer
+from dashboard.analysis.costs import quote_text, token_cost_text
 from dashboard.analysis.query import Query, spell
+from dashboard.analysis.rates import Rates
 from dashboard.analysis.shortlist import SHORTLIST_COLUMNS, notes, shortlist_rows
 from dashboard.cli.output import format_option, print_data
+from dashboard.cli.prices import with_prices
 from dashboard.cli.query import READING_FLAGS, flag, with_query
 from dashboard.cli.sources import Sources, with_sources
 from dashboard.exports.payloads import capacity_json
@@ -14,10 +17,11 @@ from dashboard.results.text import counted, listed, to_csv
 @click.command()
 @format_option
 @with_sources
+@with_prices
 @with_query(*READING_FLAGS)
-def command(sources: Sources, query: Query, output_format: str) -> None:
+def command(sources: Sources, rates: Rates, query: Query, output_format: str) -> None:
     """Rank systems by what they carry within your limits."""
-    found = answer(sources.results, query)
+    found = answer(sources.results, query, rates)
     _say_what_is_left_out(sources, found)
     if output_format == "json":
         print_data(capacity_json(found, sources.problems))
@@ -34,6 +38,9 @@ def _lines(found: Answer) -> list[str]:
         curve = reading.curve
         lines += ["", f"{reading.rank or '–':>3}  {curve.label}: {wording.figure(found, reading)}"]
         details = [" · ".join(wording.operating_point(found, reading))] if reading.point else []
+        if reading.point and reading.hourly_cost:
+            tokens = token_cost_text(found.rates, reading.hourly_cost, reading.point.system_tps)
+            details.append(f"{quote_text(found.rates.quotes[curve.id], found.rates.currency)}: {tokens}")
         details += [f"{wording.standing(curve)} · {curve.id}", *notes(found, reading)]
         lines += [f"     {detail}" for detail in details]
     return lines

@@ -1,0 +1,95 @@
+"""A portfolio in words."""
+
+from dashboard.analysis import plan_wording, wording
+from dashboard.analysis.costs import money
+from dashboard.analysis.portfolio import Entry, Portfolio, Totals
+from dashboard.analysis.sizing import Fleet, Sizing
+from dashboard.results.models import model_name
+from dashboard.results.text import counted, listed
+
+_MOST_NAMED = 5
+
+
+def summary(plan: Portfolio) -> str:
+    served, total = len(plan.served), len(plan.entries)
+    if not served:
+        return f"No measured system serves {'this application' if total == 1 else 'any of these applications'}."
+    subject = counted(total, "application") if served == total else f"{served:,} of {total:,} applications"
+    return f"{subject} {'takes' if served == 1 else 'take'} {totals(plan.totals, plan.rates.currency)}."
+
+
+def totals(sums: Totals, currency: str) -> str:
+    """A figure that only some fleets state is given with how many those are."""
+    count, accelerators, power = len(sums.fleets), sums.sum("accelerators"), sums.sum("power_kw")
+    hourly, monthly = sums.sum("hourly_cost"), sums.sum("monthly_cost")
+    costs = f"{money(hourly.known, currency)} an hour ({money(monthly.known, currency)} a month)"
+    parts = ["at most " * sums.at_most + counted(sums.systems, "system")]
+    for figure, text, known in (
+        (accelerators, counted(int(accelerators.known), "accelerator"), "a count"),
+        (power, plan_wording.power(power.known), "a power figure"),
+        (hourly, costs, "a cost"),
+    ):
+        if figure.known:
+            parts.append(text + f" for the {count - figure.missing:,} with {known}" * bool(figure.missing))
+    return listed(parts)
+
+
+def single_submitter(plan: Portfolio) -> str | None:
+    single, currency = plan.single_submitter, plan.rates.currency
+    if single is None or len(plan.served) < 2:
+        return None
+    sums, mixed = single.totals, plan.totals
+    if single.lacking:
+        return (
+            f"No single submitter serves all {len(plan.served):,}. {single.name} serves {len(single.served):,}, on "
+            f"{totals(sums, currency)}; it has nothing for {_some([entry.name for entry in single.lacking])}."
+        )
+    if [fleet.at for fleet in sums.fleets] == [fleet.at for fleet in mixed.fleets]:
+        return f"From a single submitter: the plan above is all {single.name}'s already."
+    basis = "the cheapest" if sums.hourly_cost else "the one with the fewest accelerators"
+    text = f"From a single submitter, {basis} is {single.name}: {totals(sums, currency)}."
+    if sums.hourly_cost and mixed.hourly_cost:
+        extra = sums.hourly_cost - mixed.hourly_cost
+        more = f"{money(extra, currency)} an hour ({extra / mixed.hourly_cost:.1%}) more than"
+        text += f" That is {more if extra > 1e-9 else 'the same as'} the mixed plan."
+    if single.unpriced_rivals:
+        text += f" Not compared, for want of prices: {counted(single.unpriced_rivals, 'other submitter')}."
+    return text
+
+
+def needs(entry: Entry) -> str:
+    """Model, demand and limits."""
+    query = entry.query
+    return f"{model_name(query.model or '')}, {plan_wording.demand(query)}, {wording.requirement(query)}"
+
+
+def why_unserved(entry: Entry) -> str:
+    if entry.sizing is None:
+        return f"The {entry.unknown}."
+    return plan_wording.headline(entry.sizing)
+
+
+def basis(sizing: Sizing) -> str:
+    """Why the best fleet is the best."""
+    serving, ranked = sizing.serving_count, sizing.ranked_count
+    if serving == 1:
+        return "The only system that meets the limits."
+    if not ranked:
+        return f"Fewest systems of {serving:,}; none has a cost or an accelerator count."
+    if sizing.by_cost and ranked == 1:
+        return f"The only one of {serving:,} with a cost."
+    among = f"of {serving:,}" if ranked == serving else f"of the {ranked:,} compared, out of {serving:,}"
+    level = ", level with the runner-up" if sizing.is_level(sizing.leaders[1]) else ""
+    return f"{'Cheapest' if sizing.by_cost else 'Fewest accelerators'} {among}{level}."
+
+
+def fleet_text(sizing: Sizing, fleet: Fleet) -> str:
+    """ "at most 3 systems, 12 accelerators, $108 an hour"."""
+    accelerators = fleet.accelerators and counted(fleet.accelerators, "accelerator")
+    cost = plan_wording.cost(sizing, fleet).removeprefix("at most ")
+    return ", ".join(filter(None, (plan_wording.systems(fleet), accelerators or None, cost)))
+
+
+def _some(names: list[str]) -> str:
+    rest = len(names) - _MOST_NAMED
+    return listed([*names[:_MOST_NAMED], *([f"{rest:,} more"] if rest > 0 else [])])

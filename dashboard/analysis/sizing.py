@@ -1,0 +1,265 @@
+"""How many of each system a demand takes, what that costs, and the price at which each would match the cheapest."""
+
+import math
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from dashboard.analysis.capacity import Answer
+from dashboard.analysis.curves import Curve, Flags, Floats, Indices
+from dashboard.analysis.leads import LEVEL
+from dashboard.analysis.query import Query
+from dashboard.analysis.rates import HOURS_PER_MONTH, HOURS_PER_YEAR, Per, Rates
+from dashboard.analysis.reading import Estimate, Reading
+from dashboard.analysis.selection import Selection
+from dashboard.results.point import Point
+
+# 1,000 users and 10% headroom come to 1100.0000000000002, which must not buy another system.
+FLOAT_SLACK = 1e-13
+
+
+class Fleet(NamedTuple):
+    """Copies of one system, each run at one measured point. What the point does not state is None."""
+
+    curve: Curve
+    at: int  # the point's place in the scores
+    rank: int | None
+    would_rank: int | None  # an own curve's place, were it ranked with the published ones
+    concurrency: int
+    system_tps: float
+    load: float  # the demand with its headroom, in systems, before rounding up
+    systems: int  # with spares
+    accelerators: int | None  # in use
+    power_kw: float | None
+    system_hourly_cost: float | None
+    at_most: bool  # the curve ends before the limits do, so fewer systems may be enough
+    break_even: float | None  # in the unit of `per`; 0 if no price would be low enough
+    per: Per
+
+    @property
+    def hourly_cost(self) -> float | None:
+        return self.system_hourly_cost and self.systems * self.system_hourly_cost
+
+    @property
+    def monthly_cost(self) -> float | None:
+        return self.hourly_cost and self.hourly_cost * HOURS_PER_MONTH
+
+
+def has_demand(query: Query) -> bool:
+    return bool(query.users or query.tokens_per_s)
+
+
+def loads(query: Query, concurrency: Floats, system_tps: Floats) -> Floats:
+    """Systems' worth of demand at each point. Given both users and tokens/s, a fleet covers both."""
+    by_users = (query.users or 0) * query.requests_per_user / concurrency
+    load: Floats = np.maximum(by_users, (query.tokens_per_s or 0) / system_tps) * (1 + query.headroom / 100)
+    return load
+
+
+def whole_systems(load: Floats) -> Floats:
+    return np.maximum(1, np.ceil(load * (1 - FLOAT_SLACK)))
+
+
+def contenders(selection: Selection) -> Flags:
+    """The curves that may lead: the published ones, else the user's own that are not listed apart."""
+    comparable = np.ones(len(selection.shown), dtype=bool)
+    comparable[list(selection.apart)] = False
+    published: Flags = comparable & ~selection.own
+    return published if published.any() else comparable
+
+
+class Sizing:
+    """Every curve's cheapest fleet, best first: by cost where there are prices, else by accelerators.
+
+    The order is computed for all curves at once; a `Fleet` is built only when it is looked at.
+    """
+
+    def __init__(self, selection: Selection, query: Query, rates: Rates) -> None:
+        self.selection, self.query, self.rates = selection, query, rates
+        self.answer = Answer(selection, query.but(rank_by="system"), rates)
+        self.scores = scores = self.answer.scores
+        self._load = loads(query, scores.concurrency, scores.tps)
+        self._systems = whole_systems(self._load) + query.spares
+        used = selection.measures["accelerators_used"]
+        self._accelerators = self._systems * np.where(used > 0, used, np.nan)
+        self._cost = self._systems * scores.hourly_cost
+
+        # Missing figures sort last. Among equals, the point with most room left, then the quickest to start.
+        owners, points = selection.owners, np.flatnonzero(scores.qualifies & has_demand(query))
+        ties = (selection.id_order[owners], scores.ttft, self._load, self._systems, self._accelerators)
+        points = points[np.lexsort([key[points] for key in (*ties, self._cost.round(9))])]
+        points = points[np.sort(np.unique(owners[points], return_index=True)[1])]
+        contends = contenders(selection)
+        self.by_cost = bool(np.isfinite(self._cost[points][contends[owners[points]]]).any())
+        apart = np.isin(owners[points], list(selection.apart))
+        valued = np.isfinite((self._cost if self.by_cost else self._accelerators)[points]) & ~apart
+        if not self.by_cost:  # the price of an own curve must not decide its place among unpriced ones
+            order = np.lexsort([*(key[points] for key in ties), apart])
+        else:
+            order = np.argsort(apart, kind="stable")
+        self._points, self._valued = points[order], valued[order]
+        self._contends = contends[owners[self._points]]
+        self._places = np.cumsum(self._valued & self._contends)
+
+        self.count = len(points)
+        self.contender_count = int(contends.sum())
+        self.serving_count = int(self._contends.sum())
+        self.ranked_count = int((self._valued & self._contends).sum())
+
+    @cached_property
+    def fleets(self) -> list[Fleet]:
+        return self.page(0, self.count)
+
+    def page(self, start: int, stop: int) -> list[Fleet]:
+        """Part of `fleets`, without building the rest."""
+        return self._fleets(np.arange(self.count)[start:stop])
+
+    @cached_property
+    def leaders(self) -> list[Fleet]:
+        """The best fleet and the runner-up, as far as there are any."""
+        return self._fleets(np.flatnonzero(self._contends)[:2])
+
+    @property
+    def best(self) -> Fleet | None:
+        return self.leaders[0] if self.leaders else None
+
+    def of_submitter(self, submitter: str) -> Fleet:
+        return self._fleets(np.array([self.submitters[submitter][0]]))[0]
+
+    @cached_property
+    def submitters(self) -> dict[str, tuple[int, float, float]]:
+        """For each named submitter, its best fleet's place in `fleets`, hourly cost and accelerators, or NaN."""
+        shown, points = self.selection.shown, self._points
+        columns = (self.selection.owners[points], self._contends, self._cost[points], self._accelerators[points])
+        found: dict[str, tuple[int, float, float]] = {}
+        for place, (position, contends, cost, count) in enumerate(zip(*(c.tolist() for c in columns), strict=True)):
+            if contends and (name := shown[position].head.organization) and name not in found:
+                found[name] = (place, cost, count)
+        return found
+
+    def misses(self, most: int | None = None) -> list[Reading]:
+        """The curves that no number of systems would do with, closest first."""
+        total, apart = (
+            len(self.selection.shown),
+            np.isin(self.selection.owners[self._points], list(self.selection.apart)),
+        )
+        readings = self.answer.page(start := int((~apart).sum()), total if most is None else start + most)
+        return [reading for reading in readings if not reading.meets]
+
+    def point(self, fleet: Fleet) -> Point:
+        return fleet.curve.points[fleet.at - int(self.selection.starts[self._position(fleet)])]
+
+    def outlay(self, fleet: Fleet) -> float | None:
+        """What fleets are ranked by."""
+        return fleet.hourly_cost if self.by_cost else fleet.accelerators
+
+    def unranked(self, fleet: Fleet) -> str | None:
+        if fleet.rank or fleet.would_rank:
+            return None
+        return self.selection.apart.get(self._position(fleet)) or (
+            self.unpriced(fleet) if self.by_cost else _uncounted(fleet.curve)
+        )
+
+    def unpriced(self, fleet: Fleet) -> str | None:
+        """Why a fleet has no cost."""
+        rate = self.rates.by_curve.get(fleet.curve.id)
+        if fleet.hourly_cost:
+            return None
+        return "no price" if rate is None else "no power figure" if rate.per_kw else _uncounted(fleet.curve)
+
+    def is_level(self, fleet: Fleet) -> bool:
+        """Whether it is under 5% behind the best."""
+        pair = self._against_best(fleet)
+        return bool(pair and pair[1] < pair[0] * (1 + LEVEL))
+
+    def gap(self, fleet: Fleet) -> tuple[int, int] | None:
+        """The concurrencies between which it has no point, if estimates would erase over half of the best's lead."""
+        pair, estimate = self._against_best(fleet), self._estimate(fleet)
+        if not (pair and estimate and self.best):
+            return None
+        ahead, behind = pair[0] * self._shrinks_to(self.best), pair[1] * self._shrinks_to(fleet)
+        doubtful = behind - ahead < (pair[1] - pair[0]) / 2 - pair[0] * 1e-9
+        return (fleet.concurrency, estimate.towards.concurrency) if doubtful else None
+
+    def _against_best(self, fleet: Fleet) -> tuple[float, float] | None:
+        ahead, behind = self.best and self.outlay(self.best), self.outlay(fleet)
+        return (ahead, behind) if ahead and behind and fleet.rank and fleet.rank > 1 else None
+
+    def _estimate(self, fleet: Fleet) -> Estimate | None:
+        return Reading(self.scores, self._position(fleet), fleet.at, None, None).estimate
+
+    def _shrinks_to(self, fleet: Fleet) -> float:
+        if (estimate := self._estimate(fleet)) is None:
+            return 1.0
+        load = loads(self.query, np.array(estimate.concurrency), np.array(estimate.system_tps))
+        return float(whole_systems(load) + self.query.spares) / fleet.systems
+
+    def _position(self, fleet: Fleet) -> int:
+        return int(self.selection.owners[fleet.at])
+
+    def _fleets(self, places: Indices) -> list[Fleet]:
+        scores, measures, points = self.scores, self.selection.measures, self._points[places]
+        owners, systems = self.selection.owners[points], self._systems[points]
+        columns = (
+            *(owners, points, self._places[places], self._valued[places], self._contends[places]),
+            *(scores.concurrency[points], scores.tps[points], self._load[points], systems),
+            *(systems * measures["accelerators_used"][points], systems * measures["power_kw"][points]),
+            *(scores.hourly_cost[points], self._ends_early[owners], self._break_even[owners]),
+        )
+        fleets = []
+        for row in zip(*(column.tolist() for column in columns), strict=True):
+            position, at, place, valued, contends, concurrency, tps, load, count, used, kw, cost, ends, even = row
+            curve = self.selection.shown[position]
+            rank, quote = place if valued and contends else None, self.rates.quotes.get(curve.id)
+            fleets.append(
+                Fleet(
+                    curve,
+                    at,
+                    rank,
+                    place + 1 if valued and not contends else None,
+                    int(concurrency),
+                    tps,
+                    load,
+                    int(count),
+                    None if math.isnan(used) else int(used),
+                    None if math.isnan(kw) else kw,
+                    None if math.isnan(cost) else cost,
+                    at_most=ends and count - self.query.spares > 1,
+                    break_even=None if rank == 1 or math.isnan(even) else max(even, 0.0),
+                    per=quote.per if quote else "system-hour",
+                )
+            )
+        return fleets
+
+    @cached_property
+    def _ends_early(self) -> Flags:
+        """Per curve, whether its highest measured load still meets the limits."""
+        scores = self.scores
+        highest = scores.per_curve(np.maximum, np.where(scores.online, scores.concurrency, 0))
+        last = scores.concurrency == highest[self.selection.owners]
+        return scores.per_curve(np.logical_or, scores.qualifies & last).astype(bool)
+
+    @cached_property
+    def _break_even(self) -> Floats:
+        """Per curve, the highest price at which any of its qualifying points matches the cheapest fleet."""
+        selection = self.selection
+        if not self.by_cost:
+            return np.full(len(selection.shown), np.nan)
+        terms = np.tile([0.0, 1.0, 0.0], (len(selection.shown), 1))
+        for position, curve in enumerate(selection.shown):
+            if (quote := self.rates.quotes.get(curve.id)) and quote.per != "system-hour":
+                hours = quote.years * HOURS_PER_YEAR if quote.years else 1
+                terms[position] = (quote.per == "accelerator-hour", hours, quote.electricity or 0)
+        per_accelerator, hours_paid, electricity = terms[selection.owners].T
+        cheapest = self._cost[self._points[self._contends][0]]
+        units = np.where(per_accelerator > 0, self._accelerators, self._systems)
+        power = np.where(electricity > 0, electricity * selection.measures["power_kw"], 0)
+        prices = np.where(self.scores.qualifies, (cheapest / units - power) * hours_paid, np.nan)
+        per_curve = self.scores.per_curve(np.fmax, prices)
+        per_curve[list(selection.apart)] = np.nan
+        return per_curve
+
+
+def _uncounted(curve: Curve) -> str:
+    return "no accelerators (CPU only)" if curve.head.accelerators == 0 else "accelerator count not stated"

@@ -1,0 +1,224 @@
+"""The winner map: which system ranks first, over the plane of speed floor and first-token limit."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from dashboard.analysis import wording
+from dashboard.analysis.capacity import Answer
+from dashboard.analysis.curves import Curve
+from dashboard.analysis.winners import Box, Region, Standing, region_at, regions
+from dashboard.charts.axes import axis_for, share_of, value_at
+from dashboard.charts.spec import Area, Axis, ChartSpec, Guide, Mark, Note, Series
+from dashboard.charts.style import GREY, Style, style_of
+from dashboard.results.metrics import amount, milliseconds, speed
+
+WINNER_MAP = "winners"
+LEVEL_KEY, UNRANKED_KEY, REQUIREMENT_KEY = "level", "unranked", "requirement"
+_UNRANKED_COLOUR = "#d9dce1"
+_MARK_COLOUR = "#6b7280"
+_ROOM_FOR_A_NAME = (0.2, 0.07)  # as shares of the axes
+_NEAR_THE_CLICK = 0.012  # as a share of the axis
+
+
+class Territory(NamedTuple):
+    """Where one system comes first."""
+
+    curve: Curve
+    share: float  # of the part of the map in which any system is ranked
+    widest: Region
+
+
+class WinnerMap:
+    def __init__(self, answer: Answer) -> None:
+        self.answer, self.query = answer, answer.query
+        self.regions = regions(answer)
+        boxes, query = [region.box for region in self.regions], answer.query
+        # Room below the slowest edge and above the longest, where the last region runs on without end.
+        speeds, waits = [box.fastest for box in boxes], [box.shortest for box in boxes]
+        speeds += [min(speeds, default=20) / 1.6, query.min_interactivity or 0]
+        waits += [max(waits, default=400) * 1.6, query.max_ttft or 0]
+        self.x = axis_for("Speed floor (tokens/s per user, log scale)", speeds, log=True)
+        self.y = axis_for(f"First-token limit at P{query.ttft_percentile} (ms, log scale)", waits, log=True)
+        # An absent limit lies beyond every edge, and so is marked at the border.
+        self.spot = (query.min_interactivity or value_at(self.x, 0.015), query.max_ttft or value_at(self.y, 0.98))
+
+    @property
+    def title(self) -> str:
+        return f"Which system ranks first at each pair of limits, by {self.answer.metric.unit}"
+
+    def chart(self) -> ChartSpec:
+        territories, keys = self.territories(), {_key(region) for region in self.regions}
+        curves = [territory.curve for territory in territories if territory.curve.id in keys]
+        series = [Series(curve.id, curve.label, wording.standing(curve), style_of(curve)) for curve in curves]
+        others = (
+            Series(LEVEL_KEY, "Level: the first two are under 5% apart", "", Style(GREY, "square")),
+            Series(UNRANKED_KEY, "Met only by systems that cannot be ranked", "", Style(_UNRANKED_COLOUR, "square")),
+        )
+        series += [one for one in others if one.key in keys]
+        areas = [Area(*self._clipped(region.box), _key(region), self._hover(region)) for region in self.regions]
+        x, y, (floor, limit) = self.x, self.y, self.spot
+        if not areas:
+            why = Note("No curve shown has both speed and first-token time.", (value_at(x, 0.5), value_at(y, 0.5)))
+            blank = x._replace(ticks=()), y._replace(ticks=())
+            return ChartSpec(WINNER_MAP, self.title, *blank, notes=[why._replace(align="center")])
+        mark = Mark(floor, limit, ringed=True, hover=("Your limits", wording.requirement(self.query)))
+        return ChartSpec(
+            WINNER_MAP,
+            self.title,
+            x,
+            y,
+            series=[*series, Series(REQUIREMENT_KEY, "Your limits", "", Style(_MARK_COLOUR, "circle"), marks=[mark])],
+            guides=[Guide((floor, y.low), self.spot, _MARK_COLOUR), Guide((x.low, limit), self.spot, _MARK_COLOUR)],
+            notes=[self._spot_label(), *filter(None, map(self._name, curves))],
+            areas=areas,
+            remarks=self.remarks(),
+        )
+
+    def territories(self) -> list[Territory]:
+        """The largest first."""
+        held: dict[Curve, list[Region]] = {}
+        for region in self.regions:
+            if region.winner:
+                held.setdefault(region.winner.curve, []).append(region)
+        sizes = {curve: sum(map(self._size, parts)) for curve, parts in held.items()}
+        total = sum(sizes.values())
+        found = [Territory(curve, sizes[curve] / total, max(parts, key=self._size)) for curve, parts in held.items()]
+        return sorted(found, key=lambda territory: -territory.share)
+
+    def remarks(self) -> list[str]:
+        scores, selection = self.answer.scores, self.answer.selection
+        notes = ["Edges are measured points, and a lead may rest on a gap between them. Blank: no system qualifies."]
+        if (scores.online & np.isnan(scores.speed + scores.ttft)).any():
+            notes.append(f"Points without speed or first-token time at P{self.query.ttft_percentile} are left out.")
+        if selection.own.any() and not selection.own.all():
+            notes.append("Your own curves take no region from a published one.")
+        return notes
+
+    def firmness(self) -> str | None:
+        """How far each limit may move, the other staying as it is, before another system comes first."""
+        here, first, query = region_at(self.regions, *self.spot), self.answer.first, self.query
+        if not (here and here.winner and first and first.curve is here.winner.curve):
+            return None
+        floor, limit = self.spot
+        held = [region.box for region in self.regions if region.winner and region.winner.curve is first.curve]
+        speeds = _run([box[:2] for box in held if box.shortest <= limit < box.longest], here.box[:2])
+        waits = _run([box[2:] for box in held if box.slowest < floor <= box.fastest], here.box[2:])
+        text = f"{wording.named(first.curve)} stays first with {floors(*speeds)}, or with {limits(*waits)}."
+        margins = [edge / floor for edge in speeds if query.min_interactivity]
+        margins += [edge / limit for edge in waits if query.max_ttft]
+        if any(0.9 < margin < 1.1 for margin in margins):
+            text += " Your limits are within 10% of an edge."
+        return text + " The runner-up is level with it here." * here.level
+
+    def limits_at(self, across: float, up: float) -> dict[str, float]:
+        """Round limits near a click, given as shares of the axes, and in the very region that was clicked."""
+        floor, limit = value_at(self.x, across), value_at(self.y, up)
+        clicked = region_at(self.regions, floor, limit)
+        tidy = _tidy(self.x, floor, lambda value: region_at(self.regions, value, limit) is clicked)
+        return {
+            "min_interactivity": tidy,
+            "max_ttft": _tidy(self.y, limit, lambda value: region_at(self.regions, tidy, value) is clicked),
+        }
+
+    def _clipped(self, box: Box) -> Box:
+        return box._replace(slowest=max(box.slowest, self.x.low), longest=min(box.longest, self.y.high))
+
+    def _shares(self, box: Box) -> Box:
+        left, right, bottom, top = self._clipped(box)
+        return Box(share_of(self.x, left), share_of(self.x, right), share_of(self.y, bottom), share_of(self.y, top))
+
+    def _size(self, region: Region) -> float:
+        left, right, bottom, top = self._shares(region.box)
+        return (right - left) * (top - bottom)
+
+    def _hover(self, region: Region) -> list[str]:
+        if region.winner is None:
+            return ["No ranked system", "Those that meet these limits lack the figure to rank by."]
+        value = f"{_value(region.winner)} {self.answer.metric.unit}"
+        return [wording.named(region.winner.curve), value, lead_text(region)]
+
+    def _spot_label(self) -> Note:
+        across, up = share_of(self.x, self.spot[0]), share_of(self.y, self.spot[1])
+        at = (value_at(self.x, across + (0.015 if across < 0.7 else -0.015)), value_at(self.y, max(up - 0.03, 0.06)))
+        return Note("Your limits", at, "left" if across < 0.7 else "right", "top")
+
+    def _name(self, curve: Curve) -> Note | None:
+        """In the roomiest rectangle that is all in its colour, unless the requirement's label is there."""
+        boxes = _merged([self._shares(region.box) for region in self.regions if _key(region) == curve.id])
+        wide, high = _ROOM_FOR_A_NAME
+        spot = share_of(self.x, self.spot[0]), share_of(self.y, self.spot[1])
+        centres = [
+            ((right - left) * (top - bottom), (left + right) / 2, (bottom + top) / 2)
+            for left, right, bottom, top in boxes
+            if right - left >= wide and top - bottom >= high
+        ]
+        clear = [centre for centre in centres if abs(centre[1] - spot[0]) > wide or abs(centre[2] - spot[1]) > 0.12]
+        if not clear:
+            return None
+        _, across, up = max(clear)
+        return Note(wording.named(curve), (value_at(self.x, across), value_at(self.y, up)), "center")
+
+
+def winner_chart(answer: Answer) -> ChartSpec:
+    return WinnerMap(answer).chart()
+
+
+def lead_text(region: Region) -> str:
+    if region.runner_up is None or region.lead is None:
+        return "No other ranked system meets these limits"
+    rival = f"{wording.named(region.runner_up.curve)} ({_value(region.runner_up)})"
+    if region.level:
+        return f"Level with {rival}: {region.lead:.1%} ahead"
+    return f"{region.lead + 1:.1f}× {rival}" if region.lead >= 2 else f"{region.lead:.0%} ahead of {rival}"
+
+
+def floors(slowest: float, fastest: float) -> str:
+    start = f"a speed floor above {speed(slowest)} and" if slowest else "any speed floor"
+    return f"{start} up to {speed(fastest)} tokens/s"
+
+
+def limits(shortest: float, longest: float) -> str:
+    if math.isinf(longest):
+        return f"any first-token limit from {milliseconds(shortest)} ms"
+    return f"a first-token limit from {milliseconds(shortest)} to under {milliseconds(longest)} ms"
+
+
+def _key(region: Region) -> str:
+    return UNRANKED_KEY if region.winner is None else LEVEL_KEY if region.level else region.winner.curve.id
+
+
+def _value(standing: Standing) -> str:
+    return "at least " * standing.at_least + amount(standing.value)
+
+
+def _run(spans: Sequence[Sequence[float]], start: Sequence[float]) -> tuple[float, float]:
+    """The unbroken stretch of spans that `start` is part of."""
+    onward, back = {low: high for low, high in spans}, {high: low for low, high in spans}
+    low, high = start
+    while low in back:
+        low = back[low]
+    while high in onward:
+        high = onward[high]
+    return low, high
+
+
+def _merged(boxes: list[Box]) -> list[Box]:
+    """The rectangles, each stretched over its neighbours along the row through its middle."""
+    stretched = []
+    for box in sorted(boxes, key=lambda box: box.shortest - box.longest)[:50]:
+        middle = (box.shortest + box.longest) / 2
+        row = [other for other in boxes if other.shortest <= middle < other.longest]
+        left, right = _run([other[:2] for other in row], box[:2])
+        row = [other for other in row if left <= other.slowest < right]
+        stretched += [box, Box(left, right, max(b.shortest for b in row), min(b.longest for b in row))]
+    return stretched
+
+
+def _tidy(axis: Axis, value: float, in_region: Callable[[float], bool]) -> float:
+    """The value with the fewest digits that stays close and in its region."""
+    rounded = (float(f"{value:.{digits}g}") for digits in range(1, 12))
+    near = (one for one in rounded if abs(share_of(axis, one) - share_of(axis, value)) <= _NEAR_THE_CLICK)
+    return next(filter(in_region, near), value)

@@ -1,0 +1,70 @@
+from pathlib import Path
+
+import click
+
+from dashboard.analysis import plan_wording, portfolio_wording, wording
+from dashboard.analysis.portfolio import ALLOWANCES, Entry, Portfolio
+from dashboard.analysis.query import Query
+from dashboard.analysis.rates import Rates
+from dashboard.analysis.selection import FILTERS
+from dashboard.cli.output import format_option, print_data
+from dashboard.cli.prices import table_bytes, with_prices, with_problems
+from dashboard.cli.query import with_query
+from dashboard.cli.sources import Sources, with_sources
+from dashboard.exports.plan_files import load_applications
+from dashboard.exports.plan_rows import plan_csv, plan_json
+from dashboard.results.text import counted
+
+_MOST_LISTED = 5
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@format_option
+@with_sources
+@with_prices
+@with_query(*ALLOWANCES, "round", *FILTERS, "hide")
+def command(file: Path, sources: Sources, rates: Rates, query: Query, output_format: str) -> None:
+    """Size and price a fleet for each of your applications.
+
+    FILE is a table with name, model, max_ttft, ttft_percentile, min_interactivity, and users or tokens_per_s.
+    """
+    applications, _, problems = load_applications(table_bytes(file), str(file))
+    sources = with_problems(sources, problems)
+    if not applications:
+        raise click.ClickException("no application could be read.")
+    plan = Portfolio(sources.results, applications, query, rates)
+    if output_format == "json":
+        print_data(plan_json(plan, sources.problems))
+    elif output_format == "csv":
+        print_data(plan_csv(plan))
+    else:
+        print_data("\n".join(_lines(plan)))
+
+
+def _lines(plan: Portfolio) -> list[str]:
+    lines = list(filter(None, (portfolio_wording.summary(plan), portfolio_wording.single_submitter(plan))))
+    for entry in plan.entries:
+        lines += ["", f"{entry.name}: {portfolio_wording.needs(entry)}", *(f"  {line}" for line in _options(entry))]
+    return [*lines, "", plan_wording.ASSUMPTIONS]
+
+
+def _options(entry: Entry) -> list[str]:
+    sizing = entry.sizing
+    if sizing is None or not sizing.count:
+        return [f"Not served. {portfolio_wording.why_unserved(entry)}"]
+    lines = [f"{plan_wording.headline(sizing)} {plan_wording.tally(sizing)}", *plan_wording.cautions(sizing)]
+    for fleet in sizing.page(0, _MOST_LISTED):
+        details = [
+            plan_wording.fleet_sum(sizing, fleet),
+            plan_wording.cost_sum(sizing, fleet),
+            " · ".join(plan_wording.particulars(sizing, fleet)),
+            " ".join(filter(None, (plan_wording.break_even(sizing, fleet), *plan_wording.remarks(sizing, fleet)))),
+            f"{wording.standing(fleet.curve)} · {fleet.curve.id}",
+        ]
+        lines.append(f"{fleet.rank or '–':>3}  {fleet.curve.label}: {portfolio_wording.fleet_text(sizing, fleet)}")
+        lines += [f"     {detail}" for detail in details if detail]
+    if sizing.count > _MOST_LISTED:
+        return [*lines, f"     And {counted(sizing.count - _MOST_LISTED, 'more option')}: use --format csv or json."]
+    misses = sizing.misses(_MOST_LISTED)
+    return lines + [f"  –  {miss.curve.label}: never. {plan_wording.why_never(sizing, miss)}" for miss in misses]

@@ -1,0 +1,52 @@
+"""The --prices option."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from dashboard.analysis.rates import NO_RATES
+from dashboard.cli.sources import Sources, report
+from dashboard.exports.plan_files import load_prices
+from dashboard.readers.limits import MAX_TABLE_BYTES
+from dashboard.results.point import Problem
+
+
+def with_prices(command: Callable[..., None]) -> Callable[..., None]:
+    """Below `with_sources`: give a command --prices FILE, and pass it `rates` in its place."""
+
+    @click.option(
+        "--prices",
+        type=click.Path(path_type=Path),
+        metavar="FILE",
+        help="Your quotes: a table with curve_id, price and per (system-hour, accelerator-hour or purchase).",
+    )
+    @functools.wraps(command)
+    def run(sources: Sources, prices: Path | None, **rest: Any) -> None:
+        rates = NO_RATES
+        if prices:
+            rates, problems = load_prices(table_bytes(prices), str(prices), sources.results)
+            sources = with_problems(sources, problems)
+            if not rates.quotes:
+                raise click.ClickException("no price could be read.")
+        command(sources=sources, rates=rates, **rest)
+
+    return run
+
+
+def table_bytes(path: Path) -> bytes:
+    """No more than the reader needs to see that a file is too large."""
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_TABLE_BYTES + 1)
+    except OSError as error:
+        raise click.ClickException(f"{path}: {error.strerror}") from error
+
+
+def with_problems(sources: Sources, problems: list[Problem]) -> Sources:
+    """Tell of more problems, under --strict as for the curves."""
+    report(problems, click.get_current_context().params["strict"])
+    return replace(sources, problems=[*sources.problems, *problems]) if problems else sources

@@ -1,0 +1,148 @@
+"""Prices and applications as files: loaded and checked, and saved so that they load again."""
+
+import io
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import xlsxwriter
+
+from dashboard.analysis.curves import Results
+from dashboard.analysis.portfolio import APPLICATION_FIELDS, MAX_APPLICATIONS, Application, read_application
+from dashboard.analysis.prices import MAX_QUOTES, Faults, currency_code, is_blank, read_quote, read_terms
+from dashboard.analysis.query import Query, spell
+from dashboard.analysis.rates import NO_RATES, Quote, Rates
+from dashboard.readers.plan_tables import FORMAT_VERSION, VERSION_COLUMN, read_applications, read_prices
+from dashboard.readers.sheets import Row, Table
+from dashboard.results.point import Problem
+from dashboard.results.text import to_csv
+
+Typed = Mapping[str, Any]  # a row's fields as a person typed them, valid or not
+
+
+class LoadedApplications(NamedTuple):
+    applications: list[Application]
+    typed: list[Typed]  # every row that could be read, so that an editor can show those at fault too
+    problems: list[Problem]
+
+
+class Sheet(NamedTuple):
+    name: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[Any]]
+
+
+def load_prices(content: bytes, name: str, results: Results) -> tuple[Rates, list[Problem]]:
+    """Never raises on bad input. A row at fault leaves its curve without a price."""
+    table = read_prices(content, name)
+    if _too_long(table, MAX_QUOTES, "prices"):
+        return NO_RATES, table.problems
+    quotes: dict[str, Quote] = {}
+    stated: dict[str, Any] = {}  # the file's currency and utilisation: those of the first usable row to give them
+    for row in table.rows:
+        terms, faults = _terms(row, stated)
+        quote, more = read_quote(_typed(row), terms.get("currency", "USD"))
+        faults |= more
+        curve_id = row["curve_id"] if results.model_of(row["curve_id"]) else row["curve_id"].lower()
+        if not results.model_of(curve_id):
+            faults["curve_id"] = f"no curve has the ID “{row['curve_id']}”"
+        elif quotes.get(curve_id, quote) != quote:
+            faults["curve_id"] = "an earlier row gives this curve another price"
+        _report(table, row, faults)
+        if quote and not faults:
+            quotes[curve_id], stated = quote, terms
+    return Rates.of(quotes, stated.get("currency", "USD"), stated.get("utilization", 1.0)), table.problems
+
+
+def load_applications(content: bytes, name: str) -> LoadedApplications:
+    table = read_applications(content, name)
+    if _too_long(table, MAX_APPLICATIONS, "applications"):
+        return LoadedApplications([], [], table.problems)
+    applications, typed = [], [_typed(row) for row in table.rows]
+    for place, (row, values) in enumerate(zip(table.rows, typed, strict=True), 1):
+        application, faults = read_application(values, f"Application {place}")
+        _report(table, row, faults)
+        applications += [application] if application else []
+    return LoadedApplications(applications, list(typed), table.problems)
+
+
+def prices_sheet(quotes: Mapping[str, Typed], terms: Typed, results: Results) -> Sheet:
+    """What is at fault is saved as it was typed."""
+    currency, utilization, _ = read_terms(terms)
+    rows = []
+    for curve_id, typed in quotes.items():
+        if not is_blank(typed.get("price")):
+            curve, (quote, _) = results.curve(curve_id), read_quote(typed, currency)
+            about = (curve.label, curve.head.model) if curve else (None, None)
+            values = quote or [typed.get(field) for field in Quote._fields]
+            rows.append((curve_id, *values, currency, f"{utilization * 100:.12g}%", *about, FORMAT_VERSION))
+    header = ("curve_id", *Quote._fields, "currency", "utilization", "system", "model", VERSION_COLUMN)
+    return Sheet("Prices", header, rows)
+
+
+def applications_sheet(applications: Sequence[Typed]) -> Sheet:
+    rows = [(*(_saved(typed, field) for field in APPLICATION_FIELDS), FORMAT_VERSION) for typed in applications]
+    return Sheet("Applications", (*APPLICATION_FIELDS, VERSION_COLUMN), rows)
+
+
+def as_csv(sheet: Sheet) -> bytes:
+    """With the mark by which Excel knows UTF-8."""
+    rows = (
+        [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row] for row in sheet.rows
+    )
+    return to_csv(sheet.header, rows).encode("utf-8-sig")
+
+
+def as_xlsx(sheet: Sheet) -> bytes:
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}) as book:
+        page = book.add_worksheet(sheet.name)
+        page.write_row(0, 0, sheet.header, book.add_format({"bold": True}))
+        for number, row in enumerate(sheet.rows, 1):
+            for column, cell in enumerate(row):
+                # `write` would take "{=…}" for an array formula, whatever the options say.
+                (page.write_string if isinstance(cell, str) else page.write)(number, column, cell)
+        page.freeze_panes(1, 0)
+        page.autofit()
+    return file.getvalue()
+
+
+def _saved(typed: Typed, field: str) -> Any:
+    written = typed.get(field)
+    if is_blank(written) or field == "name":
+        return written or None
+    query, problems = Query.read({field: written})
+    if problems:
+        return written
+    return f"{spell(query.headroom)}%" if field == "headroom" else getattr(query, field)
+
+
+def _typed(row: Row) -> dict[str, str]:
+    return {name: spell(value) for name, value in row.values.items() if value is not None and name != VERSION_COLUMN}
+
+
+def _terms(row: Row, stated: Typed) -> tuple[dict[str, Any], Faults]:
+    """The file's terms with what this row adds to them. Currencies are never converted."""
+    beside_price = row.units.get("price")
+    written = _typed(row) | {"currency": row["currency"] or beside_price}
+    if written["currency"] == "$" and stated.get("currency"):  # many currencies are called dollars
+        written["currency"] = stated["currency"] if stated["currency"].endswith("D") else "USD"
+    currency, utilization, faults = read_terms(written)
+    if beside_price not in (None, "$", "¥") and currency_code(beside_price) != currency:
+        faults.setdefault("currency", f"is {currency}, but the price is in {currency_code(beside_price)}")
+    terms = dict(stated)
+    for name, value in (("currency", currency), ("utilization", utilization)):
+        if written.get(name) and name not in faults and terms.setdefault(name, value) != value:
+            faults[name] = f"differs from that of the rows above; a file has one {name}"
+    return terms, faults
+
+
+def _report(table: Table, row: Row, faults: Faults) -> None:
+    for column, cause in faults.items():
+        table.report(f"{cause[0].lower()}{cause[1:]}; the row is not used", row.number, column)
+
+
+def _too_long(table: Table, most: int, things: str) -> bool:
+    if len(table.rows) > most:
+        table.problems.clear()
+        table.report(f"has more than {most:,} {things}, the limit")
+    return len(table.rows) > most
