@@ -6,6 +6,7 @@ from html import escape
 from typing import Any
 
 from dashboard.charts.axes import share_of
+from dashboard.charts.plotly_areas import area_traces
 from dashboard.charts.spec import Axis, ChartSpec, Limit, Note, Series
 from dashboard.charts.style import GREY
 
@@ -18,7 +19,14 @@ MARGINS = {"l": 72, "r": 14, "t": 10, "b": 48}
 
 
 def figure(spec: ChartSpec) -> Json:
-    traces = [*_areas(spec), *_others(spec), *_lines(spec), *map(_marks, spec.series), *_rings(spec), *_crosses(spec)]
+    traces = [
+        *area_traces(spec),
+        *_others(spec),
+        *_lines(spec),
+        *map(_marks, spec.series),
+        *_rings(spec),
+        *_crosses(spec),
+    ]
     shapes = [shape for limit in spec.limits for shape in _limit_shapes(spec, limit)]
     shapes += [_segment(spec, guide.start, guide.end, guide.colour, 1.5, "dot") for guide in spec.guides]
     shapes += [_segment(spec, note.at, note.points_to, note.colour, 0.6) for note in spec.notes if note.points_to]
@@ -122,23 +130,6 @@ def _crosses(spec: ChartSpec) -> list[Json]:
     marker = {"symbol": "x-thin-open", "size": 9, "color": [guide.colour for guide in guides], "line": {"width": 2}}
     hover = {"hoverinfo": "text", "hovertext": [_hover(guide.hover) for guide in guides]}
     return [_scatter([g.end for g in guides], "markers", name="estimates", marker=marker, **hover)] if guides else []
-
-
-def _areas(spec: ChartSpec) -> list[Json]:
-    colours = {one.key: one.style.colour for one in spec.series}
-    return [
-        _scatter(
-            [(a.left, a.bottom), (a.right, a.bottom), (a.right, a.top), (a.left, a.top)],
-            "none",
-            fill="toself",
-            fillcolor=colours.get(a.series, GREY),
-            opacity=0.5,
-            hoveron="fills",
-            hoverinfo="text",
-            text=_hover(a.hover),
-        )
-        for a in spec.areas
-    ]
 
 
 # Shapes and notes are placed as shares of the plot. On a log axis Plotly takes a shape's coordinate as the

@@ -196,7 +196,7 @@ def _value(standing: Standing) -> str:
 
 def _run(spans: Sequence[Sequence[float]], start: Sequence[float]) -> tuple[float, float]:
     """The unbroken stretch of spans that `start` is part of."""
-    onward, back = {low: high for low, high in spans}, {high: low for low, high in spans}
+    onward, back = {span[0]: span[1] for span in spans}, {span[1]: span[0] for span in spans}
     low, high = start
     while low in back:
         low = back[low]
