@@ -7,7 +7,7 @@ from dashboard.charts.spec import Axis, Note, Series
 
 # Shares of the plot's height and width.
 _LINE = 0.045
-_HIGHEST, _LOWEST_LABEL, _RIGHTMOST_LABEL = 0.94, 0.2, 0.68
+_HIGHEST, _LOWEST_LABEL, _LABEL_COLUMN = 0.94, 0.35, 0.68
 _LONGEST_LABEL = 36
 
 
@@ -24,18 +24,11 @@ def spread(notes: Sequence[Note], y: Axis, lowest: float = 0.0) -> list[Note]:
 
 
 def direct_labels(series: Sequence[Series], x: Axis, y: Axis) -> list[Note]:
-    """Each curve's name at about the height of its peak, clear of the curves, with a leader to the peak."""
+    """Each curve's name in the empty upper right, near the height of its peak, with a leader to the peak."""
     notes = []
     for one in series:
         if one.marks:
             peak = max(one.marks, key=lambda mark: mark.y)
             text = one.label if len(one.label) <= _LONGEST_LABEL else one.label[: _LONGEST_LABEL - 1] + "…"
-            notes.append(Note(text, (peak.x, peak.y), points_to=(peak.x, peak.y), colour=one.style.colour))
-    marks = [(share_of(x, mark.x), share_of(y, mark.y)) for one in series for mark in one.marks]
-
-    def cleared(note: Note) -> Note:
-        foot = share_of(y, note.at[1]) - _LINE / 2
-        edge = max((across for across, up in marks if up >= foot), default=share_of(x, note.at[0]))
-        return note._replace(at=(value_at(x, min(edge + 0.03, _RIGHTMOST_LABEL)), note.at[1]))
-
-    return [cleared(note) for note in spread(notes, y, _LOWEST_LABEL)]
+            notes.append(Note(text, (value_at(x, _LABEL_COLUMN), peak.y), points_to=(peak.x, peak.y), colour=one.style.colour))
+    return spread(notes, y, _LOWEST_LABEL)
