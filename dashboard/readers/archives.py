@@ -32,6 +32,7 @@ DAMAGE = (
 )
 _OPENERS: dict[bytes, Callable[[Path], Any]] = {GZIP: gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 _CHUNK = limits.MEGABYTE
+_LONGEST_NAME = 2048
 
 
 class OverLimit(Exception):
@@ -90,9 +91,11 @@ def extract(archive: Path, target: Path, allowance: Allowance, problems: list[Pr
             parts = [part for part in re.split(r"[/\\]", member.name) if part not in ("", ".")]
             if len(parts) > limits.MAX_DEPTH:
                 raise OverLimit(f"has folders nested more than {limits.MAX_DEPTH} levels deep, the limit")
-            if ".." in parts or (os.name == "nt" and ":" in member.name):
+            if len(member.name) > _LONGEST_NAME:
+                raise OverLimit(f"has a name of more than {_LONGEST_NAME:,} characters, the limit")
+            if escapes := ".." in parts or (os.name == "nt" and ":" in member.name):
                 problems.append(Problem(str(target), f'"{member.name[:200]}" points outside the archive; skipped'))
-            if ".." in parts or (os.name == "nt" and ":" in member.name) or not parts or any(map(is_litter, parts)):
+            if escapes or not parts or any(map(is_litter, parts)):
                 allowance.take(members=1)
                 continue
             path = target.joinpath(*parts)
@@ -171,6 +174,7 @@ def _members(archive: Path, allowance: Allowance) -> Iterator[_Member]:
                 raise tarfile.ReadError("a member has a negative size")
             allowance.take(streamed=tar.offset - position)
             position = tar.offset
+            tar.members.clear()  # it would keep every header
             yield _Member(item.name, item.size, item.isdir(), partial(tar.extractfile, item) if item.isreg() else None)
 
 

@@ -114,6 +114,8 @@ def _availability(text: str) -> str:
 
 def _date(text: str) -> str:
     text = re.sub(r"[ T]\d\d:.*", "", text)
+    if re.fullmatch(r"[45]\d{4}", text):  # a spreadsheet's count of days, from a cell that lost its format
+        return (datetime.date(1899, 12, 30) + datetime.timedelta(int(text))).isoformat()
     readings = set()
     for pattern in ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d %b %Y", "%d %B %Y", "%b %d, %Y"):
         try:

@@ -39,7 +39,8 @@ def _read_table(table: Table) -> list[list[Point]]:
         return []
     curves: dict[tuple[object, ...], list[Point]] = {}
     unmet, above = 0, None
-    for row in table.rows:
+    # A row that was left out has no figures, but may name the system for those below it.
+    for row in sorted(table.rows + table.left_out, key=lambda row: row.number):
         if YES_NO.get((row["meets"] or "").casefold()) is False and row["system_tps"] is None:
             unmet += 1
             continue

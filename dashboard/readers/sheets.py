@@ -62,6 +62,7 @@ class Table:
     headers: dict[str, str] = field(default_factory=dict)  # the columns found, with their headers as written
     rows: list[Row] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    left_out: list[Row] = field(default_factory=list)  # with their text columns only
 
     def report(self, cause: str, row: int | None = None, column: str | None = None) -> None:
         """Add a problem that names the file, sheet, row and column."""
@@ -154,7 +155,11 @@ class _Reader:
         of_file = decimal_mark(one for column in figures.values() for one in column if one) or self._other_mark(lines)
         marks = {name: decimal_mark(filter(None, column)) or of_file for name, column in figures.items()}
         for index, (number, cells) in enumerate(lines):
-            self._add_row(number, cells, {name: column[index] for name, column in figures.items()}, marks)
+            if row := self._row(number, cells, {name: column[index] for name, column in figures.items()}, marks):
+                self.table.rows.append(row)
+            else:
+                texts = {c.name: stated(_text(self._cell(cells, c))) for c in self.columns if c.kind == "text"}
+                self.table.left_out.append(Row(number, {c.name: texts.get(c.name) for c in self.all_columns}, {}))
         return self.table
 
     def _cell(self, cells: list[Cell], column: Column) -> Cell:
@@ -183,13 +188,10 @@ class _Reader:
 
     def _take_units(self, cells: list[Cell]) -> bool:
         """Whether this row gives the columns' units, and no figures."""
-        written = {column: _text(self._cell(cells, self.numeric[column])) for column in range(len(self.numeric))}
-        if any(figure(text).values for text in written.values()):
+        written = [(column, _text(self._cell(cells, column))) for column in self.numeric]
+        if any(figure(text).values for _, text in written) or not any(column.unit(text) for column, text in written):
             return False
-        if not any(self.numeric[index].unit(text) for index, text in written.items()):
-            return False
-        for index, text in written.items():
-            column = self.numeric[index]
+        for column, text in written:
             if stated(text) and (column.unit(text) or not self.units[column.name]):
                 self.units[column.name] = text
         return True
@@ -224,13 +226,13 @@ class _Reader:
         texts = (cell for _, cells in lines[:200] for at, cell in enumerate(cells) if at not in taken)
         return decimal_mark(one for text in texts if isinstance(text, str) and not (one := figure(text.strip())).unit)
 
-    def _add_row(
+    def _row(
         self, number: int, cells: list[Cell], figures: dict[str, Figure | None], marks: dict[str, str | None]
-    ) -> None:
+    ) -> Row | None:
         if self.header.grid.separator in (",", " ") and any(map(_text, cells[len(self.header.cells) :])):
             cause = "has more cells than the header; put quotes around values that hold the separator"
             self.table.report(f"{cause}; the row is left out", number)
-            return
+            return None
         row = Row(number, {column.name: None for column in self.all_columns}, {})
         for column in self.columns:
             text = _text(self._cell(cells, column))
@@ -245,8 +247,8 @@ class _Reader:
                 lost = "cell" if column.expendable else "row"
                 self.table.report(f"{error}; the {lost} is left out", number, column.name)
                 if not column.expendable:
-                    return
-        self.table.rows.append(row)
+                    return None
+        return row
 
     def _number(self, found: Figure, text: str, column: Column, mark: str | None, row: Row) -> float:
         shown = f'"{text[:40]}"'

@@ -51,6 +51,17 @@ def test_a_system_named_on_its_first_row_only_holds_for_those_below(read):
     assert [(c[0].system, c[0].model, len(c)) for c in curves] == [("A", "Fable", 2), ("B", "Fable", 2)]
 
 
+def test_a_damaged_first_row_still_names_the_system_for_those_below(read):
+    curves, _ = read(HEADER, "A,Fable,1,10,10,100", "B,,1,NaN,10,100", ",,4,30,10,100")
+    assert [(c[0].system, [point.concurrency for point in c]) for c in curves] == [("A", [1]), ("B", [4])]
+
+
+@pytest.mark.parametrize(("cell", "date"), [("15.01.2027", "2027-01-15"), ("46402", "2027-01-15"), ("1/2/2027", None)])
+def test_a_date_is_read_unless_it_has_two_readings(read, cell, date):
+    [[point]], problems = read(f"{HEADER},available_by", f"A,Fable,1,10,10,100,{cell}")
+    assert (point.available_by, bool(problems)) == (date, not date)
+
+
 def test_interactivity_is_derived_from_tpot_where_it_is_not_given(read):
     [[point]], _ = read("system,model,concurrency,system_tps,Median TPOT (s),ttft_p99_ms", "A,Fable,1,20,0.05,90")
     assert (point.interactivity, point.interactivity_basis) == (20, "tpot_p50")
