@@ -9,7 +9,6 @@ from dashboard.analysis.curves import Curve
 from dashboard.analysis.focus import answer_for, why_not_on_one_chart
 from dashboard.analysis.ratios import Pair, pairs_of
 from dashboard.analysis.selection import Selection, select
-from dashboard.web.stored_prices import stored_rates
 from dashboard.web.visit import Visit
 
 _SET_BY_THE_CURVE = ("model", "round", "workload")
@@ -44,7 +43,6 @@ def focus_on(visit: Visit, curves: Sequence[Curve]) -> Focused:
     """The query follows the first curve's model."""
     if curves and curves[0].head.model != visit.query.model:
         visit = visit.but(model=curves[0].head.model, compare=visit.query.compare)
-        visit = replace(visit, rates=stored_rates(visit.stored.get("prices"), visit.query)[0])
     if curves:
         visit = without_notices_on_model(visit)
     return Focused(**{field.name: getattr(visit, field.name) for field in fields(Visit)}, curves=tuple(curves))

@@ -46,7 +46,7 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         visit.site.demo and warning("Unlike the rest of this demonstration, this page shows real results."),
     ]
     if not rounds:
-        return html.Div(head, className="headline")
+        return html.Div(head, className="headline", id="history-page")
     charts = [
         html.Section(
             [
@@ -61,7 +61,7 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         html.Span("figure from the run's log", className="key-filled"),
         html.Span("log not read", className="key-hollow"),
     ]
-    return [
+    sections = [
         html.Div(head, className="headline"),
         html.Div(charts, className="two-charts"),
         html.P(key, className="key"),
@@ -69,6 +69,7 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         _caveats(rounds),
         html.Section([html.H2("Method and sources"), _paragraphs(_METHOD, _CREDIT)], className="block"),
     ]
+    return html.Div(sections, id="history-page")
 
 
 def _paragraphs(*texts: str) -> Component:

@@ -1,7 +1,5 @@
 """Compare: two to four curves side by side, with what qualifies each ratio."""
 
-from typing import Any
-
 from dash import html
 
 from dashboard.analysis import wording
@@ -41,7 +39,7 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         )
         for name, title in _RATIO_CHARTS.items()
     ]
-    return [
+    sections = [
         requirement_bar(visit, slots),
         slots.region("headline", className="headline", **attrs(aria_live="polite", aria_atomic="true")),
         html.Section(
@@ -74,6 +72,7 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         ),
         html.Section([html.H2("Sources"), slots.region("sources", className="footnote")], className="block"),
     ]
+    return html.Div(sections, id="compare-page")
 
 
 def _folded(title: str, content: Children) -> Children:
@@ -111,9 +110,8 @@ def _admit_all(visit: Visit) -> Children:
         max_ttft=max((step.max_ttft for step in known if step.max_ttft), default=None),
         min_interactivity=min((step.min_interactivity for step in known if step.min_interactivity), default=None),
     )
-    changes: dict[str, Any] = loosest.changes
     text = f"Allow {wording.limits(loosest, visit.query)} to give each a reading"
-    return html.P(action(visit, text, "fix", className="fix", **changes))
+    return html.P(action(visit, text, "fix", className="fix", **loosest.changes))
 
 
 def _pairs(visit: Visit) -> Children:

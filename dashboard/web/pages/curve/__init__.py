@@ -46,14 +46,14 @@ def _settle(visit: Visit) -> Visit:
 def _layout(visit: Visit, slots: Slots) -> Children:
     curves = focused(visit).curves
     if not curves:
-        return html.Div(_missing(visit, slots), className="headline")
+        return html.Div(_missing(visit, slots), className="headline", id="no-curve-page")
     purchase = controls.text_field(visit, "purchase_by", "We buy by", placeholder="YYYY-MM-DD", className="date")
     about = [
         html.Div([html.H2("Standing and source"), help_tip("status")], className="panel-head"),
         slots.region("provenance"),
         purchase if curves[0].head.availability == "Preview" else None,
     ]
-    return [
+    sections = [
         html.Div(
             [requirement_bar(visit, slots, choose_model=False), controls.select(visit, "rank_by", "Throughput per")],
             className="with-metric",
@@ -65,6 +65,8 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         html.Section([html.H2("Every measured point"), slots.region("points")], className="block"),
         html.Section([html.H2("Cite this result"), slots.region("cite", className="footnote")], className="block"),
     ]
+    # With an ID, React builds the page afresh. It would otherwise reuse the last page's elements, regions and all.
+    return html.Div(sections, id="curve-page")
 
 
 def _missing(visit: Visit, slots: Slots) -> Children:
@@ -117,15 +119,16 @@ def _compare_link(visit: Visit, curve: Curve) -> Children:
     """Join the comparison under way, or start one against the best other system."""
     chosen = [other for other in visit.query.compare if other != curve.id]
     chosen = [other for other in chosen if visit.results.model_of(other) == curve.head.model][: MOST_COMPARED - 1]
-    text = "Add to the comparison" if curve.id not in visit.query.compare else "Back to the comparison"
+    if chosen and curve.id in visit.query.compare:
+        return html.A("Back to the comparison", href=visit.link("/compare"), className="fix")
+    text = "Add to the comparison"
     if not chosen:
         best = (reading.curve for reading in focused(visit).filtered.page(0, _RIVALS_LOOKED_AT))
         rival = next((other for other in best if other.id != curve.id and not why_no_ratio(curve, other)), None)
         if rival is None:
             return None
         chosen, text = [rival.id], f"Compare with {rival.label}"
-    wanted = visit.query.compare if text.startswith("Back") else (*chosen, curve.id)
-    return html.A(text, href=visit.link("/compare", compare=wanted), className="fix")
+    return html.A(text, href=visit.link("/compare", compare=(*chosen, curve.id)), className="fix")
 
 
 def _cite(visit: Visit, curve: Curve) -> Children:
