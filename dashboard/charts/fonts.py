@@ -49,15 +49,15 @@ class Typeface:
     def wrap(self, text: str, size: float, room: float, bold: bool = False) -> list[str]:
         """Lines no wider than `room`, broken at spaces where there are any."""
         lines: list[str] = []
+        used = 0.0
         for word in text.split(" "):
-            if lines and self.width(f"{lines[-1]} {word}", size, bold) <= room:
+            used += self.width(f" {word}", size, bold)
+            if lines and used <= room:
                 lines[-1] += f" {word}"
             else:
                 lines += self._pieces(word, size, room, bold)
+                used = self.width(lines[-1], size, bold)
         return lines
-
-    def shorten(self, text: str, size: float, room: float) -> str:
-        return text if self.width(text, size) <= room else next(self._pieces(text, size, room - size, False)) + "…"
 
     def _pieces(self, word: str, size: float, room: float, bold: bool) -> Iterator[str]:
         start, used = 0, 0.0

@@ -40,7 +40,7 @@ class _Column:
             self.y += size * _LEADING
 
     def pen(self, size: float) -> Pen:
-        return Pen(size, MUTED, PAPER, lambda text, room: self.face.shorten(text, size, room))
+        return Pen(size, MUTED, PAPER, lambda text: self.face.width(text, size))
 
     def plot(self, spec: ChartSpec, height: float, size: float) -> None:
         """`height` includes the axis below."""

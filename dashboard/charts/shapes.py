@@ -74,12 +74,21 @@ class Pen(NamedTuple):
     size: float  # of text; every other measure follows it
     ink: str
     paper: str | None  # fills hollow markers
-    fit: Callable[[str, float], str] = lambda text, room: text  # shortens a note to the room that it has
+    width_of: Callable[[str], float] = lambda text: 0  # where the font is not known, everything fits
 
     @property
     def unit(self) -> float:
         """What one pixel of the page's chart comes to here."""
         return self.size / 12
+
+    def shortened(self, text: str, room: float) -> str:
+        attempts = (text, *(f"{text[:length]}…" for length in range(len(text) - 1, 0, -1)))
+        return next((attempt for attempt in attempts if self.width_of(attempt) <= room), "")
+
+    def extent(self, text: Text) -> Box:
+        (x, y), width = text.at, self.width_of(text.text)
+        left = x - width * {"left": 0, "center": 0.5, "right": 1}[text.align]
+        return Box(left, y - 0.85 * self.size, left + width, y + 0.25 * self.size)
 
 
 def _around(count: int, *radii: float, turn: float = 0) -> list[Pair]:
@@ -162,10 +171,16 @@ class Plot(NamedTuple):
             yield line([self.at(*guide.start), (x, y)], guide.colour, "dot", pen, 1.5)
             for rise in (arm, -arm) if guide.hover else ():
                 yield line([(x - arm, y - rise), (x + arm, y + rise)], guide.colour, "solid", pen)
+        notes = [*map(self._limit_label, spec.limits), *spec.notes]
+        for note in notes:
+            if note.points_to:
+                yield line([self.at(*note.at), self.at(*note.points_to)], note.colour or pen.ink, "solid", pen, 0.6)
+        texts = list(self._unstacked(list(map(self._note, notes))))
+        # A note's backing quietens the lines behind it, but never hides a point.
+        yield from (Polygon(pen.extent(text).corners, pen.paper, opacity=0.8) for text in texts if pen.paper)
         for one in spec.series:
             yield from self._marks(one)
-        for note in (*map(self._limit_label, spec.limits), *spec.notes):
-            yield from self._note(note)
+        yield from texts
 
     def _axes(self, y_title_at: float) -> Iterator[Shape]:
         spec, (left, top, right, bottom), pen = self
@@ -181,7 +196,7 @@ class Plot(NamedTuple):
         yield Text(spec.x.title, ((left + right) / 2, bottom + 3.3 * pen.size), pen.size, pen.ink, "center")
         # A title longer than its axis goes on two lines, the unit on the second.
         name, bracket, unit = spec.y.title.partition(" (")
-        fits = pen.fit(spec.y.title, bottom - top) == spec.y.title
+        fits = pen.width_of(spec.y.title) <= bottom - top
         for row, text in enumerate([spec.y.title] if fits or not bracket else [name, f"({unit}"]):
             at = (y_title_at + 1.2 * row * pen.size, (top + bottom) / 2)
             yield Text(text, at, pen.size, pen.ink, "center", upwards=True)
@@ -213,7 +228,9 @@ class Plot(NamedTuple):
             side: Align = "right" if share_of(x, limit.value) > 0.7 else "left"
             return Note(limit.label, (limit.value, y.high), side, "bottom" if self.pen.paper else "top")
         if limit.fails == "above":
-            return Note(limit.label, (x.high, limit.value), "right", "top")
+            return Note(
+                limit.label, (x.high, limit.value), "right", "top" if share_of(y, limit.value) > 0.1 else "bottom"
+            )
         return Note(limit.label, (x.low, limit.value), "left", "bottom")
 
     def _marks(self, series: Series) -> Iterator[Shape]:
@@ -223,11 +240,18 @@ class Plot(NamedTuple):
             if mark.ringed:
                 yield ring(at, series.style.colour, self.pen)
 
-    def _note(self, note: Note) -> Iterator[Shape]:
+    def _note(self, note: Note) -> Text:
         (x, y), pen, gap = self.at(*note.at), self.pen, 4 * self.pen.unit
-        if note.points_to:
-            yield line([(x, y), self.at(*note.points_to)], note.colour or pen.ink, "solid", pen, 0.6)
         before, after = x - self.box.left, self.box.right - x
         shift, room = {"left": (gap, after), "right": (-gap, before), "center": (0, 2 * min(before, after))}[note.align]
         drop = {"top": gap + 0.8 * pen.size, "center": 0.35 * pen.size, "bottom": -gap - 0.15 * pen.size}[note.valign]
-        yield Text(pen.fit(note.text, room - gap), (x + shift, y + drop), pen.size, pen.ink, note.align)
+        return Text(pen.shortened(note.text, room - gap), (x + shift, y + drop), pen.size, pen.ink, note.align)
+
+    def _unstacked(self, texts: list[Text]) -> Iterator[Text]:
+        """A spec spaces its notes for the screen. In a lower plot, those in one column need moving apart."""
+        step = 1.1 * self.pen.size
+        for x in dict.fromkeys(text.at[0] for text in texts):
+            column, above = sorted((text for text in texts if text.at[0] == x), key=lambda text: text.at[1]), -math.inf
+            for index, text in enumerate(column):
+                above = max(above + step, min(text.at[1], self.box.bottom - step * (len(column) - 1 - index)))
+                yield text._replace(at=(x, above))

@@ -69,7 +69,7 @@ def caption(job: Job, spec: ChartSpec) -> "Caption":
     return Caption(
         job.query.title or subject,
         " ".join(filter(None, subtitle)),
-        [*filter(None, [" ".join(wording.cautions(answer))]), *job.footnote(curves)],
+        [*filter(None, [" ".join(wording.cautions(answer))]), *job.footnote(curves, compact=True)],
         details,
         {curve.id: APART for curve in curves if curve.head.source_kind != "mlperf"},
     )

@@ -15,7 +15,7 @@ from dashboard.results.text import listed
 GUIDELINES = "https://github.com/mlcommons/policies/blob/master/MLPerf_Results_Messaging_Guidelines.adoc"
 FICTIONAL = "Fictional demonstration data: no system was measured, and these are not MLPerf results."
 _FICTIONAL_BASIS = "invented for a demonstration"
-_DIFFERENCES: dict[str, Callable[[Curve], object]] = {
+_DIFFERENCES: dict[str, Callable[[Curve], str | int | None]] = {
     "accelerator count": lambda curve: curve.head.accelerators,
     "review status": lambda curve: curve.head.status,
     "availability": lambda curve: curve.head.availability,
@@ -26,16 +26,24 @@ _DIFFERENCES: dict[str, Callable[[Curve], object]] = {
 
 
 def footnote(
-    answer: Answer, curves: Sequence[Curve], notices: Notices | None = None, also_shown: Sequence[Curve] = ()
+    answer: Answer,
+    curves: Sequence[Curve],
+    notices: Notices | None = None,
+    *,
+    also_shown: Sequence[Curve] = (),
+    compact: bool = True,
 ) -> list[str]:
-    """The source note for these curves, a paragraph per item. Those `also_shown` get their notices, but no name."""
+    """The source note for these curves, a paragraph per item.
+
+    Those `also_shown` get their notices, but no name. Unless `compact`, each curve has a paragraph of its own.
+    """
     notices = notices or configured_notices()
     shown = [*curves, *also_shown]
     real = [curve for curve in shown if not is_fictional(curve)]
     paragraphs = [
         FICTIONAL if len(real) < len(shown) else "",
         _what_was_run(answer, curves),
-        *_sources(curves),
+        *_sources(curves, compact),
         _differences(answer, curves),
         " ".join(_standing_notices(real, notices)),
         _derivations(answer, curves, notices),
@@ -110,7 +118,7 @@ def _what_was_run(answer: Answer, curves: Sequence[Curve]) -> str:
     return " ".join(sentences)
 
 
-def _sources(curves: Sequence[Curve]) -> list[str]:
+def _sources(curves: Sequence[Curve], compact: bool) -> list[str]:
     groups: dict[str, list[str]] = {}
     several_divisions = len({curve.head.division for curve in curves}) > 1
     several_rounds = len({curve.head.round for curve in curves}) > 1
@@ -125,6 +133,8 @@ def _sources(curves: Sequence[Curve]) -> list[str]:
             standing(curve),
         ]
         groups.setdefault(_provenance(curve), []).append(f"{curve.label} ({'; '.join(filter(None, facts))})")
+    if not compact:
+        return [text for provenance, names in groups.items() for text in (*names, provenance)]
     return [f"{', '.join(names)}. {provenance}".strip() for provenance, names in groups.items()]
 
 
@@ -141,7 +151,7 @@ def _provenance(curve: Curve) -> str:
         return ""
     sentences = [f"Basis of status: {head.status_basis or 'none recorded'}."]
     if head.retrieved:
-        sentences.append(f"Retrieved from {head.source_url or 'a local copy'} on {head.retrieved}.")
+        sentences.append(f"Retrieved {head.retrieved} from {head.source_url or 'a local copy'}.")
     if head.obtained:
         sentences.append(f"Figures: {head.obtained}.")
     return " ".join(sentences)
@@ -150,15 +160,18 @@ def _provenance(curve: Curve) -> str:
 def _differences(answer: Answer, curves: Sequence[Curve]) -> str:
     found = []
     for name, value_of in _DIFFERENCES.items():
-        values = sorted({value_of(curve) for curve in curves}, key=lambda value: (value is None, str(value).zfill(20)))
+        values = sorted({value_of(curve) for curve in curves}, key=lambda value: (value is None, value))
         if len(values) > 1:
             found.append(f"{name} ({', '.join('not stated' if value is None else str(value) for value in values)})")
     sentences = [f"The systems differ in {listed(found)}."] if found else []
+    partly_used = []
     for curve in curves:
         reading = answer.reading_of(curve.id)
         used = reading and reading.point and wording.accelerators_used(reading.point)
         if used and " of " in used:
-            sentences.append(f"At its reading {curve.label} used {used} accelerators.")
+            partly_used.append(f"{curve.label}, {used}")
+    if partly_used:
+        sentences.append(f"Accelerators used at the reading: {'; '.join(partly_used)}.")
     return " ".join(sentences)
 
 

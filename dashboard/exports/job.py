@@ -80,8 +80,8 @@ class Job:
         count = len(self.shown.selection.shown) - len(self.whole.selection.shown)
         return f"Left out: {counted(count, 'own curve')} not from an MLPerf run." if count else None
 
-    def footnote(self, curves: list[Curve]) -> list[str]:
-        return footnote(self.whole, curves, self.notices, self.whole.selection.shown)
+    def footnote(self, curves: list[Curve], *, compact: bool = False) -> list[str]:
+        return footnote(self.whole, curves, self.notices, also_shown=self.whole.selection.shown, compact=compact)
 
     def _among(self, *, mlperf: bool) -> Answer:
         selection = self.shown.selection

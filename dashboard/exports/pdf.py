@@ -11,7 +11,7 @@ from dashboard.charts.fonts import BUNDLED_FONTS, Typeface
 from dashboard.charts.poster import figure
 from dashboard.charts.svg import to_svg
 from dashboard.exports import blocks
-from dashboard.exports.blocks import Block, Document, Heading, Items, Paragraph, Table, with_links
+from dashboard.exports.blocks import Block, Chart, Document, Heading, Items, Paragraph, Table, with_links
 
 _TEMPLATE = Path(__file__).with_name("report.typ")
 _SERIF_SIZES = {"title": 21, "heading": 15, "answer": 15}
@@ -56,7 +56,7 @@ class _Setter:
         if isinstance(block, Heading):
             return block._asdict() | {"type": "heading"}
         if isinstance(block, Paragraph):
-            return self._paragraph(block) | {"type": "paragraph", "sticky": isinstance(following, Table)}
+            return self._paragraph(block) | {"type": "paragraph", "sticky": isinstance(following, Table | Chart)}
         if isinstance(block, Items):
             paragraphs = list(map(self._paragraph, block.paragraphs))
             return {"type": "items", "numbered": block.numbered, "paragraphs": paragraphs}
@@ -73,7 +73,7 @@ class _Setter:
     def _paragraph(self, paragraph: Paragraph) -> dict[str, Any]:
         style = paragraph.kind if paragraph.kind in self.sizes else "body"
         pieces = [
-            (self.breakable(text, style, bold=style == "answer"), text if is_link else None)
+            (text, text) if is_link else (self.breakable(text, style, bold=style == "answer"), None)
             for text, is_link in with_links(paragraph.text)
         ]
         return {"kind": paragraph.kind, "lead": paragraph.lead, "pieces": pieces}

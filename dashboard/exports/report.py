@@ -6,6 +6,7 @@ from dashboard.analysis import wording
 from dashboard.analysis.capacity import Answer
 from dashboard.analysis.comparability import comparability_line
 from dashboard.charts.curves import CHARTS, MAIN_CHART
+from dashboard.charts.spec import ChartSpec
 from dashboard.exports.blocks import Block, Chart, Document, Heading, Items, Paragraph
 from dashboard.exports.charts import paper_chart
 from dashboard.exports.citation import FICTIONAL
@@ -15,10 +16,12 @@ from dashboard.exports.requirement import filters, omissions, requirement_senten
 from dashboard.exports.tables import shortlist_table, systems_table
 from dashboard.results.metrics import concurrency_unit
 
+_SURE_TO_FIT = 6  # systems on the first page
+
 
 def report(job: Job) -> Document:
     author = job.query.prepared_by or ""
-    byline = (author and f"Prepared by {author}", job.date.isoformat(), f"Based on: {job.benchmark}")
+    byline = (author and f"Prepared by {author}", job.date.isoformat(), job.benchmark)
     footer = (
         FICTIONAL if job.fictional else f"{job.benchmark}. Result IDs, sources and notices are in the last section."
     )
@@ -36,6 +39,7 @@ def method(job: Job) -> list[Paragraph]:
     query, unit = job.query, concurrency_unit(job.answer.selection.workload)
     ranked_by = job.answer.metric.name[0].lower() + job.answer.metric.name[1:]
     chosen = "; ".join(f"{title.lower()} {values}" for title, values in filters(job))
+    own = ", and the author's own curves" * bool(job.whole.selection.own.any())
     texts = {
         "Reading.": (
             f"Each system was measured at several loads ({unit}). Its reading is the measured point with the highest "
@@ -52,7 +56,7 @@ def method(job: Job) -> list[Paragraph]:
             "choose where to measure, so a lead that a gap between points could explain is flagged. Other prompts "
             "and reply lengths will give other figures."
         ),
-        "Scope.": " ".join([f"Published results with {chosen}.", *omissions(job)]),
+        "Scope.": " ".join([f"Results with {chosen}{own}.", *omissions(job)]),
     }
     return [Paragraph(text, lead=lead) for lead, text in texts.items()]
 
@@ -80,10 +84,16 @@ def _first_page(job: Job) -> Iterator[Block]:
     if job.listed:
         spec = paper_chart(answer)
         yield Heading(spec.title, 2)
-        # The chart gives way, so that ten systems still fit on the page.
-        yield Chart(spec, height=max(150, min(260, 310 - 18 * len(job.listed))))
+        # The chart gives way to the shortlist, as far as it stays legible.
+        yield Chart(_briefly(spec, answer), height=max(170, min(280, 360 - 22 * len(job.listed))))
         yield Heading("Shortlist", 2)
         yield from _shortlist(answer)
+
+
+def _briefly(spec: ChartSpec, answer: Answer) -> ChartSpec:
+    """The legend with only what is short of verified and Available, since the shortlist has the rest."""
+    words = {one.curve.id: ", ".join(wording.qualifiers(one.curve)) for one in listed_in(answer)}
+    return spec._replace(series=[one._replace(standing=words[one.key]) for one in spec.series])
 
 
 def _shortlist(answer: Answer) -> Iterator[Block]:
@@ -96,7 +106,8 @@ def _shortlist(answer: Answer) -> Iterator[Block]:
 
 def _systems(job: Job) -> Iterator[Block]:
     if job.listed:
-        yield Heading("The systems side by side")
+        # A long shortlist may have run onto this page already.
+        yield Heading("The systems side by side", new_page=len(job.listed) <= _SURE_TO_FIT)
         yield Paragraph("Each as it was set up at its reading or, where it has none, at its closest point.", "note")
         yield systems_table(job.listed)
 
@@ -108,7 +119,8 @@ def _load(job: Job) -> Iterator[Block]:
         for name in names:
             spec = paper_chart(job.answer, name)
             yield Heading(spec.title, 2)
-            yield Chart(spec, height=175 if len(job.listed) <= 4 else 150, legend=name == names[-1])
+            height = 175 if len(job.listed) <= _SURE_TO_FIT else 155
+            yield Chart(_briefly(spec, job.answer), height, legend=name == names[-1])
 
 
 def _other_runs(job: Job) -> Iterator[Block]:
@@ -127,7 +139,7 @@ def _clauses(job: Job) -> Iterator[Block]:
 
 
 def _method_and_sources(job: Job) -> Iterator[Block]:
-    yield Heading("Method and sources")
+    yield Heading("Method and sources", new_page=bool(job.listed))
     yield from method(job)
     yield Paragraph(reproduction(job), lead="This view.")
     if job.curves:
@@ -137,9 +149,9 @@ def _method_and_sources(job: Job) -> Iterator[Block]:
 
 SECTIONS: tuple[Callable[[Job], Iterator[Block]], ...] = (
     _first_page,
-    _load,
     _systems,
     _other_runs,
     _clauses,
+    _load,
     _method_and_sources,
 )

@@ -26,6 +26,7 @@
 #show link: set text(fill: rgb("#0b5fa5"))
 // A result ID stays on one line, to be found and copied whole.
 #show regex("\b\d+\.\d+\.\d+\.[\w.-]{1,70}"): box
+#show regex("tokens/s|[\d,.]+ ms\b"): box
 
 #let words(item) = {
   if item.lead != "" { strong(item.lead) + " " }
@@ -40,7 +41,7 @@
   } else if item.kind == "note" {
     block(sticky: item.sticky, text(size("note"), muted, words(item)))
   } else {
-    par(words(item))
+    block(sticky: item.sticky, par(words(item)))
   }
 }
 
@@ -50,19 +51,19 @@
   let columns = item.widths.map(width => width * 1pt)
   let cells = ()
   for row in item.rows {
-    let last = if row.note == "" { 3.5pt } else { 1.5pt }
+    let last = if row.note == "" { 4pt } else { 2pt }
     cells.push(table.hline(stroke: if cells == () { 0.7pt + ink } else { 0.4pt + rule }))
     for (index, cell) in row.cells.enumerate() {
       let body = if index == item.naming { strong(cell) } else { cell }
       // A cell that spans both lines keeps a row and its note on one page.
       if index == 0 and row.note != "" { cells.push(table.cell(rowspan: 2, breakable: false, none)) }
       if index == 0 and row.note == "" { cells.push(none) }
-      cells.push(table.cell(inset: (top: 3.5pt, bottom: last), breakable: false, body))
+      cells.push(table.cell(inset: (top: 4pt, bottom: last), breakable: false, body))
     }
     if row.note != "" {
       cells += (none,) * item.naming
       cells.push(table.cell(
-        colspan: columns.len() - item.naming, inset: (top: 1.5pt, bottom: 3.5pt), align: left,
+        colspan: columns.len() - item.naming, inset: (top: 2pt, bottom: 4pt), align: left,
         text(size("note"), muted, row.note),
       ))
     }

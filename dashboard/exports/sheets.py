@@ -49,7 +49,7 @@ _COLUMNS = {
     column.key: column
     for column in (
         Column("rank", "Rank", 7),
-        Column("label", "Curve", 32),
+        Column("label", "Curve", 36, wraps=True),
         Column("meets", "Meets limits", 9),
         Column("is_reading", "Is the reading", 9),
         Column("status", "Review status", 12, choices=STATUSES),
@@ -67,7 +67,7 @@ _COLUMNS = {
         Column("next_max_ttft", "Next step needs limit (ms)", 13, WHOLE),
         Column("next_min_interactivity", "Next step needs floor (tokens/s per user)", 16, TENTHS),
         Column("organization", "Submitter", 18),
-        Column("system", "System", 42),
+        Column("system", "System", 52),
         Column("model", "Model", 22),
         Column("accelerator", "Accelerator", 24),
         Column("accelerators", "Accelerators", 14, WHOLE),
@@ -211,7 +211,7 @@ def _measures(job: Job) -> list[Column]:
 def _point_rows(reading: Reading) -> Iterable[dict[str, Any]]:
     curve, chosen = reading.curve, reading.point
     for point, value, meets in zip(curve.points, reading.values, reading.qualifying, strict=True):
-        verdict = {"label": curve.label, "value": value, "meets": meets, "is_reading": point is chosen}
+        verdict = {"label": wording.named(curve), "value": value, "meets": meets, "is_reading": point is chosen}
         yield _in_words(point._asdict() | verdict, curve)
 
 

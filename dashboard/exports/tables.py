@@ -30,10 +30,12 @@ def shortlist_table(answer: Answer, readings: Sequence[Reading]) -> Table:
     rows = []
     for reading in readings:
         curve = reading.curve
-        name = f"{wording.named(curve)}{' (fictional)' * is_fictional(curve)}"
+        name = curve.label + " (unverified)" * (curve.head.status == "unverified")
+        status = standing(curve)
+        note = " ".join([f"{status[0].upper()}{status[1:]}.", *notes(answer, reading)])
         figures = _figures(answer, reading)[0 if ranked_otherwise else 1 :]
-        rows.append(Row([str(reading.rank or _NONE), name, *figures], " ".join(notes(answer, reading))))
-    widths = [6.5, 42 - 13 * ranked_otherwise, *[13] * ranked_otherwise, 14.5, 14.5, 12, 10.5]
+        rows.append(Row([str(reading.rank or _NONE), name, *figures], note))
+    widths = [6, 46 - 11 * ranked_otherwise, *[13] * ranked_otherwise, 14 - 2 * ranked_otherwise, 13.5, 11, 9.5]
     return Table(header, rows, widths, figures=range(2, len(header)), naming=1)
 
 
@@ -44,22 +46,21 @@ def systems_table(readings: Sequence[Reading]) -> Table:
         curve = reading.curve
         point = reading.point or (reading.next_step.point if reading.next_step else curve.head)
         used = "none (CPU only)" if point.accelerators == 0 else wording.accelerators_used(point)
-        due = f", due by {point.available_by}" if point.availability == "Preview" and point.available_by else ""
         cells = (
             *(curve.label, used, point.precision, point.framework or point.software, point.division),
-            point.availability and point.availability + due,
-            standing(curve).rpartition(", ")[0],
+            point.availability,
+            "fictional" if is_fictional(curve) else point.status,
         )
         details = {
             "System name": point.system,
             "Accelerator": ", ".join(filter(None, (point.accelerator, point.accelerator_memory))),
             "Software": point.software if point.framework and point.software != point.framework else None,
             "Configuration": point.configuration,
-            "Result ID": point.result_id,
+            "Due to be available by": point.available_by if point.availability == "Preview" else None,
         }
         note = " ".join(f"{name}: {text}." for name, text in details.items() if text)
         rows.append(Row([cell or _UNSTATED for cell in cells], note))
-    return Table(header, rows, (22, 13, 11, 16, 13.5, 12, 12.5))
+    return Table(header, rows, (26, 12, 12, 15.5, 13, 11, 10.5))
 
 
 def _figures(answer: Answer, reading: Reading) -> list[str]:

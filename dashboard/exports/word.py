@@ -102,6 +102,7 @@ class _Writer:
         drawing = figure(chart.spec, self.face, self.width, chart.height, legend=chart.legend)
         picture = io.BytesIO(render(drawing, self.face.families, "png", _PICTURE_DPI))
         shape = self.add("Figure").add_run().add_picture(picture, width=Pt(self.width))
+        shape._inline.attrib.update(dict.fromkeys(("distT", "distB", "distL", "distR"), "0"))
         shape._inline.docPr.set("descr", chart.spec.title)
 
     def table(self, table: Table) -> None:

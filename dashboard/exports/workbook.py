@@ -23,7 +23,7 @@ SHEETS: tuple[Callable[[Job], Sheet], ...] = (
 _FILTERED = ("Shortlist", "Points")
 _FILLED_IN = "Vendor response"
 _HEADER = {"bold": True, "text_wrap": True, "valign": "top", "bg_color": "#16191e", "font_color": "#ffffff"}
-_LINE_HEIGHT = 15
+_LINE_HEIGHT, _INDENT_WIDTH = 15, 3
 _PAPER = {"a4": 9, "letter": 1}
 _MARKERS = ("circle", "square", "triangle", "diamond")
 
@@ -44,13 +44,12 @@ def _write(book: Any, sheet: Sheet) -> Any:
     page = book.add_worksheet(sheet.name)
     to_fill = sheet.name == _FILLED_IN
     looks = [book.add_format(_look(column, to_fill)) for column in sheet.columns]
-    header = book.add_format(_HEADER)
     for place, column in enumerate(sheet.columns):
-        page.set_column(place, place, column.width)
-        page.write_string(0, place, column.header, header)
+        page.set_column(place, place, column.width + _INDENT_WIDTH)
+        page.write_string(0, place, column.header, book.add_format(_look(column, to_fill) | _HEADER))
         if to_fill and column.choices:
             page.data_validation(1, place, len(sheet.rows), place, {"validate": "list", "source": list(column.choices)})
-    page.set_row(0, _LINE_HEIGHT * max(_lines(column.header, column.width - 3) for column in sheet.columns) + 3)
+    page.set_row(0, _LINE_HEIGHT * max(_lines(column.header, column.width - 1) for column in sheet.columns) + 3)
     wrapping = [(place, column.width) for place, column in enumerate(sheet.columns) if column.wraps]
     for number, row in enumerate(sheet.rows, 1):
         for place, cell in enumerate(row):
@@ -64,16 +63,16 @@ def _write(book: Any, sheet: Sheet) -> Any:
     page.repeat_rows(0)
     if sheet.name in _FILTERED:
         page.autofilter(0, 0, len(sheet.rows), len(sheet.columns) - 1)
-        page.repeat_columns(0, sheet.frozen - 1)
-    else:
-        page.fit_to_pages(1 + to_fill, 0 if sheet.name != "Requirement" else 1)
+        # Paper has room for the figures; the descriptions after them are for the screen.
+        page.print_area(0, 0, len(sheet.rows), sheet.place("organization") - 1)
+    page.fit_to_pages(1, 1 if sheet.name == "Requirement" else 0)
     return page
 
 
 def _look(column: Column, to_fill: bool) -> dict[str, Any]:
-    look: dict[str, Any] = {"valign": "top", "text_wrap": column.wraps, "align": "right" if column.number else "left"}
     # The indent keeps text clear of a figure in the column before.
-    look |= {"num_format": column.number, "indent": 1} if column.number else {}
+    look: dict[str, Any] = {"valign": "top", "text_wrap": column.wraps, "align": "left", "indent": 1}
+    look |= {"num_format": column.number, "align": "right"} if column.number else {}
     return look | ({"border": 1, "border_color": "#c9ced6"} if to_fill else {})
 
 
@@ -90,7 +89,7 @@ def _write_cell(page: Any, row: int, place: int, cell: Cell, look: Any) -> None:
 
 
 def _lines(cell: Cell, width: float) -> int:
-    return math.ceil(len(str(cell or " ")) / width)
+    return math.ceil(len(str(cell or " ")) / (0.95 * width))
 
 
 def _points_chart(book: Any, job: Job, points: Sheet) -> Any:
@@ -110,7 +109,7 @@ def _points_chart(book: Any, job: Job, points: Sheet) -> Any:
         shape = _MARKERS[curve.place % len(_MARKERS)]
         chart.add_series(
             {
-                "name": [points.name, first, points.place("label"), first, points.place("status")],
+                "name": [points.name, first, points.place("label")],
                 "categories": [points.name, first, x, last, x],
                 "values": [points.name, first, y, last, y],
                 "marker": {"type": shape, "size": 7, "fill": {"color": colour}, "border": {"color": colour}},
@@ -120,5 +119,6 @@ def _points_chart(book: Any, job: Job, points: Sheet) -> Any:
     chart.set_title({"name": f"Measured points: {job.benchmark}", "name_font": {"size": 12}})
     chart.set_x_axis(axis | {"name": INTERACTIVITY.title})
     chart.set_y_axis(axis | {"name": answer.metric.title})
-    chart.set_size({"width": 960, "height": 440})
+    chart.set_legend({"position": "bottom"})
+    chart.set_size({"width": 1000, "height": 440 + 12 * len(drawn)})
     return chart
