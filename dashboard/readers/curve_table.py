@@ -13,6 +13,8 @@ from dashboard.results.point import OWN_PREFIX, PERCENTILES, Point, Problem
 from dashboard.results.text import counted
 
 _OUR_SHEETS = ("vendor response", "points")
+_OF_A_SYSTEM = ("organization", "system", "accelerator", "accelerators", "availability", "available_by")
+_OF_A_CURVE = (*IDENTITY, "software", "division", "source_kind", "result_id")
 _SURELY_MILLISECONDS = {"ttft": 30, "tpot": 1}
 _IMPLAUSIBLE = 3
 
@@ -21,7 +23,7 @@ def read_curves(tables: list[Table], problems: list[Problem]) -> list[list[Point
     """Every sheet's curves; of our own workbook, a filled vendor response or else the points."""
     named = {(table.sheet or "").casefold(): table for table in tables}
     ours = [named[name] for name in _OUR_SHEETS if name in named]
-    if ours:
+    if "vendor response" in named or named.keys() >= {"shortlist", "points"}:
         tables = [next((table for table in ours if _has_figures(table)), ours[-1])]
     curves = []
     for table in [table for table in tables if _has_figures(table)] or tables[:1]:
@@ -44,13 +46,10 @@ def _read_table(table: Table) -> list[list[Point]]:
         if YES_NO.get((row["meets"] or "").casefold()) is False and row["system_tps"] is None:
             unmet += 1
             continue
-        # People name the system on its first row only.
-        if above and not row["system"] and not row["curve_id"]:
-            row.values.update({name: above[name] for name in IDENTITY if row[name] is None})
-        elif above and not row["model"] and not row["curve_id"]:
-            row.values["model"] = above["model"]
+        if above and not row["curve_id"]:
+            _fill_down(above, row)
         above = row
-        if all(row[name] is None for name in MEASURES) and (row["concurrency"] is None or table.sheet):
+        if all(row[name] is None for name in MEASURES) and row["concurrency"] is None:
             continue
         if point := _point(table, row):
             key = (point.curve_id,) if row["curve_id"] else tuple(getattr(point, name) for name in IDENTITY)
@@ -67,6 +66,13 @@ def _read_table(table: Table) -> list[list[Point]]:
         for key, points in curves.items()
         for curve in without_repeats(_identified(points, key), table.path, table.problems)
     ]
+
+
+def _fill_down(above: Row, row: Row) -> None:
+    """People describe a curve on its first row only. What a point used is never assumed."""
+    same_system, same_model = (row[name] in (None, above[name]) for name in ("system", "model"))
+    names = [*(_OF_A_SYSTEM if same_system else ()), "model", *(_OF_A_CURVE if same_system and same_model else ())]
+    row.values.update({name: above[name] for name in names if row[name] is None})
 
 
 def _has_what_a_curve_needs(table: Table) -> bool:

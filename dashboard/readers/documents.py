@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import re
 from typing import Any
 
 import orjson
@@ -15,6 +16,7 @@ from dashboard.results.text import decode, stated
 
 Document = dict[str, Any]
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
+_EDITS = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|^[ \t]*(?://|#|```).*|,(?=\s*+[\]}])', re.MULTILINE)
 _TOO_DEEP = f"is nested more than {limits.MAX_DEPTH} levels deep, the limit"
 
 
@@ -52,7 +54,13 @@ def parse_json(content: bytes) -> Any:
 def _parse_loosely(text: str) -> Any:
     """The standard parser also takes NaN and Infinity, which Python tools write."""
     try:
-        return json.loads(text, strict=False)
+        try:
+            return json.loads(text, strict=False)
+        except json.JSONDecodeError:
+            if len(text) > limits.MEGABYTE:
+                raise
+            # What editing and pasting leave behind: comment lines, code fences and trailing commas.
+            return json.loads(_EDITS.sub(r"\1", text), strict=False)
     except json.JSONDecodeError as error:
         cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
         cause = "the file is cut short" if cut else error.msg

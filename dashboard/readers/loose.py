@@ -15,7 +15,7 @@ from dashboard.readers.testers.sweeps import Found, run_readers
 from dashboard.results.point import Point, Problem
 from dashboard.results.text import decode
 
-_JSON_START = re.compile(r'\s*(```\w*\s*)?(\{\s*("|\}|$)|\[\s*([\[\]{]|$))')
+_JSON_START = re.compile(r'(\s*+(```|//|#).*+)*+\s*(\{\s*("|\}|//|$)|\[\s*([\[\]{]|$))')
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _INFERENCE = "is from MLPerf Inference, which measures one load and no curve; only MLPerf Endpoints results are read"
 _LOOKALIKES = {
@@ -107,15 +107,13 @@ class LooseFiles:
 
     def _records(self, path: str, content: bytes) -> list[tuple[int, dict[str, Any]]]:
         """The objects in a document, an array or JSON Lines, whatever the file is called."""
-        if b"```" in content[:64]:
-            content = re.sub(r"\A\s*```\w*|```\s*\Z", "", decode(content)).encode()
         try:
             document = parse_json(content)
         except Unreadable:
             lines = [
                 (n, line)
                 for n, line in enumerate(re.split(r"\r\n?|\n", decode(content), maxsplit=limits.MAX_ROWS + 1), 1)
-                if line.strip()
+                if line.strip() and not line.startswith(("```", "//", "#"))
             ]
             if not any(line.startswith('{"') and line.rstrip().endswith("}") for _, line in lines[:2]):
                 raise

@@ -46,5 +46,9 @@ def test_a_document_past_a_limit_or_with_code_in_it_is_refused(parse, text, caus
         parse(text.encode())
 
 
+def test_comments_fences_and_trailing_commas_are_passed_over_but_never_inside_text():
+    assert parse_json(b'```json\n// note\n{"a": [1,], "b": "x,]",\n}\n```') == {"a": [1], "b": "x,]"}
+
+
 def test_a_document_at_the_depth_limit_is_read():
     assert parse_json(b"[" * 64 + b"]" * 64) == parse_yaml(b"[" * 64 + b"]" * 64)

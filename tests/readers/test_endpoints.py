@@ -76,6 +76,12 @@ def test_a_broken_power_file_costs_only_the_power_and_is_reported_once(tree):
     assert problems.count("system_power.json: gives no power figure") == 1
 
 
+def test_an_availability_that_contradicts_itself_is_reported_and_left_unknown(tree):
+    edit(runs_of(tree)[0] / "system_desc.json", lambda system: system.update(publication_status="Preview"))
+    [curve], problems = curves_at(runs_of(tree)[0])
+    assert curve[0].availability is None and "availability is given as Available and Preview" in problems
+
+
 def test_an_unfinished_run_is_kept_and_flagged(tree):
     edit(runs_of(tree)[0] / "result_summary.json", lambda run: run.update(complete=False))
     [curve], problems = curves_at(tree)

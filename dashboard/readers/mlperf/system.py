@@ -1,6 +1,7 @@
 """Hardware, software and availability, from a system description."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
@@ -52,9 +53,13 @@ def engaged(system: Document, nodes_used: object) -> dict[str, int | None]:
     }
 
 
+def stated_availability(system: Document) -> list[str]:
+    return [text for key in _AVAILABILITY_KEYS if (text := stated(system.get(key)))]
+
+
 def availability(system: Document) -> str | None:
     """None where the three keys that may state it disagree."""
-    values = {text.casefold() for key in _AVAILABILITY_KEYS if (text := stated(system.get(key)))}
+    values = {unicodedata.normalize("NFKC", text).casefold().rstrip(".") for text in stated_availability(system)}
     values = {"rdi" if value == "research" else value for value in values}
     return _one_of(AVAILABILITIES, values.pop()) if len(values) == 1 else None
 

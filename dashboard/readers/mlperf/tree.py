@@ -10,10 +10,10 @@ from dashboard.readers.mlperf import checker, identifiers, layouts
 from dashboard.readers.mlperf.accuracy import accuracy_text
 from dashboard.readers.mlperf.layouts import CurveFiles, RunFiles
 from dashboard.readers.mlperf.summary import measurements, old_measurements
-from dashboard.readers.mlperf.system import division, engaged, system_details
+from dashboard.readers.mlperf.system import division, engaged, stated_availability, system_details
 from dashboard.results.models import MODELS, model_id
 from dashboard.results.point import Point, Problem
-from dashboard.results.text import stated
+from dashboard.results.text import listed, stated
 
 _RESULT_ID = re.compile(r"(\d+\.\d+)\.\d+\.[\w.-]+\.[\w-]+\.\d+", re.ASCII)
 _PLACEHOLDER_ORGANIZATION = "org"
@@ -82,6 +82,10 @@ def _read_curve(files: CurveFiles, runs: list[_Run], key: object, problems: list
     curve = _curve_columns(files, runs, system or {}, layout, key)
     if curve["model"] == UNKNOWN_MODEL:
         problems.append(Problem(files.folder, "no file names the model"))
+    if not curve["availability"] and (words := stated_availability(system or {})):
+        problems.append(
+            Problem(files.folder, f"availability is given as {listed(words)}, not one of Available, Preview or RDI")
+        )
     hardware = _Hardware(system or {}, layouts.file_near(files, layouts.POWER), problems)
     points = []
     for run in runs:
