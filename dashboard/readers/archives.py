@@ -32,7 +32,6 @@ DAMAGE = (
 )
 _OPENERS: dict[bytes, Callable[[Path], Any]] = {GZIP: gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 _CHUNK = limits.MEGABYTE
-_LONGEST_NAME = 2048
 
 
 class OverLimit(Exception):
@@ -91,8 +90,8 @@ def extract(archive: Path, target: Path, allowance: Allowance, problems: list[Pr
             parts = [part for part in re.split(r"[/\\]", member.name) if part not in ("", ".")]
             if len(parts) > limits.MAX_DEPTH:
                 raise OverLimit(f"has folders nested more than {limits.MAX_DEPTH} levels deep, the limit")
-            if len(member.name) > _LONGEST_NAME:
-                raise OverLimit(f"has a name of more than {_LONGEST_NAME:,} characters, the limit")
+            if len(member.name) > limits.MAX_NAME_LENGTH:
+                raise OverLimit(f"has a name of more than {limits.MAX_NAME_LENGTH:,} characters, the limit")
             if escapes := ".." in parts or (os.name == "nt" and ":" in member.name):
                 problems.append(Problem(str(target), f'"{member.name[:200]}" points outside the archive; skipped'))
             if escapes or not parts or any(map(is_litter, parts)):

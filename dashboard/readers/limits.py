@@ -6,6 +6,7 @@ MAX_UPLOAD_BYTES = 256 * MEGABYTE
 MAX_UNPACKED_BYTES = 512 * MEGABYTE  # over all archives of one call; members that are skipped do not count
 MAX_STREAM_BYTES = 4096 * MEGABYTE  # a tar has no index, so even skipped members are decompressed
 MAX_MEMBERS = 50_000
+MAX_NAME_LENGTH = 2048
 MAX_FILE_BYTES = 128 * MEGABYTE
 MAX_YAML_BYTES = 1 * MEGABYTE
 MAX_TABLE_BYTES = 32 * MEGABYTE

@@ -58,20 +58,25 @@ def read_trees(trees: list[CurveFiles], progress: Progress | None) -> list[Read]
 def serve() -> None:
     """A worker's life: batches in, curves out, until its input closes."""
     replies, sys.stdout = sys.stdout.buffer, sys.stderr
-    gc.disable()
     with contextlib.suppress(EOFError):
         while True:
             pickle.dump(_read_batch(pickle.load(sys.stdin.buffer)), replies)
             replies.flush()
-            gc.collect(0)
 
 
 def _read_batch(trees: list[CurveFiles]) -> list[Read]:
-    reads = []
-    for tree in trees:
-        problems: list[Problem] = []
-        reads.append((read_curves(tree, problems), problems))
-    return reads
+    # Parsed files hold no cycles, yet their many small lists would start the collector again and again.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        reads: list[Read] = []
+        for tree in trees:
+            problems: list[Problem] = []
+            reads.append((read_curves(tree, problems), problems))
+        return reads
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _take(waiting: deque[int]) -> Iterator[int]:
