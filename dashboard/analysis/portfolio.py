@@ -114,6 +114,11 @@ class Portfolio:
         self.unserved = [entry for entry in self.entries if entry.best is None]
         self.totals = Totals([fleet for _, fleet in self.served])
 
+    @property
+    def mixes_submitters(self) -> bool:
+        """Whether buying from a single submitter would be another plan."""
+        return bool(self.single_submitter and self.single_submitter.totals.fleets != self.totals.fleets)
+
     @cached_property
     def single_submitter(self) -> SingleSubmitter | None:
         """The one that serves most applications; of those, the cheapest, else the one with fewest accelerators."""

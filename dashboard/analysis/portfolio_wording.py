@@ -2,7 +2,7 @@
 
 from dashboard.analysis import plan_wording, wording
 from dashboard.analysis.costs import money
-from dashboard.analysis.portfolio import Entry, Portfolio, Totals
+from dashboard.analysis.portfolio import Entry, Portfolio, Sum, Totals
 from dashboard.analysis.sizing import Fleet, Sizing
 from dashboard.results.models import model_name
 from dashboard.results.text import counted, listed
@@ -19,24 +19,38 @@ def summary(plan: Portfolio) -> str:
 
 
 def totals(sums: Totals, currency: str) -> str:
-    """A figure that only some fleets state is given with how many those are."""
-    count, accelerators, power = len(sums.fleets), sums.sum("accelerators"), sums.sum("power_kw")
-    hourly, monthly = sums.sum("hourly_cost"), sums.sum("monthly_cost")
-    costs = f"{money(hourly.known, currency)} an hour ({money(monthly.known, currency)} a month)"
-    parts = ["at most " * sums.at_most + counted(sums.systems, "system")]
-    for figure, text, known in (
-        (accelerators, counted(int(accelerators.known), "accelerator"), "a count"),
-        (power, plan_wording.power(power.known), "a power figure"),
-        (hourly, costs, "a cost"),
-    ):
-        if figure.known:
-            parts.append(text + f" for the {count - figure.missing:,} with {known}" * bool(figure.missing))
-    return listed(parts)
+    """The figures that every fleet states."""
+    complete = [text for figure, text in _sums(sums, currency) if not figure.missing]
+    return listed(["at most " * sums.at_most + counted(sums.systems, "system"), *complete])
+
+
+def partial_totals(sums: Totals, currency: str) -> str | None:
+    """The figures that only some fleets state. The rest are unknown, not zero."""
+    count = len(sums.fleets)
+    parts = [
+        f"{text} for {count - one.missing:,} of the {count:,}" for one, text in _sums(sums, currency) if one.missing
+    ]
+    return f"Known only in part: {'; '.join(parts)}." if parts else None
+
+
+def _sums(sums: Totals, currency: str) -> list[tuple[Sum, str]]:
+    accelerators, power, hourly, monthly = map(sums.sum, ("accelerators", "power_kw", "hourly_cost", "monthly_cost"))
+    texts = (
+        (accelerators, counted(int(accelerators.known), "accelerator")),
+        (power, plan_wording.power(power.known)),
+        (hourly, f"{money(hourly.known, currency)} an hour ({money(monthly.known, currency)} a month)"),
+    )
+    return [(figure, text) for figure, text in texts if figure.known]
+
+
+def overview(plan: Portfolio) -> list[str]:
+    """What follows the summary."""
+    return list(filter(None, (partial_totals(plan.totals, plan.rates.currency), single_submitter(plan))))
 
 
 def single_submitter(plan: Portfolio) -> str | None:
     single, currency = plan.single_submitter, plan.rates.currency
-    if single is None or len(plan.served) < 2:
+    if single is None or (len(plan.served) < 2 and not plan.mixes_submitters):
         return None
     sums, mixed = single.totals, plan.totals
     if single.lacking:
@@ -44,8 +58,8 @@ def single_submitter(plan: Portfolio) -> str | None:
             f"No single submitter serves all {len(plan.served):,}. {single.name} serves {len(single.served):,}, on "
             f"{totals(sums, currency)}; it has nothing for {_some([entry.name for entry in single.lacking])}."
         )
-    if [fleet.at for fleet in sums.fleets] == [fleet.at for fleet in mixed.fleets]:
-        return f"From a single submitter: the plan above is all {single.name}'s already."
+    if not plan.mixes_submitters:
+        return f"From a single submitter: this plan buys only from {single.name} as it is."
     basis = "the cheapest" if sums.hourly_cost else "the one with the fewest accelerators"
     text = f"From a single submitter, {basis} is {single.name}: {totals(sums, currency)}."
     if sums.hourly_cost and mixed.hourly_cost:

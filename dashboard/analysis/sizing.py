@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dashboard.analysis.break_even import break_even_prices
 from dashboard.analysis.capacity import Answer
 from dashboard.analysis.curves import Curve, Flags, Floats, Indices
 from dashboard.analysis.leads import LEVEL
 from dashboard.analysis.query import Query
-from dashboard.analysis.rates import HOURS_PER_MONTH, HOURS_PER_YEAR, Per, Rates
+from dashboard.analysis.rates import HOURS_PER_MONTH, Per, Rates
 from dashboard.analysis.reading import Estimate, Reading
 from dashboard.analysis.selection import Selection
 from dashboard.results.point import Point
@@ -138,6 +139,17 @@ class Sizing:
                 found[name] = (place, cost, count)
         return found
 
+    def alternatives(self, place: int) -> list[Fleet]:
+        """`fleets[place]`, then its curve at each other point that another price or demand could make the best."""
+        chosen, scores, measures = int(self._points[place]), self.scores, self.selection.measures
+        start, stop = self.selection.starts[self.selection.owners[chosen] :][:2]
+        points = start + np.flatnonzero(scores.qualifies[start:stop])
+        merits = (scores.concurrency, scores.tps, -measures["accelerators_used"], -measures["power_kw"])
+        table = np.nan_to_num(np.column_stack([merit[points] for merit in merits]), nan=-np.inf)
+        beaten = ((table[:, None] <= table).all(axis=2) & (table[:, None] < table).any(axis=2)).any(axis=1)
+        at = np.array([chosen, *points[~beaten & (points != chosen)]])
+        return self._fleets(np.full(len(at), place), at)
+
     def misses(self, most: int | None = None) -> list[Reading]:
         """The curves that no number of systems would do with, closest first."""
         total, apart = (
@@ -198,24 +210,25 @@ class Sizing:
     def _position(self, fleet: Fleet) -> int:
         return int(self.selection.owners[fleet.at])
 
-    def _fleets(self, places: Indices) -> list[Fleet]:
-        scores, measures, points = self.scores, self.selection.measures, self._points[places]
+    def _fleets(self, places: Indices, at: Indices | None = None) -> list[Fleet]:
+        scores, measures, points = self.scores, self.selection.measures, self._points[places] if at is None else at
         owners, systems = self.selection.owners[points], self._systems[points]
         columns = (
             *(owners, points, self._places[places], self._valued[places], self._contends[places]),
             *(scores.concurrency[points], scores.tps[points], self._load[points], systems),
             *(systems * measures["accelerators_used"][points], systems * measures["power_kw"][points]),
-            *(scores.hourly_cost[points], self._ends_early[owners], self._break_even[owners]),
+            *(scores.hourly_cost[points], self._ends_early[owners]),
+            self._break_even[owners] if at is None else self._break_even_at[at],
         )
         fleets = []
         for row in zip(*(column.tolist() for column in columns), strict=True):
-            position, at, place, valued, contends, concurrency, tps, load, count, used, kw, cost, ends, even = row
+            position, point, place, valued, contends, concurrency, tps, load, count, used, kw, cost, ends, even = row
             curve = self.selection.shown[position]
             rank, quote = place if valued and contends else None, self.rates.quotes.get(curve.id)
             fleets.append(
                 Fleet(
                     curve,
-                    at,
+                    point,
                     rank,
                     place + 1 if valued and not contends else None,
                     int(concurrency),
@@ -241,24 +254,14 @@ class Sizing:
         return scores.per_curve(np.logical_or, scores.qualifies & last).astype(bool)
 
     @cached_property
+    def _break_even_at(self) -> Floats:
+        cheapest = self._cost[self._points[self._contends][0]] if self.by_cost else np.nan
+        return break_even_prices(self.scores, self._systems, float(cheapest))
+
+    @cached_property
     def _break_even(self) -> Floats:
-        """Per curve, the highest price at which any of its qualifying points matches the cheapest fleet."""
-        selection = self.selection
-        if not self.by_cost:
-            return np.full(len(selection.shown), np.nan)
-        terms = np.tile([0.0, 1.0, 0.0], (len(selection.shown), 1))
-        for position, curve in enumerate(selection.shown):
-            if (quote := self.rates.quotes.get(curve.id)) and quote.per != "system-hour":
-                hours = quote.years * HOURS_PER_YEAR if quote.years else 1
-                terms[position] = (quote.per == "accelerator-hour", hours, quote.electricity or 0)
-        per_accelerator, hours_paid, electricity = terms[selection.owners].T
-        cheapest = self._cost[self._points[self._contends][0]]
-        units = np.where(per_accelerator > 0, self._accelerators, self._systems)
-        power = np.where(electricity > 0, electricity * selection.measures["power_kw"], 0)
-        prices = np.where(self.scores.qualifies, (cheapest / units - power) * hours_paid, np.nan)
-        per_curve = self.scores.per_curve(np.fmax, prices)
-        per_curve[list(selection.apart)] = np.nan
-        return per_curve
+        """Per curve. At another price another of its points may be the cheapest, so all of them count."""
+        return self.scores.per_curve(np.fmax, self._break_even_at)
 
 
 def _uncounted(curve: Curve) -> str:

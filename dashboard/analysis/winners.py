@@ -6,22 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dashboard.analysis.boxes import Box
 from dashboard.analysis.capacity import Answer
 from dashboard.analysis.curves import Curve, Floats, Indices
 from dashboard.analysis.leads import LEVEL
 from dashboard.analysis.sizing import contenders
-
-
-class Box(NamedTuple):
-    """Speed floors above `slowest` up to `fastest`, and first-token limits from `shortest` to below `longest`."""
-
-    slowest: float
-    fastest: float
-    shortest: float
-    longest: float
-
-    def holds(self, floor: float, limit: float) -> bool:
-        return self.slowest < floor <= self.fastest and self.shortest <= limit < self.longest
 
 
 class Standing(NamedTuple):

@@ -20,7 +20,7 @@ MARGINS = {"l": 72, "r": 14, "t": 10, "b": 48}
 
 def figure(spec: ChartSpec) -> Json:
     traces = [
-        *area_traces(spec),
+        *area_traces(spec, _hover),
         *_others(spec),
         *_lines(spec),
         *map(_marks, spec.series),

@@ -1,5 +1,6 @@
 """A chart's areas for Plotly: one trace per colour, as a trace per rectangle would take seconds to draw."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from dashboard.charts.axes import share_of
@@ -7,8 +8,7 @@ from dashboard.charts.spec import Area, ChartSpec
 from dashboard.charts.style import GREY
 
 
-def area_traces(spec: ChartSpec) -> list[dict[str, Any]]:
-    """Plotly has one hover text per filled trace, so `assets/plan-map.js` shows those in `customdata` instead."""
+def area_traces(spec: ChartSpec, hover_text: Callable[[Sequence[str]], str]) -> list[dict[str, Any]]:
     colours = {one.key: one.style.colour for one in spec.series}
     by_colour: dict[str, list[Area]] = {}
     for area in spec.areas:
@@ -23,11 +23,18 @@ def area_traces(spec: ChartSpec) -> list[dict[str, Any]]:
             "fill": "toself",
             "fillcolor": colour,
             "opacity": 0.5,
-            "hoverinfo": "skip",
-            "customdata": [{"box": _shares(spec, area), "lines": list(area.hover)} for area in areas],
         }
+        | _hover(spec, areas, hover_text)
         for colour, areas in by_colour.items()
     ]
+
+
+def _hover(spec: ChartSpec, areas: list[Area], hover_text: Callable[[Sequence[str]], str]) -> dict[str, Any]:
+    """Plotly has one hover text per filled trace. Where there are more, `assets/plan-map.js` shows them."""
+    if len(spec.areas) == 1:
+        return {"hoveron": "fills", "hoverinfo": "text", "text": hover_text(areas[0].hover)}
+    tips = [{"box": _shares(spec, area), "lines": list(area.hover)} for area in areas if area.hover]
+    return {"hoverinfo": "skip", "customdata": tips}
 
 
 def _shares(spec: ChartSpec, area: Area) -> list[float]:

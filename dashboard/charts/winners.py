@@ -1,15 +1,16 @@
 """The winner map: which system ranks first, over the plane of speed floor and first-token limit."""
 
 import math
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from dashboard.analysis import wording
-from dashboard.analysis.capacity import Answer
+from dashboard.analysis.boxes import Box, merged, unbroken
+from dashboard.analysis.capacity import MOST_IN_COLOUR, Answer
 from dashboard.analysis.curves import Curve
-from dashboard.analysis.winners import Box, Region, Standing, region_at, regions
+from dashboard.analysis.winners import Region, Standing, region_at, regions
 from dashboard.charts.axes import axis_for, share_of, value_at
 from dashboard.charts.spec import Area, Axis, ChartSpec, Guide, Mark, Note, Series
 from dashboard.charts.style import GREY, Style, style_of
@@ -17,7 +18,11 @@ from dashboard.results.metrics import amount, milliseconds, speed
 
 WINNER_MAP = "winners"
 LEVEL_KEY, UNRANKED_KEY, REQUIREMENT_KEY = "level", "unranked", "requirement"
-_UNRANKED_COLOUR = "#d9dce1"
+_SHADES = (
+    Series(LEVEL_KEY, "Greyed: level, as the first two are under 5% apart", "", Style(GREY, "square")),
+    Series(UNRANKED_KEY, "Met only by systems that cannot be ranked", "", Style("#d8cfbc", "square")),
+)
+_OTHERS = Series("others", "Other systems", "", Style("#4d5663", "square"))
 _MARK_COLOUR = "#6b7280"
 _ROOM_FOR_A_NAME = (0.2, 0.07)  # as shares of the axes
 _NEAR_THE_CLICK = 0.012  # as a share of the axis
@@ -50,15 +55,11 @@ class WinnerMap:
         return f"Which system ranks first at each pair of limits, by {self.answer.metric.unit}"
 
     def chart(self) -> ChartSpec:
-        territories, keys = self.territories(), {_key(region) for region in self.regions}
-        curves = [territory.curve for territory in territories if territory.curve.id in keys]
+        curves = [territory.curve for territory in self.territories()]
         series = [Series(curve.id, curve.label, wording.standing(curve), style_of(curve)) for curve in curves]
-        others = (
-            Series(LEVEL_KEY, "Level: the first two are under 5% apart", "", Style(GREY, "square")),
-            Series(UNRANKED_KEY, "Met only by systems that cannot be ranked", "", Style(_UNRANKED_COLOUR, "square")),
-        )
-        series += [one for one in others if one.key in keys]
+        series += self.shades()
         areas = [Area(*self._clipped(region.box), _key(region), self._hover(region)) for region in self.regions]
+        areas += [Area(*self._clipped(region.box), LEVEL_KEY) for region in self.regions if region.level]
         x, y, (floor, limit) = self.x, self.y, self.spot
         if not areas:
             why = Note("No curve shown has both speed and first-token time.", (value_at(x, 0.5), value_at(y, 0.5)))
@@ -76,6 +77,11 @@ class WinnerMap:
             areas=areas,
             remarks=self.remarks(),
         )
+
+    def shades(self) -> list[Series]:
+        """The kinds of region on this map that take no system's colour."""
+        keys = {LEVEL_KEY if region.level else _key(region) for region in self.regions}
+        return [shade for shade in _SHADES if shade.key in keys]
 
     def territories(self) -> list[Territory]:
         """The largest first."""
@@ -104,8 +110,8 @@ class WinnerMap:
             return None
         floor, limit = self.spot
         held = [region.box for region in self.regions if region.winner and region.winner.curve is first.curve]
-        speeds = _run([box[:2] for box in held if box.shortest <= limit < box.longest], here.box[:2])
-        waits = _run([box[2:] for box in held if box.slowest < floor <= box.fastest], here.box[2:])
+        speeds = unbroken([box[:2] for box in held if box.shortest <= limit < box.longest], here.box[:2])
+        waits = unbroken([box[2:] for box in held if box.slowest < floor <= box.fastest], here.box[2:])
         text = f"{wording.named(first.curve)} stays first with {floors(*speeds)}, or with {limits(*waits)}."
         margins = [edge / floor for edge in speeds if query.min_interactivity]
         margins += [edge / limit for edge in waits if query.max_ttft]
@@ -113,7 +119,7 @@ class WinnerMap:
             text += " Your limits are within 10% of an edge."
         return text + " The runner-up is level with it here." * here.level
 
-    def limits_at(self, across: float, up: float) -> dict[str, float]:
+    def limits_at(self, across: float, up: float) -> dict[str, Any]:
         """Round limits near a click, given as shares of the axes, and in the very region that was clicked."""
         floor, limit = value_at(self.x, across), value_at(self.y, up)
         clicked = region_at(self.regions, floor, limit)
@@ -122,6 +128,10 @@ class WinnerMap:
             "min_interactivity": tidy,
             "max_ttft": _tidy(self.y, limit, lambda value: region_at(self.regions, tidy, value) is clicked),
         }
+
+    def limits_in(self, region: Region) -> dict[str, Any]:
+        left, right, bottom, top = self._shares(region.box)
+        return self.limits_at((left + right) / 2, (bottom + top) / 2)
 
     def _clipped(self, box: Box) -> Box:
         return box._replace(slowest=max(box.slowest, self.x.low), longest=min(box.longest, self.y.high))
@@ -143,11 +153,19 @@ class WinnerMap:
     def _spot_label(self) -> Note:
         across, up = share_of(self.x, self.spot[0]), share_of(self.y, self.spot[1])
         at = (value_at(self.x, across + (0.015 if across < 0.7 else -0.015)), value_at(self.y, max(up - 0.03, 0.06)))
-        return Note("Your limits", at, "left" if across < 0.7 else "right", "top")
+        absent = {"speed": self.query.min_interactivity, "first-token time": self.query.max_ttft}
+        unlimited = [f"any {name}" for name, limit in absent.items() if not limit]
+        return Note(
+            "Your limits" + f" ({', '.join(unlimited)})" * bool(unlimited),
+            at,
+            "left" if across < 0.7 else "right",
+            "top",
+        )
 
     def _name(self, curve: Curve) -> Note | None:
         """In the roomiest rectangle that is all in its colour, unless the requirement's label is there."""
-        boxes = _merged([self._shares(region.box) for region in self.regions if _key(region) == curve.id])
+        held = [self._shares(region.box) for region in self.regions if _key(region) == curve.id]
+        boxes = [*merged(held), *(box.turned for box in merged([box.turned for box in held]))]
         wide, high = _ROOM_FOR_A_NAME
         spot = share_of(self.x, self.spot[0]), share_of(self.y, self.spot[1])
         centres = [
@@ -155,7 +173,7 @@ class WinnerMap:
             for left, right, bottom, top in boxes
             if right - left >= wide and top - bottom >= high
         ]
-        clear = [centre for centre in centres if abs(centre[1] - spot[0]) > wide or abs(centre[2] - spot[1]) > 0.12]
+        clear = [centre for centre in centres if abs(centre[1] - spot[0]) > 2 * wide or abs(centre[2] - spot[1]) > 0.12]
         if not clear:
             return None
         _, across, up = max(clear)
@@ -164,6 +182,19 @@ class WinnerMap:
 
 def winner_chart(answer: Answer) -> ChartSpec:
     return WinnerMap(answer).chart()
+
+
+def paper_map(answer: Answer) -> ChartSpec:
+    """Paper has no hover, so each colour's rectangles are joined, and the legend names what it has room for."""
+    spec = winner_chart(answer)
+    shades = (*(shade.key for shade in _SHADES), REQUIREMENT_KEY)
+    winners = [one for one in spec.series if one.key not in shades]
+    unnamed = {one.key for one in winners[MOST_IN_COLOUR:]}
+    boxes: dict[str, list[Box]] = {}
+    for area in spec.areas:
+        boxes.setdefault(_OTHERS.key if area.series in unnamed else area.series, []).append(Box(*area[:4]))
+    series = [*winners[:MOST_IN_COLOUR], *[_OTHERS] * bool(unnamed), *spec.series[len(winners) :]]
+    return spec._replace(series=series, areas=[Area(*box, key) for key in boxes for box in merged(boxes[key])])
 
 
 def lead_text(region: Region) -> str:
@@ -187,34 +218,11 @@ def limits(shortest: float, longest: float) -> str:
 
 
 def _key(region: Region) -> str:
-    return UNRANKED_KEY if region.winner is None else LEVEL_KEY if region.level else region.winner.curve.id
+    return UNRANKED_KEY if region.winner is None else region.winner.curve.id
 
 
 def _value(standing: Standing) -> str:
     return "at least " * standing.at_least + amount(standing.value)
-
-
-def _run(spans: Sequence[Sequence[float]], start: Sequence[float]) -> tuple[float, float]:
-    """The unbroken stretch of spans that `start` is part of."""
-    onward, back = {span[0]: span[1] for span in spans}, {span[1]: span[0] for span in spans}
-    low, high = start
-    while low in back:
-        low = back[low]
-    while high in onward:
-        high = onward[high]
-    return low, high
-
-
-def _merged(boxes: list[Box]) -> list[Box]:
-    """The rectangles, each stretched over its neighbours along the row through its middle."""
-    stretched = []
-    for box in sorted(boxes, key=lambda box: box.shortest - box.longest)[:50]:
-        middle = (box.shortest + box.longest) / 2
-        row = [other for other in boxes if other.shortest <= middle < other.longest]
-        left, right = _run([other[:2] for other in row], box[:2])
-        row = [other for other in row if left <= other.slowest < right]
-        stretched += [box, Box(left, right, max(b.shortest for b in row), min(b.longest for b in row))]
-    return stretched
 
 
 def _tidy(axis: Axis, value: float, in_region: Callable[[float], bool]) -> float:

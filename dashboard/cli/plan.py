@@ -43,7 +43,7 @@ def command(file: Path, sources: Sources, rates: Rates, query: Query, output_for
 
 
 def _lines(plan: Portfolio) -> list[str]:
-    lines = list(filter(None, (portfolio_wording.summary(plan), portfolio_wording.single_submitter(plan))))
+    lines = [portfolio_wording.summary(plan), *portfolio_wording.overview(plan)]
     for entry in plan.entries:
         lines += ["", f"{entry.name}: {portfolio_wording.needs(entry)}", *(f"  {line}" for line in _options(entry))]
     return [*lines, "", plan_wording.ASSUMPTIONS]

@@ -13,7 +13,7 @@ from dashboard.analysis.query import Query, spell
 from dashboard.analysis.rates import NO_RATES, Quote, Rates
 from dashboard.readers.plan_tables import FORMAT_VERSION, VERSION_COLUMN, read_applications, read_prices
 from dashboard.readers.sheets import Row, Table
-from dashboard.results.point import Problem
+from dashboard.results.point import OWN_PREFIX, Problem
 from dashboard.results.text import to_csv
 
 Typed = Mapping[str, Any]  # a row's fields as a person typed them, valid or not
@@ -31,8 +31,8 @@ class Sheet(NamedTuple):
     rows: Sequence[Sequence[Any]]
 
 
-def load_prices(content: bytes, name: str, results: Results) -> tuple[Rates, list[Problem]]:
-    """Never raises on bad input. A row at fault leaves its curve without a price."""
+def load_prices(content: bytes, name: str, results: Results, *, any_own: bool = False) -> tuple[Rates, list[Problem]]:
+    """Never raises on bad input. A row at fault gives no price. `any_own`: the user has curves beyond `results`."""
     table = read_prices(content, name)
     if _too_long(table, MAX_QUOTES, "prices"):
         return NO_RATES, table.problems
@@ -43,7 +43,7 @@ def load_prices(content: bytes, name: str, results: Results) -> tuple[Rates, lis
         quote, more = read_quote(_typed(row), terms.get("currency", "USD"))
         faults |= more
         curve_id = row["curve_id"] if results.model_of(row["curve_id"]) else row["curve_id"].lower()
-        if not results.model_of(curve_id):
+        if not (results.model_of(curve_id) or (any_own and curve_id.startswith(OWN_PREFIX))):
             faults["curve_id"] = f"no curve has the ID “{row['curve_id']}”"
         elif quotes.get(curve_id, quote) != quote:
             faults["curve_id"] = "an earlier row gives this curve another price"

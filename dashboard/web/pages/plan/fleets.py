@@ -1,0 +1,136 @@
+"""The headline, and each system's fleet with its sums."""
+
+import math
+
+from dash import html
+from dash.development.base_component import Component
+
+from dashboard.analysis import plan_wording, wording
+from dashboard.analysis.capacity import MOST_IN_COLOUR
+from dashboard.analysis.costs import money
+from dashboard.analysis.curves import Curve
+from dashboard.analysis.reading import Reading
+from dashboard.analysis.sizing import Fleet, Sizing, has_demand
+from dashboard.charts.style import style_of
+from dashboard.results.text import counted
+from dashboard.web.markup import Children
+from dashboard.web.parts import action, attrs, curve_name, warning
+from dashboard.web.visit import Visit
+
+PER_PAGE = MOST_IN_COLOUR
+_MOST_MISSES = 3
+_EXAMPLE_USERS = 2000.0
+
+
+def sizing_of(visit: Visit) -> Sizing:
+    return Sizing(visit.answer.selection, visit.query, visit.rates)
+
+
+def headline(visit: Visit) -> Children:
+    answer, sizing = visit.answer, sizing_of(visit)
+    first = answer.first
+    if first is None:
+        changes = answer.selection.admitting(visit.query)
+        show = action(visit, "Show what is hidden", "fix", className="fix", **changes) if changes else None
+        return [html.H1(wording.headline(answer)), html.P(show)]
+    if not first.meets:
+        step = first.next_step
+        fix = step and action(
+            visit, f"Allow {wording.limits(step, visit.query)}", "fix", className="fix", **step.changes
+        )
+        asked = f"You asked for {wording.requirement(visit.query)}, and more systems do not make one faster. "
+        return [html.H1(wording.headline(answer)), html.P([asked, fix])]
+    if not has_demand(visit.query):
+        example = action(visit, f"Try {_EXAMPLE_USERS:,.0f} users", "fix", className="fix", users=_EXAMPLE_USERS)
+        how = (
+            "Enter your demand above, and see how many of each system it takes. Add your quotes to see what it costs. "
+        )
+        return [html.H1(f"How many people will use {answer.model_name} at once?"), html.P([how, example])]
+    cautions = map(warning, plan_wording.cautions(sizing))
+    return [html.H1(plan_wording.headline(sizing)), html.P(plan_wording.tally(sizing)), *cautions]
+
+
+def listed_curves(visit: Visit) -> list[Curve]:
+    return [fleet.curve for fleet in _listed(sizing_of(visit))]
+
+
+def options(visit: Visit) -> Children:
+    sizing = sizing_of(visit)
+    if not has_demand(visit.query):
+        readings = [reading for reading in sizing.answer.page(0, PER_PAGE) if reading.point]
+        return html.Ol([_one_system(visit, reading) for reading in readings]) if readings else _nothing()
+    fleets, last = _listed(sizing), _page(sizing) == _page_count(sizing)
+    dearest = max((sizing.outlay(fleet) or 0 for fleet in fleets if fleet.rank or fleet.would_rank), default=0)
+    misses = sizing.misses(_MOST_MISSES) if last else []
+    rows = [*(_fleet(visit, sizing, fleet, dearest) for fleet in fleets), *(_miss(visit, sizing, m) for m in misses)]
+    unlisted = len(sizing.selection.shown) - sizing.count - len(misses) if last else 0
+    more = html.P(f"{counted(unlisted, 'other system')} cannot meet your limits.", className="hint")
+    return [html.Ol(rows) if rows else _nothing(), more if unlisted else None, _pager(visit, sizing)]
+
+
+def _nothing() -> Component:
+    return html.P("No system shown meets your limits.", className="hint")
+
+
+def _page_count(sizing: Sizing) -> int:
+    return max(1, math.ceil(sizing.count / PER_PAGE))
+
+
+def _page(sizing: Sizing) -> int:
+    return min(sizing.query.page, _page_count(sizing))
+
+
+def _listed(sizing: Sizing) -> list[Fleet]:
+    return sizing.page((_page(sizing) - 1) * PER_PAGE, _page(sizing) * PER_PAGE)
+
+
+def _pager(visit: Visit, sizing: Sizing) -> Children:
+    page = _page(sizing)
+    parts = [
+        page > 1 and action(visit, "Previous", "previous", page=page - 1),
+        html.Span(f"{(page - 1) * PER_PAGE + 1:,}–{min(page * PER_PAGE, sizing.count):,} of {sizing.count:,}"),
+        page < _page_count(sizing) and action(visit, "Next", "next", page=page + 1),
+    ]
+    return html.P(parts, className="pager") if _page_count(sizing) > 1 else None
+
+
+def _row(
+    visit: Visit, curve: Curve, rank: int | None, value: Children, rest: Children, missed: bool = False
+) -> Component:
+    head = [
+        html.Span(rank or "–", className="rank"),
+        html.Span(curve_name(visit, curve), className="name"),
+        html.Span(value, className="value"),
+    ]
+    return html.Li([*head, rest], className="reading" + " missed" * missed, **attrs(data_curve=curve.id))
+
+
+def _one_system(visit: Visit, reading: Reading) -> Component:
+    assert reading.point
+    carries = f"One system carries {'at least ' * reading.at_least}{wording.load(reading.point)}"
+    return _row(visit, reading.curve, None, carries, None)
+
+
+def _fleet(visit: Visit, sizing: Sizing, fleet: Fleet, dearest: float) -> Component:
+    value: list[Children] = ["at most " * fleet.at_most, html.Strong(f"{fleet.systems:,}")]
+    value.append(" system" if fleet.systems == 1 else " systems")
+    if fleet.hourly_cost:
+        value += [", ", html.Strong(money(fleet.hourly_cost, sizing.rates.currency)), " an hour"]
+    elif fleet.accelerators:
+        value += [", ", html.Strong(f"{fleet.accelerators:,}"), " accelerator" + "s" * (fleet.accelerators != 1)]
+    outlay = sizing.outlay(fleet) if fleet.rank or fleet.would_rank else None
+    look = outlay and {"width": f"{outlay / dearest:.1%}", "background": style_of(fleet.curve).colour}
+    sums = filter(None, (plan_wording.fleet_sum(sizing, fleet), plan_wording.cost_sum(sizing, fleet)))
+    break_even = plan_wording.break_even(sizing, fleet)
+    details = [
+        html.P([html.Span(text) for text in sums], className="sums"),
+        html.P(" · ".join(plan_wording.particulars(sizing, fleet))),
+        html.P([break_even and html.Strong(f"{break_even} "), " ".join(plan_wording.remarks(sizing, fleet))]),
+    ]
+    bar = html.Span(className="bar", style=look) if look else None
+    return _row(visit, fleet.curve, fleet.rank, value, [bar, html.Div(details, className="details")])
+
+
+def _miss(visit: Visit, sizing: Sizing, reading: Reading) -> Component:
+    details = html.Div(plan_wording.why_never(sizing, reading), className="details")
+    return _row(visit, reading.curve, None, "never", details, missed=True)

@@ -1,0 +1,68 @@
+"""The plan for all applications."""
+
+from dash import html
+
+from dashboard.analysis import plan_wording, portfolio_wording
+from dashboard.analysis.portfolio import NEEDS, Entry, Portfolio
+from dashboard.analysis.sizing import Fleet, Sizing
+from dashboard.exports.plan_report import plan_sources
+from dashboard.results.text import counted
+from dashboard.web.markup import Children
+from dashboard.web.parts import curve_name, table, warning
+from dashboard.web.stored_applications import stored_applications
+from dashboard.web.visit import Visit
+
+
+def portfolio(visit: Visit) -> Children:
+    stored = stored_applications(visit.stored.get("applications"))
+    notices: list[Children] = [html.P(str(problem), className="notice") for problem in stored.problems]
+    if stored.faults:
+        notices.append(warning(f"Not in the plan: {counted(len(stored.faults), 'row')} with a field to correct."))
+    if not stored.usable:
+        return notices
+    plan = Portfolio(visit.results, stored.usable, visit.query, visit.rates)
+    single = plan.single_submitter
+    header = ["Application", "Best system", "Runner-up"]
+    rows = [_row(visit, entry) for entry in plan.entries]
+    if single and plan.mixes_submitters:
+        header.append(f"From {single.name} only")
+        fleets = {id(entry): fleet for entry, fleet in single.served}
+        for entry, row in zip(plan.entries, rows, strict=True):
+            fleet = fleets.get(id(entry))
+            row.append(_fleet(visit, entry.sizing, fleet) if entry.sizing and fleet else "–")
+    sources = [html.P(text) for text in plan_sources(plan)]
+    return [
+        html.P(portfolio_wording.summary(plan), className="portfolio-answer"),
+        [html.P(text, className="lede") for text in portfolio_wording.overview(plan)],
+        notices,
+        table("The plan for each application", header, rows),
+        html.P("Export, at the top of the page, adds this plan to the report and the workbook.", className="hint"),
+        sources and html.Details([html.Summary("Sources of this plan"), html.Div(sources, className="footnote")]),
+    ]
+
+
+def _row(visit: Visit, entry: Entry) -> list[Children]:
+    sizing = entry.sizing
+    # Opening an application must not change the allowances that the other applications inherit.
+    needs = {name: getattr(entry.query, name) for name in NEEDS}
+    name = html.A(entry.name, href=visit.link(**needs, page=1), className="open-application") if sizing else entry.name
+    about = [name, html.P(portfolio_wording.needs(entry), className="hint")]
+    if not (sizing and sizing.best):
+        return [about, warning(f"Not served. {portfolio_wording.why_unserved(entry)}"), "–"]
+    best = [
+        _fleet(visit, sizing, sizing.best),
+        html.P(f"{plan_wording.fleet_sum(sizing, sizing.best)}. {portfolio_wording.basis(sizing)}", className="hint"),
+        *map(warning, plan_wording.cautions(sizing)),
+    ]
+    if len(sizing.leaders) < 2:
+        return [about, best, "–"]
+    second = sizing.leaders[1]
+    return [
+        about,
+        best,
+        [_fleet(visit, sizing, second), html.P(plan_wording.break_even(sizing, second), className="hint")],
+    ]
+
+
+def _fleet(visit: Visit, sizing: Sizing, fleet: Fleet) -> Children:
+    return [html.P(curve_name(visit, fleet.curve)), html.P(portfolio_wording.fleet_text(sizing, fleet))]

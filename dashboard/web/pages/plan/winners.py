@@ -1,0 +1,83 @@
+"""The winner map, its key, and the click that sets the limits."""
+
+from collections.abc import Callable
+
+from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html
+from dash.development.base_component import Component
+from dash.exceptions import PreventUpdate
+
+from dashboard.analysis import wording
+from dashboard.charts.spec import ChartSpec
+from dashboard.charts.winners import WINNER_MAP, Territory, WinnerMap, lead_text, winner_chart
+from dashboard.results.text import counted
+from dashboard.web import controls
+from dashboard.web.markup import Children
+from dashboard.web.page import Slots
+from dashboard.web.parts import action, curve_name, table, warning
+from dashboard.web.visit import Visit
+
+CHARTS: dict[str, Callable[[Visit], ChartSpec]] = {WINNER_MAP: lambda visit: winner_chart(visit.answer)}
+_MOST_LISTED = 12
+
+
+def section(visit: Visit, slots: Slots) -> Component:
+    head = [html.H2("Who wins if your limits move"), controls.select(visit, "rank_by", "Rank per")]
+    description = "Map of the first-ranked system by speed floor and first-token limit. A table beside it lists them."
+    how = "Each colour is the system that Explore ranks first there, whatever the demand. Click to set your limits."
+    chart = slots.chart(WINNER_MAP, description, "winner-map", size=(886, 440))
+    parts = [
+        html.Div(head, className="panel-head"),
+        html.P(how, className="hint"),
+        html.Div([chart, slots.region("winners", className="winner-key")], className="plan-columns"),
+        dcc.Store(id="map-click"),
+        dcc.Store(id="map-link"),
+    ]
+    return html.Section(parts, className="block")
+
+
+def key(visit: Visit) -> Children:
+    answer, winners = visit.answer, WinnerMap(visit.answer)
+    territories, firmness = winners.territories(), winners.firmness()
+    rows = [_row(visit, winners, territory) for territory in territories[:_MOST_LISTED]]
+    rest = len(territories) - len(rows)
+    shades = [
+        html.P([html.Span(className="shade", style={"background": one.style.colour}), one.label], className="hint")
+        for one in winners.shades()
+    ]
+    priced = any(curve.id in visit.rates.by_curve for curve in answer.selection.shown)
+    by_price = action(visit, "Rank per price", "by price", rank_by="dollar")
+    return [
+        html.P(["This map ignores your prices. ", by_price]) if priced and visit.query.rank_by != "dollar" else None,
+        html.P([html.Strong("At your limits: "), wording.headline(answer), " ", firmness]),
+        *map(warning, wording.cautions(answer)),
+        table("Where each system ranks first", ("Ranks first", "For example at"), rows) if rows else None,
+        html.P(f"And {counted(rest, 'other system')}, in smaller regions.", className="hint") if rest else None,
+        shades,
+        html.P(" ".join(winners.remarks()), className="hint"),
+    ]
+
+
+def _row(visit: Visit, winners: WinnerMap, territory: Territory) -> list[Children]:
+    limits = winners.limits_in(territory.widest)
+    text = f"{limits['min_interactivity']:,.12g} tokens/s, {limits['max_ttft']:,.12g} ms"
+    link = action(visit, text, f"wins {territory.curve.id}", page=1, **limits)
+    return [curve_name(visit, territory.curve), [link, html.P(lead_text(territory.widest), className="hint")]]
+
+
+def add_callbacks(app: Dash) -> None:
+    from dashboard.web.navigation import ALL_STORES, visit_at
+
+    def link_for(click: object, location: object, stored: object) -> dict[str, object]:
+        shares = click.get("at") if isinstance(click, dict) else None
+        if not (isinstance(shares, list) and len(shares) == 2 and all(map(_is_share, shares))):
+            raise PreventUpdate
+        _, visit = visit_at(location, stored)
+        return {"href": visit.link(**WinnerMap(visit.answer).limits_at(*shares), page=1), "for": click}
+
+    inputs = (Input("map-click", "data"), State("location", "data"), State(ALL_STORES, "data"))
+    app.callback(Output("map-link", "data"), *inputs, prevent_initial_call=True)(link_for)
+    app.clientside_callback(ClientsideFunction("plan", "follow"), Input("map-link", "data"), prevent_initial_call=True)
+
+
+def _is_share(value: object) -> bool:
+    return isinstance(value, int | float) and 0 <= value <= 1

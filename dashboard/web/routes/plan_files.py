@@ -1,0 +1,49 @@
+"""Prices and applications to and from files. The server reads or writes one, and keeps nothing."""
+
+import io
+from typing import Any
+
+from flask import Blueprint, Response, abort, request, send_file
+
+from dashboard.analysis.query import QueryError
+from dashboard.exports import plan_files
+from dashboard.exports.files import MEDIA_TYPES
+from dashboard.exports.payloads import problem_rows
+from dashboard.results.models import model_id
+from dashboard.results.text import MAX_TEXT, printable
+from dashboard.web.site import current_site
+from dashboard.web.stored_applications import stored_applications
+from dashboard.web.stored_prices import to_store, typed_prices
+
+# Below /export/, so that they queue with the other heavy work.
+blueprint = Blueprint("plan_files", __name__, url_prefix="/export/plan")
+
+
+@blueprint.post("/<any(prices, applications):store>")
+def load(store: str) -> dict[str, Any]:
+    """Takes a file as the body. Returns its content in the form that the browser stores."""
+    name = printable(request.args.get("name", ""))[:MAX_TEXT] or "The file"
+    if store == "prices":
+        rates, problems = plan_files.load_prices(request.get_data(), name, current_site().results, any_own=True)
+        return {"content": to_store(rates), "problems": problem_rows(problems)}
+    _, typed, problems = plan_files.load_applications(request.get_data(), name)
+    rows = [{**row, "model": model_id(row["model"])} for row in typed]
+    return {"content": {"rows": rows}, "problems": problem_rows(problems)}
+
+
+@blueprint.post("/<any(prices, applications):store>.<any(csv, xlsx):extension>")
+def save(store: str, extension: str) -> Response:
+    """Takes the store as the body."""
+    if not isinstance(stored := request.get_json(force=True, silent=True), dict):
+        abort(400, f"The body must be the browser's store of {store}, as JSON.")
+    if store == "prices":
+        typed, problems = typed_prices(stored)
+        sheet = plan_files.prices_sheet(typed.quotes, typed.terms, current_site().results)
+    else:
+        rows, _, _, problems = stored_applications(stored)
+        sheet = plan_files.applications_sheet(rows)
+    if problems:
+        raise QueryError(problems)
+    content = plan_files.as_csv(sheet) if extension == "csv" else plan_files.as_xlsx(sheet)
+    media_type = MEDIA_TYPES[f"report.{extension}"]
+    return send_file(io.BytesIO(content), media_type, as_attachment=True, download_name=f"{store}.{extension}")
