@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from itertools import combinations
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from dashboard.analysis.capacity import Answer
 from dashboard.analysis.labels import chip_name
@@ -16,7 +16,6 @@ from dashboard.results.text import listed, stated
 Verdict = Literal["differs", "not disclosed", "same"]
 VERDICTS: tuple[Verdict, ...] = ("differs", "not disclosed", "same")  # the most serious first
 
-_PER_POINT = ("accelerators_used", "nodes_used", "power_kw", "precision", "speculative_decoding")
 _ACCURACY_MARGIN = 0.01
 _SCORE_NAMES = {
     "swe_bench": "SWE-bench",
@@ -167,13 +166,9 @@ WARNED_OF = (ACCELERATORS_USED, *SOFTWARE_FACTS, DIVISION, STATUS, AVAILABILITY,
 
 
 def compared_point(reading: Reading) -> Point:
-    """The point to describe a system by: its reading, else its first, without what only that point used."""
+    """The point to describe a system by: its reading, else the one closest to the limits."""
     curve = reading.curve
-    point = reading.point
-    if point is None:
-        varying = (name for name in _PER_POINT if len({getattr(other, name) for other in curve.points}) > 1)
-        unknown: dict[str, Any] = dict.fromkeys(varying)
-        point = curve.head._replace(**unknown)
+    point = reading.point or (reading.next_step.point if reading.next_step else curve.head)
     # Accuracy is run at some points only.
     scored = [other for other in curve.points if other.accuracy]
     nearest = min(scored, key=lambda other: abs(other.concurrency - point.concurrency), default=point)

@@ -17,7 +17,7 @@ from dashboard.analysis.leads import Lead
 from dashboard.analysis.query import Query
 from dashboard.analysis.ratios import Pair, Ratio, ratio_of
 from dashboard.analysis.reading import Reading
-from dashboard.results.metrics import concurrency_unit
+from dashboard.results.metrics import amount, concurrency_unit
 from dashboard.results.text import listed
 
 _PER = {"system": "", "accelerator": " per accelerator", "kw": " per kW", "dollar": " for the money"}
@@ -37,7 +37,7 @@ class Statement(NamedTuple):
 
 
 def times(value: float) -> str:
-    return f"{value:,.0f}×" if value >= 100 else f"{value:.2f}×" if value >= 0.1 else f"{value:.2g}×"
+    return f"{amount(value)}×" if value >= 10 or value < 0.1 else f"{value:.2f}×"
 
 
 def bounded(ratio: Ratio) -> str:
@@ -115,7 +115,7 @@ def _but(pair: Pair, lead: Lead, ratio: Ratio) -> str:
         return ", but that depends on where points were measured"
     if ratio.sizes and pair.query.rank_by == "system":
         return f", on {ratio.sizes[0]:,} accelerators against {ratio.sizes[1]:,}"
-    return ""
+    return ", as far as they were measured" if lead.ahead.at_least and lead.behind.at_least else ""
 
 
 def _cautions(pair: Pair, lead: Lead, ratio: Ratio) -> list[str]:
@@ -125,9 +125,10 @@ def _cautions(pair: Pair, lead: Lead, ratio: Ratio) -> list[str]:
         if pair.query.rank_by == "system":
             note += f" Per accelerator, these two points give {times(ratio.value * sizes[1] / sizes[0])} (our figure)."
         notes.append(note)
+    if ended := [reading.curve.label for reading in lead if reading.at_least]:
+        subject = "Each" if len(ended) == 2 else ended[0]
+        notes.append(f"{subject} may carry more: it was not measured beyond its reading.")
     for reading in lead:
-        if reading.at_least:
-            notes.append(f"{reading.curve.label} was not measured beyond its reading, and may carry more.")
         if reading.point and reading.point.caveat:
             notes.append(f"At the point of {reading.curve.label}, {reading.point.caveat}.")
     return notes

@@ -64,10 +64,10 @@ def test_accelerators_are_those_of_the_readings(published):
     assert (found["Accelerators and nodes"], line) == ("same", None)
 
 
-def test_a_curve_without_a_reading_is_not_described_by_what_one_point_used():
-    varying = curve("A", (50, 100, 100, {"accelerators_used": 4}), (20, 200), nodes_used=1)
+def test_a_curve_without_a_reading_is_described_by_its_closest_point():
+    varying = curve("A", (20, 100), (50, 200, 100, {"accelerators_used": 4}), nodes_used=1)
     answer = ask(results_of(varying, curve("B", (90, 100), nodes_used=1)), min_interactivity=60)
-    assert verdicts(answer.readings)["Accelerators and nodes"] == "not disclosed"
+    assert verdicts(answer.readings)["Accelerators and nodes"] == "differs"
 
 
 def test_the_line_never_takes_silence_for_sameness():

@@ -31,8 +31,9 @@ def checklist_table(visit: Visit) -> Children:
     checks = checklist(readings)
     found = Counter(check.verdict for check in checks)
     tally = listed(f"{found[verdict]} “{verdict}”" for verdict in VERDICTS if found[verdict])
+    closest = "" if all(reading.meets for reading in readings) else " A system with no reading shows its closest point."
     return [
-        html.P(f"{len(checks)} checks at the readings compared: {tally}.", className="checklist-tally"),
+        html.P(f"{len(checks)} checks at the readings compared: {tally}.{closest}", className="checklist-tally"),
         _table(visit, "Comparability checklist", checks),
     ]
 
