@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dashboard.readers.archives import ARCHIVE_SUFFIX, Allowance, OverLimit, extract, is_archive
+from dashboard.readers.memo import forget
 from dashboard.readers.walk import is_litter
 from dashboard.results.point import Problem
 
@@ -82,6 +83,7 @@ def unpacked_upload(folder: str | os.PathLike[str]) -> Iterator[Unpacked]:
 def _unpacked(given: list[Root], inputs: Unpacked) -> Iterator[Unpacked]:
     fences: list[Path] = []
     with contextlib.ExitStack() as stack:
+        stack.callback(forget)
         for root in {root.path: root for root in given}.values():
             inputs._names[str(root.path)] = root.name
             if not os.path.exists(root.path):  # noqa: PTH110 (Path.exists raises on some names)

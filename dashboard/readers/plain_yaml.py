@@ -5,15 +5,21 @@ parsing. One pass over the parser's events checks the limits and builds plain do
 tags or merges then go to PyYAML itself.
 """
 
-import functools
+import contextlib
+import re
 from typing import Any
 
 import yaml
 
 from dashboard.readers import limits
+from dashboard.readers.memo import remembered
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NOT_PLAIN = object()
+_KEY = r"[A-Za-z_]{1,60}:\s"
+_ENTRY_START = re.compile(rf"^(?={_KEY})(?<=\n)", re.MULTILINE | re.ASCII)
+_SPANS_ENTRIES = ("&", "*", "<<", "---", "...", "\n%")
+_SMALL = 16_000
 
 
 class TooComplex(Exception):
@@ -21,7 +27,19 @@ class TooComplex(Exception):
 
 
 def load_yaml(text: str) -> Any:
-    """What `yaml.safe_load` returns."""
+    """What `yaml.safe_load` returns, except that equal entries of different files may be one object."""
+    # A curve's files repeat most of their top-level entries. An entry that is cut in the wrong place, inside quotes
+    # or brackets, fails to parse, and then the file is read whole.
+    if len(text) < _SMALL and re.match(_KEY, text, re.ASCII) and not any(mark in text for mark in _SPANS_ENTRIES):
+        with contextlib.suppress(yaml.YAMLError):
+            document = {}
+            for entry in _ENTRY_START.split(text):
+                document.update(_load_entry(entry))
+            return document
+    return _load(text)
+
+
+def _load(text: str) -> Any:
     next_event = _Loader(text).get_event
     items: list[Any] = []
     open_nodes: list[tuple[list[Any], str | None, int]] = []
@@ -61,10 +79,11 @@ def load_yaml(text: str) -> Any:
     return items[0] if plain and len(items) == 1 else yaml.load(text, _Loader)
 
 
+_load_entry = remembered(_load)
 _RULES = yaml.SafeLoader("")
 
 
-@functools.lru_cache(maxsize=4096)
+@remembered
 def _scalar(text: str) -> Any:
     tag = _RULES.resolve(yaml.ScalarNode, text, (True, False))  # type: ignore[no-untyped-call]
     construct = _RULES.yaml_constructors.get(tag)

@@ -19,6 +19,7 @@ from dashboard.readers.cells.figures import Figure, decimal_mark, figure
 from dashboard.readers.cells.grids import Cell, Grid, grids
 from dashboard.readers.cells.headers import Column, Heading, Matcher
 from dashboard.readers.documents import Unreadable
+from dashboard.readers.memo import forget
 from dashboard.results.point import Problem
 from dashboard.results.text import from_cell, listed, printable, stated
 
@@ -81,6 +82,8 @@ def read_table(content: bytes, name: str, columns: Sequence[Column], *, prefer: 
         tables = read_tables(content, name, columns)
     except Unreadable as error:
         return Table(name, problems=[Problem(name, str(error))])
+    finally:
+        forget()
     order = {sheet.casefold(): place for place, sheet in enumerate(prefer)}
     table = min(tables, key=lambda one: (not one.rows, order.get((one.sheet or "").casefold(), len(order))))
     if not table.rows and not table.problems:

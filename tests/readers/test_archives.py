@@ -9,7 +9,7 @@ import zipfile
 
 import pytest
 
-from dashboard.readers import limits, read_paths, read_unpacked, read_upload, unpacked, unpacked_upload
+from dashboard.readers import limits, memo, read_paths, read_unpacked, read_upload, unpacked, unpacked_upload
 from tests.readers.files import curves_at, figures, inferencex, pack, runs_of, save, summary, vllm
 
 
@@ -78,6 +78,11 @@ def test_an_upload_shows_no_server_path_and_leaves_nothing_behind(tree, tmp_path
     assert f"my bundle.zip/Fable-70B/{runs_of(tree)[0].name}/result_summary.json" in dict(loaded.problems)
     for secret in ("private", "scratch", "endpoints-", tmp_path.name):
         assert secret not in repr(loaded)
+
+
+def test_nothing_of_an_upload_stays_in_the_readers_caches(tree):
+    assert read_upload(tree).points
+    assert {clear.__self__.cache_info().currsize for clear in memo._clearers} == {0}
 
 
 def test_the_checker_can_share_the_extraction_and_members_that_we_skip_are_empty(tree, tmp_path):

@@ -1,3 +1,6 @@
+import os
+import random
+
 import pytest
 import yaml
 from hypothesis import given
@@ -44,6 +47,36 @@ def test_yamls_rarer_forms_read_as_pyyaml_reads_them(text):
 def test_a_document_past_a_limit_or_with_code_in_it_is_refused(parse, text, cause):
     with pytest.raises(Unreadable, match=cause):
         parse(text.encode())
+
+
+def test_reading_yaml_entry_by_entry_never_changes_its_meaning():
+    lines = [
+        "a: 1",
+        "b:",
+        "c: 'x",
+        'c: "x',
+        "d: y'",
+        'd: y"',
+        "e: [1,",
+        "f: 2]",
+        "g: {",
+        "h: 3}",
+        "i: |",
+        "i: >+",
+        "",
+        "# c",
+    ]
+    lines += ["  j: 4", "- k", "  more", "text", "? l", ": m", "a: 2", "n: !!str", "no: 5", "---", "o: &x 1", "p: *x"]
+    rng = random.Random(0)
+    for _ in range(int(os.environ.get("FUZZ_ROUNDS", 60)) * 50):
+        text = rng.choice(("\n", "\r\n")).join(rng.choices(lines, k=rng.randint(1, 5))) + rng.choice(("", "\n"))
+        try:
+            expected = yaml.load(text, yaml.CSafeLoader)
+        except yaml.YAMLError:
+            with pytest.raises(Unreadable):
+                parse_yaml(text.encode())
+        else:
+            assert parse_yaml(text.encode()) == expected, text
 
 
 def test_comments_fences_and_trailing_commas_are_passed_over_but_never_inside_text():

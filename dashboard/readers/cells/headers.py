@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from dashboard.readers.cells.grids import Cell
+from dashboard.readers.memo import remembered
 from dashboard.results.text import printable
 
 Words = tuple[str, ...]
@@ -57,7 +58,7 @@ class Heading(NamedTuple):
     rank: int  # lower is a closer match
 
 
-@functools.lru_cache(maxsize=4096)
+@remembered
 def words(text: str) -> Words:
     return tuple(_SAME_WORD.get(word, word) for word in _WORD.findall(unicodedata.normalize("NFKC", text).casefold()))
 

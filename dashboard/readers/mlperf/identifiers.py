@@ -1,9 +1,9 @@
 """Short identifiers out of submitters' free text, so that results can be filtered and compared."""
 
-import functools
 import re
 
-from dashboard.readers.documents import Document, dig, whole
+from dashboard.readers.documents import Document, whole
+from dashboard.readers.memo import remembered
 from dashboard.results.text import stated
 
 _FRAMEWORKS = {
@@ -30,7 +30,7 @@ def precision(value: object) -> str | None:
     return _precision(stated(value))
 
 
-@functools.lru_cache(maxsize=256)
+@remembered
 def _precision(text: str | None) -> str | None:
     phrase = first_phrase(text)
     names = [name.upper().replace("BFLOAT", "BF").replace("FLOAT", "FP") for name in _PRECISION.findall(phrase or "")]
@@ -42,7 +42,7 @@ def framework_and_software(value: object) -> tuple[str | None, str | None]:
     return _framework_and_software(stated(value) or "")
 
 
-@functools.lru_cache(maxsize=256)
+@remembered
 def _framework_and_software(text: str) -> tuple[str | None, str | None]:
     versions = {
         name: list(dict.fromkeys(filter(None, found)))
@@ -82,7 +82,7 @@ def configuration(description: Document) -> str | None:
     prose = stated(summary) or ""
 
     def setting(key: str) -> object:
-        return description.get(key) or dig(summary, key)
+        return description.get(key) or (summary.get(key) if isinstance(summary, dict) else None)
 
     parts = ["disaggregated"] if str(setting("disaggregated")).casefold() == "true" else []
     parts += [f"{role} {workers}×{size}" for workers, role, size in _WORKERS.findall(prose)]

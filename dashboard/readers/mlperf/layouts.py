@@ -92,10 +92,10 @@ def into_curves(runs: Iterable[RunFiles], lineage: Callable[[str], tuple[str, ..
 
 def file_near(curve: CurveFiles, name: str) -> str | None:
     """A system's file: above the model's folder, or wherever among loose runs it was put."""
-    places = [curve.above(1), Path(curve.folder), Path(curve.runs[0].folder)]
+    places = [curve.lineage and curve.folder.rpartition(os.sep)[0], curve.folder, curve.runs[0].folder]
     if curve.runs[0].layout == "raw":
         places.reverse()
-    return next((str(place / name) for place in places if place and (place / name).is_file()), None)
+    return next(filter(os.path.isfile, (f"{place}{os.sep}{name}" for place in places if place)), None)
 
 
 def old_system_file(curve: CurveFiles) -> str | None:

@@ -78,9 +78,11 @@ def _required(summary: Document, *keys: str) -> float:
 
 def _percentiles_ms(summary: Document, metric: str) -> dict[int, float | None]:
     found: dict[int, float | None] = {}
+    stored = dig(summary, metric, "percentiles")
+    stored = stored if isinstance(stored, dict) else {}
     for percentile in PERCENTILES:
         nanoseconds = (
-            measure(summary, metric, "percentiles", f"{percentile}.0")
+            number(stored.get(key := f"{percentile}.0"), f"{metric}.percentiles.{key}")
             or measure(summary, metric, "percentiles", str(percentile))
             or (measure(summary, metric, "median") if percentile == 50 else None)
         )
