@@ -49,18 +49,7 @@ class Placing(NamedTuple):
         if not reading.would_rank:
             return ["No published curve is shown to rank it against."]
         notes = [] if self.answer.ranked_count else ["No published system is ranked at these limits."]
-        for lead in self._leads():
-            ahead = lead.ahead is reading
-            other = (lead.behind if ahead else lead.ahead).curve.label
-            if lead.level:
-                notes.append(f"Level with {other}: under 5% apart.")
-            else:
-                notes.append(
-                    f"{other} is {1 - 1 / lead.ratio:.0%} behind."
-                    if ahead
-                    else f"{other} is {lead.ratio - 1:.0%} ahead."
-                )
-        return notes
+        return notes + list(map(self._margin, self._leads()))
 
     @property
     def cautions(self) -> list[str]:
@@ -78,6 +67,19 @@ class Placing(NamedTuple):
         if hidden and self.reading.would_rank:
             notes.append("Once published it would be hidden here, by its availability.")
         return notes
+
+    def _margin(self, lead: Lead) -> str:
+        we_lead = lead.ahead is self.reading
+        other = (lead.behind if we_lead else lead.ahead).curve.label
+        if lead.level:
+            return f"Level with {other}: under 5% apart."
+        if we_lead:
+            return f"{other} is {1 - 1 / lead.ratio:.0%} behind."
+        return (
+            f"{other} gives {lead.ratio:,.1f}× as much."
+            if lead.ratio >= 2
+            else f"{other} is {lead.ratio - 1:.0%} ahead."
+        )
 
     def _leads(self) -> list[Lead]:
         """Over it and under it."""

@@ -114,7 +114,7 @@ def read_tab(stored: object) -> tuple[Tab, list[Problem]]:
             problems.append(Problem(SOURCE, f"no. {number} is damaged and is left out ({error})."))
     if len(entries) > MAX_CURVES_PER_TAB:
         problems.append(Problem(SOURCE, f"a tab holds at most {MAX_CURVES_PER_TAB}; the rest are left out."))
-    return Tab(list(curves.values()), shown if isinstance(shown, str) else None), problems
+    return Tab(list(curves.values()), shown if isinstance(shown, str) and shown.isascii() else None), problems
 
 
 def read_entry(entry: object) -> StoredCurve:

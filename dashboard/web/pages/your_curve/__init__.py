@@ -59,7 +59,7 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         block("For vendors: before you submit", html.Div(submission, className="halves"), id="checks"),
         block(
             "For buyers: does the delivered system match?",
-            html.Div(terms, className="terms"),
+            html.Div(terms, className="contract"),
             slots.region("acceptance"),
             id="acceptance",
         ),

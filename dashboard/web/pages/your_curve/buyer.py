@@ -12,7 +12,7 @@ from dashboard.web.markup import Children
 from dashboard.web.parts import attrs, table, warning
 from dashboard.web.visit import Visit
 
-_MARKS = {"pass": "mark pass", "fail": "mark error", "not comparable": "mark"}
+_STAMPS = {"pass": "stamp pass", "fail": "stamp error", "not comparable": "stamp"}
 
 
 def _published(visit: Visit) -> list[Curve]:
@@ -44,10 +44,10 @@ def acceptance(visit: Visit, curve: Curve) -> Children:
     check = Acceptance(curve, published, visit.query)
     header = [
         metrics.concurrency_unit(published.head.workload).capitalize(),
+        "Result",
         *("Published tokens/s", "Your tokens/s", "Difference"),
         f"First token at P{visit.query.ttft_percentile}: published → yours (ms)",
         "Tokens/s per user: published → yours",
-        "Result",
     ]
     rows = [_row(outcome, visit.query.ttft_percentile) for outcome in check.per_concurrency]
     tone = {"pass": "mixed" if check.failures else "pass", "fail": "fail"}.get(check.at_requirement.verdict, "")
@@ -59,7 +59,7 @@ def acceptance(visit: Visit, curve: Curve) -> Children:
         verdict,
         html.P(f"Your limits: {wording.requirement(visit.query)}. {check.tally}"),
         *map(warning, check.cautions),
-        table("Acceptance per concurrency", header, rows, figures=range(1, 6)),
+        table("Acceptance per concurrency", header, rows, figures=range(2, 7)),
         html.P(
             "The rules allow an independent rerun 10% in throughput and set no margin for latency, so rows are judged "
             "on throughput and your limits apply as they stand. Accuracy is not checked. "
@@ -69,8 +69,8 @@ def acceptance(visit: Visit, curve: Curve) -> Children:
     ]
 
 
-def _mark(outcome: Outcome) -> Component:
-    return html.Span(outcome.verdict.capitalize(), className=_MARKS[outcome.verdict])
+def _stamp(outcome: Outcome) -> Component:
+    return html.Span(outcome.verdict.capitalize(), className=_STAMPS[outcome.verdict])
 
 
 def _row(outcome: Outcome, percentile: int) -> list[Children]:
@@ -85,8 +85,8 @@ def _row(outcome: Outcome, percentile: int) -> list[Children]:
     offline = either.offline == "dedicated"
     return [
         "Offline" if offline else f"{either.concurrency:,}",
+        [_stamp(outcome), outcome.why],
         *(metrics.amount(point.system_tps) if point else "–" for point in pair),
         outcome.difference or "–",
         *("–" if offline else " → ".join(map(write, pair)) for write in (wait, speed)),
-        [_mark(outcome), outcome.why],
     ]

@@ -12,7 +12,7 @@ from dashboard.readers.findings import Sentence
 from dashboard.results.numbers import typed_number
 from dashboard.results.own import corrected
 from dashboard.results.point import AVAILABILITIES
-from dashboard.results.text import MAX_TEXT, counted, stated
+from dashboard.results.text import counted, stated
 from dashboard.web.markup import Children, to_html
 from dashboard.web.stored_curves import StoredCurve, Tab, read_entry, read_tab, to_store
 from dashboard.web.visit import STORES
@@ -30,7 +30,7 @@ class _Problem(BaseModel):
 
 class Change(BaseModel):
     action: Literal["add", "show", "correct", "remove", "clear"]
-    curve: str | None = None  # the one to show, correct or remove, or to replace with what is added
+    curve: Sentence | None = None  # the one to show, correct or remove, or to replace with what is added
     curves: Annotated[list[Any], Field(max_length=limits.MAX_CURVES_PER_TAB)] = []
     problems: list[_Problem] = []
     details: dict[str, str] = {}
@@ -51,7 +51,7 @@ def applied(tab: Tab, change: Change) -> Changed:
     if change.action == "add":
         return _added(tab, change, chosen)
     if change.action == "show":
-        return Changed(tab._replace(shown=change.curve and change.curve[:MAX_TEXT]))
+        return Changed(tab._replace(shown=change.curve))
     if change.action == "clear":
         return Changed(Tab([]), "Removed every curve from this tab.")
     if chosen is None:

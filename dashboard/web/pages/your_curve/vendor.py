@@ -41,7 +41,7 @@ def _finding(finding: Finding) -> Component:
     if finding.unlisted:
         cases.append(html.Li(f"And {finding.unlisted:,} more, which “endpoints-dashboard check” lists."))
     heading = [
-        html.Span(finding.severity.capitalize(), className=f"mark {finding.severity}"),
+        html.Span(finding.severity.capitalize(), className=f"stamp {finding.severity}"),
         html.Strong(finding.title),
         html.Span(finding.reference, className="hint"),
     ]
@@ -59,7 +59,7 @@ def regions(visit: Visit, curve: Curve) -> Children:
             region.name,
             f"{region.start:,}–{region.end:,}",
             "; ".join(f"{concurrency:,}" for concurrency in region.concurrencies)
-            or (html.Span("No point", className="mark error") if region.required else "none needed"),
+            or (html.Span("No point", className="stamp error") if region.required else "none needed"),
         ]
         for region in covered.regions
     ]

@@ -1,0 +1,195 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+from dashboard.readers import read_paths, template_csv
+from dashboard.results.own import as_own
+from dashboard.results.table import to_table
+from dashboard.web.site import Site
+from tests.browser.driver import DESKTOP, PHONE, accessibility_faults, after, overflows_sideways, plotted, settled
+from tests.readers.files import edit, pack, runs_of, save
+from tests.submission import write_submission
+
+THEIRS, MINE = "Placeholder Labs · 32× Dragon D4", "Fictional Dragon Box 1 · 32× Dragon D4"
+CELLS = "System\tModel\tConcurrency\tSystem TPS\tInteractivity\tTTFT P95 (s)\n<b>Rig</b>\tMy model\t8\t900\t110\t0.2\n"
+
+
+@pytest.fixture(scope="module")
+def bundle(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("results") / "Acme" / "1.0.0.deepseek-r1.fictional_prompts.1"
+    write_submission(folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def archive(bundle):
+    return pack(bundle, bundle.parent.parent / "submission.zip")
+
+
+@pytest.fixture(scope="module")
+def site(serve, bundle):
+    """It publishes the bundle's curve, and a slower rival."""
+    points = [point._replace(status="verified") for point in read_paths([bundle]).points]
+    rival = [p._replace(curve_id="rival", organization="Rival", system_tps=p.system_tps / 2) for p in points]
+    return serve(Site(to_table([*points, *rival])))
+
+
+def give(page, files, button="Choose files"):
+    def choose():
+        page.evaluate("document.querySelector('#page [data-curve-outcome]').replaceChildren()")
+        with page.expect_file_chooser() as chooser:
+            page.get_by_role("button", name=button).click()
+        chooser.value.set_files(files)
+        page.locator("[data-curve-outcome] p:not(:has(+ progress))").wait_for()
+
+    after(page, choose)
+
+
+def press(page, name):
+    after(page, page.get_by_role("button", name=name).click)
+
+
+def go_to(page, name):
+    page.goto(page.get_by_role("link", name=name, exact=True).evaluate("link => link.href"))
+    settled(page)
+
+
+def region(page, name):
+    return page.locator(f"[data-region={name}]").inner_text()
+
+
+def outcome(page):
+    return page.locator("[data-curve-outcome]").inner_text()
+
+
+def rerun(bundle, folder, share, **config):
+    """A copy of the bundle whose runs took longer for the same work."""
+    shutil.copytree(bundle, folder)
+    for run in runs_of(folder):
+        edit(run / "result_summary.json", lambda summary: summary.update(duration_ns=summary["duration_ns"] / share))
+        edit(run / "point.yaml", lambda point: point.update(config))
+    return folder
+
+
+def test_a_zip_of_a_published_curve_gives_the_same_points_unverified_in_this_tab_alone(open_page, site, archive):
+    page = open_page("/", site)
+    before = page.locator("h1").inner_text(), page.locator(".reading").all_inner_texts(), plotted(page)
+    go_to(page, "Your curve")
+    give(page, archive)
+    assert page.locator("h1").inner_text().startswith("Your curve (unverified) would rank no. 2 of 3")
+    assert "found no errors" in region(page, "findings")
+
+    go_to(page, "Explore")
+    for chart in ("frontier", "throughput", "ttft", "interactivity"):
+        series = plotted(page, chart)
+        assert len(series[MINE]["x"]) == 10
+        assert (series[MINE]["x"], series[MINE]["y"]) == (series[THEIRS]["x"], series[THEIRS]["y"])
+        assert series[MINE]["marker"]["symbol"] == "star" != series[THEIRS]["marker"]["symbol"]
+    assert page.locator(".reading[data-curve^=own-] .tag").all_inner_texts() == ["yours", "unverified"]
+    published = {name: series for name, series in plotted(page).items() if name != MINE}
+    rows = page.locator(".reading:not([data-curve^=own-])").all_inner_texts()
+    assert (page.locator("h1").inner_text(), rows, published) == before
+    assert "own-" not in page.url
+
+    second_tab = page.context.new_page()
+    second_tab.goto(page.url)
+    for other in (second_tab, open_page(page.url.removeprefix(site), site)):
+        settled(other)
+        assert plotted(other) == before[2]
+    assert "own-" not in page.request.get(f"{site}/api/v1/points").text()
+
+
+def test_no_filter_hides_an_own_curve(open_page, site, bundle, tmp_path):
+    page = open_page("/your-curve?model=deepseek-r1&precision=bf16&status=verified&availability=RDI", site)
+    give(page, rerun(bundle, tmp_path / "fp4", 1, model_precision="fp4"), "Choose a folder")
+    assert list(plotted(page)) == [MINE]
+    assert "2 hidden by" in region(page, "hidden")
+    go_to(page, "Explore")
+    assert list(plotted(page)) == [MINE]
+
+
+def test_findings_survive_a_reload_and_replace_and_remove_take_one_click(open_page, site, bundle, archive, tmp_path):
+    broken = rerun(bundle, tmp_path / "broken", 0.9)
+    shutil.rmtree(runs_of(broken)[1])
+    page = open_page("/your-curve", site)
+    give(page, pack(broken, tmp_path / "broken.tar.gz"))
+    page.reload()
+    settled(page)
+    assert "Fix: Add a point with concurrency in 18–31." in region(page, "findings")
+    assert "No point in: Low (18–31)." in region(page, "regions")
+
+    give(page, save(tmp_path / "notes.json", "{"), "Replace")
+    assert "No curve could be read, so Fictional Dragon Box 1 stays." in outcome(page)
+    assert "notes.json: not valid JSON" in outcome(page)
+    give(page, archive, "Replace")
+    assert (page.locator(".own-list li").count(), len(plotted(page)[MINE]["x"])) == (1, 10)
+    press(page, "Remove")
+    assert page.locator("h1").inner_text() == "See your own curve beside the published ones."
+    assert "Dragon" not in page.evaluate("JSON.stringify({ ...sessionStorage, ...localStorage })")
+
+
+def test_pasted_cells_of_an_unknown_model_are_shown_and_can_be_corrected_by_keyboard(open_page, site):
+    page = open_page("/your-curve", site)
+    page.get_by_role("button", name="Paste cells").press("Enter")
+    page.keyboard.insert_text(CELLS)
+    page.keyboard.press("Tab")
+    after(page, lambda: page.keyboard.press("Enter"))
+    assert "carries at least 900 tokens/s" in page.locator("h1").inner_text()
+    assert page.locator(".own-list .curve-name").inner_text() == "<b>Rig</b>"
+    assert "My model has no published curve" in region(page, "acceptance")
+
+    page.get_by_text("Set its details").press("Enter")
+    page.get_by_label("Model", exact=True).fill("DeepSeek R1")
+    page.get_by_label("Accelerator count").fill("some")
+    after(page, lambda: page.keyboard.press("Enter"))
+    assert "“some” is not a whole number" in outcome(page)
+    page.get_by_label("Accelerator count").fill("4")
+    after(page, lambda: page.keyboard.press("Enter"))
+    assert "model=deepseek-r1" in page.url
+    assert (region(page, "notices"), len(plotted(page))) == ("", 3)
+    go_to(page, "Explore")
+    assert "4× accelerator" in region(page, "shortlist").partition("Listed apart")[2]
+
+
+def test_a_dropped_file_is_read_and_its_model_goes_with_it(open_page, site):
+    page = open_page("/your-curve", site)
+    drop = """text => { const data = new DataTransfer(); data.items.add(new File([text], "a.csv")); return data }"""
+    after(page, lambda: page.dispatch_event("h1", "drop", {"dataTransfer": page.evaluate_handle(drop, template_csv())}))
+    assert "model=Fable-70B" in page.url
+    press(page, "Remove")
+    assert ("model=deepseek-r1" in page.url, region(page, "notices")) == (True, "")
+
+
+def test_a_delivered_system_is_held_against_the_curve_it_was_bought_on(open_page, site, bundle, tmp_path):
+    page = open_page("/your-curve", site)
+    give(page, pack(rerun(bundle, tmp_path / "delivered", 0.88), tmp_path / "delivered.zip"))
+    after(page, lambda: page.get_by_label("Bought on").select_option(label=THEIRS))
+    assert region(page, "acceptance").startswith("Fail at your limits")
+    assert region(page, "acceptance").count("−12.0%") == 11
+    after(page, lambda: page.get_by_role("textbox", name="Margin %").fill("15"))
+    assert region(page, "acceptance").startswith("Pass at your limits.")
+
+    give(page, pack(rerun(bundle, tmp_path / "other", 1.2, dataset="my_prompts"), tmp_path / "other.zip"))
+    assert region(page, "acceptance").startswith("Not comparable: dataset differs")
+    after(page, page.locator(".own-list .curve-name").first.click)
+    assert region(page, "acceptance").startswith("Pass at your limits.")
+
+
+def test_a_curve_that_the_server_was_started_with_is_previewed_and_cannot_be_removed(open_page, serve, bundle):
+    page = open_page("/your-curve", serve(Site(to_table([]), to_table(as_own(read_paths([bundle]).points)))))
+    assert list(plotted(page)) == [MINE]
+    expect(page.get_by_role("button", name="Remove")).to_have_count(0)
+    assert "Not checked here" in region(page, "findings")
+
+
+@pytest.mark.parametrize(("viewport", "scheme"), [(DESKTOP, "light"), (PHONE, "dark")])
+def test_the_page_is_accessible_empty_and_filled(open_page, site, bundle, tmp_path, viewport, scheme):
+    page = open_page("/your-curve?compare=rival&max_ttft=400", site, viewport, color_scheme=scheme)
+    page.get_by_role("button", name="Paste cells").click()
+    assert (accessibility_faults(page), overflows_sideways(page)) == ([], False)
+    broken = rerun(bundle, tmp_path / "broken", 0.47)
+    (runs_of(broken)[1] / "result_summary.json").write_text("{")
+    give(page, pack(broken, tmp_path / "broken.zip"))
+    page.evaluate("document.querySelectorAll('main details:not(.menu)').forEach(details => details.open = true)")
+    assert (accessibility_faults(page), overflows_sideways(page), page.locator("h1").count()) == ([], False, 1)
