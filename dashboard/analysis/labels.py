@@ -52,4 +52,8 @@ def labels(heads: Sequence[Point], taken: Sequence[str] = ()) -> list[str]:
 def _plain_label(head: Point) -> str:
     if head.curve_id.startswith(OWN_PREFIX):
         return " · ".join(filter(None, (head.system or head.organization or "Your curve", hardware(head))))
+    return published_label(head)
+
+
+def published_label(head: Point) -> str:
     return " · ".join(filter(None, (head.organization or UNNAMED, hardware(head) or head.system)))

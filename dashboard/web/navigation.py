@@ -5,6 +5,7 @@ it. The result goes to `view`, from which `assets/view.js` writes the regions an
 """
 
 from typing import Any
+from uuid import uuid4
 
 from dash import ALL, ClientsideFunction, Dash, Input, Output, State, ctx, dcc, html, no_update
 from dash.development.base_component import Component
@@ -67,14 +68,16 @@ def add_navigation(app: Dash) -> None:
     )(_fill_later)
 
 
-def _open_page(route: object, stored: object) -> list[Any]:
+def _open_page(route: object, stored: object) -> Component:
     page, visit = visit_at(route, stored)
-    return [
+    content = [
         *framed(page, visit, live=True),
         dcc.Store(id="view", data=_view(page, visit, []) | {"opened": True}),
         dcc.Store(id="location", data=_location(visit)),
-        *(dcc.Store(id=name) for name in ("address", "later", "later-view")),
+        *(dcc.Store(id=name, data={}) for name in ("address", "later", "later-view")),
     ]
+    # Under a new ID React builds the page afresh, where it would reuse the last page's stores and regions.
+    return html.Div(content, id=f"opened-{uuid4().hex}", disable_n_clicks=True)
 
 
 def _refill(values: list[Any], address: object, stored: object, location: object) -> tuple[Any, ...]:

@@ -51,8 +51,7 @@ def press(page, name):
 
 
 def go_to(page, name):
-    page.goto(page.get_by_role("link", name=name, exact=True).evaluate("link => link.href"))
-    settled(page)
+    after(page, page.get_by_role("link", name=name, exact=True).click)
 
 
 def region(page, name):

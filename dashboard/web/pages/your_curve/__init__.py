@@ -7,6 +7,7 @@ from dash.development.base_component import Component
 
 from dashboard.analysis import wording
 from dashboard.analysis.curves import Curve
+from dashboard.analysis.labels import published_label
 from dashboard.analysis.placing import placing
 from dashboard.charts.curves import MAIN_CHART
 from dashboard.web import controls
@@ -77,6 +78,8 @@ def _headline(visit: Visit) -> Children:
         ]
     place, check = placing(visit.answer, curve), vendor.check_of(visit, curve)
     context = f"{curve.label} on {visit.answer.model_name}, {wording.requirement(visit.query)}."
+    if curve.head.source_kind == "mlperf":
+        context += f" Once published, it would be listed as {published_label(curve.head)}."
     links = [
         html.A(check.summary.rstrip("."), href="#checks", className="fix") if check else None,
         html.A("Acceptance check", href="#acceptance"),

@@ -1,0 +1,100 @@
+"""What holds across all pages."""
+
+import pytest
+from playwright.sync_api import expect
+
+from dashboard.web.header import NAVIGATION
+from tests.browser.driver import DESKTOP, PHONE, accessibility_faults, after, overflows_sideways, settled
+
+
+def test_every_page_is_reached_and_left_without_losing_the_view(open_page):
+    page = open_page("/?model=kimi-k3")
+    after(page, page.get_by_role("link", name="Power users").click)
+    seen = [page.locator("main").inner_text()]
+    for title in list(NAVIGATION.values())[1:]:
+        after(page, page.get_by_role("navigation", name="Pages").get_by_role("link", name=title).click)
+        assert page.title().startswith(title) and "model=kimi-k3&min_interactivity=80" in page.url
+        assert page.locator("h1").count() == 1
+        seen.append(page.locator("main").inner_text())
+    for text in reversed(seen[:-1]):
+        after(page, page.go_back)
+        assert page.locator("main").inner_text() == text
+
+
+@pytest.mark.parametrize("viewport", [DESKTOP, PHONE], ids=["desktop", "phone"])
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_explore_has_no_accessibility_faults(open_page, demo_site, viewport, theme):
+    page = open_page(
+        "/?model=kimi-k3&min_interactivity=30&hide=1.0.1.kimi-k3.agentic_combined.2&page=x",
+        viewport=viewport,
+        color_scheme=theme,
+    )
+    assert (accessibility_faults(page), overflows_sideways(page)) == ([], False)
+    page = open_page("/", site=demo_site, viewport=viewport, color_scheme=theme)
+    page.get_by_text("More filters").click()
+    assert (accessibility_faults(page), overflows_sideways(page)) == ([], False)
+
+
+def test_the_whole_job_works_by_keyboard(open_page):
+    page = open_page("/")
+
+    def tab_to(locator, key="Tab"):
+        for _ in range(80):
+            page.keyboard.press(key)
+            if locator.evaluate("element => element === document.activeElement"):
+                return
+        pytest.fail(f"{key} never reaches {locator}")
+
+    tab_to(page.get_by_role("combobox", name="Model"))
+    after(page, lambda: page.keyboard.press("ArrowUp"))
+    tab_to(page.get_by_role("textbox", name="First token within"))
+    page.keyboard.type("380")
+    announced = page.locator("[aria-live=polite]").first
+    expect(page.locator(".key-hollow")).to_contain_text("380 ms")
+    expect(announced).to_contain_text("82,686")
+    settled(page)
+    tab_to(page.locator(".step"))
+    after(page, lambda: page.keyboard.press("Enter"))
+    expect(announced).to_contain_text("131,440")
+    expect(page.locator(".step").first).to_be_focused()
+
+    tab_to(page.locator("header summary"), "Shift+Tab")
+    page.keyboard.press("Enter")
+    tab_to(page.locator("a[href*='/export/report.csv']"))
+    with page.expect_download() as download:
+        page.keyboard.press("Enter")
+    assert "131440" in download.value.path().read_text(encoding="utf-8")
+
+
+def test_dash_takes_over_from_the_first_response_without_a_jump(open_page, browser, published_site):
+    def boxes(page):
+        return [
+            page.locator(part).first.bounding_box() for part in ("h1", ".shortlist", ".main-chart", ".three-charts")
+        ]
+
+    with browser.new_context(viewport=DESKTOP, java_script_enabled=False) as context:
+        first = context.new_page()
+        first.goto(published_site)
+        expect(first.locator(".main-chart img")).to_be_visible()
+        live = open_page("/")
+        assert boxes(live) == [pytest.approx(box, abs=1) for box in boxes(first)]
+    expect(live.locator(".main-chart img")).to_be_hidden()
+
+
+def test_the_theme_is_remembered_and_the_link_can_be_copied(open_page):
+    page = open_page("/", permissions=["clipboard-read"])
+    page.get_by_role("button", name="Copy link").click()
+    assert page.evaluate("navigator.clipboard.readText()") == page.url
+    page.get_by_role("button", name="Switch between light and dark").click()
+    page.reload()
+    expect(page.locator("html")).to_have_attribute("data-bs-theme", "dark")
+
+
+def test_a_server_that_stops_answering_is_reported(open_page):
+    page = open_page("/", expected_errors=("ERR_FAILED", "Callback failed", "Object"))
+    page.route("**/_dash-update-component*", lambda route: route.abort())
+    page.get_by_role("textbox", name="First token within").fill("900")
+    expect(page.get_by_role("alert").filter(has_text="out of date")).to_be_visible()
+    page.unroute("**/_dash-update-component*")
+    after(page, lambda: page.get_by_role("textbox", name="First token within").fill("440"))
+    expect(page.get_by_role("alert").filter(has_text="out of date")).to_have_count(0)
