@@ -40,7 +40,7 @@ def visit_at(location: object, stored: object = ()) -> tuple[Page, Visit]:
 
 
 def page_title(page: Page, visit: Visit) -> str:
-    return f"{visit.answer.model_name if page.path == '/' else page.title} · Endpoints Dashboard"
+    return f"{(page.subject and page.subject(visit)) or page.title} · Endpoints Dashboard"
 
 
 def add_navigation(app: Dash) -> None:

@@ -40,6 +40,7 @@ class Page:
     charts: Mapping[str, Callable[[Visit], ChartSpec]] = field(default_factory=dict)
     later: Collection[str] = ()  # regions and charts below the fold, filled once typing pauses
     settle: Callable[[Visit], Visit] = lambda visit: visit  # fits the query to the path
+    subject: Callable[[Visit], str] | None = None  # for the tab, where it says more than the title
     summary: Callable[[Visit], str] | None = None  # for link previews
     exists: Callable[[Visit], bool] = lambda visit: True  # otherwise the response is a 404
     add_callbacks: Callable[[Dash], None] | None = None

@@ -70,7 +70,7 @@ def test_a_shortlist_row_leads_to_its_curve_and_on_to_a_comparison(open_page):
         expect(page.locator("main")).to_contain_text(words)
     for chart in ("frontier", "throughput", "ttft", "interactivity"):
         assert [len(trace["x"]) for trace in plotted(page, chart).values()] == [10]
-    after(page, lambda: page.get_by_role("textbox", name="Speed at least").fill("24"))
+    follow(page, "Allow 24.1 tokens/s")
     expect(page.locator(".citation")).to_contain_text("9,352 tokens/s")
     follow(page, "Compare with")
     assert compared(page) == ["NVIDIA · 48× Rubin", "Google · 32× GB300"]

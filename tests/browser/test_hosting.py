@@ -46,7 +46,9 @@ def hosted(tmp_path):
 def test_a_visit_goes_on_behind_nginx_when_its_workers_are_killed(hosted, open_page, tree, tmp_path):
     site, gunicorn = hosted
     page = open_page("/your-curve", site=site)
-    page.locator("#page input[type=file]").first.set_input_files(shutil.make_archive(tmp_path / "run", "zip", tree))
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Choose files").click()
+    chooser.value.set_files(shutil.make_archive(tmp_path / "run", "zip", tree))
     expect(page.locator("#page main")).to_contain_text("Fictional")
     after(page, page.get_by_role("link", name="Explore", exact=True).click)
     after(page, lambda: page.get_by_role("combobox", name="Model").select_option("Fable-70B"))

@@ -58,7 +58,7 @@ def test_the_whole_job_works_by_keyboard(open_page):
     expect(announced).to_contain_text("131,440")
     expect(page.locator(".step").first).to_be_focused()
 
-    tab_to(page.locator("header summary"), "Shift+Tab")
+    tab_to(page.locator("header summary").first, "Shift+Tab")
     page.keyboard.press("Enter")
     tab_to(page.locator("a[href*='/export/report.csv']"))
     with page.expect_download() as download:

@@ -46,7 +46,7 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         visit.site.demo and warning("Unlike the rest of this demonstration, this page shows real results."),
     ]
     if not rounds:
-        return html.Div(head, className="headline", id="history-page")
+        return html.Div(head, className="headline")
     charts = [
         html.Section(
             [
@@ -69,7 +69,7 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         _caveats(rounds),
         html.Section([html.H2("Method and sources"), _paragraphs(_METHOD, _CREDIT)], className="block"),
     ]
-    return html.Div(sections, id="history-page")
+    return sections
 
 
 def _paragraphs(*texts: str) -> Component:

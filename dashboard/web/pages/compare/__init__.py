@@ -72,7 +72,7 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         ),
         html.Section([html.H2("Sources"), slots.region("sources", className="footnote")], className="block"),
     ]
-    return html.Div(sections, id="compare-page")
+    return sections
 
 
 def _folded(title: str, content: Children) -> Children:

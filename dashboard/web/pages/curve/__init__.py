@@ -46,7 +46,7 @@ def _settle(visit: Visit) -> Visit:
 def _layout(visit: Visit, slots: Slots) -> Children:
     curves = focused(visit).curves
     if not curves:
-        return html.Div(_missing(visit, slots), className="headline", id="no-curve-page")
+        return html.Div(_missing(visit, slots), className="headline")
     purchase = controls.text_field(visit, "purchase_by", "We buy by", placeholder="YYYY-MM-DD", className="date")
     about = [
         html.Div([html.H2("Standing and source"), help_tip("status")], className="panel-head"),
@@ -65,8 +65,7 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         html.Section([html.H2("Every measured point"), slots.region("points")], className="block"),
         html.Section([html.H2("Cite this result"), slots.region("cite", className="footnote")], className="block"),
     ]
-    # With an ID, React builds the page afresh. It would otherwise reuse the last page's elements, regions and all.
-    return html.Div(sections, id="curve-page")
+    return sections
 
 
 def _missing(visit: Visit, slots: Slots) -> Children:
@@ -163,6 +162,7 @@ PAGE = Page(
     charts=CURVE_CHARTS,
     later=LATER_CHARTS,
     settle=_settle,
+    subject=lambda visit: "".join(curve.label for curve in focused(visit).curves),
     summary=_summary,
     exists=lambda visit: bool(focused(visit).curves) or _may_be_own(visit),
 )

@@ -105,5 +105,6 @@ PAGE = Page(
     },
     charts=CURVE_CHARTS,
     later={*LATER_CHARTS, "points", "sources"},
+    subject=lambda visit: visit.answer.model_name,
     summary=_summary,
 )
