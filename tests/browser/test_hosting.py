@@ -51,7 +51,6 @@ def test_a_visit_goes_on_behind_nginx_when_its_workers_are_killed(hosted, open_p
     chooser.value.set_files(shutil.make_archive(tmp_path / "run", "zip", tree))
     expect(page.locator("#page main")).to_contain_text("Fictional")
     after(page, page.get_by_role("link", name="Explore", exact=True).click)
-    after(page, lambda: page.get_by_role("combobox", name="Model").select_option("Fable-70B"))
     before = list(plotted(page))
 
     workers = gunicorn.children()

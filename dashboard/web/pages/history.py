@@ -61,7 +61,7 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         html.Span("figure from the run's log", className="key-filled"),
         html.Span("log not read", className="key-hollow"),
     ]
-    sections = [
+    return [
         html.Div(head, className="headline"),
         html.Div(charts, className="two-charts"),
         html.P(key, className="key"),
@@ -69,7 +69,6 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         _caveats(rounds),
         html.Section([html.H2("Method and sources"), _paragraphs(_METHOD, _CREDIT)], className="block"),
     ]
-    return sections
 
 
 def _paragraphs(*texts: str) -> Component:

@@ -39,7 +39,7 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         )
         for name, title in _RATIO_CHARTS.items()
     ]
-    sections = [
+    return [
         requirement_bar(visit, slots),
         slots.region("headline", className="headline", **attrs(aria_live="polite", aria_atomic="true")),
         html.Section(
@@ -72,7 +72,6 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         ),
         html.Section([html.H2("Sources"), slots.region("sources", className="footnote")], className="block"),
     ]
-    return sections
 
 
 def _folded(title: str, content: Children) -> Children:

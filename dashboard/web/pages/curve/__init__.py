@@ -53,7 +53,7 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         slots.region("provenance"),
         purchase if curves[0].head.availability == "Preview" else None,
     ]
-    sections = [
+    return [
         html.Div(
             [requirement_bar(visit, slots, choose_model=False), controls.select(visit, "rank_by", "Throughput per")],
             className="with-metric",
@@ -65,7 +65,6 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         html.Section([html.H2("Every measured point"), slots.region("points")], className="block"),
         html.Section([html.H2("Cite this result"), slots.region("cite", className="footnote")], className="block"),
     ]
-    return sections
 
 
 def _missing(visit: Visit, slots: Slots) -> Children:
