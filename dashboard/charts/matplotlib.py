@@ -19,6 +19,7 @@ from dashboard.charts.svg import to_svg
 
 PRINT_DPI = 300
 _POINTS_PER_INCH = 72
+_WIDEST_PIXELS = 3200  # a slide printed across A4 or Letter still has PRINT_DPI
 # Whatever a user's matplotlibrc says, and with users' text never read as mathematics.
 _SETTINGS: Any = {name: value for name, value in matplotlib.rcParamsDefault.items() if name != "backend"} | {
     "text.parse_math": False,
@@ -46,7 +47,8 @@ def render(
             artist.set_transform(place)
             artist.set_zorder(order)
             figure.add_artist(artist)
-        options: dict[str, Any] = {"pil_kwargs": {"compress_level": 3}} if kind == "png" else {}
+        options: dict[str, Any] = {"pil_kwargs": {"compress_level": 1}} if kind == "png" else {}
+        dpi = min(dpi, round(_WIDEST_PIXELS / figure.get_figwidth()))
         figure.savefig(out, format=kind, dpi=dpi, metadata={"Title": drawing.description}, **options)
     return out.getvalue()
 

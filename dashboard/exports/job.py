@@ -15,7 +15,8 @@ from dashboard.results.text import counted
 LOCAL_ADDRESS = "http://127.0.0.1:8050"
 APART = "Not MLPerf runs: not comparable with MLPerf results"
 MOST_LISTED = 2 * MOST_IN_COLOUR
-_NOT_OF_THE_VIEW = ("title", "prepared_by", "paper", "size", "chart", "include_other", "page")
+# A report goes to vendors, so its link must not carry what each of them quoted.
+_NOT_IN_THE_LINK = ("title", "prepared_by", "paper", "size", "chart", "include_other", "page", "shared_prices")
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ class Job:
     @property
     def link(self) -> str:
         """It names the round, so that it still shows this view once there is a newer one."""
-        view = self.query.but(round=self.shown.selection.round, **{name: DEFAULTS[name] for name in _NOT_OF_THE_VIEW})
+        view = self.query.but(round=self.shown.selection.round, **{name: DEFAULTS[name] for name in _NOT_IN_THE_LINK})
         return f"{self.address}/?{view.search()}"
 
     @property

@@ -17,6 +17,7 @@ _TEMPLATE = Path(__file__).with_name("report.typ")
 _SERIF_SIZES = {"title": 21, "heading": 15, "answer": 15}
 _SANS_SIZES = {"body": 9.5, "table": 8.5, "note": 7.8}
 _LIST_INDENT = 20
+_SERIF_EXCESS = 1.25  # text is measured in the sans-serif font, and some serif letters are wider
 
 
 def to_pdf(document: Document, face: Typeface) -> bytes:
@@ -67,7 +68,7 @@ class _Setter:
 
     def breakable(self, text: str, style: str, room: float | None = None, *, bold: bool = True) -> str:
         """Typst lets a word that is wider than its line run over the edge, so break such words here."""
-        room = room or self.width - _LIST_INDENT
+        room = (room or self.width - _LIST_INDENT) / (_SERIF_EXCESS if style in _SERIF_SIZES else 1)
         return " ".join("\n".join(self.face.wrap(word, self.sizes[style], room, bold)) for word in text.split(" "))
 
     def _paragraph(self, paragraph: Paragraph) -> dict[str, Any]:

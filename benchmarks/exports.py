@@ -1,0 +1,44 @@
+"""How long each export takes once warm, in seconds. The targets: a chart in 0.5 s, a report in 2 s."""
+
+import statistics
+import time
+
+from dashboard.analysis.capacity import answer
+from dashboard.analysis.curves import Results
+from dashboard.analysis.presets import CHATBOT
+from dashboard.analysis.query import Query
+from dashboard.exports.files import MEDIA_TYPES, export
+from dashboard.exports.job import Job
+from dashboard.readers.fictional import fictional_points
+from dashboard.results.catalog import BUNDLED_CATALOG, read_catalog
+from dashboard.results.table import to_table
+
+_RUNS = 5
+
+
+def measure() -> dict[str, float]:
+    published, query = Results(read_catalog(BUNDLED_CATALOG)), CHATBOT.applied_to(Query())
+    many = Results(to_table(fictional_points(54)))
+    return {
+        **{f"Export {kind}, published curves": _median(published, query, kind) for kind in MEDIA_TYPES},
+        "Export chart.png as a slide, published curves": _median(published, query.but(size="slide"), "chart.png"),
+        **{
+            f"Export {kind}, ten curves in colour": _median(many, query, kind)
+            for kind in ("chart.png", "report.pdf", "report.docx")
+        },
+    }
+
+
+def _median(results: Results, query: Query, kind: str) -> float:
+    seconds = []
+    for run in range(1 + _RUNS):
+        # Typst remembers what it has set, so each run has other limits.
+        start = time.perf_counter()
+        export(Job(answer(results, query.but(max_ttft=400.0 + run, min_interactivity=20.0 + run))), kind)
+        seconds.append(time.perf_counter() - start)
+    return statistics.median(seconds[1:])
+
+
+if __name__ == "__main__":
+    for name, value in measure().items():
+        print(f"{name}: {value:.2f} s")
