@@ -14,6 +14,7 @@ PAGE_WIDTH = 504
 SLIDE = (960, 540)
 _LEADING = 1.3
 _SWATCH = 3.4  # in ems
+_SPARE = 0.985  # of a line is used, to allow for a viewer's slightly wider substitute font
 
 
 class Caption(NamedTuple):
@@ -34,8 +35,7 @@ class _Column:
         self.shapes: list[Shape] = []
 
     def write(self, text: str, size: float, colour: str = MUTED, *, bold: bool = False, indent: float = 0) -> None:
-        # The spare width allows for a viewer's slightly wider substitute font.
-        for row in self.face.wrap(text, size, 0.985 * (self.right - self.left - indent), bold) if text else ():
+        for row in self.face.wrap(text, size, _SPARE * (self.right - self.left - indent), bold) if text else ():
             self.shapes.append(Text(row, (self.left + indent, self.y + size), size, colour, bold=bold))
             self.y += size * _LEADING
 
@@ -97,7 +97,7 @@ class _Column:
             self.write(series.label, size, INK, bold=True, indent=indent)
             parts = [part for part in (series.standing, detail) if part]
             joined = " · ".join(parts)
-            fits = self.face.width(joined, size) <= self.right - self.left - indent
+            fits = len(self.face.wrap(joined, 0.92 * size, _SPARE * (self.right - self.left - indent))) == 1
             for part in [joined] if fits or self.face.width(series.label, size) > 20 * size else parts:
                 self.write(part, 0.92 * size, indent=indent)
 

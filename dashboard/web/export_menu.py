@@ -24,9 +24,9 @@ _FOR_CLAUSES = {
 
 
 def _chart_options(visit: Visit) -> controls.Options:
-    chosen = visit.query.chart or ""
-    labels = {("" if name == MAIN_CHART != chosen else name): label for name, (label, _) in EXPORTABLE.items()}
-    labels.setdefault(chosen, chosen)  # a link may name a chart that does not exist
+    labels = {name: label for name, (label, _) in EXPORTABLE.items()}
+    if chosen := visit.query.chart:
+        labels.setdefault(chosen, chosen)  # a link may name a chart that does not exist
     return [{"label": label, "value": name} for name, label in labels.items()]
 
 
@@ -49,7 +49,7 @@ def export_menu(visit: Visit) -> Component:
         ),
         _group(
             "One chart",
-            controls.select(visit, "chart", "Chart"),
+            _chart_choice(visit),
             controls.select(visit, "size", "Size"),
             _links(visit, "Chart", _CHARTS),
         ),
@@ -61,6 +61,13 @@ def export_menu(visit: Visit) -> Component:
         className="menu to-left export",
         **attrs(data_stores=json.dumps(STORES)),
     )
+
+
+def _chart_choice(visit: Visit) -> Component:
+    field = controls.select(visit, "chart", "Chart")
+    # A query that names no chart means the main one.
+    field[{"param": "chart", "kind": "choice"}].placeholder = EXPORTABLE[MAIN_CHART][0]
+    return field
 
 
 def _group(title: str, *content: Component) -> Component:

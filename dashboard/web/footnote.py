@@ -19,7 +19,7 @@ def source_note(visit: Visit, curves: Sequence[Curve]) -> Children:
     if not curves:
         return None
     answer = visit.answer
-    paragraphs = footnote(answer, curves)
+    paragraphs = footnote(answer, curves, compact=False)
     readings = [reading for curve in curves if (reading := answer.reading_of(curve.id))]
     alone = len(curves) == len(readings) == 1
     buttons = [copy_button("Copy citation", citation(answer, readings[0]) if alone else "\n".join(paragraphs))]
