@@ -15,6 +15,8 @@ Json = dict[str, Any]
 # The style sheet recolours text, grid and rings for the light and dark themes.
 _INK = "#6b7280"
 _FONT = "-apple-system, BlinkMacSystemFont, 'Segoe UI', Roboto, Inter, 'Helvetica Neue', Arial, sans-serif"
+# By these two the style sheet knows direct labels, which it hides where the chart is too narrow for them.
+_LED_NOTE_SIZE, _LEADER_WIDTH = 11.5, 0.6
 MARGINS = {"l": 72, "r": 14, "t": 10, "b": 48}
 
 
@@ -29,7 +31,9 @@ def figure(spec: ChartSpec) -> Json:
     ]
     shapes = [shape for limit in spec.limits for shape in _limit_shapes(spec, limit)]
     shapes += [_segment(spec, guide.start, guide.end, guide.colour, 1.5, "dot") for guide in spec.guides]
-    shapes += [_segment(spec, note.at, note.points_to, note.colour, 0.6) for note in spec.notes if note.points_to]
+    shapes += [
+        _segment(spec, note.at, note.points_to, note.colour, _LEADER_WIDTH) for note in spec.notes if note.points_to
+    ]
     return {
         "data": traces,
         "layout": {
@@ -168,4 +172,7 @@ def _limit_label(spec: ChartSpec, limit: Limit) -> Json:
 
 def _note(spec: ChartSpec, note: Note) -> Json:
     anchors = {"xanchor": note.align, "yanchor": "middle" if note.valign == "center" else note.valign}
-    return {"text": literal(note.text), "showarrow": False, "borderpad": 3} | anchors | _place(spec, note.at)
+    font = {"size": _LED_NOTE_SIZE} if note.points_to else {}
+    return (
+        {"text": literal(note.text), "showarrow": False, "borderpad": 3, "font": font} | anchors | _place(spec, note.at)
+    )

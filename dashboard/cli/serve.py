@@ -9,7 +9,9 @@ from werkzeug.serving import get_sockaddr, make_server, select_address_family
 from dashboard.analysis.presets import CHATBOT
 from dashboard.analysis.query import Query
 from dashboard.cli.sources import Sources, with_sources
+from dashboard.exports.notices import NoticesError
 from dashboard.readers.fictional import fictional_points
+from dashboard.results.catalog import CatalogError
 from dashboard.results.table import to_table
 from dashboard.web.app import create_app, warm_up
 from dashboard.web.site import Site
@@ -29,7 +31,10 @@ _DEMO_CURVES = 54
 def command(sources: Sources, host: str, port: int | None, no_browser: bool, demo: bool) -> None:
     """Open the dashboard. Curves at PATH are shown beside the published ones."""
     catalog = to_table(fictional_points(_DEMO_CURVES)) if demo else sources.catalog or sources.published
-    app = create_app(Site(catalog, sources.own, sources.problems, demo=demo))
+    try:
+        app = create_app(Site(catalog, sources.own, sources.problems, demo=demo))
+    except (CatalogError, NoticesError) as error:
+        raise click.ClickException(str(error)) from error
     # Request lines would hold the limits and demand that buyers type.
     logging.getLogger("werkzeug").setLevel(logging.WARNING)
     with _listen(host, port) as listener:

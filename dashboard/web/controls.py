@@ -34,6 +34,11 @@ def _models(visit: Visit) -> Options:
     return _counted(sorted(options, key=lambda option: option.label.casefold()))
 
 
+def _divisors(visit: Visit) -> Options:
+    money = "Dollar" if visit.rates.currency == "USD" else visit.rates.currency
+    return _fixed({"system": "System", "accelerator": "Accelerator", "kw": "kW", "dollar": money})(visit)
+
+
 def _filter_options(name: str) -> Callable[[Visit], Options]:
     def options(visit: Visit) -> Options:
         offered = visit.answer.selection.options[name]
@@ -50,7 +55,7 @@ OPTIONS: dict[str, Callable[[Visit], Options]] = {
     "round": lambda visit: _counted(visit.answer.selection.rounds),
     "workload": lambda visit: _counted(visit.answer.selection.workloads),
     "ttft_percentile": _fixed({percentile: f"P{percentile}" for percentile in PERCENTILES}),
-    "rank_by": _fixed({"system": "System", "accelerator": "Accelerator", "kw": "kW", "dollar": "Price"}),
+    "rank_by": _divisors,
     "paper": _fixed({"a4": "A4", "letter": "Letter"}),
     "size": _fixed({"page": "Page", "slide": "Slide"}),
     **{name: _filter_options(name) for name in FILTERS},

@@ -6,6 +6,9 @@ from playwright.sync_api import expect
 from dashboard.web.header import NAVIGATION
 from tests.browser.driver import DESKTOP, PHONE, accessibility_faults, after, overflows_sideways, settled
 
+KIMI = "1.0.1.kimi-k3.agentic_combined.2"
+_CHARTS_FIT = """() => [...document.querySelectorAll(".chart .main-svg")].every(svg => svg.clientWidth <= innerWidth)"""
+
 
 def test_every_page_is_reached_and_left_without_losing_the_view(open_page):
     page = open_page("/?model=kimi-k3")
@@ -21,18 +24,49 @@ def test_every_page_is_reached_and_left_without_losing_the_view(open_page):
         assert page.locator("main").inner_text() == text
 
 
-@pytest.mark.parametrize("viewport", [DESKTOP, PHONE], ids=["desktop", "phone"])
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_explore_has_no_accessibility_faults(open_page, demo_site, viewport, theme):
-    page = open_page(
-        "/?model=kimi-k3&min_interactivity=30&hide=1.0.1.kimi-k3.agentic_combined.2&page=x",
-        viewport=viewport,
-        color_scheme=theme,
-    )
-    assert (accessibility_faults(page), overflows_sideways(page)) == ([], False)
-    page = open_page("/", site=demo_site, viewport=viewport, color_scheme=theme)
+@pytest.mark.parametrize(
+    "path",
+    [
+        f"/?model=kimi-k3&min_interactivity=30&hide={KIMI}&page=x",
+        "/plan?model=qwen3_6-35b-a3b&min_interactivity=30&users=2000",
+        "/compare?model=kimi-k3&min_interactivity=30",
+        f"/curve/{KIMI}?min_interactivity=30",
+        "/your-curve",
+        "/history",
+        "/guide",
+    ],
+)
+def test_no_page_has_accessibility_faults_in_either_theme_or_size(open_page, path):
+    assert faults_in_every_look(open_page(path)) == []
+
+
+def test_nor_has_the_demo_with_its_filters_open(open_page, demo_site):
+    page = open_page("/", site=demo_site)
     page.get_by_text("More filters").click()
-    assert (accessibility_faults(page), overflows_sideways(page)) == ([], False)
+    assert faults_in_every_look(page) == []
+
+
+def faults_in_every_look(page):
+    faults = []
+    for viewport in (DESKTOP, PHONE):
+        page.set_viewport_size(viewport)
+        page.wait_for_function(_CHARTS_FIT)
+        for theme in ("dark", "light"):
+            page.evaluate("theme => document.documentElement.dataset.bsTheme = theme", theme)
+            page.wait_for_function("() => document.getAnimations().length === 0")
+            found = accessibility_faults(page) + ["overflows"] * overflows_sideways(page)
+            faults += [(viewport["width"], theme, fault) for fault in found]
+    return faults
+
+
+def test_a_click_on_a_point_opens_its_curve(open_page):
+    page = open_page("/?model=deepseek-r1")
+    point = page.locator("[data-chart=frontier] .point").nth(6)
+    point.hover(force=True)
+    expect(page.locator("[data-chart=frontier] .hoverlayer")).to_contain_text("131,440")
+    after(page, lambda: point.click(force=True))
+    assert "/curve/1.0.0.deepseek-r1.deepseek_r1_eval.1?" in page.url
+    assert page.title().startswith("Google · 72× GB300")
 
 
 def test_the_whole_job_works_by_keyboard(open_page):
