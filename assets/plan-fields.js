@@ -12,7 +12,8 @@
 
   function write(name, data) {
     document.documentElement.dataset.state = "waiting";
-    window.dash_clientside.set_props({ stored: name }, { data });
+    // A Store writes until what it reads back is equal, so it must not be given an `undefined`.
+    window.dash_clientside.set_props({ stored: name }, { data: JSON.parse(JSON.stringify(data)) });
     show();
   }
 

@@ -14,8 +14,8 @@ def break_even_prices(scores: Scores, systems: Floats, cheapest: float) -> Float
     """
     selection = scores.selection
     terms = np.tile([0.0, 1.0, 0.0], (len(selection.shown), 1))
-    for position, curve in enumerate(selection.shown):
-        if (quote := scores.rates.quotes.get(curve.id)) and quote.per != "system-hour":
+    for curve_id, quote in scores.rates.quotes.items():
+        if quote.per != "system-hour" and (position := selection.positions.get(curve_id)) is not None:
             hours = quote.years * HOURS_PER_YEAR if quote.years else 1
             terms[position] = (quote.per == "accelerator-hour", hours, quote.electricity or 0)
     per_accelerator, hours_paid, electricity = terms[selection.owners].T

@@ -2,11 +2,12 @@
 
 from dashboard.analysis import wording
 from dashboard.analysis.costs import money, price_unit, quote_text, quoted_price, token_cost_text
+from dashboard.analysis.fleet import Fleet
 from dashboard.analysis.leads import LEVEL
 from dashboard.analysis.query import Query
 from dashboard.analysis.rates import HOURS_PER_MONTH, HOURS_PER_YEAR
 from dashboard.analysis.reading import Reading
-from dashboard.analysis.sizing import Fleet, Sizing
+from dashboard.analysis.sizing import Sizing
 from dashboard.results import metrics
 from dashboard.results.metrics import THROUGHPUT, amount, exact
 from dashboard.results.text import counted, listed

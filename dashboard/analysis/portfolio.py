@@ -6,11 +6,12 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from dashboard.analysis.curves import Results
+from dashboard.analysis.fleet import Fleet, has_demand
 from dashboard.analysis.prices import Faults, is_blank
 from dashboard.analysis.query import Query
 from dashboard.analysis.rates import HOURS_PER_MONTH, Rates
 from dashboard.analysis.selection import resolve, select
-from dashboard.analysis.sizing import Fleet, Sizing, has_demand
+from dashboard.analysis.sizing import Sizing
 from dashboard.results.text import MAX_TEXT, printable
 
 MAX_APPLICATIONS = 500

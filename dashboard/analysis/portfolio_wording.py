@@ -2,8 +2,9 @@
 
 from dashboard.analysis import plan_wording, wording
 from dashboard.analysis.costs import money
+from dashboard.analysis.fleet import Fleet
 from dashboard.analysis.portfolio import Entry, Portfolio, Sum, Totals
-from dashboard.analysis.sizing import Fleet, Sizing
+from dashboard.analysis.sizing import Sizing
 from dashboard.results.models import model_name
 from dashboard.results.text import counted, listed
 

@@ -1,6 +1,7 @@
 """Prices as a buyer types them, checked field by field, and as a link spells them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -80,7 +81,7 @@ def read_terms(values: Mapping[str, Any]) -> tuple[str, float, Faults]:
 
 
 def currency_code(written: object) -> str:
-    text = str(written).strip().upper()
+    text = unicodedata.normalize("NFKC", str(written)).strip().rstrip(".").upper()
     return next((code for code, symbol in SYMBOLS.items() if text == symbol), text)
 
 
@@ -117,7 +118,7 @@ def linked_rates(text: str) -> Rates:
 
 
 def _unit(written: object) -> Per:
-    letters = re.sub(r"[\W_]", "", str(written or "")[:MAX_TEXT].casefold())
+    letters = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", str(written or "")[:MAX_TEXT]).casefold())
     for per, spelling in _SPELLINGS.items():
         if spelling.fullmatch(letters):
             return per

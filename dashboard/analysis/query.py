@@ -114,6 +114,7 @@ class Query(BaseModel):
         "An exported chart's size: page or slide.", "page"
     )
     chart: Line | None = _about("Which chart to export.")
+    for_vendors: bool = _about("Leave your prices, plan and applications out of the export.", False)
     include_other: bool = _about("Also export your own curves that are not MLPerf runs.", False)
 
     @classmethod

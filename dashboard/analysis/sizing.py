@@ -2,64 +2,20 @@
 
 import math
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from dashboard.analysis.break_even import break_even_prices
 from dashboard.analysis.capacity import Answer
 from dashboard.analysis.curves import Curve, Flags, Floats, Indices
+from dashboard.analysis.fleet import Fleet, has_demand, loads, whole_systems
 from dashboard.analysis.leads import LEVEL
 from dashboard.analysis.query import Query
-from dashboard.analysis.rates import HOURS_PER_MONTH, Per, Rates
+from dashboard.analysis.rates import Rates
 from dashboard.analysis.reading import Estimate, Reading
+from dashboard.analysis.scoring import Scores
 from dashboard.analysis.selection import Selection
 from dashboard.results.point import Point
-
-# 1,000 users and 10% headroom come to 1100.0000000000002, which must not buy another system.
-FLOAT_SLACK = 1e-13
-
-
-class Fleet(NamedTuple):
-    """Copies of one system, each run at one measured point. What the point does not state is None."""
-
-    curve: Curve
-    at: int  # the point's place in the scores
-    rank: int | None
-    would_rank: int | None  # an own curve's place, were it ranked with the published ones
-    concurrency: int
-    system_tps: float
-    load: float  # the demand with its headroom, in systems, before rounding up
-    systems: int  # with spares
-    accelerators: int | None  # in use
-    power_kw: float | None
-    system_hourly_cost: float | None
-    at_most: bool  # the curve ends before the limits do, so fewer systems may be enough
-    break_even: float | None  # in the unit of `per`; 0 if no price would be low enough
-    per: Per
-
-    @property
-    def hourly_cost(self) -> float | None:
-        return self.system_hourly_cost and self.systems * self.system_hourly_cost
-
-    @property
-    def monthly_cost(self) -> float | None:
-        return self.hourly_cost and self.hourly_cost * HOURS_PER_MONTH
-
-
-def has_demand(query: Query) -> bool:
-    return bool(query.users or query.tokens_per_s)
-
-
-def loads(query: Query, concurrency: Floats, system_tps: Floats) -> Floats:
-    """Systems' worth of demand at each point. Given both users and tokens/s, a fleet covers both."""
-    by_users = (query.users or 0) * query.requests_per_user / concurrency
-    load: Floats = np.maximum(by_users, (query.tokens_per_s or 0) / system_tps) * (1 + query.headroom / 100)
-    return load
-
-
-def whole_systems(load: Floats) -> Floats:
-    return np.maximum(1, np.ceil(load * (1 - FLOAT_SLACK)))
 
 
 def contenders(selection: Selection) -> Flags:
@@ -86,19 +42,16 @@ class Sizing:
         self._accelerators = self._systems * np.where(used > 0, used, np.nan)
         self._cost = self._systems * scores.hourly_cost
 
-        # Missing figures sort last. Among equals, the point with most room left, then the quickest to start.
-        owners, points = selection.owners, np.flatnonzero(scores.qualifies & has_demand(query))
-        ties = (selection.id_order[owners], scores.ttft, self._load, self._systems, self._accelerators)
-        points = points[np.lexsort([key[points] for key in (*ties, self._cost.round(9))])]
-        points = points[np.sort(np.unique(owners[points], return_index=True)[1])]
-        contends = contenders(selection)
-        self.by_cost = bool(np.isfinite(self._cost[points][contends[owners[points]]]).any())
+        # Among equals, the point with most room left, then the quickest to start. Missing figures sort last.
+        cost, owners = self._cost.round(9), selection.owners
+        ties = (self._accelerators, self._systems, self._load, scores.ttft)
+        points = _least_per_curve(scores, scores.qualifies & has_demand(query), (cost, *ties))
+        self._contenders = contends = contenders(selection)
+        self.by_cost = bool(np.isfinite(cost[points][contends[owners[points]]]).any())
+        keys = [key[points] for key in ((cost, *ties) if self.by_cost else ties)]
         apart = np.isin(owners[points], list(selection.apart))
-        valued = np.isfinite((self._cost if self.by_cost else self._accelerators)[points]) & ~apart
-        if not self.by_cost:  # the price of an own curve must not decide its place among unpriced ones
-            order = np.lexsort([*(key[points] for key in ties), apart])
-        else:
-            order = np.argsort(apart, kind="stable")
+        valued = np.isfinite(keys[0]) & ~apart
+        order = np.lexsort((selection.id_order[owners[points]], *reversed(keys), apart))
         self._points, self._valued = points[order], valued[order]
         self._contends = contends[owners[self._points]]
         self._places = np.cumsum(self._valued & self._contends)
@@ -161,6 +114,15 @@ class Sizing:
 
     def point(self, fleet: Fleet) -> Point:
         return fleet.curve.points[fleet.at - int(self.selection.starts[self._position(fleet)])]
+
+    def contends(self, fleet: Fleet) -> bool:
+        return bool(self._contenders[self._position(fleet)])
+
+    def is_apart(self, fleet: Fleet) -> bool:
+        return self._position(fleet) in self.selection.apart
+
+    def ends_early(self, fleet: Fleet) -> bool:
+        return bool(self._ends_early[self._position(fleet)])
 
     def outlay(self, fleet: Fleet) -> float | None:
         """What fleets are ranked by."""
@@ -262,6 +224,16 @@ class Sizing:
     def _break_even(self) -> Floats:
         """Per curve. At another price another of its points may be the cheapest, so all of them count."""
         return self.scores.per_curve(np.fmax, self._break_even_at)
+
+
+def _least_per_curve(scores: Scores, among: Flags, keys: tuple[Floats, ...]) -> Indices:
+    """Of each curve that has points `among` these, the least by the first key, then by the next."""
+    owners = scores.selection.owners
+    for key in keys:
+        known = np.where(among & ~np.isnan(key), key, np.inf)
+        among = among & (known == scores.per_curve(np.minimum, known)[owners])
+    points = np.flatnonzero(among)
+    return points[np.diff(owners[points], prepend=-1) > 0]
 
 
 def _uncounted(curve: Curve) -> str:

@@ -7,33 +7,51 @@ from dashboard.analysis.portfolio import ALLOWANCES, Entry, Portfolio
 from dashboard.analysis.query import Query
 from dashboard.analysis.rates import Rates
 from dashboard.analysis.selection import FILTERS
+from dashboard.cli.export import chosen_notices, write_file
 from dashboard.cli.output import format_option, print_data
 from dashboard.cli.prices import table_bytes, with_prices, with_problems
 from dashboard.cli.query import with_query
 from dashboard.cli.sources import Sources, with_sources
+from dashboard.exports.files import export_plan
 from dashboard.exports.plan_files import load_applications
 from dashboard.exports.plan_rows import plan_csv, plan_json
-from dashboard.results.text import counted
+from dashboard.results.text import counted, listed
 
 _MOST_LISTED = 5
+_ENDINGS = (".pdf", ".docx", ".xlsx", ".csv")
 
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
 @format_option
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also write the plan as .pdf, .docx, .csv, or .xlsx with live formulas.",
+)
 @with_sources
 @with_prices
-@with_query(*ALLOWANCES, "round", *FILTERS, "hide")
-def command(file: Path, sources: Sources, rates: Rates, query: Query, output_format: str) -> None:
+@with_query(*ALLOWANCES, "round", *FILTERS, "hide", "title", "prepared_by", "paper")
+def command(file: Path, sources: Sources, rates: Rates, query: Query, output_format: str, output: Path | None) -> None:
     """Size and price a fleet for each of your applications.
 
     FILE is a table with name, model, max_ttft, ttft_percentile, min_interactivity, and users or tokens_per_s.
     """
+    if output and output.suffix.lower() not in _ENDINGS:
+        raise click.BadParameter(f"{output.name}: the name must end in {listed(_ENDINGS, 'or')}", param_hint="--output")
+    prices = click.get_current_context().params["prices"]
+    if output and output.exists() and any(path and path.exists() and output.samefile(path) for path in (file, prices)):
+        raise click.BadParameter(f"{output.name} is an input, and would be overwritten", param_hint="--output")
     applications, _, problems = load_applications(table_bytes(file), str(file))
     sources = with_problems(sources, problems)
     if not applications:
         raise click.ClickException("no application could be read.")
     plan = Portfolio(sources.results, applications, query, rates)
+    if output:
+        report = export_plan(plan, output.suffix.lower()[1:], chosen_notices(None))
+        write_file(output, report.content)
+        click.echo("\n".join([*(f"Warning: {text}" for text in report.warnings), f"Wrote {output}"]), err=True)
     if output_format == "json":
         print_data(plan_json(plan, sources.problems))
     elif output_format == "csv":

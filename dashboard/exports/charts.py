@@ -9,6 +9,7 @@ from dashboard.analysis.capacity import Answer
 from dashboard.analysis.query import QueryError
 from dashboard.charts.curves import CHARTS, MAIN_CHART, curve_chart
 from dashboard.charts.spec import ChartSpec
+from dashboard.charts.winners import WINNER_MAP, paper_map
 from dashboard.exports.citation import standing
 from dashboard.exports.job import APART, Job, listed_in
 from dashboard.results.point import Problem
@@ -31,6 +32,12 @@ def paper_chart(answer: Answer, name: str = MAIN_CHART) -> ChartSpec:
     )
 
 
+def paper_winners(answer: Answer) -> ChartSpec:
+    spec = paper_map(answer)
+    standings = {curve.id: standing(curve) for curve in answer.selection.shown}
+    return spec._replace(series=[one._replace(standing=standings.get(one.key, "")) for one in spec.series])
+
+
 # By the name that `chart` takes: what the Export menu calls it, and how to make it.
 EXPORTABLE: dict[str, tuple[str, Callable[[Answer], ChartSpec]]] = {
     name: (label, partial(paper_chart, name=name))
@@ -39,7 +46,7 @@ EXPORTABLE: dict[str, tuple[str, Callable[[Answer], ChartSpec]]] = {
         ("Throughput vs speed", "Throughput vs load", "First token vs load", "Speed vs load"),
         strict=True,
     )
-}
+} | {WINNER_MAP: ("Winner map", paper_winners)}
 
 
 def chosen_chart(job: Job) -> ChartSpec:

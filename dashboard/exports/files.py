@@ -4,9 +4,13 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Literal, NamedTuple, cast
 
-from dashboard.exports.blocks import charts_in, texts_in
+from dashboard.analysis.portfolio import Portfolio
+from dashboard.exports.blocks import Document, charts_in, texts_in
 from dashboard.exports.charts import caption, chosen_chart
 from dashboard.exports.job import Job
+from dashboard.exports.notices import Notices
+from dashboard.exports.plan_document import plan_document, plan_title, plan_workbook
+from dashboard.exports.plan_rows import plan_csv
 from dashboard.exports.report import report
 from dashboard.exports.sheets import shortlist_csv
 
@@ -23,6 +27,7 @@ MEDIA_TYPES = {
     "report.xlsx": f"{_OFFICE}.spreadsheetml.sheet",
     "report.csv": "text/csv",
 }
+_WITH_THE_PLAN = ("report.pdf", "report.docx", "report.xlsx")
 _NOT_IN_FILE_NAMES = re.compile(r'[\\/:*?"<>|]+')
 _LONGEST_STEM_BYTES = 150
 _MOST_CHARACTERS_NAMED = 12
@@ -47,17 +52,8 @@ def export(job: Job, kind: str) -> File:
         face, suffix = _typeface(texts_in((spec, words))), f" - {spec.name}"
         drawing = poster(spec, words, face, job.query.size)
         content = render(drawing, face.families, cast(Literal["png", "svg", "pdf"], extension))
-    elif extension == "pdf":
-        from dashboard.exports.pdf import to_pdf
-
-        document = report(job)
-        content = to_pdf(document, face := _typeface(texts_in(document)))
-    elif extension == "docx":
-        from dashboard.exports.word import to_docx
-
-        # Word draws the text with its reader's fonts; only the pictures need ours.
-        document = report(job)
-        content = to_docx(document, face := _typeface(texts_in(charts_in(document))))
+    elif extension in ("pdf", "docx"):
+        content, face = _written(report(job), extension)
     elif extension == "xlsx":
         from dashboard.exports.workbook import to_xlsx
 
@@ -65,7 +61,34 @@ def export(job: Job, kind: str) -> File:
     else:
         content = shortlist_csv(job)
     warnings = [face and face.missing and _font_warning(face.missing), job.left_out]
+    if kind in _WITH_THE_PLAN or job.query.rank_by == "dollar":
+        warnings.append(job.confidential)
     return File(content, f"{_stem(job)}{suffix}.{extension}", [warning for warning in warnings if warning])
+
+
+def export_plan(plan: Portfolio, extension: str, notices: Notices) -> File:
+    """The plan on its own, as pdf, docx, xlsx or csv."""
+    face = None
+    if extension == "xlsx":
+        from dashboard.exports.workbook import workbook_of
+
+        content = workbook_of(plan_workbook(plan, notices), plan_title(plan), plan.query.paper)
+    elif extension == "csv":
+        content = plan_csv(plan).encode("utf-8-sig")
+    else:
+        content, face = _written(plan_document(plan, notices), extension)
+    return File(content, f"plan.{extension}", [_font_warning(face.missing)] if face and face.missing else [])
+
+
+def _written(document: Document, extension: str) -> tuple[bytes, "Typeface"]:
+    if extension == "pdf":
+        from dashboard.exports.pdf import to_pdf
+
+        return to_pdf(document, face := _typeface(texts_in(document))), face
+    from dashboard.exports.word import to_docx
+
+    # Word draws the text with its reader's fonts; only the pictures need ours.
+    return to_docx(document, face := _typeface(texts_in(charts_in(document)))), face
 
 
 def _typeface(texts: Iterable[str]) -> "Typeface":

@@ -1,13 +1,19 @@
 """Everything that one export is made from. The command line and the routes build it the same way."""
 
 import datetime
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
-from dashboard.analysis.capacity import MOST_IN_COLOUR, Answer
-from dashboard.analysis.curves import Curve
+from dashboard.analysis.capacity import MOST_IN_COLOUR, Answer, answer
+from dashboard.analysis.curves import Curve, Results
+from dashboard.analysis.fleet import has_demand
+from dashboard.analysis.portfolio import ALLOWANCES, NEEDS, Application, Entry, Portfolio
 from dashboard.analysis.query import DEFAULTS, Query
+from dashboard.analysis.rates import NO_RATES, Rates
 from dashboard.analysis.reading import Reading
+from dashboard.analysis.sizing import Sizing
 from dashboard.exports.citation import benchmark, footnote, is_fictional
 from dashboard.exports.notices import Notices, configured_notices
 from dashboard.results.text import counted
@@ -16,7 +22,17 @@ LOCAL_ADDRESS = "http://127.0.0.1:8050"
 APART = "Not MLPerf runs: not comparable with MLPerf results"
 MOST_LISTED = 2 * MOST_IN_COLOUR
 # A report goes to vendors, so its link must not carry what each of them quoted.
-_NOT_IN_THE_LINK = ("title", "prepared_by", "paper", "size", "chart", "include_other", "page", "shared_prices")
+_NOT_IN_THE_LINK = (
+    "title",
+    "prepared_by",
+    "paper",
+    "size",
+    "chart",
+    "include_other",
+    "page",
+    "shared_prices",
+    "for_vendors",
+)
 
 
 @dataclass(frozen=True)
@@ -25,6 +41,20 @@ class Job:
     address: str = LOCAL_ADDRESS  # of the dashboard, for the link back
     notices: Notices = field(default_factory=configured_notices)
     date: datetime.date = field(default_factory=datetime.date.today)
+    portfolio: Portfolio | None = None
+
+    @classmethod
+    def of(
+        cls, results: Results, query: Query, rates: Rates, applications: Sequence[Application] = (), **rest: Any
+    ) -> "Job":
+        if query.for_vendors:
+            # Tokens per dollar would give each quote away.
+            query = query.but(rank_by="system" if query.rank_by == "dollar" else query.rank_by)
+            rates, applications = NO_RATES, ()
+        shown = answer(results, query, rates)
+        return cls(
+            shown, portfolio=Portfolio(results, applications, shown.query, rates) if applications else None, **rest
+        )
 
     @property
     def query(self) -> Query:
@@ -47,14 +77,42 @@ class Job:
         return self.shown if self.query.include_other else self.answer
 
     @cached_property
+    def sizing(self) -> Sizing | None:
+        """The fleets for the query's own demand."""
+        planned = has_demand(self.query) and not self.query.for_vendors
+        return Sizing(self.answer.selection, self.query, self.shown.rates) if planned else None
+
+    @property
+    def plan_entries(self) -> tuple[list[Entry], list[Entry]]:
+        """Those that the plan's total is of, and those beside it."""
+        own = [Entry("This requirement", self.query, self.sizing)] if self.sizing else []
+        if self.portfolio is None:
+            return own, []
+        fields = (*NEEDS, *ALLOWANCES)
+        same = (all(getattr(one.query, f) == getattr(self.query, f) for f in fields) for one in self.portfolio.entries)
+        return self.portfolio.entries, [] if any(same) else own
+
+    @cached_property
+    def confidential(self) -> str | None:
+        """A warning, if a report would hold what a vendor should not see."""
+        entries = [entry for some in self.plan_entries for entry in some]
+        selections = [entry.sizing.selection for entry in entries if entry.sizing]
+        selections += [self.whole.selection] * (self.query.rank_by == "dollar")
+        priced = any(curve_id in one.positions for one in selections for curve_id in self.shown.rates.by_curve)
+        private = ["prices"] * priced + ["applications"] * bool(self.portfolio)
+        return f"This holds your {' and '.join(private)}. Export a copy for vendors without them." if private else None
+
+    @cached_property
     def listed(self) -> list[Reading]:
         """The readings that a report names."""
         return listed_in(self.answer)
 
     @cached_property
     def curves(self) -> list[Curve]:
-        """The curves that a report names, in any section."""
-        return [reading.curve for reading in (*self.listed, *(listed_in(self.others) if self.others else ()))]
+        """The curves of this model that a report names, in any section."""
+        readings = (*self.listed, *(listed_in(self.others) if self.others else ()))
+        fleets = self.sizing.page(0, MOST_IN_COLOUR) if self.sizing else []
+        return list(dict.fromkeys([*(reading.curve for reading in readings), *(fleet.curve for fleet in fleets)]))
 
     @cached_property
     def fictional(self) -> bool:

@@ -1,34 +1,28 @@
 """Prices and applications as files: loaded and checked, and saved so that they load again."""
 
-import io
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
-
-import xlsxwriter
 
 from dashboard.analysis.curves import Results
 from dashboard.analysis.portfolio import APPLICATION_FIELDS, MAX_APPLICATIONS, Application, read_application
 from dashboard.analysis.prices import MAX_QUOTES, Faults, currency_code, is_blank, read_quote, read_terms
 from dashboard.analysis.query import Query, spell
 from dashboard.analysis.rates import NO_RATES, Quote, Rates
+from dashboard.exports.cells import Column, Sheet
 from dashboard.readers.plan_tables import FORMAT_VERSION, VERSION_COLUMN, read_applications, read_prices
 from dashboard.readers.sheets import Row, Table
 from dashboard.results.point import OWN_PREFIX, Problem
 from dashboard.results.text import to_csv
 
 Typed = Mapping[str, Any]  # a row's fields as a person typed them, valid or not
+_WIDTHS = {"curve_id": 58, "name": 30, "system": 36, "model": 22, "per": 16, "price": 12}
+_SHARED_SIGNS = {"$": ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD", "MXN"), "¥": ("JPY", "CNY")}
 
 
 class LoadedApplications(NamedTuple):
     applications: list[Application]
     typed: list[Typed]  # every row that could be read, so that an editor can show those at fault too
     problems: list[Problem]
-
-
-class Sheet(NamedTuple):
-    name: str
-    header: Sequence[str]
-    rows: Sequence[Sequence[Any]]
 
 
 def load_prices(content: bytes, name: str, results: Results, *, any_own: bool = False) -> tuple[Rates, list[Problem]]:
@@ -76,12 +70,12 @@ def prices_sheet(quotes: Mapping[str, Typed], terms: Typed, results: Results) ->
             values = quote or [typed.get(field) for field in Quote._fields]
             rows.append((curve_id, *values, currency, f"{utilization * 100:.12g}%", *about, FORMAT_VERSION))
     header = ("curve_id", *Quote._fields, "currency", "utilization", "system", "model", VERSION_COLUMN)
-    return Sheet("Prices", header, rows)
+    return _sheet("Prices", header, rows)
 
 
 def applications_sheet(applications: Sequence[Typed]) -> Sheet:
     rows = [(*(_saved(typed, field) for field in APPLICATION_FIELDS), FORMAT_VERSION) for typed in applications]
-    return Sheet("Applications", (*APPLICATION_FIELDS, VERSION_COLUMN), rows)
+    return _sheet("Applications", (*APPLICATION_FIELDS, VERSION_COLUMN), rows)
 
 
 def as_csv(sheet: Sheet) -> bytes:
@@ -89,21 +83,17 @@ def as_csv(sheet: Sheet) -> bytes:
     rows = (
         [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row] for row in sheet.rows
     )
-    return to_csv(sheet.header, rows).encode("utf-8-sig")
+    return to_csv([column.header for column in sheet.columns], rows).encode("utf-8-sig")
 
 
 def as_xlsx(sheet: Sheet) -> bytes:
-    file = io.BytesIO()
-    with xlsxwriter.Workbook(file, {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}) as book:
-        page = book.add_worksheet(sheet.name)
-        page.write_row(0, 0, sheet.header, book.add_format({"bold": True}))
-        for number, row in enumerate(sheet.rows, 1):
-            for column, cell in enumerate(row):
-                # `write` would take "{=…}" for an array formula, whatever the options say.
-                (page.write_string if isinstance(cell, str) else page.write)(number, column, cell)
-        page.freeze_panes(1, 0)
-        page.autofit()
-    return file.getvalue()
+    from dashboard.exports.workbook import workbook_of
+
+    return workbook_of([sheet])
+
+
+def _sheet(name: str, header: Sequence[str], rows: Sequence[Sequence[Any]]) -> Sheet:
+    return Sheet(name, [Column(key, key, _WIDTHS.get(key, len(key) + 2)) for key in header], rows)
 
 
 def _saved(typed: Typed, field: str) -> Any:
@@ -122,13 +112,13 @@ def _typed(row: Row) -> dict[str, str]:
 
 def _terms(row: Row, stated: Typed) -> tuple[dict[str, Any], Faults]:
     """The file's terms with what this row adds to them. Currencies are never converted."""
-    beside_price = row.units.get("price")
-    written = _typed(row) | {"currency": row["currency"] or beside_price}
-    if written["currency"] == "$" and stated.get("currency"):  # many currencies are called dollars
-        written["currency"] = stated["currency"] if stated["currency"].endswith("D") else "USD"
+    sign = row.units.get("price")
+    fitting = _SHARED_SIGNS.get(sign or "", (currency_code(sign),))
+    implied = sign and (stated["currency"] if stated.get("currency") in fitting else fitting[0])
+    written = _typed(row) | {"currency": row["currency"] or implied}
     currency, utilization, faults = read_terms(written)
-    if beside_price not in (None, "$", "¥") and currency_code(beside_price) != currency:
-        faults.setdefault("currency", f"is {currency}, but the price is in {currency_code(beside_price)}")
+    if sign and currency not in fitting:
+        faults.setdefault("currency", f"is {currency}, but the price is in {sign}")
     terms = dict(stated)
     for name, value in (("currency", currency), ("utilization", utilization)):
         if written.get(name) and name not in faults and terms.setdefault(name, value) != value:

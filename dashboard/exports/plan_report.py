@@ -6,21 +6,21 @@ from dashboard.analysis import plan_wording, portfolio_wording, wording
 from dashboard.analysis.capacity import MOST_IN_COLOUR, Answer
 from dashboard.analysis.costs import money, price_unit
 from dashboard.analysis.curves import Curve
+from dashboard.analysis.fleet import Fleet
 from dashboard.analysis.portfolio import Entry, Portfolio
-from dashboard.analysis.sizing import Fleet, Sizing
+from dashboard.analysis.sizing import Sizing
 from dashboard.exports.blocks import Block, Heading, Paragraph, Row, Table
 from dashboard.exports.citation import footnote, is_fictional
 from dashboard.exports.notices import Notices
 from dashboard.results.metrics import amount
 
-CONFIDENTIAL = "This section holds the author's price quotes. Remove it before the report goes to a vendor."
 _NONE = "–"
 _MOST_MISSES = 3
 
 
 def sizing_blocks(sizing: Sizing) -> Iterator[Block]:
     """Every option for one demand, with its sums."""
-    query, fleets = sizing.query, sizing.page(0, MOST_IN_COLOUR)
+    query, fleets = sizing.query, [fleet for fleet in sizing.page(0, MOST_IN_COLOUR) if not sizing.is_apart(fleet)]
     allowances = plan_wording.allowances(query, sizing.selection.workload)
     yield Paragraph(f"{plan_wording.demand(query)}; {allowances}.", lead="Demand.")
     yield Paragraph(plan_wording.headline(sizing), "answer")
@@ -42,7 +42,7 @@ def sizing_blocks(sizing: Sizing) -> Iterator[Block]:
     if rows:
         header = ("Rank", "System", "Systems", "Accelerators", "kW", "Cost a month", "Breaks even at")
         yield Table(header, rows, (6.5, 28, 11, 13, 8, 14, 19.5), figures=range(2, 7), naming=1)
-    if sizing.count > len(fleets):
+    if sizing.count > MOST_IN_COLOUR:
         yield Paragraph(f"These are the best {len(fleets)} of {sizing.count:,} options.", "note")
 
 
@@ -58,21 +58,23 @@ def portfolio_blocks(plan: Portfolio) -> Iterator[Block]:
         yield Table(("Application", "System", *header[2:]), rows, widths, figures=range(2, 6))
 
 
-def named_curves(plan: Portfolio) -> list[tuple[Answer, list[Curve]]]:
-    """For each model, the curves that the plan names."""
+def named_curves(plan: Portfolio, options: int = 0) -> list[tuple[Answer, list[Curve]]]:
+    """For each model, the curves that the plan names, with each application's best `options`."""
     alone = {id(entry): [fleet] for entry, fleet in plan.single_submitter.served} if plan.single_submitter else {}
     by_model: dict[str | None, tuple[Answer, list[Curve]]] = {}
     for entry in plan.entries:
         if sizing := entry.sizing:
             curves = [fleet.curve for fleet in (*sizing.leaders, *alone.get(id(entry), ()))]
+            curves += [fleet.curve for fleet in sizing.page(0, options) if not sizing.is_apart(fleet)]
+            curves += [miss.curve for miss in sizing.misses(_MOST_MISSES)] if options else []
             closest = [sizing.answer.first.curve] if sizing.answer.first else []
             by_model.setdefault(entry.query.model, (sizing.answer, []))[1].extend(curves or closest)
     return [(answer, list(dict.fromkeys(curves))) for answer, curves in by_model.values() if curves]
 
 
-def plan_sources(plan: Portfolio, notices: Notices | None = None) -> list[str]:
+def plan_sources(plan: Portfolio, notices: Notices | None = None, options: int = 0) -> list[str]:
     """Each model's source note. What they share is said once, at the end."""
-    notes = [footnote(answer, curves, notices) for answer, curves in named_curves(plan)]
+    notes = [footnote(answer, curves, notices) for answer, curves in named_curves(plan, options)]
     shared = [text for text in notes[0] if all(text in note for note in notes)] if notes else []
     return [*(text for note in notes for text in note if text not in shared), *shared]
 

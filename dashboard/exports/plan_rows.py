@@ -7,8 +7,9 @@ import orjson
 
 from dashboard.analysis import plan_wording, portfolio_wording
 from dashboard.analysis.costs import COST_COLUMNS, cost_columns
+from dashboard.analysis.fleet import Fleet
 from dashboard.analysis.portfolio import ALLOWANCES, APPLICATION_FIELDS, NEEDS, Entry, Portfolio, Totals
-from dashboard.analysis.sizing import Fleet, Sizing
+from dashboard.analysis.sizing import Sizing
 from dashboard.exports.payloads import problem_rows
 from dashboard.results.point import Problem
 from dashboard.results.text import to_csv

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dashboard.analysis import wording
 from dashboard.analysis.capacity import Answer
 from dashboard.analysis.comparability import comparability_line
+from dashboard.analysis.plan_wording import ASSUMPTIONS
 from dashboard.charts.curves import CHARTS, MAIN_CHART
 from dashboard.charts.spec import ChartSpec
 from dashboard.exports.blocks import Block, Chart, Document, Heading, Items, Paragraph
@@ -12,6 +13,7 @@ from dashboard.exports.charts import paper_chart
 from dashboard.exports.citation import FICTIONAL
 from dashboard.exports.clauses import clauses
 from dashboard.exports.job import APART, LOCAL_ADDRESS, Job, listed_in
+from dashboard.exports.plan_report import plan_sources, portfolio_blocks, sizing_blocks
 from dashboard.exports.requirement import filters, omissions, requirement_sentences
 from dashboard.exports.tables import shortlist_table, systems_table
 from dashboard.results.metrics import concurrency_unit
@@ -65,7 +67,8 @@ def reproduction(job: Job) -> str:
     sentences = [job.link]
     if job.address == LOCAL_ADDRESS:
         sentences.append("(while “endpoints-dashboard serve” is running).")
-    private = ["own curves"] * bool(job.whole.selection.own.any()) + ["prices"] * (job.query.rank_by == "dollar")
+    private = ["own curves"] * bool(job.whole.selection.own.any()) + ["prices"] * bool(job.shown.rates.by_curve)
+    private += ["applications"] * bool(job.portfolio)
     if private:
         sentences.append(f"The link does not carry the author's {' or '.join(private)}.")
     return " ".join(sentences)
@@ -75,6 +78,8 @@ def _first_page(job: Job) -> Iterator[Block]:
     answer = job.answer
     if job.fictional:
         yield Paragraph(FICTIONAL, "caution")
+    if job.confidential:
+        yield Paragraph(job.confidential, "caution", lead="Confidential.")
     yield Paragraph(requirement_sentences(job), lead="Requirement.")
     yield Paragraph(wording.headline(answer), "answer")
     if context := " ".join(filter(None, (wording.tally(answer), *omissions(job)))):
@@ -133,6 +138,17 @@ def _other_runs(job: Job) -> Iterator[Block]:
         yield from _shortlist(job.others)
 
 
+def _plan(job: Job) -> Iterator[Block]:
+    if job.sizing:
+        yield Heading("What it takes to serve the demand")
+        yield from sizing_blocks(job.sizing)
+    if job.portfolio:
+        yield Heading("The plan for all applications")
+        yield from portfolio_blocks(job.portfolio)
+    if job.sizing or job.portfolio:
+        yield Paragraph(f"{ASSUMPTIONS} {job.notices.derived}", "note")
+
+
 def _clauses(job: Job) -> Iterator[Block]:
     yield Heading("Clauses for a request for proposals")
     yield Items(clauses(job), numbered=True)
@@ -145,11 +161,15 @@ def _method_and_sources(job: Job) -> Iterator[Block]:
     if job.curves:
         yield Heading("Sources and notices", 2)
         yield from (Paragraph(text, "note") for text in job.footnote(job.curves))
+    if job.portfolio:
+        yield Heading("Sources of the plan for all applications", 2)
+        yield from (Paragraph(text, "note") for text in plan_sources(job.portfolio, job.notices))
 
 
 SECTIONS: tuple[Callable[[Job], Iterator[Block]], ...] = (
     _first_page,
     _systems,
+    _plan,
     _other_runs,
     _clauses,
     _load,

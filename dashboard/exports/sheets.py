@@ -1,15 +1,18 @@
 """An answer as sheets of typed cells, for the workbook and the CSV. The readers take these headers back."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from dashboard.analysis import wording
+from dashboard.analysis.costs import cost_columns, quote_text
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.reading import Reading
 from dashboard.analysis.shortlist import shortlist_rows
+from dashboard.exports.cells import HUNDREDTHS, SMALL, TENTHS, WHOLE, Cell, Column, Sheet
 from dashboard.exports.citation import FICTIONAL, benchmark, is_fictional, is_mlperf
 from dashboard.exports.clauses import clauses, deciding_gaps
 from dashboard.exports.job import Job
+from dashboard.exports.plan_sheets import plan_notes
 from dashboard.exports.report import cautions, method, reproduction
 from dashboard.exports.requirement import filters, omissions
 from dashboard.results.metrics import INTERACTIVITY, THROUGHPUT, basis_text, concurrency_unit
@@ -17,32 +20,7 @@ from dashboard.results.models import model_name
 from dashboard.results.point import AVAILABILITIES, DIVISIONS, PERCENTILES, STATUSES
 from dashboard.results.text import to_csv
 
-Cell = str | float | None
-WHOLE, TENTHS, HUNDREDTHS = "#,##0", "#,##0.0", "#,##0.00"
 _POINTS_OF_A_RESULT = 7  # the fewest that the benchmark's rules accept
-
-
-class Column(NamedTuple):
-    key: str
-    header: str
-    width: float = 13  # in characters
-    number: str | None = None  # how a spreadsheet shows it; the value is never rounded
-    wraps: bool = False
-    choices: Sequence[str] = ()
-
-
-class Sheet(NamedTuple):
-    name: str
-    columns: Sequence[Column]
-    rows: Sequence[Sequence[Cell]]
-    frozen: int = 0  # columns that stay in view
-
-    @classmethod
-    def of(cls, name: str, columns: Sequence[Column], rows: Iterable[Mapping[str, Any]], frozen: int = 0) -> "Sheet":
-        return cls(name, columns, [[_cell(row.get(column.key)) for column in columns] for row in rows], frozen)
-
-    def place(self, key: str) -> int:
-        return [column.key for column in self.columns].index(key)
 
 
 _COLUMNS = {
@@ -102,12 +80,12 @@ def shortlist_sheet(job: Job) -> Sheet:
     answer, requirement = job.whole, wording.requirement(job.query)
     columns = [
         *_columns("rank", "label", "status", "meets"),
-        *_measures(job),
+        *_measures(job, _cost_columns(job)),
         *_columns("at_least", "notes", "next_system_tps", "next_max_ttft", "next_min_interactivity"),
         *_columns(*_DESCRIPTION, "requirement"),
     ]
     rows = (
-        _in_words(row, reading.curve) | {"hourly_cost": reading.hourly_cost, "requirement": requirement}
+        _in_words(row, reading.curve) | _costs(job, reading) | {"requirement": requirement}
         for row, reading in zip(shortlist_rows(answer), answer.readings, strict=True)
     )
     return Sheet.of("Shortlist", columns, rows, frozen=2)
@@ -123,7 +101,7 @@ def points_sheet(job: Job) -> Sheet:
     """Every point of every curve, in the shortlist's order."""
     columns = [
         *_columns("label", "status", "meets", "is_reading"),
-        *(column for column in _measures(job) if column.key != "hourly_cost"),
+        *_measures(job),
         *_columns(*(f"tpot_p{percentile}_ms" for percentile in PERCENTILES), *_DESCRIPTION),
     ]
     return Sheet.of("Points", columns, (row for one in job.whole.readings for row in _point_rows(one)), frozen=1)
@@ -136,6 +114,7 @@ def requirement_sheet(job: Job) -> Sheet:
         ("Prepared by", query.prepared_by),
         ("Date", job.date.isoformat()),
         ("Based on", FICTIONAL if job.fictional else job.benchmark),
+        ("Confidential", job.confidential),
         ("Answer", f"{wording.headline(answer)} {wording.tally(answer)}".strip()),
         *(("Caution", text) for text in (*cautions(job), *omissions(job))),
         ("Model", answer.model_name),
@@ -167,6 +146,7 @@ def notes_sheet(job: Job) -> Sheet:
             "Cells",
             "Figures are unrounded. An empty cell means not reported. Power is provisioned (rated), not measured.",
         ),
+        *(plan_notes(job.portfolio, job.notices) if job.sizing or job.portfolio else ()),
         *(("Sources", text) for text in sources),
         *[("Sources", "The other curves' IDs, status and sources are in their rows of the Shortlist sheet.")] * more,
         *((f"Clause {number}: {one.lead.rstrip('.')}", one.text) for number, one in enumerate(clauses(job), 1)),
@@ -194,15 +174,31 @@ def _columns(*keys: str) -> list[Column]:
     return [_COLUMNS[key] for key in keys]
 
 
-def _measures(job: Job) -> list[Column]:
+def _cost_columns(job: Job) -> list[Column]:
+    currency = job.whole.rates.currency
+    return [
+        Column("hourly_cost", f"Hourly cost used ({currency})", 12, HUNDREDTHS),
+        Column("cost_per_million_output_tokens", f"Cost per million output tokens ({currency})", 14, SMALL),
+        Column("quote", "Price used", 30, wraps=True),
+        Column("utilization", "Utilisation (share of paid hours)", 12, HUNDREDTHS),
+    ] * (job.query.rank_by == "dollar")
+
+
+def _costs(job: Job, reading: Reading) -> dict[str, Any]:
+    rates, curve_id = job.whole.rates, reading.curve.id
+    costs = cost_columns(rates, curve_id, reading.hourly_cost, reading.point.system_tps) if reading.point else {}
+    quote = rates.quotes.get(curve_id)
+    return costs | {"hourly_cost": reading.hourly_cost, "quote": quote and quote_text(quote, rates.currency)}
+
+
+def _measures(job: Job, costs: Sequence[Column] = ()) -> list[Column]:
     """The ranked metric first, and the buyer's percentile before the others."""
     answer, query = job.whole, job.query
     ranked = Column("value", f"Ranked by: {answer.metric.unit}{', derived' * answer.metric.derived}", 17, WHOLE)
-    cost = Column("hourly_cost", f"Hourly cost used ({answer.rates.currency})", 12, HUNDREDTHS)
     percentiles = sorted(PERCENTILES, key=lambda percentile: percentile != query.ttft_percentile)
     return [
         *[ranked] * (query.rank_by != "system"),
-        *[cost] * (query.rank_by == "dollar"),
+        *costs,
         *_columns("system_tps", "concurrency", "interactivity", *(f"ttft_p{p}_ms" for p in percentiles)),
         *_columns("accelerators_used", "power_kw", "power_estimated"),
     ]
@@ -224,7 +220,3 @@ def _in_words(row: dict[str, Any], curve: Curve) -> dict[str, Any]:
         "source_kind": "mlperf" if is_mlperf(curve) else "other",
         "status": "fictional" if is_fictional(curve) else row["status"],
     }
-
-
-def _cell(value: Cell) -> Cell:
-    return ("yes" if value else "no") if isinstance(value, bool) else value

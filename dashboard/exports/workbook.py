@@ -2,15 +2,16 @@
 
 import io
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import xlsxwriter
 
 from dashboard.charts.style import style_of
 from dashboard.exports import sheets
+from dashboard.exports.cells import WHOLE, Cell, Column, Formula, Sheet
 from dashboard.exports.job import Job
-from dashboard.exports.sheets import Cell, Column, Sheet
+from dashboard.exports.plan_sheets import plan_sheets
 from dashboard.results.metrics import INTERACTIVITY
 
 SHEETS: tuple[Callable[[Job], Sheet], ...] = (
@@ -33,10 +34,20 @@ def to_xlsx(job: Job) -> bytes:
     with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
         book.set_properties({"title": job.title, "author": job.query.prepared_by or ""})
         written = {sheet.name: sheet for sheet in (build(job) for build in SHEETS)}
-        for sheet in written.values():
+        plan = plan_sheets(*job.plan_entries, job.shown.rates) if job.sizing or job.portfolio else []
+        for sheet in (*written.values(), *plan):
             _write(book, sheet).set_paper(_PAPER[job.query.paper])
         if chart := _points_chart(book, job, written["Points"]):
             book.get_worksheet_by_name("Requirement").insert_chart(len(written["Requirement"].rows) + 2, 0, chart)
+    return out.getvalue()
+
+
+def workbook_of(content: Iterable[Sheet], title: str = "", paper: str = "a4") -> bytes:
+    out = io.BytesIO()
+    with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
+        book.set_properties({"title": title})
+        for sheet in content:
+            _write(book, sheet).set_paper(_PAPER[paper])
     return out.getvalue()
 
 
@@ -47,13 +58,13 @@ def _write(book: Any, sheet: Sheet) -> Any:
     for place, column in enumerate(sheet.columns):
         page.set_column(place, place, column.width + _INDENT_WIDTH)
         page.write_string(0, place, column.header, book.add_format(_look(column, to_fill) | _HEADER))
-        if to_fill and column.choices:
+        if column.choices and (to_fill or column.input) and sheet.rows:
             page.data_validation(1, place, len(sheet.rows), place, {"validate": "list", "source": list(column.choices)})
     page.set_row(0, _LINE_HEIGHT * max(_lines(column.header, column.width - 1) for column in sheet.columns) + 3)
     wrapping = [(place, column.width) for place, column in enumerate(sheet.columns) if column.wraps]
     for number, row in enumerate(sheet.rows, 1):
         for place, cell in enumerate(row):
-            if cell is not None or to_fill:
+            if cell is not None or to_fill or sheet.columns[place].input:
                 _write_cell(page, number, place, cell, looks[place])
         if (lines := max((_lines(row[place], width) for place, width in wrapping), default=1)) > 1:
             page.set_row(number, _LINE_HEIGHT * lines)
@@ -73,12 +84,15 @@ def _look(column: Column, to_fill: bool) -> dict[str, Any]:
     # The indent keeps text clear of a figure in the column before.
     look: dict[str, Any] = {"valign": "top", "text_wrap": column.wraps, "align": "left", "indent": 1}
     look |= {"num_format": column.number, "align": "right"} if column.number else {}
-    return look | ({"border": 1, "border_color": "#c9ced6"} if to_fill else {})
+    look |= {"bg_color": "#fdf4e1"} if column.input else {}
+    return look | ({"border": 1, "border_color": "#c9ced6"} if to_fill or column.input else {})
 
 
 def _write_cell(page: Any, row: int, place: int, cell: Cell, look: Any) -> None:
     if cell is None:
         page.write_blank(row, place, None, look)
+    elif isinstance(cell, Formula):
+        page.write_formula(row, place, f"={cell.text}", look, "" if cell.value is None else cell.value)
     elif not isinstance(cell, str):
         page.write_number(row, place, cell, look)
     elif cell.startswith("<r>") and cell.endswith("</r>"):
@@ -89,7 +103,7 @@ def _write_cell(page: Any, row: int, place: int, cell: Cell, look: Any) -> None:
 
 
 def _lines(cell: Cell, width: float) -> int:
-    return math.ceil(len(str(cell or " ")) / (0.95 * width))
+    return math.ceil(len(str((cell.value if isinstance(cell, Formula) else cell) or " ")) / (0.95 * width))
 
 
 def _points_chart(book: Any, job: Job, points: Sheet) -> Any:
@@ -115,7 +129,7 @@ def _points_chart(book: Any, job: Job, points: Sheet) -> Any:
                 "marker": {"type": shape, "size": 7, "fill": {"color": colour}, "border": {"color": colour}},
             }
         )
-    axis = {"num_format": sheets.WHOLE, "min": 0, "major_gridlines": {"visible": True, "line": {"color": "#e4e6ea"}}}
+    axis = {"num_format": WHOLE, "min": 0, "major_gridlines": {"visible": True, "line": {"color": "#e4e6ea"}}}
     chart.set_title({"name": f"Measured points: {job.benchmark}", "name_font": {"size": 12}})
     chart.set_x_axis(axis | {"name": INTERACTIVITY.title})
     chart.set_y_axis(axis | {"name": answer.metric.title})

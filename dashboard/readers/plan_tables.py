@@ -33,7 +33,7 @@ _APPLICATIONS = (
         "min_interactivity", "number", ("speed floor", "min speed", "speed at least", "interactivity"), units=_SPEEDS
     ),
     Column("users", "number", ("concurrent users",), units={"users": 1.0}),
-    Column("tokens_per_s", "number", ("output tokens per s", "tps"), units=_SPEEDS),
+    Column("tokens_per_s", "number", ("output tokens per s", "tps"), units=_SPEEDS | {"s": 1.0, "per s": 1.0}),
     Column("requests_per_user", "number"),
     Column("headroom", "number", units=_PERCENT),
     Column("spares", "number", ("spare systems",)),
@@ -49,7 +49,7 @@ def read_prices(content: bytes, name: str) -> Table:
 
 
 def read_applications(content: bytes, name: str) -> Table:
-    table = _read(content, name, _APPLICATIONS, "Applications")
+    table = _read(content, name, _APPLICATIONS, "Applications", "Plan")
     if table.rows and not table.headers.keys() & {"users", "tokens_per_s"}:
         table.rows.clear()
         table.report(f"has no column users or tokens_per_s (found {', '.join(table.headers)})")
@@ -62,8 +62,8 @@ def read_applications(content: bytes, name: str) -> Table:
     return table
 
 
-def _read(content: bytes, name: str, columns: tuple[Column, ...], sheet: str) -> Table:
-    table = read_table(content, name, columns, prefer=(sheet,))
+def _read(content: bytes, name: str, columns: tuple[Column, ...], *sheets: str) -> Table:
+    table = read_table(content, name, columns, prefer=sheets)
     newest = max((row[VERSION_COLUMN] or 0 for row in table.rows), default=0)
     if newest > FORMAT_VERSION:
         table.rows.clear()

@@ -46,6 +46,7 @@ def export_menu(visit: Visit) -> Component:
             "Report",
             html.P("The answer, charts, RFP clauses and sources. Excel and CSV list every system.", className="hint"),
             _links(visit, "Report", _REPORTS),
+            controls.switch(visit, "for_vendors", "For vendors: leave out my prices and plan"),
         ),
         _group(
             "One chart",

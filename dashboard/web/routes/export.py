@@ -12,7 +12,9 @@ from dashboard.exports.files import MEDIA_TYPES, export
 from dashboard.exports.job import Job
 from dashboard.exports.notices import configured_notices
 from dashboard.results.point import Problem
-from dashboard.results.text import listed
+from dashboard.results.text import counted, listed
+from dashboard.web.stored_applications import StoredApplications, stored_applications
+from dashboard.web.stored_prices import typed_prices
 from dashboard.web.visit import Visit
 
 blueprint = Blueprint("export", __name__)
@@ -25,12 +27,30 @@ def download(kind: str) -> Response:
     if kind not in MEDIA_TYPES:
         abort(404, f"The exports are {listed(MEDIA_TYPES)}.")
     visit = Visit.of_route(request.query_string.decode(errors="replace"), _stores())
-    file = export(Job(visit.answer, request.host_url.rstrip("/") + visit.site.prefix), kind)
+    applications = stored_applications(visit.stored.get("applications"))
+    address = request.host_url.rstrip("/") + visit.site.prefix
+    job = Job.of(visit.results, visit.query, visit.rates, applications.usable, address=address)
+    file = export(job, kind)
+    if kind.startswith("report") and not visit.query.for_vendors:
+        file.warnings.extend(_left_out(visit, applications))
     response = send_file(io.BytesIO(file.content), MEDIA_TYPES[kind], as_attachment=True, download_name=file.name)
     response.headers["Cache-Control"] = "no-store"
     if file.warnings:
         response.headers["Export-Warnings"] = json.dumps(file.warnings)
     return response
+
+
+def _left_out(visit: Visit, applications: StoredApplications) -> list[str]:
+    _, faults = typed_prices(None if visit.query.shared_prices else visit.stored.get("prices"))[0].read()
+    counts = {"price": sum(map(bool, faults.values())), "application": len(applications.faults)}
+    return [
+        *(
+            f"Left out: {counted(n, thing)} with a field to correct on the Plan page."
+            for thing, n in counts.items()
+            if n
+        ),
+        *map(str, applications.problems),
+    ]
 
 
 def _stores() -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from dash import ClientsideFunction, Dash, Input, html
 
 from dashboard.analysis import plan_wording
-from dashboard.analysis.sizing import has_demand
+from dashboard.analysis.fleet import has_demand
 from dashboard.web import controls
 from dashboard.web.footnote import source_note
 from dashboard.web.markup import Children

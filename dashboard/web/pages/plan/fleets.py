@@ -9,8 +9,9 @@ from dashboard.analysis import plan_wording, wording
 from dashboard.analysis.capacity import MOST_IN_COLOUR
 from dashboard.analysis.costs import money
 from dashboard.analysis.curves import Curve
+from dashboard.analysis.fleet import Fleet, has_demand
 from dashboard.analysis.reading import Reading
-from dashboard.analysis.sizing import Fleet, Sizing, has_demand
+from dashboard.analysis.sizing import Sizing
 from dashboard.charts.style import style_of
 from dashboard.results.text import counted
 from dashboard.web.markup import Children

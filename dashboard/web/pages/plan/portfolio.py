@@ -3,8 +3,9 @@
 from dash import html
 
 from dashboard.analysis import plan_wording, portfolio_wording
+from dashboard.analysis.fleet import Fleet
 from dashboard.analysis.portfolio import NEEDS, Entry, Portfolio
-from dashboard.analysis.sizing import Fleet, Sizing
+from dashboard.analysis.sizing import Sizing
 from dashboard.exports.plan_report import plan_sources
 from dashboard.results.text import counted
 from dashboard.web.markup import Children

@@ -1,0 +1,44 @@
+"""What a sheet is made of."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+WHOLE, TENTHS, HUNDREDTHS, SMALL = "#,##0", "#,##0.0", "#,##0.00", "#,##0.00##"
+
+
+class Formula(NamedTuple):
+    """Ours, never a user's text. `value` is its result, for programs that show a workbook without calculating it."""
+
+    text: str
+    value: str | float | None
+
+
+Cell = str | float | Formula | None
+
+
+class Column(NamedTuple):
+    key: str
+    header: str
+    width: float = 13  # in characters
+    number: str | None = None  # how a spreadsheet shows it; the value is never rounded
+    wraps: bool = False
+    choices: Sequence[str] = ()
+    input: bool = False  # formulas read what is typed here
+
+
+class Sheet(NamedTuple):
+    name: str
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Cell]]
+    frozen: int = 0  # columns that stay in view
+
+    @classmethod
+    def of(cls, name: str, columns: Sequence[Column], rows: Iterable[Mapping[str, Any]], frozen: int = 0) -> "Sheet":
+        return cls(name, columns, [[_cell(row.get(column.key)) for column in columns] for row in rows], frozen)
+
+    def place(self, key: str) -> int:
+        return [column.key for column in self.columns].index(key)
+
+
+def _cell(value: Cell) -> Cell:
+    return ("yes" if value else "no") if isinstance(value, bool) else value
