@@ -5,6 +5,7 @@ from typing import Any
 
 from dashboard.analysis.prices import SYMBOLS
 from dashboard.analysis.rates import Per, Quote, Rates
+from dashboard.analysis.reading import Reading
 from dashboard.results.metrics import exact
 
 COST_COLUMNS = (
@@ -49,13 +50,18 @@ def token_cost_text(rates: Rates, system_hourly_cost: float, system_tps: float) 
     return f"{cost} per million output tokens at {exact(rates.utilization * 100)}% utilisation"
 
 
-def cost_columns(rates: Rates, curve_id: str, system_hourly_cost: float | None, system_tps: float) -> dict[str, Any]:
+def cost_figures(rates: Rates, curve_id: str, system_hourly_cost: float | None, system_tps: float) -> tuple[Any, ...]:
     """COST_COLUMNS for one system at one measured point; all null without a price."""
     quote = rates.quotes.get(curve_id)
     if quote is None:
-        return dict.fromkeys(COST_COLUMNS)
+        return (None,) * len(COST_COLUMNS)
     per_million = rates.per_million_tokens(system_hourly_cost, system_tps)
-    figures = (*quote, rates.currency, rates.utilization, system_hourly_cost, per_million)
+    return (*quote, rates.currency, rates.utilization, system_hourly_cost, per_million)
+
+
+def cost_columns(rates: Rates, reading: Reading) -> dict[str, Any]:
+    point = reading.point
+    figures = cost_figures(rates, reading.curve.id, reading.hourly_cost, point.system_tps if point else math.nan)
     return dict(zip(COST_COLUMNS, figures, strict=True))
 
 

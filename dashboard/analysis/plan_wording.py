@@ -57,6 +57,8 @@ def headline(sizing: Sizing) -> str:
     if sizing.ranked_count < 2:
         return f"{name} serves {need} on {fleet}."
     second = sizing.leaders[1]
+    if sizing.ranked_count < sizing.serving_count:
+        name = f"Of the {sizing.ranked_count:,} with {_known(sizing)}, {name}"
     if sizing.is_level(second):
         return f"{name} serves {need} on {fleet}, and {wording.named(second.curve)} is level."
     return f"{name} serves {need} {'for the least' if sizing.by_cost else 'on the fewest accelerators'}: {fleet}."
@@ -73,8 +75,7 @@ def tally(sizing: Sizing) -> str:
             0, f"That is {'at most ' * best.at_most}{money(best.monthly_cost, sizing.rates.currency)} a month."
         )
     if 0 < ranked < serving:
-        known = "a cost" if sizing.by_cost else "an accelerator count"
-        parts.append(f"Compared: only the {ranked:,} with {known}.")
+        parts.append(f"Not compared, for want of {_known(sizing)}: {counted(serving - ranked, 'system')}.")
     if not sizing.by_cost and serving > 1:
         parts.append("Fewest accelerators need not be cheapest: enter your prices to compare costs.")
     return " ".join(filter(None, parts))
@@ -196,6 +197,10 @@ def why_never(sizing: Sizing, reading: Reading) -> str:
     if step := reading.next_step:
         return f"No number of systems meets your limits. Its closest point needs {wording.limits(step, sizing.query)}."
     return " ".join(wording.remarks(sizing.answer, reading))
+
+
+def _known(sizing: Sizing) -> str:
+    return "a cost" if sizing.by_cost else "an accelerator count"
 
 
 def _early_ends(sizing: Sizing, fleets: list[Fleet]) -> str | None:

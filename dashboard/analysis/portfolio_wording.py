@@ -86,6 +86,11 @@ def why_unserved(entry: Entry) -> str:
 
 def basis(sizing: Sizing) -> str:
     """Why the best fleet is the best."""
+    hidden = len(sizing.selection.excluded)
+    return _chosen_from(sizing) + f" Filters hide {counted(hidden, 'curve')}." * bool(hidden)
+
+
+def _chosen_from(sizing: Sizing) -> str:
     serving, ranked = sizing.serving_count, sizing.ranked_count
     if serving == 1:
         return "The only system that meets the limits."

@@ -52,7 +52,7 @@ class WinnerMap:
 
     @property
     def title(self) -> str:
-        return f"Which system ranks first at each pair of limits, by {self.answer.metric.unit}"
+        return f"The winner at each pair of limits, by {self.answer.metric.unit}"
 
     def chart(self) -> ChartSpec:
         curves = [territory.curve for territory in self.territories()]
@@ -194,7 +194,12 @@ def paper_map(answer: Answer) -> ChartSpec:
     for area in spec.areas:
         boxes.setdefault(_OTHERS.key if area.series in unnamed else area.series, []).append(Box(*area[:4]))
     series = [*winners[:MOST_IN_COLOUR], *[_OTHERS] * bool(unnamed), *spec.series[len(winners) :]]
-    return spec._replace(series=series, areas=[Area(*box, key) for key in boxes for box in merged(boxes[key])])
+    return spec._replace(
+        # On paper a ring means a reading.
+        series=[one._replace(marks=[mark._replace(ringed=False) for mark in one.marks]) for one in series],
+        areas=[Area(*box, key) for key in boxes for box in merged(boxes[key])],
+        remarks=[*spec.remarks, "Shapes only name the regions. The legend's figures are at your limits."],
+    )
 
 
 def lead_text(region: Region) -> str:

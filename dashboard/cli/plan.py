@@ -72,6 +72,8 @@ def _options(entry: Entry) -> list[str]:
     if sizing is None or not sizing.count:
         return [f"Not served. {portfolio_wording.why_unserved(entry)}"]
     lines = [f"{plan_wording.headline(sizing)} {plan_wording.tally(sizing)}", *plan_wording.cautions(sizing)]
+    if hidden := len(sizing.selection.excluded):
+        lines.append(f"Filters hide {counted(hidden, 'curve')}.")
     for fleet in sizing.page(0, _MOST_LISTED):
         details = [
             plan_wording.fleet_sum(sizing, fleet),

@@ -100,7 +100,7 @@ class Job:
         selections += [self.whole.selection] * (self.query.rank_by == "dollar")
         priced = any(curve_id in one.positions for one in selections for curve_id in self.shown.rates.by_curve)
         private = ["prices"] * priced + ["applications"] * bool(self.portfolio)
-        return f"This holds your {' and '.join(private)}. Export a copy for vendors without them." if private else None
+        return f"This holds your {' and '.join(private)}: send vendors a copy without them." if private else None
 
     @cached_property
     def listed(self) -> list[Reading]:

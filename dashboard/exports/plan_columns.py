@@ -50,7 +50,7 @@ OPTION_COLUMNS = (
     Column("hourly_cost", "Cost an hour ({currency})", 12, HUNDREDTHS),
     Column("monthly_cost", "Cost a month ({currency})", 13, WHOLE),
     Column("per_million", "Cost per million output tokens ({currency})", 14, SMALL),
-    Column("break_even", "Breaks even at ({currency})", 13, HUNDREDTHS),
+    Column("break_even", "Breaks even at ({currency})", 13, SMALL),
     Column("per", "Break-even unit", 16),
     Column("concurrency", "One system: load", 11, WHOLE),
     Column("system_tps", "One system: tokens/s", 11, WHOLE),

@@ -6,7 +6,7 @@ from typing import Any
 import orjson
 
 from dashboard.analysis import plan_wording, portfolio_wording
-from dashboard.analysis.costs import COST_COLUMNS, cost_columns
+from dashboard.analysis.costs import COST_COLUMNS, cost_figures
 from dashboard.analysis.fleet import Fleet
 from dashboard.analysis.portfolio import ALLOWANCES, APPLICATION_FIELDS, NEEDS, Entry, Portfolio, Totals
 from dashboard.analysis.sizing import Sizing
@@ -103,7 +103,7 @@ def _option(sizing: Sizing, fleet: Fleet) -> dict[str, Any]:
         *(fleet.rank, head.curve_id, fleet.curve.label, head.organization, head.status, head.availability),
         *(fleet.systems, fleet.at_most, fleet.accelerators, fleet.power_kw, fleet.hourly_cost, fleet.monthly_cost),
         *(fleet.break_even, None if fleet.break_even is None else fleet.per, fleet.concurrency, fleet.system_tps),
-        *cost_columns(sizing.rates, head.curve_id, fleet.system_hourly_cost, fleet.system_tps).values(),
+        *cost_figures(sizing.rates, head.curve_id, fleet.system_hourly_cost, fleet.system_tps),
         *(fleet.would_rank, sizing.unranked(fleet)),
     )
     return dict(zip(_OPTION_COLUMNS, figures, strict=True))

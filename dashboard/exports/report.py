@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Iterator
 
-from dashboard.analysis import wording
+from dashboard.analysis import plan_wording, wording
 from dashboard.analysis.capacity import Answer
 from dashboard.analysis.comparability import comparability_line
-from dashboard.analysis.plan_wording import ASSUMPTIONS
 from dashboard.charts.curves import CHARTS, MAIN_CHART
 from dashboard.charts.spec import ChartSpec
 from dashboard.exports.blocks import Block, Chart, Document, Heading, Items, Paragraph
@@ -86,6 +85,8 @@ def _first_page(job: Job) -> Iterator[Block]:
         yield Paragraph(context)
     if doubts := cautions(job):
         yield Paragraph(" ".join(doubts), "caution")
+    if job.sizing and job.sizing.best:
+        yield Paragraph(f"{plan_wording.headline(job.sizing)} The sums and cautions follow.", lead="Purchase.")
     if job.listed:
         spec = paper_chart(answer)
         yield Heading(spec.title, 2)
@@ -146,7 +147,7 @@ def _plan(job: Job) -> Iterator[Block]:
         yield Heading("The plan for all applications")
         yield from portfolio_blocks(job.portfolio)
     if job.sizing or job.portfolio:
-        yield Paragraph(f"{ASSUMPTIONS} {job.notices.derived}", "note")
+        yield Paragraph(f"{plan_wording.ASSUMPTIONS} {job.notices.derived}", "note")
 
 
 def _clauses(job: Job) -> Iterator[Block]:

@@ -186,7 +186,7 @@ def _cost_columns(job: Job) -> list[Column]:
 
 def _costs(job: Job, reading: Reading) -> dict[str, Any]:
     rates, curve_id = job.whole.rates, reading.curve.id
-    costs = cost_columns(rates, curve_id, reading.hourly_cost, reading.point.system_tps) if reading.point else {}
+    costs = cost_columns(rates, reading)
     quote = rates.quotes.get(curve_id)
     return costs | {"hourly_cost": reading.hourly_cost, "quote": quote and quote_text(quote, rates.currency)}
 

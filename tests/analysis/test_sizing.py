@@ -91,7 +91,7 @@ def test_no_price_is_never_free():
     assert (first.curve.id, second.hourly_cost, second.rank, sizing.unranked(second)) == ("A", None, None, "no price")
     assert second.break_even == 25
     assert "least" not in plan_wording.headline(sizing)
-    assert "only the 1 with a cost" in plan_wording.tally(sizing)
+    assert "for want of a cost: 1 system" in plan_wording.tally(sizing)
 
 
 def test_a_cpu_system_does_not_win_by_having_no_accelerators():

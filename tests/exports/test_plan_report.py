@@ -104,7 +104,7 @@ def test_the_report_holds_the_plan_and_says_that_it_is_confidential(published, k
     text = text_of(file.content, kind)
     for part in ("3 × $36 per system-hour = $108 an hour", "scale linearly", "not served", f"{KIMI}2", "Confidential"):
         assert part in text
-    assert file.warnings == ["This holds your prices and applications. Export a copy for vendors without them."]
+    assert file.warnings == ["This holds your prices and applications: send vendors a copy without them."]
 
 
 def test_the_rfp_workbook_gains_the_plan_only_with_a_demand(published):
@@ -133,7 +133,7 @@ def test_a_csv_ranked_by_price_follows_the_filter_and_holds_workload_cost_and_pr
 
 def test_the_winner_map_exports_with_its_legend_and_sources(published):
     text = text_of(export(job(published, rank_by="dollar", chart="winners"), "chart.svg").content, "chart.svg")
-    for part in ("ranks first at each pair of limits", "NVIDIA · 4× Rubin", "Your limits", RUBIN, "trademark"):
+    for part in ("winner at each pair of limits", "NVIDIA · 4× Rubin", "Your limits", RUBIN, "trademark"):
         assert part in text
 
 

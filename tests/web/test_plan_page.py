@@ -85,3 +85,10 @@ def test_the_file_routes_load_save_and_refuse(app):
     assert [client.post("/export/plan/prices.csv", data=body).status_code for body in ("[", '{"version":9}')] == [
         400
     ] * 2
+
+
+def test_an_export_says_what_it_left_out_for_a_fault(app):
+    prices = {"version": 1, "utilization": "0", "quotes": {RUBIN: {"price": "-1"}}}
+    stores = {"prices": prices, "applications": {"version": 1, "rows": [{"model": "kimi-k3"}]}}
+    warnings = app.test_client().post(f"/export/report.xlsx?{QWEN}", json=stores).headers["Export-Warnings"]
+    assert all(part in warnings for part in ("1 price with", "1 application with", "utilization is not used"))

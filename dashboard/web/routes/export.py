@@ -14,7 +14,7 @@ from dashboard.exports.notices import configured_notices
 from dashboard.results.point import Problem
 from dashboard.results.text import counted, listed
 from dashboard.web.stored_applications import StoredApplications, stored_applications
-from dashboard.web.stored_prices import typed_prices
+from dashboard.web.stored_prices import TERMS, typed_prices
 from dashboard.web.visit import Visit
 
 blueprint = Blueprint("export", __name__)
@@ -42,13 +42,15 @@ def download(kind: str) -> Response:
 
 def _left_out(visit: Visit, applications: StoredApplications) -> list[str]:
     _, faults = typed_prices(None if visit.query.shared_prices else visit.stored.get("prices"))[0].read()
-    counts = {"price": sum(map(bool, faults.values())), "application": len(applications.faults)}
+    terms = [f"Your {name} is not used: {cause}." for name, cause in faults.pop(TERMS).items()]
+    counts = {"price": len(faults), "application": len(applications.faults)}
     return [
         *(
             f"Left out: {counted(n, thing)} with a field to correct on the Plan page."
             for thing, n in counts.items()
             if n
         ),
+        *terms,
         *map(str, applications.problems),
     ]
 
