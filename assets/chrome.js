@@ -2,6 +2,7 @@
 (() => {
   const root = document.documentElement;
   const SAY_COPIED_MS = 1500;
+  const DRAG_PX = 5;
 
   function toggleTheme() {
     root.dataset.bsTheme = root.dataset.bsTheme === "dark" ? "light" : "dark";
@@ -37,11 +38,17 @@
   });
 
   // On a touch screen a tap is the only way to see a point's figures, so only a mouse opens the curve.
-  document.addEventListener("pointerup", ({ target, pointerType, button }) => {
-    const plot = target.closest?.(".js-plotly-plot");
-    const hovered = pointerType === "mouse" && button === 0 && plot?._hoverdata?.[0]?.data.meta;
+  // Plotly covers the page while the button is down, so the release never reaches the chart.
+  document.addEventListener("pointerdown", (press) => {
+    const plot = press.target.closest?.(".js-plotly-plot");
+    const hovered = press.pointerType === "mouse" && press.button === 0 && plot?._hoverdata?.[0]?.data.meta;
     const link = hovered && document.querySelector(`#page a[href*="/curve/${CSS.escape(hovered)}?"]`);
-    if (link) window.endpoints.go(link.href);
+    if (!link) return;
+    const open = (release) => {
+      const moved = Math.hypot(release.clientX - press.clientX, release.clientY - press.clientY);
+      if (moved < DRAG_PX) window.endpoints.go(link.href);
+    };
+    document.addEventListener("pointerup", open, { once: true });
   });
 
   window.endpoints.copy = copy;

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import warnings
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 # Imports wait for the first call, so that `--help` and worker processes start without pandas.
@@ -34,8 +35,8 @@ def load(*paths: str | os.PathLike[str]) -> pd.DataFrame:
     return table
 
 
-def capacity(table: pd.DataFrame, **query: Any) -> pd.DataFrame:
-    """The shortlist: one row per curve, best first. Keywords are the link parameters.
+def capacity(table: pd.DataFrame, *, prices: str | os.PathLike[str] | None = None, **query: Any) -> pd.DataFrame:
+    """The shortlist: one row per curve, best first. `prices` is a prices file; other keywords are the link parameters.
 
     Raises ValueError, naming the keyword, if one cannot be used.
     """
@@ -43,8 +44,18 @@ def capacity(table: pd.DataFrame, **query: Any) -> pd.DataFrame:
 
     from dashboard.analysis.capacity import answer
     from dashboard.analysis.curves import Results
+    from dashboard.analysis.prices import linked_rates
     from dashboard.analysis.query import Query
+    from dashboard.analysis.rates import NO_RATES
     from dashboard.analysis.shortlist import SHORTLIST_COLUMNS, shortlist_rows
+    from dashboard.exports.plan_files import load_prices
 
-    rows = shortlist_rows(answer(Results(table), Query.parse(query)))
-    return pd.DataFrame(rows, columns=list(SHORTLIST_COLUMNS))
+    results, parsed = Results(table), Query.parse(query)
+    rates = linked_rates(parsed.shared_prices) if parsed.shared_prices else NO_RATES
+    if prices:
+        rates, problems = load_prices(Path(prices).read_bytes(), os.fspath(prices), results)
+        if not rates.quotes:
+            raise ValueError("prices: no price could be read: " + "; ".join(map(str, problems)))
+        for problem in problems:
+            warnings.warn(str(problem), stacklevel=2)
+    return pd.DataFrame(shortlist_rows(answer(results, parsed, rates)), columns=list(SHORTLIST_COLUMNS))

@@ -38,11 +38,8 @@ class Answer:
         merit = np.where(group == _RANKED, value, np.where(meets, scores.tps[best], -closeness))
         self._order = np.lexsort((selection.id_order, np.where(meets, scores.ttft[best], 0), -merit, group))
 
-        # Own curves take no place from a published one, and lead only when they are all there is.
-        contends = ~selection.own & (group != _APART)
-        if not contends.any():
-            contends = group != _APART if (group != _APART).any() else np.ones(len(group), dtype=bool)
-        self._contends = contends
+        # Curves listed apart take the headline only when they are all there is.
+        self._contends = contends = selection.contenders | (not selection.contenders.any())
         self._ranked = contends & (group == _RANKED)
         self._guest = ~contends & (group == _RANKED)
         self._places = np.empty(len(group), dtype=int)

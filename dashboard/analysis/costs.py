@@ -50,6 +50,14 @@ def token_cost_text(rates: Rates, system_hourly_cost: float, system_tps: float) 
     return f"{cost} per million output tokens at {exact(rates.utilization * 100)}% utilisation"
 
 
+def reading_cost_text(rates: Rates, reading: Reading) -> str | None:
+    """The buyer's price, and what it makes tokens cost at the reading."""
+    if not (reading.point and reading.hourly_cost):
+        return None
+    tokens = token_cost_text(rates, reading.hourly_cost, reading.point.system_tps)
+    return f"{quote_text(rates.quotes[reading.curve.id], rates.currency)}: {tokens}"
+
+
 def cost_figures(rates: Rates, curve_id: str, system_hourly_cost: float | None, system_tps: float) -> tuple[Any, ...]:
     """COST_COLUMNS for one system at one measured point; all null without a price."""
     quote = rates.quotes.get(curve_id)

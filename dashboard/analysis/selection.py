@@ -123,6 +123,14 @@ class Selection:
         return {index: reason for index, reason in reasons.items() if reason}
 
     @cached_property
+    def contenders(self) -> Flags:
+        """The curves that may lead: the published ones, else the user's own that are not listed apart."""
+        comparable = np.ones(len(self.shown), dtype=bool)
+        comparable[list(self.apart)] = False
+        published: Flags = comparable & ~self.own
+        return published if published.any() else comparable
+
+    @cached_property
     def id_order(self) -> Indices:
         """Each shown curve's rank by ID: the last tie-break, so that row order never matters."""
         return np.argsort(np.argsort([curve.id for curve in self.shown]))

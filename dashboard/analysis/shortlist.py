@@ -4,6 +4,7 @@ from typing import Any
 
 from dashboard.analysis import wording
 from dashboard.analysis.capacity import Answer
+from dashboard.analysis.costs import COST_COLUMNS, cost_columns
 from dashboard.analysis.reading import Reading
 from dashboard.results.point import Point
 
@@ -18,6 +19,7 @@ SHORTLIST_COLUMNS = (
     *("rank", "label", "meets", "value", "value_unit", "at_least", "ttft_ms", "ttft_percentile"),
     *Point._fields,
     *(f"{step}_{name}" for step in ("next", "further") for name in _STEP_FIELDS),
+    *COST_COLUMNS,
     *("would_rank", "unranked", "level", "depends_on_gap", "estimate", "notes"),
 )
 
@@ -38,6 +40,7 @@ def _row(answer: Answer, reading: Reading) -> dict[str, Any]:
     point, lead, query = reading.point, answer.lead_over(reading), answer.query
     row: dict[str, Any] = dict.fromkeys(SHORTLIST_COLUMNS)
     row |= point._asdict() if point else {name: getattr(reading.curve.head, name) for name in _OF_THE_CURVE}
+    row |= cost_columns(answer.rates, reading)
     if point and (bound := point.ttft_bound(query.ttft_percentile)):
         row["ttft_percentile"], row["ttft_ms"] = bound
     for prefix, step in (("next", reading.next_step), ("further", reading.further_step)):

@@ -18,14 +18,6 @@ from dashboard.analysis.selection import Selection
 from dashboard.results.point import Point
 
 
-def contenders(selection: Selection) -> Flags:
-    """The curves that may lead: the published ones, else the user's own that are not listed apart."""
-    comparable = np.ones(len(selection.shown), dtype=bool)
-    comparable[list(selection.apart)] = False
-    published: Flags = comparable & ~selection.own
-    return published if published.any() else comparable
-
-
 class Sizing:
     """Every curve's cheapest fleet, best first: by cost where there are prices, else by accelerators.
 
@@ -46,7 +38,7 @@ class Sizing:
         cost, owners = self._cost.round(9), selection.owners
         ties = (self._accelerators, self._systems, self._load, scores.ttft)
         points = _least_per_curve(scores, scores.qualifies & has_demand(query), (cost, *ties))
-        self._contenders = contends = contenders(selection)
+        contends = selection.contenders
         self.by_cost = bool(np.isfinite(cost[points][contends[owners[points]]]).any())
         keys = [key[points] for key in ((cost, *ties) if self.by_cost else ties)]
         apart = np.isin(owners[points], list(selection.apart))
@@ -116,7 +108,7 @@ class Sizing:
         return fleet.curve.points[fleet.at - int(self.selection.starts[self._position(fleet)])]
 
     def contends(self, fleet: Fleet) -> bool:
-        return bool(self._contenders[self._position(fleet)])
+        return bool(self.selection.contenders[self._position(fleet)])
 
     def is_apart(self, fleet: Fleet) -> bool:
         return self._position(fleet) in self.selection.apart

@@ -10,7 +10,6 @@ from dashboard.analysis.boxes import Box
 from dashboard.analysis.capacity import Answer
 from dashboard.analysis.curves import Curve, Floats, Indices
 from dashboard.analysis.leads import LEVEL
-from dashboard.analysis.sizing import contenders
 
 
 class Standing(NamedTuple):
@@ -42,7 +41,7 @@ def regions(answer: Answer) -> list[Region]:
     """They do not overlap, and outside them no system meets the limits. The query's own limits play no part."""
     scores, selection = answer.scores, answer.selection
     owners, speed, ttft, value = selection.owners, scores.speed, scores.ttft, scores.value
-    points = np.flatnonzero(scores.online & contenders(selection)[owners] & np.isfinite(speed + ttft))
+    points = np.flatnonzero(scores.online & selection.contenders[owners] & np.isfinite(speed + ttft))
     # The shortlist's order. Points without a value sort last.
     points = points[np.lexsort((selection.id_order[owners[points]], ttft[points], -value[points]))]
     ranked = points[np.isfinite(value[points])]

@@ -12,6 +12,7 @@ from dashboard.results.text import counted
 INK, MUTED, PAPER = "#16191e", "#4d5561", "#ffffff"
 PAGE_WIDTH = 504
 SLIDE = (960, 540)
+_SLIDE_FITS = ((1, 270), (0.9, 370), (0.8, 370), (0.72, 370), (0.72, 450))  # type scale and legend width
 _LEADING = 1.3
 _SWATCH = 3.4  # in ems
 _SPARE = 0.985  # of a line is used, to allow for a viewer's slightly wider substitute font
@@ -119,8 +120,11 @@ class _Column:
 def poster(spec: ChartSpec, caption: Caption, face: Typeface, size: Literal["page", "slide"] = "page") -> Drawing:
     """A page's width and as tall as its text needs; or a 16:9 slide, which grows only if small type will not fit."""
     if size == "slide":
-        attempts = (_slide(spec, caption, face, scale) for scale in (1, 0.9, 0.8, 0.72))
-        return next((one for one in attempts if one.height == SLIDE[1]), None) or _slide(spec, caption, face, 0.72)
+        for scale, legend_width in _SLIDE_FITS:
+            slide = _slide(spec, caption, face, scale, legend_width)
+            if slide.height == SLIDE[1]:
+                break
+        return slide
     page = _Column(face, 16, PAGE_WIDTH - 16, 14)
     page.heading(caption, 13.5)
     page.plot(spec, 280, 8.5)
@@ -144,9 +148,9 @@ def figure(spec: ChartSpec, face: Typeface, width: float, height: float, *, lege
     return _on_paper(width, column.y + 1, column.shapes, spec.title)
 
 
-def _slide(spec: ChartSpec, caption: Caption, face: Typeface, scale: float) -> Drawing:
+def _slide(spec: ChartSpec, caption: Caption, face: Typeface, scale: float, legend_width: float) -> Drawing:
     left, right = 32, SLIDE[0] - 32
-    split = right - (270 if scale == 1 else 370) if spec.series else right
+    split = right - legend_width if spec.series else right
     top = _Column(face, left, right, 22)
     top.heading(caption, 20 * max(scale, 0.85))
     legend = _Column(face, split + 16, right, top.y + 6)

@@ -2,7 +2,7 @@ import click
 
 from dashboard.analysis import wording
 from dashboard.analysis.capacity import Answer, answer
-from dashboard.analysis.costs import quote_text, token_cost_text
+from dashboard.analysis.costs import reading_cost_text
 from dashboard.analysis.query import Query, spell
 from dashboard.analysis.rates import Rates
 from dashboard.analysis.shortlist import SHORTLIST_COLUMNS, notes, shortlist_rows
@@ -22,7 +22,7 @@ from dashboard.results.text import counted, listed, to_csv
 def command(sources: Sources, rates: Rates, query: Query, output_format: str) -> None:
     """Rank systems by what they carry within your limits."""
     found = answer(sources.results, query, rates)
-    _say_what_is_left_out(sources, found)
+    say_what_is_left_out(sources, found)
     if output_format == "json":
         print_data(capacity_json(found, sources.problems))
     elif output_format == "csv":
@@ -38,15 +38,14 @@ def _lines(found: Answer) -> list[str]:
         curve = reading.curve
         lines += ["", f"{reading.rank or '–':>3}  {curve.label}: {wording.figure(found, reading)}"]
         details = [" · ".join(wording.operating_point(found, reading))] if reading.point else []
-        if reading.point and reading.hourly_cost:
-            tokens = token_cost_text(found.rates, reading.hourly_cost, reading.point.system_tps)
-            details.append(f"{quote_text(found.rates.quotes[curve.id], found.rates.currency)}: {tokens}")
+        if cost := reading_cost_text(found.rates, reading):
+            details.append(cost)
         details += [f"{wording.standing(curve)} · {curve.id}", *notes(found, reading)]
         lines += [f"     {detail}" for detail in details]
     return lines
 
 
-def _say_what_is_left_out(sources: Sources, found: Answer) -> None:
+def say_what_is_left_out(sources: Sources, found: Answer) -> None:
     if excluded := found.selection.excluded:
         changes = found.selection.admitting(found.query)
         fixes = [f"{flag(name)} {spell(value)}" if value else f"no {flag(name)}" for name, value in changes.items()]

@@ -4,7 +4,7 @@ import click
 
 from dashboard.analysis.query import Query
 from dashboard.analysis.rates import Rates
-from dashboard.cli.capacity import _say_what_is_left_out
+from dashboard.cli.capacity import say_what_is_left_out
 from dashboard.cli.prices import with_prices
 from dashboard.cli.query import READING_FLAGS, with_query
 from dashboard.cli.sources import Sources, with_sources
@@ -39,7 +39,7 @@ def command(sources: Sources, rates: Rates, query: Query, output: Path, notices:
     job = Job.of(sources.results, query, rates, notices=chosen_notices(notices))
     file = export(job, kind)
     write_file(output, file.content)
-    _say_what_is_left_out(sources, job.shown)
+    say_what_is_left_out(sources, job.shown)
     remedies = {job.left_out: " --include-other adds them.", job.confidential: " Use --for-vendors."}
     for warning in file.warnings:
         click.echo(f"Warning: {warning}{remedies.get(warning, '')}", err=True)

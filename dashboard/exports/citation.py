@@ -10,11 +10,11 @@ from dashboard.analysis.selection import round_name
 from dashboard.exports.notices import Notices, configured_notices
 from dashboard.results.metrics import basis_text
 from dashboard.results.models import dataset_name, model_name
+from dashboard.results.point import FICTIONAL_BASIS
 from dashboard.results.text import listed
 
 GUIDELINES = "https://github.com/mlcommons/policies/blob/master/MLPerf_Results_Messaging_Guidelines.adoc"
 FICTIONAL = "Fictional demonstration data: no system was measured, and these are not MLPerf results."
-_FICTIONAL_BASIS = "invented for a demonstration"
 _DIFFERENCES: dict[str, Callable[[Curve], str | int | None]] = {
     "accelerator count": lambda curve: curve.head.accelerators,
     "review status": lambda curve: curve.head.status,
@@ -23,6 +23,7 @@ _DIFFERENCES: dict[str, Callable[[Curve], str | int | None]] = {
     "version": lambda curve: curve.head.round and round_name(curve.head.round),
     "workload": lambda curve: curve.head.workload,
 }
+_IN_WORDS: dict[object, str] = {None: "not stated", 0: "CPU only"}
 
 
 def footnote(
@@ -68,7 +69,7 @@ def citation(answer: Answer, reading: Reading, notices: Notices | None = None) -
 
 
 def is_fictional(curve: Curve) -> bool:
-    return curve.head.status_basis == _FICTIONAL_BASIS
+    return curve.head.status_basis == FICTIONAL_BASIS
 
 
 def is_mlperf(curve: Curve) -> bool:
@@ -162,7 +163,7 @@ def _differences(answer: Answer, curves: Sequence[Curve]) -> str:
     for name, value_of in _DIFFERENCES.items():
         values = sorted({value_of(curve) for curve in curves}, key=lambda value: (value is None, value))
         if len(values) > 1:
-            found.append(f"{name} ({', '.join('not stated' if value is None else str(value) for value in values)})")
+            found.append(f"{name} ({', '.join(_IN_WORDS.get(value, str(value)) for value in values)})")
     sentences = [f"The systems differ in {listed(found)}."] if found else []
     partly_used = []
     for curve in curves:

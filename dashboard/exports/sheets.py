@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from dashboard.analysis import wording
-from dashboard.analysis.costs import cost_columns, quote_text
+from dashboard.analysis.costs import quote_text
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.reading import Reading
 from dashboard.analysis.shortlist import shortlist_rows
@@ -85,7 +85,7 @@ def shortlist_sheet(job: Job) -> Sheet:
         *_columns(*_DESCRIPTION, "requirement"),
     ]
     rows = (
-        _in_words(row, reading.curve) | _costs(job, reading) | {"requirement": requirement}
+        _in_words(row, reading.curve) | {"quote": _quote(job, reading), "requirement": requirement}
         for row, reading in zip(shortlist_rows(answer), answer.readings, strict=True)
     )
     return Sheet.of("Shortlist", columns, rows, frozen=2)
@@ -177,18 +177,17 @@ def _columns(*keys: str) -> list[Column]:
 def _cost_columns(job: Job) -> list[Column]:
     currency = job.whole.rates.currency
     return [
-        Column("hourly_cost", f"Hourly cost used ({currency})", 12, HUNDREDTHS),
+        Column("system_hourly_cost", f"Hourly cost used ({currency})", 12, HUNDREDTHS),
         Column("cost_per_million_output_tokens", f"Cost per million output tokens ({currency})", 14, SMALL),
         Column("quote", "Price used", 30, wraps=True),
         Column("utilization", "Utilisation (share of paid hours)", 12, HUNDREDTHS),
     ] * (job.query.rank_by == "dollar")
 
 
-def _costs(job: Job, reading: Reading) -> dict[str, Any]:
-    rates, curve_id = job.whole.rates, reading.curve.id
-    costs = cost_columns(rates, reading)
-    quote = rates.quotes.get(curve_id)
-    return costs | {"hourly_cost": reading.hourly_cost, "quote": quote and quote_text(quote, rates.currency)}
+def _quote(job: Job, reading: Reading) -> str | None:
+    rates = job.whole.rates
+    quote = rates.quotes.get(reading.curve.id)
+    return quote_text(quote, rates.currency) if quote else None
 
 
 def _measures(job: Job, costs: Sequence[Column] = ()) -> list[Column]:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import yaml
 
 from dashboard.readers.loader import read_paths
-from dashboard.results.point import AVAILABILITIES, PERCENTILES, STATUSES, Point
+from dashboard.results.point import AVAILABILITIES, FICTIONAL_BASIS, PERCENTILES, STATUSES, Point
 
 MODELS = {"Fable-70B": "concurrency", "Figment-Agent": "agentic_inference", "Tall-Tale-8B": "concurrency"}
 _MAKERS = ("Acme", "Example", "Imaginary", "Make-Believe", "Nowhere", "Placeholder", "Pretend", "Unreal")
@@ -55,7 +55,7 @@ def fictional_points(count: int, seed: int = 0) -> list[Point]:
     return [
         point._replace(
             status=statuses[point.source_path or ""],
-            status_basis="invented for a demonstration",
+            status_basis=FICTIONAL_BASIS,
             obtained="generated; no system was measured",
         )
         for point in points

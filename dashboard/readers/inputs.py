@@ -74,9 +74,17 @@ def unpacked(paths: Iterable[str | os.PathLike[str]]) -> Iterator[Unpacked]:
 def unpacked_upload(folder: str | os.PathLike[str]) -> Iterator[Unpacked]:
     """The same for a folder of files saved under the user's names for them. The folder's own path is never shown."""
     base = Path(folder).resolve()
-    roots = [Root(path, path.name) for path in sorted(base.iterdir()) if not is_litter(path.name)]
+    roots = [_uploaded_root(path) for path in sorted(base.iterdir()) if not is_litter(path.name)]
     with _unpacked(roots, Unpacked(_names={str(base): ""}, _fences=[base])) as inputs:
         yield inputs
+
+
+def _uploaded_root(path: Path) -> Root:
+    """A second archive of the same name is saved in a folder of its own, where it would not be unpacked."""
+    inside = list(path.iterdir()) if path.is_dir() else []
+    if len(inside) == 1 and inside[0].is_file() and is_archive(inside[0]):
+        return Root(inside[0], f"{path.name}/{inside[0].name}")
+    return Root(path, path.name)
 
 
 @contextlib.contextmanager

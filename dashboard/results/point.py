@@ -12,6 +12,7 @@ AVAILABILITIES: tuple[Availability, ...] = get_args(Availability)
 DIVISIONS = ("Standardized", "Serviced", "RDI")
 PERCENTILES: tuple[Percentile, ...] = get_args(Percentile)
 OWN_PREFIX = "own-"
+FICTIONAL_BASIS = "invented for a demonstration"  # the status basis that marks generated curves
 
 
 class Point(NamedTuple):

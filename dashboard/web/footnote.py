@@ -26,7 +26,11 @@ def source_note(visit: Visit, curves: Sequence[Curve]) -> Children:
     if len(readings) == len(curves):
         below = [f"Requirement: {wording.requirement(visit.query)}.", *paragraphs]
         buttons.append(copy_table_button(shortlist_table(answer, readings), below))
-    return [*(html.P(_linked(text)) for text in paragraphs), html.P(buttons, className="copy-buttons")]
+    return [*with_live_links(paragraphs), html.P(buttons, className="copy-buttons")]
+
+
+def with_live_links(paragraphs: Sequence[str]) -> list[Children]:
+    return [html.P(_linked(text)) for text in paragraphs]
 
 
 def _linked(text: str) -> Children:

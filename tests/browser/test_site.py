@@ -53,7 +53,7 @@ def faults_in_every_look(page):
         page.wait_for_function(_CHARTS_FIT)
         for theme in ("dark", "light"):
             page.evaluate("theme => document.documentElement.dataset.bsTheme = theme", theme)
-            page.wait_for_function("() => document.getAnimations().length === 0")
+            page.evaluate("document.getAnimations().forEach(transition => transition.finish())")
             found = accessibility_faults(page) + ["overflows"] * overflows_sideways(page)
             faults += [(viewport["width"], theme, fault) for fault in found]
     return faults

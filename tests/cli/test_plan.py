@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+import dashboard
 from tests.plans import APPLICATIONS_CSV, GOOGLE, NVIDIA, PRICES_CSV, RUBIN
 
 
@@ -41,6 +42,19 @@ def test_csv_follows_the_filters_and_holds_workload_cost_and_price(run, files):
     assert wanted.items() <= rows[0].items()
     assert float(rows[0]["cost_per_million_output_tokens"]) == pytest.approx(40e6 / 3600 / float(rows[0]["system_tps"]))
     assert "No system meets" in rows[2]["notes"]
+
+
+def test_a_ranking_per_dollar_carries_its_prices_in_json_and_in_python(run, files):
+    query = {"model": "qwen3_6-35b-a3b", "min_interactivity": 30, "rank_by": "dollar"}
+    flags = [part for name, value in query.items() for part in (f"--{name.replace('_', '-')}", value)]
+    rows = json.loads(run("capacity", *flags, *files[1:], "--format", "json").stdout)["readings"]
+    assert {row["curve_id"]: row["price"] for row in rows if row["meets"]} == {RUBIN: 60, NVIDIA: 36, GOOGLE: 40}
+    best = rows[0]
+    assert best["cost_per_million_output_tokens"] == pytest.approx(best["price"] * 1e6 / 3600 / best["system_tps"])
+    in_python = dashboard.capacity(dashboard.load(), prices=files[2], **query)
+    assert list(in_python["value"][:3]) == [row["value"] for row in rows[:3]]
+    with pytest.raises(ValueError, match=r"no price could be read: .*apps\.csv"):
+        dashboard.capacity(dashboard.load(), prices=files[0], **query)
 
 
 def test_a_bad_row_is_named_and_the_rest_are_planned(run, files):

@@ -1,10 +1,12 @@
 import io
 import shutil
 import tempfile
+from pathlib import Path
 
 import pytest
 
 from dashboard.readers import limits, read_paths, template_csv
+from dashboard.readers.fictional import write_tree
 from dashboard.results.catalog import BUNDLED_CATALOG
 from dashboard.results.own import as_own
 from dashboard.web.app import create_app
@@ -89,6 +91,15 @@ def test_files_of_one_name_are_all_read_and_no_name_leaves_the_folder(upload):
     names = ("a.csv", "a.csv", "../../a.csv", "/c.csv", "C:\\runs\\é.csv")
     response = upload(*((name, f"{HEADER}box {n},fable,1,100,90,50") for n, name in enumerate(names)))
     assert len(curves_in(response)) == len(names)
+
+
+def test_two_archives_of_one_name_are_both_unpacked(upload, tmp_path):
+    archives = []
+    for seed in (1, 2):
+        write_tree(tmp_path / str(seed), 1, seed)
+        archive = shutil.make_archive(tmp_path / f"run{seed}", "zip", tmp_path / str(seed))
+        archives.append(("run.zip", Path(archive).read_bytes()))
+    assert [len(curve.points) for curve in curves_in(upload(*archives))] == [10, 10]
 
 
 def test_a_file_that_is_no_result_is_explained_under_its_name(upload):

@@ -172,8 +172,9 @@ def _curve_columns(files: CurveFiles, runs: list[_Run], system: Document, layout
     named = first("model_name") or next((run.model for run in runs if run.model), None) or first("model_id")
     model = model_of(named) or model_id(stated(model_folder) or UNKNOWN_MODEL)
     source_format, round_ = _FORMAT_AND_ROUND[layout]
+    identity = (details["organization"], *files.lineage[-4:], key)
     return details | {
-        "curve_id": result_id[0] if result_id else local_id(model, "/".join(files.lineage[-4:]) + str(key or "")),
+        "curve_id": result_id[0] if result_id else local_id(model, identity),
         "result_id": result_id[0] if result_id else None,
         "round": result_id[1] if result_id else round_,
         "system": details["system"] or stated(system_folder) or "Unnamed system",

@@ -10,6 +10,7 @@ from dashboard.web import controls
 from dashboard.web.chart_panels import CHART_REGIONS, CURVE_CHARTS, LATER_CHARTS, main_panel
 from dashboard.web.copying import copy_button
 from dashboard.web.focused import focused
+from dashboard.web.footnote import with_live_links
 from dashboard.web.markup import Children
 from dashboard.web.page import Page, Slots
 from dashboard.web.pages.compare.checklist import checklist_table, other_details
@@ -133,7 +134,7 @@ def _sources(visit: Visit) -> Children:
     said = [" ".join(statement(pair).lines) for pair in pairs]
     text = "\n".join([*said, f"Requirement: {wording.requirement(visit.query)}. Ratios are our own.", *paragraphs])
     button = html.P(copy_button("Copy comparison", text), className="copy-buttons") if pairs else None
-    return [*map(html.P, paragraphs), button]
+    return [*with_live_links(paragraphs), button]
 
 
 PAGE = Page(

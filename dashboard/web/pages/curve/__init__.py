@@ -16,7 +16,7 @@ from dashboard.results.point import OWN_PREFIX
 from dashboard.web import controls
 from dashboard.web.chart_panels import CHART_REGIONS, CURVE_CHARTS, LATER_CHARTS, concurrency_panels, main_panel
 from dashboard.web.focused import focus_on, focused, without_notices_on_model
-from dashboard.web.footnote import source_note
+from dashboard.web.footnote import source_note, with_live_links
 from dashboard.web.markup import Children
 from dashboard.web.page import Page, Slots
 from dashboard.web.pages.curve.facts import provenance, system_facts
@@ -132,7 +132,7 @@ def _compare_link(visit: Visit, curve: Curve) -> Children:
 def _cite(visit: Visit, curve: Curve) -> Children:
     if not _has_limits(visit):
         ask = "Set a first-token limit or a speed floor above to get a citation. Peak throughput is not cited here."
-        return [warning(ask), *map(html.P, footnote(visit.answer, [curve]))]
+        return [warning(ask), *with_live_links(footnote(visit.answer, [curve]))]
     claim = citation(visit.answer, reading_in(visit.answer, curve)).partition("\n")[0]
     return [html.Blockquote(claim, className="citation"), source_note(visit, [curve])]
 

@@ -7,6 +7,7 @@ from dash.development.base_component import Component
 
 from dashboard.analysis import wording
 from dashboard.analysis.capacity import MOST_IN_COLOUR
+from dashboard.analysis.costs import reading_cost_text
 from dashboard.analysis.reading import Reading
 from dashboard.charts.style import GREY, style_of
 from dashboard.results.metrics import THROUGHPUT, amount
@@ -71,6 +72,7 @@ def _row(visit: Visit, reading: Reading) -> Component:
         visit, "×", f"hide {curve.id}", className="hide", label=f"Hide {curve.label}", hide=(*query.hide, curve.id)
     )
     details = wording.operating_point(answer, reading)
+    cost = query.rank_by == "dollar" and reading_cost_text(answer.rates, reading)
     remarks = " ".join(wording.remarks(answer, reading))
     return html.Li(
         [
@@ -82,6 +84,7 @@ def _row(visit: Visit, reading: Reading) -> Component:
             html.Div(
                 [
                     html.P(" · ".join([*details, *_plain_standing(reading)])),
+                    cost and html.P(cost),
                     html.P([*steps, _colour_link(visit, reading, in_colour)], className="steps"),
                     remarks and html.P(remarks),
                     doubt and warning(doubt),
