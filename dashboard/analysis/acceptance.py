@@ -83,8 +83,11 @@ class Acceptance:
         meeting = [point for point, meets in zip(self.delivered.points, reading.qualifying, strict=True) if meets]
         alike = [point for point in meeting if not self._unlike_under_limits(point, promised)]
         best = max(alike, key=lambda point: point.system_tps, default=None)
-        if best and self._enough(best, promised):
-            return Outcome("pass", promised, best)
+        # Fleets are sized on the published load, so as many tokens for fewer users is no pass.
+        as_loaded = [point for point in alike if point.concurrency >= promised.concurrency]
+        proof = max(as_loaded, key=lambda point: point.system_tps, default=None)
+        if proof and self._enough(proof, promised):
+            return Outcome("pass", promised, proof)
         # A gap between measured points is no shortfall: only a run at the published concurrency can show one.
         twin = next((point for point in self.delivered.steps if point.concurrency == promised.concurrency), None)
         if twin is None:
@@ -104,9 +107,10 @@ class Acceptance:
             return f"Not comparable: {outcome.why}."
         promised = f"{amount(outcome.published.system_tps)} published"
         carried = f"No comparable point meets them, against {promised}"
-        if outcome.delivered:
+        if point := outcome.delivered:
+            where = f" at {wording.load(point)}" * (point.concurrency != outcome.published.concurrency)
             carried = (
-                f"It carries {THROUGHPUT.text(outcome.delivered.system_tps)}, against {promised} ({outcome.difference})"
+                f"It carries {THROUGHPUT.text(point.system_tps)}{where}, against {promised} ({outcome.difference})"
             )
         because = f": {outcome.why}" if outcome.why else ""
         if outcome.verdict == "pass" and self.failures:

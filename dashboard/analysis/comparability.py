@@ -17,6 +17,7 @@ Verdict = Literal["differs", "not disclosed", "same"]
 VERDICTS: tuple[Verdict, ...] = ("differs", "not disclosed", "same")  # the most serious first
 
 _ACCURACY_MARGIN = 0.01
+_LENGTH_MARGIN = 0.10
 _SCORE_NAMES = {
     "swe_bench": "SWE-bench",
     "deepseek_r1_accuracy": "exact match",
@@ -86,6 +87,20 @@ def _close_scores(first: str, second: str) -> bool:
     return all(abs(ours[name] - theirs[name]) <= _ACCURACY_MARGIN * max(ours[name], theirs[name]) for name in ours)
 
 
+def _lengths(point: Point) -> str | None:
+    if point.source_kind == "mlperf":
+        return point.dataset and "set by the dataset"
+    if point.input_tokens_mean and point.output_tokens_mean:
+        return f"{point.input_tokens_mean:,.0f} tokens in, {point.output_tokens_mean:,.0f} out"
+    return None
+
+
+def _close_lengths(first: str, second: str) -> bool:
+    ours, theirs = ([int(n) for n in re.findall(r"\d+", text.replace(",", ""))] for text in (first, second))
+    pairs = zip(ours, theirs, strict=False)
+    return len(ours) == len(theirs) and all(abs(a - b) <= _LENGTH_MARGIN * max(a, b) for a, b in pairs)
+
+
 def _chip(point: Point) -> str | None:
     return point.cpu and f"{point.cpu} (CPU only)" if point.accelerators == 0 else point.accelerator
 
@@ -112,6 +127,7 @@ DIVISION = Fact("Division", lambda p: p.division)
 MODEL = Fact("Model", lambda p: model_name(p.model))
 ACCURACY = Fact("Accuracy", _scores, _close_scores)
 DATASET = Fact("Dataset", lambda p: p.dataset and dataset_name(p.dataset))
+LENGTHS = Fact("Prompt and reply lengths", _lengths, _close_lengths)
 WORKLOAD = Fact("Workload", lambda p: p.workload)
 CHIP = Fact("Accelerator", _chip, _same_chip)
 ACCELERATORS_USED = Fact("Accelerators used", lambda p: _count(p.accelerators_used))
@@ -139,7 +155,7 @@ CHECKLIST = (
         "Speed can be bought with worse answers. Scores within 1% of each other count as the same here.",
         (MODEL, ACCURACY),
     ),
-    Item("Dataset and workload kind", "Prompt and reply lengths change every figure.", (DATASET, WORKLOAD)),
+    Item("Dataset and workload kind", "Prompt and reply lengths change every figure.", (DATASET, LENGTHS, WORKLOAD)),
     Item(
         "Accelerators and nodes",
         "More hardware carries more and costs more, and a point may use only part of a system.",
@@ -162,7 +178,7 @@ CHECKLIST = (
     Item("Who ran it", "Each submitter tunes its own runs and chooses where to measure.", (SUBMITTER,)),
 )
 SOFTWARE_FACTS = (PRECISION, SPECULATION, SOFTWARE)
-WARNED_OF = (ACCELERATORS_USED, *SOFTWARE_FACTS, DIVISION, STATUS, AVAILABILITY, SPEED_BASIS, DATASET)
+WARNED_OF = (ACCELERATORS_USED, *SOFTWARE_FACTS, DIVISION, STATUS, AVAILABILITY, SPEED_BASIS, DATASET, ACCURACY)
 
 
 def compared_point(reading: Reading) -> Point:
@@ -185,7 +201,7 @@ def checklist(readings: Sequence[Reading]) -> list[Check]:
 def comparability_line(answer: Answer) -> str | None:
     """What sets the ranked systems apart at their readings; None if nothing does. Of many, it looks at the featured."""
     ranked = [reading for reading in answer.featured if reading.rank or reading.would_rank]
-    points = [reading.point for reading in ranked if reading.point]
+    points = list(map(compared_point, ranked))
     if len(points) < 2:
         return None
     findings = [fact.across(points) for fact in WARNED_OF]

@@ -45,16 +45,16 @@ def quote_text(quote: Quote, currency: str) -> str:
     return f"{text}, over {exact(quote.years)} year{'s' * (quote.years != 1)}, with {power}"
 
 
-def token_cost_text(rates: Rates, system_hourly_cost: float, system_tps: float) -> str:
+def token_cost_text(rates: Rates, system_hourly_cost: float, system_tps: float, *, at_most: bool) -> str:
     cost = money(rates.per_million_tokens(system_hourly_cost, system_tps) or 0, rates.currency)
-    return f"{cost} per million output tokens at {exact(rates.utilization * 100)}% utilisation"
+    return f"{'at most ' * at_most}{cost} per million output tokens at {exact(rates.utilization * 100)}% utilisation"
 
 
 def reading_cost_text(rates: Rates, reading: Reading) -> str | None:
     """The buyer's price, and what it makes tokens cost at the reading."""
     if not (reading.point and reading.hourly_cost):
         return None
-    tokens = token_cost_text(rates, reading.hourly_cost, reading.point.system_tps)
+    tokens = token_cost_text(rates, reading.hourly_cost, reading.point.system_tps, at_most=reading.at_least)
     return f"{quote_text(rates.quotes[reading.curve.id], rates.currency)}: {tokens}"
 
 

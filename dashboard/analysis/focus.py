@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from dashboard.analysis.capacity import Answer
+from dashboard.analysis.comparability import DATASET, LENGTHS
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.query import Query
 from dashboard.analysis.rates import Rates
@@ -41,4 +42,8 @@ def why_no_ratio(first: Curve, second: Curve) -> str | None:
         return reason
     if first.head.source_kind != second.head.source_kind:
         return "one is not an MLPerf run, and has its own prompts and timing"
+    if first.head.source_kind != "mlperf":
+        for finding in (fact.across((first.head, second.head)) for fact in (LENGTHS, DATASET)):
+            if finding.verdict == "differs":
+                return f"their prompts differ ({' against '.join(map(str, finding.values))})"
     return None

@@ -35,7 +35,7 @@ def headline(rounds: Sequence[Round]) -> str:
         return "There are no MLPerf Inference results to show."
     round, best = max(winners, key=lambda winner: WHOLE_SYSTEM.value(winner[1]))
     figure = amount(WHOLE_SYSTEM.value(best))
-    return f"The best Llama 2 70B result so far is {figure} tokens/s, in v{round.round} on {size(best)}."
+    return f"The best Llama 2 70B 99.9% Server result is {figure} tokens/s, in v{round.round} on {size(best)}."
 
 
 def summary(rounds: Sequence[Round]) -> str:

@@ -1,5 +1,7 @@
 """A sizing in words. Page, terminal and files all take their sentences from here."""
 
+from collections.abc import Sequence
+
 from dashboard.analysis import wording
 from dashboard.analysis.costs import money, price_unit, quote_text, quoted_price, token_cost_text
 from dashboard.analysis.fleet import Fleet
@@ -37,6 +39,15 @@ def systems(fleet: Fleet) -> str:
     return "at most " * fleet.at_most + counted(fleet.systems, "system")
 
 
+def accelerators(fleets: Sequence[Fleet]) -> str:
+    """Of the fleets that state a count. A point may use only part of its system, which is still bought whole."""
+    used = sum(fleet.accelerators or 0 for fleet in fleets)
+    held = sum(
+        max(one.accelerators, one.systems * (one.curve.head.accelerators or 0)) for one in fleets if one.accelerators
+    )
+    return f"{used:,} of {held:,} accelerators in use" if used < held else counted(used, "accelerator")
+
+
 def cost(sizing: Sizing, fleet: Fleet) -> str:
     if fleet.hourly_cost is None:
         return sizing.unpriced(fleet) or ""
@@ -46,14 +57,16 @@ def cost(sizing: Sizing, fleet: Fleet) -> str:
 def headline(sizing: Sizing) -> str:
     best, need, currency = sizing.best, demand(sizing.query), sizing.rates.currency
     if best is None and sizing.count:
-        return "Only curves that are not comparable with MLPerf results meet your limits."
+        if all(map(sizing.is_apart, sizing.fleets)):
+            return "Only curves that are not comparable with MLPerf results meet your limits."
+        return "No published system meets your limits: only what you added does."
     if best is None:
         return wording.headline(sizing.answer)
     name, fleet = wording.named(best.curve), systems(best)
     if best.hourly_cost:
         fleet += f", {money(best.hourly_cost, currency)} an hour"
     elif best.accelerators:
-        fleet += f" with {counted(best.accelerators, 'accelerator')}"
+        fleet += f" with {accelerators([best])}"
     if sizing.ranked_count < 2:
         return f"{name} serves {need} on {fleet}."
     second = sizing.leaders[1]
@@ -142,15 +155,15 @@ def cost_sum(sizing: Sizing, fleet: Fleet) -> str | None:
 def particulars(sizing: Sizing, fleet: Fleet) -> list[str]:
     """The fleet's size and the measured point behind it, as short phrases."""
     point = sizing.point(fleet)
-    parts = [counted(fleet.accelerators, "accelerator")] if fleet.accelerators else []
+    parts = [accelerators([fleet])] if fleet.accelerators else []
     if (used := wording.accelerators_used(point)) and "of" in used:
-        parts[0] += f" in use ({used} a system)"
+        parts[0] += f" ({used} a system)"
     estimated = " (MLC Estimated Power)" if point.power_estimated else ""
     parts.append(f"{power(fleet.power_kw)} provisioned{estimated}" if fleet.power_kw else "no power figure")
     parts.append(f"first token {wording.ttft(point, sizing.query.ttft_percentile)}")
     parts.append(metrics.INTERACTIVITY.text(point.interactivity) if point.interactivity else "speed not reported")
     if fleet.system_hourly_cost:
-        parts.append(token_cost_text(sizing.rates, fleet.system_hourly_cost, fleet.system_tps))
+        parts.append(token_cost_text(sizing.rates, fleet.system_hourly_cost, fleet.system_tps, at_most=fleet.at_most))
     return parts
 
 
@@ -183,6 +196,8 @@ def remarks(sizing: Sizing, fleet: Fleet) -> list[str]:
         notes.append("Level with no. 1: under 5% apart.")
     if fleet.at_most:
         notes.append(f"Its curve ends at {wording.load(fleet.curve.steps[-1])}, within your limits.")
+    if not fleet.hourly_cost and (fewest := sizing.fewest_systems(fleet)) < fleet.systems:
+        notes.append(f"With more of each system in use, {counted(fewest, 'system')} would do.")
     slower = (query.tokens_per_s or 0) / (fleet.system_tps * (1 - LEVEL))
     if slower > fleet.systems - query.spares:
         notes.append("A close fit: two runs of one system may differ by 5%, and 5% less would not cover the demand.")
@@ -194,9 +209,14 @@ def remarks(sizing: Sizing, fleet: Fleet) -> list[str]:
 
 
 def why_never(sizing: Sizing, reading: Reading) -> str:
+    sentences = []
     if step := reading.next_step:
-        return f"No number of systems meets your limits. Its closest point needs {wording.limits(step, sizing.query)}."
-    return " ".join(wording.remarks(sizing.answer, reading))
+        sentences.append(
+            f"No measured point meets your limits. The closest needs {wording.limits(step, sizing.query)}."
+        )
+        if step.point is reading.curve.steps[0] and step.point.concurrency > 1:
+            sentences.append(f"It was not measured below {wording.load(step.point)}: ask for a point there.")
+    return " ".join([*sentences, *wording.remarks(sizing.answer, reading)])
 
 
 def _known(sizing: Sizing) -> str:

@@ -14,7 +14,10 @@ _MOST_NAMED = 5
 def summary(plan: Portfolio) -> str:
     served, total = len(plan.served), len(plan.entries)
     if not served:
-        return f"No measured system serves {'this application' if total == 1 else 'any of these applications'}."
+        sizings = [entry.sizing for entry in plan.entries if entry.sizing]
+        narrowed = any(sizing.count or sizing.selection.excluded for sizing in sizings)
+        subject = "No published system within your filters" if narrowed else "No measured system"
+        return f"{subject} serves {'this application' if total == 1 else 'any of these applications'}."
     subject = counted(total, "application") if served == total else f"{served:,} of {total:,} applications"
     return f"{subject} {'takes' if served == 1 else 'take'} {totals(plan.totals, plan.rates.currency)}."
 
@@ -37,7 +40,7 @@ def partial_totals(sums: Totals, currency: str) -> str | None:
 def _sums(sums: Totals, currency: str) -> list[tuple[Sum, str]]:
     accelerators, power, hourly, monthly = map(sums.sum, ("accelerators", "power_kw", "hourly_cost", "monthly_cost"))
     texts = (
-        (accelerators, counted(int(accelerators.known), "accelerator")),
+        (accelerators, plan_wording.accelerators(sums.fleets)),
         (power, plan_wording.power(power.known)),
         (hourly, f"{money(hourly.known, currency)} an hour ({money(monthly.known, currency)} a month)"),
     )
@@ -62,11 +65,12 @@ def single_submitter(plan: Portfolio) -> str | None:
     if not plan.mixes_submitters:
         return f"From a single submitter: this plan buys only from {single.name} as it is."
     basis = "the cheapest" if sums.hourly_cost else "the one with the fewest accelerators"
-    text = f"From a single submitter, {basis} is {single.name}: {totals(sums, currency)}."
+    named = "named " * any(fleet.curve.head.organization is None for fleet in mixed.fleets)
+    text = f"From a single {named}submitter, {basis} is {single.name}: {totals(sums, currency)}."
     if sums.hourly_cost and mixed.hourly_cost:
         extra = sums.hourly_cost - mixed.hourly_cost
         more = f"{money(extra, currency)} an hour ({extra / mixed.hourly_cost:.1%}) more than"
-        text += f" That is {more if extra > 1e-9 else 'the same as'} the mixed plan."
+        text += f" That is {more if extra > 1e-9 else 'the same as'} the best plan."
     if single.unpriced_rivals:
         text += f" Not compared, for want of prices: {counted(single.unpriced_rivals, 'other submitter')}."
     return text
@@ -105,7 +109,7 @@ def _chosen_from(sizing: Sizing) -> str:
 
 def fleet_text(sizing: Sizing, fleet: Fleet) -> str:
     """ "at most 3 systems, 12 accelerators, $108 an hour"."""
-    accelerators = fleet.accelerators and counted(fleet.accelerators, "accelerator")
+    accelerators = fleet.accelerators and plan_wording.accelerators([fleet])
     cost = plan_wording.cost(sizing, fleet).removeprefix("at most ")
     return ", ".join(filter(None, (plan_wording.systems(fleet), accelerators or None, cost)))
 

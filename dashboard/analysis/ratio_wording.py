@@ -7,7 +7,6 @@ from dashboard.analysis import wording
 from dashboard.analysis.claims import Claim, claim_between
 from dashboard.analysis.comparability import (
     ACCELERATORS_USED,
-    ACCURACY,
     POWER_BASIS,
     SOFTWARE_FACTS,
     WARNED_OF,
@@ -41,8 +40,8 @@ def times(value: float) -> str:
 
 
 def bounded(ratio: Ratio) -> str:
-    """A reading at the end of its curve is a lower bound, which carries over to the ratio."""
-    if ratio.other.at_least == ratio.baseline.at_least:
+    """A reading at the end of its curve bounds the ratio, unless the other system may carry more as well."""
+    if ratio.other.at_least == ratio.baseline.at_least or ratio.other.before_gap or ratio.baseline.before_gap:
         return times(ratio.value)
     return f"at {'least' if ratio.other.at_least else 'most'} {times(ratio.value)}"
 
@@ -54,6 +53,8 @@ def remarks(ratio: Ratio) -> list[str]:
         notes.append(f"{sizes[0]:,} accelerators against {sizes[1]:,}")
     if ratio.other.at_least and ratio.baseline.at_least:
         notes.append("both curves end here")
+    elif any(side.at_least for side in ratio) and any(side.before_gap for side in ratio):
+        notes.append("either may carry more than was measured")
     return notes + [caveat for side in ratio if (caveat := side.point.caveat)]
 
 
@@ -136,7 +137,7 @@ def _cautions(pair: Pair, lead: Lead, ratio: Ratio) -> list[str]:
 
 def _differences(pair: Pair) -> list[str]:
     points = [compared_point(reading) for reading in pair.readings]
-    facts = [*WARNED_OF, ACCURACY, *([POWER_BASIS] if pair.query.rank_by == "kw" else [])]
+    facts = [*WARNED_OF, *([POWER_BASIS] if pair.query.rank_by == "kw" else [])]
     if pair.at_requirement and pair.at_requirement.sizes:
         facts.remove(ACCELERATORS_USED)  # it has a sentence of its own
     verdicts = {fact.title.lower(): fact.across(points).verdict for fact in facts}

@@ -21,6 +21,7 @@ class Side(NamedTuple):
     point: Point
     value: float  # the ranked metric
     at_least: bool = False
+    before_gap: bool = False  # a load between this point and the next might carry more within the limits
 
 
 class Ratio(NamedTuple):
@@ -124,7 +125,9 @@ def ratio_of(other: Reading, baseline: Reading) -> Ratio | None:
 
 
 def _side(reading: Reading) -> Side | None:
-    return Side(reading.point, reading.value, reading.at_least) if reading.point and reading.value else None
+    if not (reading.point and reading.value):
+        return None
+    return Side(reading.point, reading.value, reading.at_least, before_gap=reading.estimate is not None)
 
 
 def _by_concurrency(reading: Reading) -> dict[int, Side]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dashboard.analysis.scoring import Scores
+from dashboard.analysis.scoring import Scores, ranked_metric
 from dashboard.results.metrics import round_down, round_up
 from dashboard.results.point import Point
 
@@ -56,6 +56,11 @@ class Reading:
     def value(self) -> float | None:
         """The ranked metric at the reading."""
         return _known(self._scores.value[self._best]) if self.meets else None
+
+    @property
+    def unit(self) -> str:
+        """Of `value`."""
+        return ranked_metric(self._scores.query, self._scores.rates).unit
 
     @property
     def hourly_cost(self) -> float | None:

@@ -95,6 +95,11 @@ class Sizing:
         at = np.array([chosen, *points[~beaten & (points != chosen)]])
         return self._fleets(np.full(len(at), place), at)
 
+    def fewest_systems(self, fleet: Fleet) -> int:
+        """At any qualifying point of its curve, however many accelerators that takes."""
+        span = slice(*self.selection.starts[self._position(fleet) :][:2])
+        return int(self._systems[span][self.scores.qualifies[span]].min())
+
     def misses(self, most: int | None = None) -> list[Reading]:
         """The curves that no number of systems would do with, closest first."""
         total, apart = (
@@ -140,12 +145,16 @@ class Sizing:
         return bool(pair and pair[1] < pair[0] * (1 + LEVEL))
 
     def gap(self, fleet: Fleet) -> tuple[int, int] | None:
-        """The concurrencies between which it has no point, if estimates would erase over half of the best's lead."""
+        """The concurrencies between which it has no point, if that puts the best's lead in doubt.
+
+        Estimates must erase over half of the lead over the runner-up, and nearly all of it over any other.
+        """
         pair, estimate = self._against_best(fleet), self._estimate(fleet)
         if not (pair and estimate and self.best):
             return None
         ahead, behind = pair[0] * self._shrinks_to(self.best), pair[1] * self._shrinks_to(fleet)
         doubtful = behind - ahead < (pair[1] - pair[0]) / 2 - pair[0] * 1e-9
+        doubtful = doubtful and (fleet.rank == 2 or behind < ahead * (1 + LEVEL))
         return (fleet.concurrency, estimate.towards.concurrency) if doubtful else None
 
     def _against_best(self, fleet: Fleet) -> tuple[float, float] | None:

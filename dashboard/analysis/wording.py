@@ -8,9 +8,11 @@ from dashboard.analysis.reading import Reading, Step
 from dashboard.results import metrics
 from dashboard.results.metrics import THROUGHPUT, amount, exact
 from dashboard.results.point import Point
+from dashboard.results.text import listed
 
 ESTIMATE_LABEL = "interpolated (not official)"
 _WITH_DIVISOR = {"accelerator": "accelerator counts", "kw": "power figures", "dollar": "prices"}
+_A_DIVISOR = {"accelerator": "an accelerator count", "kw": "power figures", "dollar": "a price"}
 
 
 def requirement(query: Query) -> str:
@@ -80,16 +82,21 @@ def headline(answer: Answer) -> str:
         return f"{subject} for {answer.model_name} {'is' if hidden == 1 else 'are'} hidden by your filters."
     name = named(first.curve)
     if first.point is None:
+        unmet = f"No {_contender(answer)} meets your limits"
         if first.next_step is None:
-            return "No system meets your limits: none reports the figures that they ask about."
-        return f"No system meets your limits. The closest is {name}, at {limits(first.next_step, answer.query)}."
+            return f"{unmet}: none reports the figures that they ask about."
+        return f"{unmet}. The closest is {name}, at {limits(first.next_step, answer.query)}."
     carried = f"{figure(answer, first)} across {load(first.point)}"
     if first.rank is None and not first.apart:
         return f"No system that meets your limits can be ranked: none has {_WITH_DIVISOR[answer.query.rank_by]}."
     second, ranked = answer.at_rank(2), answer.ranked_count
     divisor = _WITH_DIVISOR.get(answer.query.rank_by)
     if second is None:
-        only = f", the only one with {divisor}," if 0 < ranked < answer.meeting_count else ""
+        only = (
+            f", the only one within your limits that has {_A_DIVISOR[answer.query.rank_by]},"
+            if 0 < ranked < answer.meeting_count
+            else ""
+        )
         return f"{name}{only} carries {carried}."
     among = f" of the {ranked:,} with {divisor}" if ranked < answer.meeting_count else ""
     if Lead(first, second).level:
@@ -105,7 +112,7 @@ def tally(answer: Answer) -> str:
         return ""
     if not (answer.query.max_ttft or answer.query.min_interactivity):
         return "No limits are set, so this is peak throughput, whatever the wait."
-    kind = "published system" if total < len(answer.selection.shown) else "system"
+    kind = _contender(answer)
     if total == 1:
         return f"It meets your limits, and is the only {kind} shown."
     return f"{meeting:,} of {total:,} {kind}s {'meets' if meeting == 1 else 'meet'} your limits."
@@ -162,7 +169,8 @@ def offer(reading: Reading, step: Step, query: Query) -> str:
     gained = step.value or step.point.system_tps
     more = "at least " if step.point is reading.curve.steps[-1] else ""
     if reading.point is None:
-        return f"Needs {limits(step, query)} to carry {more}{amount(gained)}{'' if step.value else ' tokens/s'}"
+        unit = reading.unit if step.value else THROUGHPUT.unit
+        return f"Needs {limits(step, query)} to carry {more}{amount(gained)} {unit}"
     ratio = (
         step.value / reading.value if step.value and reading.value else step.point.system_tps / reading.point.system_tps
     )
@@ -178,11 +186,14 @@ def remarks(answer: Answer, reading: Reading) -> list[str]:
     """What a row of the shortlist must say besides its figures, next steps and doubts."""
     query, point, notes = answer.query, reading.point, []
     if reading.would_rank:
-        notes.append(f"It would rank no. {reading.would_rank} among the published systems.")
+        notes.append(_would_rank(answer, reading, reading.would_rank))
     if reading.unranked:
         notes.append(f"Not ranked: {reading.unranked}.")
     if point is None and reading.next_step is None:
         notes.append(_why_unreachable(reading, query))
+    step = reading.next_step
+    if point is None and step and step.max_ttft and step.point.ttft(query.ttft_percentile) is None:
+        notes.append(f"P{query.ttft_percentile} is not reported, and may be within your limit.")
     if (lead := answer.lead_over(reading)) and (level := level_note(lead)):
         notes.append(level)
     if reading.at_least:
@@ -220,6 +231,20 @@ def failing(query: Query) -> str:
     faults = [f"first token after {exact(query.max_ttft)} ms"] if query.max_ttft else []
     faults += [f"under {exact(query.min_interactivity)} tokens/s"] if query.min_interactivity else []
     return " or ".join(faults)
+
+
+def _contender(answer: Answer) -> str:
+    """What the headline chooses among, where that is not every curve shown."""
+    if answer.first is None or answer.contender_count == len(answer.selection.shown):
+        return "system"
+    return "comparable system" if answer.first.curve.is_own else "published system"
+
+
+def _would_rank(answer: Answer, reading: Reading, place: int) -> str:
+    neighbours = filter(None, (answer.at_rank(place - 1), answer.at_rank(place)))
+    leads = {other.rank: Lead(*sorted((reading, other), key=lambda one: -(one.value or 0))) for other in neighbours}
+    level = listed(f"no. {rank}" for rank, lead in leads.items() if lead.level)
+    return f"It would rank no. {place} among the published systems{level and f', level with their {level}'}."
 
 
 def _short(reading: Reading) -> str:

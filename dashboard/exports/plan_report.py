@@ -40,7 +40,7 @@ def sizing_blocks(sizing: Sizing) -> Iterator[Block]:
         for miss in (sizing.misses(_MOST_MISSES) if sizing.count <= MOST_IN_COLOUR else ())
     ]
     if rows:
-        header = ("Rank", "System", "Systems", "Accelerators", "kW", "Cost a month", "Breaks even at")
+        header = ("Rank", "System", "Systems", "Accelerators in use", "kW", "Cost a month", "Breaks even at")
         yield Table(header, rows, (6.5, 28, 11, 13, 8, 14, 19.5), figures=range(2, 7), naming=1)
     if sizing.count > MOST_IN_COLOUR:
         yield Paragraph(f"These are the best {len(fleets)} of {sizing.count:,} options.", "note")
@@ -49,7 +49,7 @@ def sizing_blocks(sizing: Sizing) -> Iterator[Block]:
 def portfolio_blocks(plan: Portfolio) -> Iterator[Block]:
     yield Paragraph(portfolio_wording.summary(plan), "answer")
     yield from map(Paragraph, portfolio_wording.overview(plan))
-    header = ("Application", "Best system", "Systems", "Accelerators", "kW", "Cost a month")
+    header = ("Application", "Best system", "Systems", "Accelerators in use", "kW", "Cost a month")
     widths = (24, 30, 11, 13, 8, 14)
     yield Table(header, [_entry_row(entry) for entry in plan.entries], widths, figures=range(2, 6))
     if (single := plan.single_submitter) and plan.mixes_submitters:

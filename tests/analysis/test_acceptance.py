@@ -52,6 +52,14 @@ def test_a_gap_between_points_is_no_shortfall_and_nothing_is_interpolated():
     assert check((30, 1900, 350, {"concurrency": 3})).at_requirement.verdict == "pass"
 
 
+def test_as_many_tokens_for_fewer_users_is_no_pass():
+    found = check((100, 1900, 100), (50, 2000, 3000))
+    assert found.verdict_sentence == (
+        "Fail at your limits: at 2 concurrent requests its first token (P95 3,000 ms) is over the limit. "
+        "It carries 1,900 tokens/s at 1 concurrent request, against 2,000 published (−5.0%)."
+    )
+
+
 def test_a_higher_percentile_can_pass_a_limit_but_never_fail_it():
     def with_p99(wait):
         return check((100, 1000, 100), (50, 2000, None, {"ttft_p99_ms": wait})).at_requirement.verdict

@@ -114,3 +114,19 @@ class TestOwnCurves:
 
     def test_they_take_the_headline_only_when_alone(self):
         assert "mine box · 8× Unicorn (unverified) carries" in wording.headline(ask(self.beside(), status="none"))
+
+
+def test_the_headline_says_published_where_only_an_own_curve_meets_the_limits():
+    answer = ask(results_of(curve("A", (10, 100)), curve("own-1", (50, 100))), min_interactivity=20)
+    assert wording.headline(answer).startswith("No published system meets your limits.")
+
+
+def test_an_own_curve_just_ahead_of_a_published_one_is_level_with_it():
+    answer = ask(results_of(curve("A", (50, 1000)), curve("B", (50, 500)), curve("own-1", (50, 1001))))
+    first_remark = wording.remarks(answer, answer.reading_of("own-1"))[0]
+    assert first_remark == "It would rank no. 1 among the published systems, level with their no. 1."
+
+
+def test_a_higher_percentile_over_the_limit_leaves_the_asked_one_unknown():
+    answer = ask(results_of(curve("A", (50, 100, 450))), max_ttft=400, ttft_percentile=50)
+    assert "P50 is not reported, and may be within your limit." in wording.remarks(answer, answer.first)

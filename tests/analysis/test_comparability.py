@@ -4,6 +4,7 @@ from dashboard.analysis.comparability import CHECKLIST, checklist, comparability
 from tests.builders import ask, curve, results_of
 
 DISCLOSED = {"precision": "NVFP4", "speculative_decoding": "off", "software": "Loom 1.0", "dataset": "agentic_coding"}
+DISCLOSED["accuracy"] = "gpqa 80.0"
 
 
 def pair(first, second, **query):
@@ -77,6 +78,10 @@ def test_the_line_never_takes_silence_for_sameness():
     assert comparability_line(pair(silent, {"availability": "Preview", "status": "provisional"})) == (
         "The ranked systems differ in review status and availability. Not all disclose precision."
     )
+
+
+def test_the_line_warns_of_accuracy():
+    assert comparability_line(pair({}, {"accuracy": "gpqa 70.0"})) == "The ranked systems differ in accuracy."
 
 
 def test_the_line_leaves_out_systems_that_miss_the_limits():

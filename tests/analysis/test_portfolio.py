@@ -36,7 +36,7 @@ def test_each_application_gets_its_cheapest_system_and_the_totals_add_up():
 def test_the_best_single_submitter_is_the_cheapest_in_all():
     found = plan(CHAT, CODE)
     assert (found.single_submitter.name, found.single_submitter.totals.hourly_cost) == ("Bolt", 69)
-    assert "$4.00 an hour (6.2%) more than the mixed plan" in portfolio_wording.single_submitter(found)
+    assert "$4.00 an hour (6.2%) more than the best plan" in portfolio_wording.single_submitter(found)
 
 
 def test_a_submitter_without_all_its_prices_is_not_taken_for_cheap():

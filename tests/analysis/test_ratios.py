@@ -75,12 +75,14 @@ def test_equal_load_pairs_only_what_both_measured_and_never_an_offline_run():
 @pytest.mark.parametrize(
     ("baseline", "other", "bound"),
     [
-        ([(50, 100), (5, 101)], [(50, 200)], "carries at least 2.00×"),
-        ([(50, 100)], [(50, 200), (5, 201)], "carries at most 2.00×"),
+        ([(50, 100), (5, 99)], [(50, 200)], "carries at least 2.00×"),
+        ([(50, 100)], [(50, 200), (5, 199)], "carries at most 2.00×"),
+        ([(50, 100), (5, 101)], [(50, 200)], "carries 2.00×"),
+        ([(50, 100)], [(50, 200), (5, 201)], "carries 2.00×"),
         ([(50, 100)], [(50, 200)], "carries 2.00×"),
     ],
 )
-def test_a_reading_at_the_end_of_a_curve_bounds_the_ratio(baseline, other, bound):
+def test_a_reading_at_the_end_of_a_curve_bounds_the_ratio_unless_the_other_may_carry_more(baseline, other, bound):
     said = statement(pair_of(curve("A", *baseline), curve("B", *other), min_interactivity=20))
     assert bound in said.sentence
     assert any("not measured beyond its reading" in caution for caution in said.cautions)
@@ -167,3 +169,14 @@ def test_a_preview_is_flagged_when_overdue_or_too_late(due, purchase_by, says):
     warning = preview_warning(point, today, purchase_by)
     assert says in warning if says else warning is None
     assert preview_warning(point._replace(availability="Available"), today, purchase_by) is None
+
+
+@pytest.mark.parametrize(("prompt", "comparable"), [(1010, True), (8192, False)])
+def test_load_tests_get_a_ratio_only_at_like_prompt_lengths(prompt, comparable):
+    run = {"source_kind": "other", "output_tokens_mean": 1024}
+    pair = pair_of(
+        curve("own-1", (50, 100), input_tokens_mean=1024, **run),
+        curve("own-2", (50, 200), input_tokens_mean=prompt, **run),
+    )
+    assert bool(pair.at_requirement) == comparable
+    assert comparable or "8,192 tokens in, 1,024 out against 1,024 tokens in" in statement(pair).sentence

@@ -196,3 +196,19 @@ def test_the_best_fleet_is_the_cheapest_and_break_even_prices_match_it(offers, d
             quote = rates.quotes.get(fleet.curve.id, Quote(1))._replace(price=fleet.break_even)
             again = size(results, Rates.of({fleet.curve.id: quote}), min_interactivity=20, **demand)
             assert again.best.hourly_cost == pytest.approx(sizing.best.hourly_cost)
+
+
+def test_a_fleet_that_uses_part_of_each_system_says_how_many_accelerators_it_holds(published):
+    sizing = size(published, model="kimi-k3", min_interactivity=100, users=2000)
+    assert "42 systems with 1,344 of 2,016 accelerators in use" in plan_wording.headline(sizing)
+    assert "With more of each system in use, 36 systems would do." in plan_wording.remarks(sizing, sizing.best)
+
+
+def test_a_gap_far_down_the_ranking_casts_no_doubt_on_the_lead(published):
+    cautions = plan_wording.cautions(size(published, model="kimi-k3", min_interactivity=30, users=2000))
+    assert not any("Google" in caution and "has none between" in caution for caution in cautions)
+
+
+def test_a_curve_that_misses_at_its_lightest_load_is_asked_for_a_lighter_one():
+    sizing = size(results_of(curve("A", (50, 100, 628, at(32)))), max_ttft=600, users=100)
+    assert "not measured below 32 concurrent requests" in plan_wording.why_never(sizing, sizing.misses()[0])

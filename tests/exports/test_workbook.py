@@ -3,7 +3,7 @@ import io
 import pytest
 
 import dashboard
-from dashboard.analysis.rates import HourlyRate, Rates
+from dashboard.analysis.rates import Quote, Rates
 from tests.builders import curve, results_of
 from tests.exports.reopen import R1, R1_ID, csv_records, exported, records, workbook
 
@@ -42,7 +42,7 @@ def test_the_csv_has_the_shortlist_sheets_columns_and_figures(published, content
 
 def test_a_filtered_cost_ranking_exports_its_rows_metric_and_price():
     results = results_of(curve("A", (50, 1000), precision="FP4"), curve("B", (50, 2000), precision="FP8"))
-    rates = Rates({"A": HourlyRate(3.6), "B": HourlyRate(3.6)})
+    rates = Rates.of({"A": Quote(3.6), "B": Quote(3.6)})
     (row,) = csv_records(exported(results, "report.csv", rates=rates, precision="fp4", rank_by="dollar").content)
     assert (row["Curve ID"], row["Hourly cost used (USD)"]) == ("A", "3.6")
     assert float(row["Ranked by: tokens per dollar, derived"]) == pytest.approx(1e6)

@@ -48,7 +48,7 @@ def text_of(response):
         ("/curve/nothing", 404, "There is no such curve here."),
         ("/curve/", 404, "There is no such curve here."),
         ("/curve/own-123?model=mine", 200, "Looking for your curve"),
-        ("/compare?compare=A,B&min_interactivity=20&hide=B", 200, "(unverified, Preview) carries at least 2.00×"),
+        ("/compare?compare=A,B&min_interactivity=20&hide=B", 200, "(unverified, Preview) carries 2.00×"),
         ("/compare?compare=A,old", 200, "cannot be compared: they follow different rules"),
         ("/compare?compare=A,lone,B", 200, "lone · 8× Unicorn cannot be compared with A"),
         ("/compare?compare=C,D&rank_by=accelerator", 200, "meets your limits and D · 8× Unicorn does not"),

@@ -99,8 +99,8 @@ def _sections(visit: Visit) -> dict[str, list[Children]]:
 
 def _layout(visit: Visit, slots: Slots) -> Children:
     lede = (
-        "MLPerf® Endpoints measures an AI serving system at several loads, from a few users to as many as it can "
-        "take. Each result is a curve, and the point on it that matters depends on how long your users will wait. "
+        "MLPerf® Endpoints measures an AI serving system at several loads, light to heavy, that its vendor "
+        "chooses. Each result is a curve, and the point on it that matters depends on how long your users will wait. "
         "Output is counted in tokens, which are words or parts of words."
     )
     head = [html.H1("Buy the throughput that your users can live with, not the peak."), html.P(lede, className="lede")]

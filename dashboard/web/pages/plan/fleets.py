@@ -39,7 +39,7 @@ def headline(visit: Visit) -> Children:
         fix = step and action(
             visit, f"Allow {wording.limits(step, visit.query)}", "fix", className="fix", **step.changes
         )
-        asked = f"You asked for {wording.requirement(visit.query)}, and more systems do not make one faster. "
+        asked = f"You asked for {wording.requirement(visit.query)}. A fleet is sized only from a measured point. "
         return [html.H1(wording.headline(answer)), html.P([asked, fix])]
     if not has_demand(visit.query):
         example = action(visit, f"Try {_EXAMPLE_USERS:,.0f} users", "fix", className="fix", users=_EXAMPLE_USERS)
@@ -65,7 +65,7 @@ def options(visit: Visit) -> Children:
     misses = sizing.misses(_MOST_MISSES) if last else []
     rows = [*(_fleet(visit, sizing, fleet, dearest) for fleet in fleets), *(_miss(visit, sizing, m) for m in misses)]
     unlisted = len(sizing.selection.shown) - sizing.count - len(misses) if last else 0
-    more = html.P(f"{counted(unlisted, 'other system')} cannot meet your limits.", className="hint")
+    more = html.P(f"{counted(unlisted, 'other system')} had no measured point within your limits.", className="hint")
     return [html.Ol(rows) if rows else _nothing(), more if unlisted else None, _pager(visit, sizing)]
 
 
@@ -119,6 +119,7 @@ def _fleet(visit: Visit, sizing: Sizing, fleet: Fleet, dearest: float) -> Compon
         value += [", ", html.Strong(money(fleet.hourly_cost, sizing.rates.currency)), " an hour"]
     elif fleet.accelerators:
         value += [", ", html.Strong(f"{fleet.accelerators:,}"), " accelerator" + "s" * (fleet.accelerators != 1)]
+        value.append(" in use" * (fleet.accelerators < fleet.systems * (fleet.curve.head.accelerators or 0)))
     outlay = sizing.outlay(fleet) if fleet.rank or fleet.would_rank else None
     look = outlay and {"width": f"{outlay / dearest:.1%}", "background": style_of(fleet.curve).colour}
     sums = filter(None, (plan_wording.fleet_sum(sizing, fleet), plan_wording.cost_sum(sizing, fleet)))

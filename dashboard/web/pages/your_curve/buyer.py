@@ -44,7 +44,7 @@ def acceptance(visit: Visit, curve: Curve) -> Children:
     check = Acceptance(curve, published, visit.query)
     header = [
         metrics.concurrency_unit(published.head.workload).capitalize(),
-        "Result",
+        "Result, on throughput",
         *("Published tokens/s", "Your tokens/s", "Difference"),
         f"First token at P{visit.query.ttft_percentile}: published → yours (ms)",
         "Tokens/s per user: published → yours",
