@@ -13,6 +13,8 @@ has git || packages="$packages git"
 has pdftotext || packages="$packages poppler-utils"
 has nginx || packages="$packages nginx-light"
 has soffice || packages="$packages libreoffice-calc libreoffice-writer"
+# Word files are set in Arial; LibreOffice lays them out as Word does only with a font of the same widths.
+fc-list 2>/dev/null | grep -q -e Arial -e "Liberation Sans" || ! has apt-get || packages="$packages fonts-liberation"
 
 if [ -n "$packages" ] && has apt-get; then
     as_root=$([ "$(id -u)" = 0 ] || echo sudo)

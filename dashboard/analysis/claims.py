@@ -25,7 +25,9 @@ REPEAT = Claim("Same hardware and software", "What is left is tuning, chance and
 OTHER_SOFTWARE = Claim("Same hardware, other software", "It speaks of software and tuning, not of the accelerator.")
 UNKNOWN_SOFTWARE = Claim("Same hardware, software not fully disclosed", "It does not speak of the accelerator.")
 SIZES = Claim("Different sizes", "The same processor in different numbers, so it does not show a better one.")
-GENERATIONS = Claim("One vendor's generations", "Two products of one chip maker. It says nothing about its rivals.")
+GENERATIONS = Claim(
+    "One chip vendor's generations", "Two products of one chip maker. It says nothing about its rivals."
+)
 RIVALS = Claim("Rivals", "Two makers' chips, each with its own software: it compares whole systems.")
 OTHER_CHIPS = Claim("Different accelerators", "It compares whole systems, software included.")
 

@@ -7,6 +7,7 @@ import numpy as np
 from dashboard.analysis.curves import Curve, Floats
 from dashboard.analysis.query import Query
 from dashboard.analysis.rates import HOURS_PER_MONTH, Per
+from dashboard.analysis.reading import Step
 
 # 1,000 users and 10% headroom come to 1100.0000000000002, which must not buy another system.
 FLOAT_SLACK = 1e-13
@@ -37,6 +38,14 @@ class Fleet(NamedTuple):
     @property
     def monthly_cost(self) -> float | None:
         return self.hourly_cost and self.hourly_cost * HOURS_PER_MONTH
+
+
+class Saving(NamedTuple):
+    """Looser limits, and the smaller fleet of the same system that they allow."""
+
+    step: Step
+    systems: int
+    near: bool
 
 
 def has_demand(query: Query) -> bool:

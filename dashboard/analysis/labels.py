@@ -28,7 +28,9 @@ def chip_name(name: str) -> str:
 def hardware(point: Point) -> str | None:
     name: str | None
     if point.accelerators == 0:
-        count, name = point.cpus, point.cpu or "CPU only"
+        if not point.cpu:
+            return "CPU only"
+        count, name = point.cpus, point.cpu
     else:
         count, name = point.accelerators, point.accelerator or ("accelerator" if point.accelerators else None)
     return name and (f"{count:,}× " if count else "") + chip_name(name)
@@ -51,8 +53,14 @@ def labels(heads: Sequence[Point], taken: Sequence[str] = ()) -> list[str]:
 
 def _plain_label(head: Point) -> str:
     if head.curve_id.startswith(OWN_PREFIX):
-        return " · ".join(filter(None, (head.system or head.organization or "Your curve", hardware(head))))
+        name, parts = head.system or head.organization or "Your curve", hardware(head)
+        return f"{name} · {parts}" if parts and _squeezed(parts) not in _squeezed(name) else name
     return published_label(head)
+
+
+def _squeezed(text: str) -> str:
+    """So that "Acme 8x B200" is seen to name "8× B200" already."""
+    return re.sub(r"[\W_]|(?<=\d)x", "", _MAKER_OR_KIND.sub("", text).casefold())
 
 
 def published_label(head: Point) -> str:

@@ -11,6 +11,7 @@ from dashboard.analysis.query import Query
 from dashboard.analysis.reading import Reading
 from dashboard.analysis.selection import FILTERS, select
 from dashboard.results.metrics import END_TO_END, basis_text
+from dashboard.results.text import counted
 
 
 class Placing(NamedTuple):
@@ -33,7 +34,8 @@ class Placing(NamedTuple):
     def headline(self) -> str:
         name = "Your curve (unverified)"
         if not self.reading.meets:
-            return f"{name} has no point that meets these limits."
+            points = counted(len(self.reading.curve.points), "point")
+            return f"{name} was read with {points}, and none meets these limits."
         if self.reading.would_rank:
             return f"{name} would rank {self.place}, with {self.carried}."
         return f"{name} carries {self.carried}."

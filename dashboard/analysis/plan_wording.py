@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from dashboard.analysis import wording
+from dashboard.analysis.capacity import Answer
 from dashboard.analysis.costs import money, price_unit, quote_text, quoted_price, token_cost_text
-from dashboard.analysis.fleet import Fleet
+from dashboard.analysis.fleet import Fleet, Saving
 from dashboard.analysis.leads import LEVEL
 from dashboard.analysis.query import Query
 from dashboard.analysis.rates import HOURS_PER_MONTH, HOURS_PER_YEAR
@@ -21,6 +22,7 @@ ASSUMPTIONS = (
     "Fleets and costs are derived here: they are not MLPerf results, and MLCommons has not verified them."
 )
 _RIVALS_CHECKED = 10
+_MOST_NAMED = 2
 
 
 def demand(query: Query) -> str:
@@ -73,8 +75,16 @@ def headline(sizing: Sizing) -> str:
     if sizing.ranked_count < sizing.serving_count:
         name = f"Of the {sizing.ranked_count:,} with {_known(sizing)}, {name}"
     if sizing.is_level(second):
-        return f"{name} serves {need} on {fleet}, and {wording.named(second.curve)} is level."
+        return f"{name} serves {need} on {fleet}, and {_level_with_best(sizing)} level."
     return f"{name} serves {need} {'for the least' if sizing.by_cost else 'on the fewest accelerators'}: {fleet}."
+
+
+def why_another(sizing: Sizing, answer: Answer) -> str | None:
+    """Why the best purchase is not the system that ranks first."""
+    if not (sizing.best and answer.first and answer.first.rank) or sizing.best.curve is answer.first.curve:
+        return None
+    basis = "cost" if sizing.by_cost else "accelerators"
+    return f"It is not the system that ranks first by {answer.metric.unit}: whole fleets are compared by {basis}."
 
 
 def tally(sizing: Sizing) -> str:
@@ -88,7 +98,7 @@ def tally(sizing: Sizing) -> str:
             0, f"That is {'at most ' * best.at_most}{money(best.monthly_cost, sizing.rates.currency)} a month."
         )
     if 0 < ranked < serving:
-        parts.append(f"Not compared, for want of {_known(sizing)}: {counted(serving - ranked, 'system')}.")
+        parts.append(f"Not compared: {counted(serving - ranked, 'system')} without {_known(sizing)}.")
     if not sizing.by_cost and serving > 1:
         parts.append("Fewest accelerators need not be cheapest: enter your prices to compare costs.")
     return " ".join(filter(None, parts))
@@ -102,6 +112,10 @@ def cautions(sizing: Sizing) -> list[str]:
     notes = [_early_ends(sizing, fleets), next(filter(None, (gap(sizing, fleet) for fleet in fleets)), None)]
     if caveat := sizing.point(best).caveat:
         notes.append(f"At this point {caveat}.")
+    if cliff := next((one for one in sizing.savings(best) if one.near and 2 * one.systems <= best.systems), None):
+        notes.append(f"The fleet's size hangs on your limits. {saving(sizing, cliff)}.")
+    if best.hourly_cost and best.per == "accelerator-hour" and "of" in (used := _used(sizing, best)):
+        notes.append(f"Its cost counts {used} accelerators a system: check that the rest need not be paid for.")
     priced = [quote for fleet in fleets if fleet.hourly_cost and (quote := sizing.rates.quotes.get(fleet.curve.id))]
     if len({quote.per == "purchase" for quote in priced}) > 1:
         notes.append("A purchase is compared with a rental here, but leaves out hosting, staff and finance.")
@@ -114,6 +128,11 @@ def gap(sizing: Sizing, fleet: Fleet) -> str | None:
         f"The lead depends on where points were measured: {fleet.curve.label} has none "
         f"between {between[0]:,} and {between[1]:,}. Ask for one."
     )
+
+
+def saving(sizing: Sizing, one: Saving) -> str:
+    """ "Allow 588 ms to need only 1 system"."""
+    return f"Allow {wording.limits(one.step, sizing.query)} to need only {counted(one.systems, 'system')}"
 
 
 def fleet_sum(sizing: Sizing, fleet: Fleet) -> str:
@@ -156,7 +175,7 @@ def particulars(sizing: Sizing, fleet: Fleet) -> list[str]:
     """The fleet's size and the measured point behind it, as short phrases."""
     point = sizing.point(fleet)
     parts = [accelerators([fleet])] if fleet.accelerators else []
-    if (used := wording.accelerators_used(point)) and "of" in used:
+    if "of" in (used := _used(sizing, fleet)):
         parts[0] += f" ({used} a system)"
     estimated = " (MLC Estimated Power)" if point.power_estimated else ""
     parts.append(f"{power(fleet.power_kw)} provisioned{estimated}" if fleet.power_kw else "no power figure")
@@ -192,7 +211,9 @@ def remarks(sizing: Sizing, fleet: Fleet) -> list[str]:
         notes.append(f"Not ranked: {why}.")
     elif (why := sizing.unpriced(fleet)) and fleet.curve.id in sizing.rates.by_curve:
         notes.append(f"Its price gives no cost: {why}.")
-    if sizing.is_level(fleet):
+    if sizing.ties(fleet):
+        notes.append(f"Level with no. 1: the same {'cost' if sizing.by_cost else 'number of accelerators'}.")
+    elif sizing.is_level(fleet):
         notes.append("Level with no. 1: under 5% apart.")
     if fleet.at_most:
         notes.append(f"Its curve ends at {wording.load(fleet.curve.steps[-1])}, within your limits.")
@@ -217,6 +238,18 @@ def why_never(sizing: Sizing, reading: Reading) -> str:
         if step.point is reading.curve.steps[0] and step.point.concurrency > 1:
             sentences.append(f"It was not measured below {wording.load(step.point)}: ask for a point there.")
     return " ".join([*sentences, *wording.remarks(sizing.answer, reading)])
+
+
+def _used(sizing: Sizing, fleet: Fleet) -> str:
+    return wording.accelerators_used(sizing.point(fleet)) or ""
+
+
+def _level_with_best(sizing: Sizing) -> str:
+    names = [wording.named(fleet.curve) for fleet in sizing.page(0, _RIVALS_CHECKED) if sizing.is_level(fleet)]
+    if len(names) > _MOST_NAMED:
+        return "several others are"
+    names = names or [wording.named(sizing.leaders[1].curve)]
+    return f"{listed(names)} {'is' if len(names) == 1 else 'are'}"
 
 
 def _known(sizing: Sizing) -> str:

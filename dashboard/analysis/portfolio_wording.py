@@ -34,7 +34,7 @@ def partial_totals(sums: Totals, currency: str) -> str | None:
     parts = [
         f"{text} for {count - one.missing:,} of the {count:,}" for one, text in _sums(sums, currency) if one.missing
     ]
-    return f"Known only in part: {'; '.join(parts)}." if parts else None
+    return f"Not every fleet has every figure: {'; '.join(parts)}." if parts else None
 
 
 def _sums(sums: Totals, currency: str) -> list[tuple[Sum, str]]:
@@ -63,7 +63,7 @@ def single_submitter(plan: Portfolio) -> str | None:
             f"{totals(sums, currency)}; it has nothing for {_some([entry.name for entry in single.lacking])}."
         )
     if not plan.mixes_submitters:
-        return f"From a single submitter: this plan buys only from {single.name} as it is."
+        return f"This plan already buys from a single submitter, {single.name}."
     basis = "the cheapest" if sums.hourly_cost else "the one with the fewest accelerators"
     named = "named " * any(fleet.curve.head.organization is None for fleet in mixed.fleets)
     text = f"From a single {named}submitter, {basis} is {single.name}: {totals(sums, currency)}."
@@ -72,7 +72,7 @@ def single_submitter(plan: Portfolio) -> str | None:
         more = f"{money(extra, currency)} an hour ({extra / mixed.hourly_cost:.1%}) more than"
         text += f" That is {more if extra > 1e-9 else 'the same as'} the best plan."
     if single.unpriced_rivals:
-        text += f" Not compared, for want of prices: {counted(single.unpriced_rivals, 'other submitter')}."
+        text += f" Not compared: {counted(single.unpriced_rivals, 'other submitter')} without prices."
     return text
 
 

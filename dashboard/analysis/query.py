@@ -24,6 +24,7 @@ from dashboard.results.text import printable
 
 RankBy = Literal["system", "accelerator", "kw", "dollar"]
 Scale = Literal["linear", "log"]
+Contents = Literal["all", "published", "request"]
 
 _TIME_UNITS = {"ms": 1, "msec": 1, "milliseconds": 1, "s": 1000, "sec": 1000, "second": 1000, "seconds": 1000}
 _SPEED_UNITS = dict.fromkeys(("tokens/s", "tok/s", "t/s", "tps", "tokens/s/user", "tok/s/user"), 1)
@@ -114,7 +115,10 @@ class Query(BaseModel):
         "An exported chart's size: page or slide.", "page"
     )
     chart: Line | None = _about("Which chart to export.")
-    for_vendors: bool = _about("Leave your prices, plan and applications out of the export.", False)
+    contents: Annotated[Contents, one_of(*get_args(Contents))] = _about(
+        "all; published, without your prices, plan and curves; or request, the requirement and RFP clauses alone.",
+        "all",
+    )
     include_other: bool = _about("Also export your own curves that are not MLPerf runs.", False)
 
     @classmethod

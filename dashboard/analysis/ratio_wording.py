@@ -127,8 +127,8 @@ def _cautions(pair: Pair, lead: Lead, ratio: Ratio) -> list[str]:
             note += f" Per accelerator, these two points give {times(ratio.value * sizes[1] / sizes[0])} (our figure)."
         notes.append(note)
     if ended := [reading.curve.label for reading in lead if reading.at_least]:
-        subject = "Each" if len(ended) == 2 else ended[0]
-        notes.append(f"{subject} may carry more: it was not measured beyond its reading.")
+        subject, why = ("Both", "neither was") if len(ended) == 2 else (ended[0], "it was not")
+        notes.append(f"{subject} may carry more: {why} measured beyond its reading.")
     for reading in lead:
         if reading.point and reading.point.caveat:
             notes.append(f"At the point of {reading.curve.label}, {reading.point.caveat}.")

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from dashboard.analysis.curves import Indices
 from dashboard.analysis.scoring import Scores, ranked_metric
 from dashboard.results.metrics import round_down, round_up
 from dashboard.results.point import Point
@@ -99,7 +100,7 @@ class Reading:
         """The better point that needs the least relaxation; without a reading, the closest point."""
         scores = self._scores
         floor = scores.merit[self._best] if self.meets else None
-        candidates = [index for index in self._reachable() if floor is None or scores.merit[index] > floor]
+        candidates = [index for index in self.reachable() if floor is None or scores.merit[index] > floor]
         if not candidates:
             return None
         return self._step(min(candidates, key=lambda index: (scores.relaxation[index], -scores.merit[index])))
@@ -111,7 +112,7 @@ class Reading:
             return None
         scores = self._scores
         enough = 2 * (self.next_step.value or self.next_step.point.system_tps)
-        candidates = [i for i in self._reachable() if scores.relaxation[i] <= 2 and scores.merit[i] >= enough]
+        candidates = [i for i in self.reachable() if scores.relaxation[i] <= 2 and scores.merit[i] >= enough]
         return self._step(max(candidates, key=lambda index: scores.merit[index])) if candidates else None
 
     @cached_property
@@ -143,20 +144,26 @@ class Reading:
             None,
         )
 
-    def _reachable(self) -> list[int]:
+    def reachable(self) -> list[int]:
         """Failing points that looser limits would admit."""
         scores, span = self._scores, self.span
         return list(
             (span.start + np.flatnonzero(~scores.qualifies[span] & np.isfinite(scores.relaxation[span]))).tolist()
         )
 
-    def _step(self, index: int) -> Step:
-        # Limits rounded outward may admit a better point too. Name the one that they really lead to.
+    def admitted_with(self, index: int) -> Indices:
+        """The points that qualify once the limits are loosened for this one."""
         scores, query = self._scores, self._scores.query
         max_ttft, floor = self._limits_for(index)
         admitted = scores.within(max_ttft or query.max_ttft, floor or query.min_interactivity, self.span)
-        index = scores.best_of(self.span.start + np.flatnonzero(admitted))
-        return Step(self._point(index), _known(scores.value[index]), *self._limits_for(index))
+        return int(self.span.start) + np.flatnonzero(admitted)
+
+    def step_to(self, index: int) -> Step:
+        return Step(self._point(index), _known(self._scores.value[index]), *self._limits_for(index))
+
+    def _step(self, index: int) -> Step:
+        # Limits rounded outward may admit a better point too. Name the one that they really lead to.
+        return self.step_to(self._scores.best_of(self.admitted_with(index)))
 
     def _limits_for(self, index: int) -> tuple[float | None, float | None]:
         query, ttft, speed = (

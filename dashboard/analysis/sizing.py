@@ -8,7 +8,7 @@ import numpy as np
 from dashboard.analysis.break_even import break_even_prices
 from dashboard.analysis.capacity import Answer
 from dashboard.analysis.curves import Curve, Flags, Floats, Indices
-from dashboard.analysis.fleet import Fleet, has_demand, loads, whole_systems
+from dashboard.analysis.fleet import Fleet, Saving, has_demand, loads, whole_systems
 from dashboard.analysis.leads import LEVEL
 from dashboard.analysis.query import Query
 from dashboard.analysis.rates import Rates
@@ -16,6 +16,8 @@ from dashboard.analysis.reading import Estimate, Reading
 from dashboard.analysis.scoring import Scores
 from dashboard.analysis.selection import Selection
 from dashboard.results.point import Point
+
+_WITHIN_REACH = 2  # times the limits
 
 
 class Sizing:
@@ -34,13 +36,15 @@ class Sizing:
         self._accelerators = self._systems * np.where(used > 0, used, np.nan)
         self._cost = self._systems * scores.hourly_cost
 
-        # Among equals, the point with most room left, then the quickest to start. Missing figures sort last.
+        # Among equals, the point with most room left, the most throughput, then the quickest to start.
+        # Missing figures sort last.
         cost, owners = self._cost.round(9), selection.owners
-        ties = (self._accelerators, self._systems, self._load, scores.ttft)
-        points = _least_per_curve(scores, scores.qualifies & has_demand(query), (cost, *ties))
+        ties = (self._accelerators, self._systems, self._load, -scores.tps, scores.ttft)
+        self._keys = (cost, *ties)
+        points = _least_per_curve(scores, scores.qualifies & has_demand(query), self._keys)
         contends = selection.contenders
         self.by_cost = bool(np.isfinite(cost[points][contends[owners[points]]]).any())
-        keys = [key[points] for key in ((cost, *ties) if self.by_cost else ties)]
+        keys = [key[points] for key in (self._keys if self.by_cost else ties)]
         apart = np.isin(owners[points], list(selection.apart))
         valued = np.isfinite(keys[0]) & ~apart
         order = np.lexsort((selection.id_order[owners[points]], *reversed(keys), apart))
@@ -100,6 +104,24 @@ class Sizing:
         span = slice(*self.selection.starts[self._position(fleet) :][:2])
         return int(self._systems[span][self.scores.qualifies[span]].min())
 
+    def savings(self, fleet: Fleet) -> list[Saving]:
+        """The nearest limits at which its curve takes fewer systems, then the best nearby ones if they halve that."""
+        reading, relaxation = self._reading(fleet), self.scores.relaxation
+        found: list[Saving] = []
+        for index in sorted(reading.reachable(), key=lambda index: relaxation[index]):
+            most = min(found[0].systems // 2, found[-1].systems - 1) if found else fleet.systems - 1
+            if self._systems[index] > most or (found and relaxation[index] > _WITHIN_REACH):
+                continue
+            # Looser limits admit other points too. Name the fleet that they really lead to.
+            at = min(reading.admitted_with(index).tolist(), key=self._order_of)
+            if self._systems[at] <= most:
+                near = bool(relaxation[at] <= _WITHIN_REACH)
+                found[1:] = [Saving(reading.step_to(at), int(self._systems[at]), near)]
+        return found
+
+    def _order_of(self, point: int) -> list[float]:
+        return [math.inf if math.isnan(key[point]) else key[point] for key in self._keys]
+
     def misses(self, most: int | None = None) -> list[Reading]:
         """The curves that no number of systems would do with, closest first."""
         total, apart = (
@@ -144,6 +166,10 @@ class Sizing:
         pair = self._against_best(fleet)
         return bool(pair and pair[1] < pair[0] * (1 + LEVEL))
 
+    def ties(self, fleet: Fleet) -> bool:
+        pair = self._against_best(fleet)
+        return bool(pair and math.isclose(*pair))
+
     def gap(self, fleet: Fleet) -> tuple[int, int] | None:
         """The concurrencies between which it has no point, if that puts the best's lead in doubt.
 
@@ -162,7 +188,10 @@ class Sizing:
         return (ahead, behind) if ahead and behind and fleet.rank and fleet.rank > 1 else None
 
     def _estimate(self, fleet: Fleet) -> Estimate | None:
-        return Reading(self.scores, self._position(fleet), fleet.at, None, None).estimate
+        return self._reading(fleet).estimate
+
+    def _reading(self, fleet: Fleet) -> Reading:
+        return Reading(self.scores, self._position(fleet), fleet.at, None, None)
 
     def _shrinks_to(self, fleet: Fleet) -> float:
         if (estimate := self._estimate(fleet)) is None:

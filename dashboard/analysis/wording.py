@@ -170,7 +170,8 @@ def offer(reading: Reading, step: Step, query: Query) -> str:
     more = "at least " if step.point is reading.curve.steps[-1] else ""
     if reading.point is None:
         unit = reading.unit if step.value else THROUGHPUT.unit
-        return f"Needs {limits(step, query)} to carry {more}{amount(gained)} {unit}"
+        floor = "a floor of " * (step.max_ttft is None)
+        return f"Needs {floor}{limits(step, query)} to carry {more}{amount(gained)} {unit}"
     ratio = (
         step.value / reading.value if step.value and reading.value else step.point.system_tps / reading.point.system_tps
     )

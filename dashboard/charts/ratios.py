@@ -1,6 +1,5 @@
 """Curves as multiples of a baseline: against the speed floor, and against concurrency."""
 
-import math
 from collections.abc import Sequence
 
 from dashboard.analysis import wording
@@ -15,7 +14,11 @@ from dashboard.results import metrics
 FLOORS_TITLE = "At every speed floor"
 LOADS_TITLE = "At each concurrency that both measured"
 _LEAST_REACH = 1.25
-_TICKS = ((0.8, 0.9, 1, 1.1, 1.25, 1.5), (0.25, 0.33, 0.5, 0.67, 1, 1.5, 2, 3, 4))
+_TICKS = (
+    (0.8, 0.9, 1, 1.1, 1.25, 1.5),
+    (0.25, 0.33, 0.5, 0.67, 1, 1.5, 2, 3, 4),
+    (1 / 16, 1 / 8, 0.25, 0.5, 1, 2, 4, 8, 16),
+)
 
 
 def floors_chart(pairs: Sequence[Pair]) -> ChartSpec:
@@ -86,6 +89,6 @@ def _ratio_axis(pairs: Sequence[Pair]) -> Axis:
         if ratio
     ]
     axis = axis_for("Multiple of the baseline (log scale)", [1 / _LEAST_REACH, _LEAST_REACH, *values], log=True)
-    fitting = (ticks for ticks in _TICKS if math.log(axis.high / axis.low) <= 1.3 * math.log(ticks[-1] / ticks[0]))
+    fitting = (ticks for ticks in _TICKS if ticks[0] / 1.15 <= axis.low and axis.high <= ticks[-1] * 1.15)
     ticks = next(fitting, [tick for tick, _ in axis.ticks])
     return axis._replace(ticks=[(tick, f"{metrics.exact(tick)}×") for tick in ticks if axis.low <= tick <= axis.high])

@@ -218,7 +218,7 @@ def floors(slowest: float, fastest: float) -> str:
 
 def limits(shortest: float, longest: float) -> str:
     if math.isinf(longest):
-        return f"any first-token limit from {milliseconds(shortest)} ms"
+        return f"any first-token limit down to {milliseconds(shortest)} ms"
     return f"a first-token limit from {milliseconds(shortest)} to under {milliseconds(longest)} ms"
 
 

@@ -72,8 +72,12 @@ def _preview(results: Results, curve: Curve, check: Check | None) -> list[str]:
             lines.append(f"    {region.name} ({region.start:,}–{region.end:,}): {points}")
         lines.append(f"    {covered.basis}")
     lines += ["", "  Rank under each preset"]
-    for preset, placing in under_presets(results, curve):
+    placings = under_presets(results, curve)
+    shared = [note for note in placings[0][1].remarks if all(note in placing.remarks for _, placing in placings)]
+    for preset, placing in placings:
         standing = ", ".join(filter(None, (placing.place, placing.carried)))
-        lines.append(" ".join((f"    {preset.name}: {standing}.", *placing.remarks, *placing.cautions)))
+        notes = (note for note in (*placing.remarks, *placing.cautions) if note not in shared)
+        lines.append(" ".join((f"    {preset.name}: {standing}.", *notes)))
+    lines += [f"    {note}" for note in shared]
     sentences = unclaimed.gap_sentences(curve) + unclaimed.dominated_sentences(curve, DEFAULTS["ttft_percentile"])
     return [*lines, "", "  Unclaimed capacity", *(f"    {sentence}" for sentence in sentences)]

@@ -16,7 +16,7 @@ from dashboard.results.text import listed
 
 _CHART_FLAGS = ("chart", "size", "highlight", "x_scale", "y_scale", "ttft_scale", "offline")
 _CLAUSE_FLAGS = ("users", "tokens_per_s", "requests_per_user", "headroom", "spares", "purchase_by", "margin")
-_DOCUMENT_FLAGS = ("title", "prepared_by", "paper", "include_other", "for_vendors")
+_DOCUMENT_FLAGS = ("title", "prepared_by", "paper", "include_other", "contents")
 
 
 @click.command(epilog=f"--chart takes {listed(EXPORTABLE, 'or')}.")
@@ -40,7 +40,7 @@ def command(sources: Sources, rates: Rates, query: Query, output: Path, notices:
     file = export(job, kind)
     write_file(output, file.content)
     say_what_is_left_out(sources, job.shown)
-    remedies = {job.left_out: " --include-other adds them.", job.confidential: " Use --for-vendors."}
+    remedies = {job.left_out: " --include-other adds them.", job.confidential: " Use --contents published, or request."}
     for warning in file.warnings:
         click.echo(f"Warning: {warning}{remedies.get(warning, '')}", err=True)
     click.echo(f"Wrote {output}", err=True)

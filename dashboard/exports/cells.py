@@ -24,6 +24,7 @@ class Column(NamedTuple):
     wraps: bool = False
     choices: Sequence[str] = ()
     input: bool = False  # formulas read what is typed here
+    prompt: str = ""  # shown while one of its cells is selected
 
 
 class Sheet(NamedTuple):

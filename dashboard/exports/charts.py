@@ -67,6 +67,7 @@ def caption(job: Job, spec: ChartSpec) -> "Caption":
         details[reading.curve.id] = f"{figure} at {wording.load(reading.point)}" if reading.point else "limits not met"
     subject = f"{answer.model_name}: {spec.title[0].lower()}{spec.title[1:]}"
     subtitle = [
+        "Confidential: these figures give the author's prices away." if job.confidential else "",
         f"{subject}." if job.query.title else "",
         f"{job.benchmark}.",
         f"Requirement: {wording.requirement(job.query)}.",

@@ -68,6 +68,18 @@ def citation(answer: Answer, reading: Reading, notices: Notices | None = None) -
     return "\n".join([f"{claim} {requirement}", *footnote(answer, [curve], notices)])
 
 
+def source_line(curves: Sequence[Curve]) -> str | None:
+    """The gist of the footnote, short enough to stand beside the answer."""
+    published = [curve for curve in curves if is_mlperf(curve) and not curve.is_own]
+    if not published:
+        return None
+    dates = _distinct(curve.head.retrieved for curve in published)
+    retrieved = f", retrieved {' to '.join(dict.fromkeys((dates[0], dates[-1])))}" if dates else ""
+    copied = ["model-transcribed" in (curve.head.obtained or "") for curve in published]
+    caveat = f" {'Figures' if all(copied) else 'Some figures'} were transcribed by an AI model."
+    return f"Source: {benchmark(published)}{retrieved}.{caveat * any(copied)}"
+
+
 def is_fictional(curve: Curve) -> bool:
     return curve.head.status_basis == FICTIONAL_BASIS
 

@@ -8,7 +8,15 @@ from dashboard.exports.requirement import demand
 from dashboard.results.metrics import concurrency_unit, exact
 from dashboard.results.text import counted
 
+HOW_TO_RESPOND = (
+    "Give one measured point per row of the Vendor response sheet, the point offered first. Describe the system and "
+    "state the offer on that first row. Leave empty what was not measured."
+)
 _INDEPENDENT_RERUN_MARGIN = 10
+_SPEED = {
+    "single-turn": "1,000 divided by the P90 time per output token, in milliseconds",
+    "agentic": "output tokens divided by the time that whole turns take, waiting included",
+}
 
 
 def clauses(job: Job) -> list[Paragraph]:
@@ -56,8 +64,8 @@ def _availability(job: Job) -> str:
 
 def _verification(job: Job) -> str:
     return (
-        "The result shall have been verified by MLCommons. Where it is provisional or unverified, the supplier shall "
-        "say so and commit in writing to submit it for review, or complete its review, and to report the outcome "
+        "The supplier shall state the result's review status. Unless MLCommons has verified it, the supplier shall "
+        "commit in writing to submit it for review, or complete its review, and to report the outcome "
         f"by {job.query.purchase_by or 'the date of purchase'}."
     )
 
@@ -70,6 +78,7 @@ def _capacity(job: Job) -> str:
         f"The supplier shall state the output tokens per second and the number of {unit} that one system "
         f"sustains{limits}, with the P{query.ttft_percentile} time to first token and the speed per user at that load. "
         "All four figures shall come from one measured point, without interpolation.",
+        f"Speed per user is {_SPEED[job.answer.selection.workload]}.",
         f"At that point, the systems offered shall together serve {wanted}." if wanted else "",
         f"The offer shall include {counted(query.spares, 'spare system')} beyond that."
         if wanted and query.spares
@@ -92,9 +101,13 @@ def _acceptance(job: Job) -> str:
 def _gap_points(job: Job) -> str:
     unit = concurrency_unit(job.answer.selection.workload)
     gaps = [f"for {curve.label}, between {low:,} and {high:,} {unit}" for curve, low, high in deciding_gaps(job)]
-    if not gaps:
-        return ""
-    return (
-        "The ranking depends on loads that were not measured. A supplier that offers a system named here shall add a "
-        f"measured point, as close to the limits as it can: {'; '.join(gaps)}."
-    )
+    sentences = [
+        "The comparison of offers depends on loads that were not measured. A supplier that offers a system named here "
+        f"shall add a measured point, as close to the limits as it can: {'; '.join(gaps)}."
+    ] * bool(gaps)
+    if _has_limits(job) and any(reading.at_least for reading in job.listed):
+        sentences.append(
+            "Where a result's highest measured load is still within the limits, the supplier may add points at higher "
+            "loads. Capacity that was not measured will not be credited."
+        )
+    return " ".join(sentences)

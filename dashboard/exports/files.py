@@ -12,7 +12,8 @@ from dashboard.exports.notices import Notices
 from dashboard.exports.plan_document import plan_document, plan_title, plan_workbook
 from dashboard.exports.plan_rows import plan_csv
 from dashboard.exports.report import report
-from dashboard.exports.sheets import shortlist_csv
+from dashboard.exports.response import response_sheet
+from dashboard.exports.sheets import shortlist_sheet, to_csv_file
 
 if TYPE_CHECKING:
     from dashboard.charts.fonts import Typeface
@@ -43,6 +44,8 @@ def export(job: Job, kind: str) -> File:
     """`kind` is one of MEDIA_TYPES. Raises QueryError if the query names a chart that does not exist."""
     what, extension = kind.split(".")
     face, suffix = None, ""
+    if kind not in _WITH_THE_PLAN:
+        job = job.without_plan()
     if what == "chart":
         from dashboard.charts.matplotlib import render
         from dashboard.charts.poster import poster
@@ -59,10 +62,8 @@ def export(job: Job, kind: str) -> File:
 
         content = to_xlsx(job)
     else:
-        content = shortlist_csv(job)
-    warnings = [face and face.missing and _font_warning(face.missing), job.left_out]
-    if kind in _WITH_THE_PLAN or job.query.rank_by == "dollar":
-        warnings.append(job.confidential)
+        content = to_csv_file(response_sheet(job) if job.is_request else shortlist_sheet(job))
+    warnings = [face and face.missing and _font_warning(face.missing), job.left_out, job.confidential]
     return File(content, f"{_stem(job)}{suffix}.{extension}", [warning for warning in warnings if warning])
 
 
@@ -107,4 +108,7 @@ def _font_warning(missing: str) -> str:
 
 def _stem(job: Job) -> str:
     title = _NOT_IN_FILE_NAMES.sub("_", job.title).encode()[:_LONGEST_STEM_BYTES].decode(errors="ignore")
-    return "Fictional - " * job.fictional + (title.strip(". ") or "Report")
+    marks = "Confidential - " * bool(job.confidential) + "Fictional - " * job.fictional
+    # Two copies of one report must not be mistaken for each other in a downloads folder.
+    copy = {"published": " - published results", "request": " - request" * bool(job.query.title)}
+    return marks + (title.strip(". ") or "Report") + copy.get(job.query.contents, "")

@@ -31,7 +31,8 @@ _NOT_IN_THE_LINK = (
     "include_other",
     "page",
     "shared_prices",
-    "for_vendors",
+    "contents",
+    "compare",
 )
 
 
@@ -42,19 +43,22 @@ class Job:
     notices: Notices = field(default_factory=configured_notices)
     date: datetime.date = field(default_factory=datetime.date.today)
     portfolio: Portfolio | None = None
+    planned: bool = True  # whether a demand is turned into fleets
 
     @classmethod
     def of(
         cls, results: Results, query: Query, rates: Rates, applications: Sequence[Application] = (), **rest: Any
     ) -> "Job":
-        if query.for_vendors:
-            # Tokens per dollar would give each quote away.
-            query = query.but(rank_by="system" if query.rank_by == "dollar" else query.rank_by)
-            rates, applications = NO_RATES, ()
+        if query.contents != "all":
+            return cls(_published_only(results, query), planned=False, **rest)
         shown = answer(results, query, rates)
         return cls(
             shown, portfolio=Portfolio(results, applications, shown.query, rates) if applications else None, **rest
         )
+
+    def without_plan(self) -> "Job":
+        """For a file that has no room for one, and so gives nothing of it away."""
+        return replace(self, portfolio=None, planned=False)
 
     @property
     def query(self) -> Query:
@@ -79,7 +83,7 @@ class Job:
     @cached_property
     def sizing(self) -> Sizing | None:
         """The fleets for the query's own demand."""
-        planned = has_demand(self.query) and not self.query.for_vendors
+        planned = self.planned and has_demand(self.query)
         return Sizing(self.answer.selection, self.query, self.shown.rates) if planned else None
 
     @property
@@ -126,7 +130,13 @@ class Job:
 
     @property
     def title(self) -> str:
-        return self.query.title or f"Serving capacity for {self.shown.model_name}"
+        subject = "Request for proposals to serve" if self.is_request else "Serving capacity for"
+        return self.query.title or f"{subject} {self.shown.model_name}"
+
+    @property
+    def is_request(self) -> bool:
+        """Whether it is for bidders, who should not see how the buyer ranks them."""
+        return self.query.contents == "request"
 
     @property
     def link(self) -> str:
@@ -148,6 +158,17 @@ class Job:
         if len(kept) == len(selection.shown):
             return self.shown
         return Answer(replace(selection, shown=kept), self.query, self.shown.rates)
+
+
+def _published_only(results: Results, query: Query) -> Answer:
+    # Tokens per dollar would give each quote away, and an own curve may be another bidder's.
+    shown = answer(results, query.but(rank_by="system" if query.rank_by == "dollar" else query.rank_by), NO_RATES)
+    selection = replace(
+        shown.selection,
+        shown=tuple(curve for curve in shown.selection.shown if not curve.is_own),
+        excluded=tuple(one for one in shown.selection.excluded if not one.curve.is_own),
+    )
+    return Answer(selection, shown.query, NO_RATES)
 
 
 def listed_in(answer: Answer) -> list[Reading]:

@@ -121,4 +121,6 @@ def _sums(sizing: Sizing, fleet: Fleet) -> str:
 
 def _workings(sizing: Sizing, fleet: Fleet) -> str:
     point = "; ".join(plan_wording.particulars(sizing, fleet))
-    return " ".join([_sums(sizing, fleet), f"{point[0].upper()}{point[1:]}.", *plan_wording.remarks(sizing, fleet)])
+    savings = (f"{plan_wording.saving(sizing, one)}." for one in sizing.savings(fleet))
+    remarks = plan_wording.remarks(sizing, fleet)
+    return " ".join([_sums(sizing, fleet), f"{point[0].upper()}{point[1:]}.", *savings, *remarks])

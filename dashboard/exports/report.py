@@ -1,6 +1,7 @@
 """The report's content, section by section."""
 
 from collections.abc import Callable, Iterator
+from urllib.parse import urlsplit
 
 from dashboard.analysis import plan_wording, wording
 from dashboard.analysis.capacity import Answer
@@ -9,24 +10,24 @@ from dashboard.charts.curves import CHARTS, MAIN_CHART
 from dashboard.charts.spec import ChartSpec
 from dashboard.exports.blocks import Block, Chart, Document, Heading, Items, Paragraph
 from dashboard.exports.charts import paper_chart
-from dashboard.exports.citation import FICTIONAL
-from dashboard.exports.clauses import clauses
-from dashboard.exports.job import APART, LOCAL_ADDRESS, Job, listed_in
+from dashboard.exports.citation import FICTIONAL, source_line
+from dashboard.exports.clauses import HOW_TO_RESPOND, clauses
+from dashboard.exports.job import APART, Job, listed_in
 from dashboard.exports.plan_report import plan_sources, portfolio_blocks, sizing_blocks
 from dashboard.exports.requirement import filters, omissions, requirement_sentences
 from dashboard.exports.tables import shortlist_table, systems_table
 from dashboard.results.metrics import concurrency_unit
 
 _SURE_TO_FIT = 6  # systems on the first page
+_THIS_COMPUTER = ("127.0.0.1", "localhost", "::1")
 
 
 def report(job: Job) -> Document:
     author = job.query.prepared_by or ""
     byline = (author and f"Prepared by {author}", job.date.isoformat(), job.benchmark)
-    footer = (
-        FICTIONAL if job.fictional else f"{job.benchmark}. Result IDs, sources and notices are in the last section."
-    )
-    blocks = [block for section in SECTIONS for block in section(job)]
+    where = "" if job.is_request else " Result IDs, sources and notices are in the last section."
+    footer = FICTIONAL if job.fictional else f"{job.benchmark}.{where}"
+    blocks = [block for section in ((_request,) if job.is_request else SECTIONS) for block in section(job)]
     return Document(job.title, " · ".join(filter(None, byline)), author, footer, job.query.paper, blocks)
 
 
@@ -64,8 +65,8 @@ def method(job: Job) -> list[Paragraph]:
 
 def reproduction(job: Job) -> str:
     sentences = [job.link]
-    if job.address == LOCAL_ADDRESS:
-        sentences.append("(while “endpoints-dashboard serve” is running).")
+    if urlsplit(job.address).hostname in _THIS_COMPUTER:
+        sentences.append("(on the author's computer, while “endpoints-dashboard serve” is running).")
     private = ["own curves"] * bool(job.whole.selection.own.any()) + ["prices"] * bool(job.shown.rates.by_curve)
     private += ["applications"] * bool(job.portfolio)
     if private:
@@ -86,7 +87,8 @@ def _first_page(job: Job) -> Iterator[Block]:
     if doubts := cautions(job):
         yield Paragraph(" ".join(doubts), "caution")
     if job.sizing and job.sizing.best:
-        yield Paragraph(f"{plan_wording.headline(job.sizing)} The sums and cautions follow.", lead="Purchase.")
+        sentences = (plan_wording.headline(job.sizing), plan_wording.why_another(job.sizing, answer))
+        yield Paragraph(" ".join(filter(None, (*sentences, "The sums and cautions follow."))), lead="Purchase.")
     if job.listed:
         spec = paper_chart(answer)
         yield Heading(spec.title, 2)
@@ -94,6 +96,8 @@ def _first_page(job: Job) -> Iterator[Block]:
         yield Chart(_briefly(spec, answer), height=max(170, min(280, 360 - 22 * len(job.listed))))
         yield Heading("Shortlist", 2)
         yield from _shortlist(answer)
+        if source := source_line([reading.curve for reading in job.listed]):
+            yield Paragraph(source, "note")
 
 
 def _briefly(spec: ChartSpec, answer: Answer) -> ChartSpec:
@@ -153,6 +157,15 @@ def _plan(job: Job) -> Iterator[Block]:
 def _clauses(job: Job) -> Iterator[Block]:
     yield Heading("Clauses for a request for proposals")
     yield Items(clauses(job), numbered=True)
+
+
+def _request(job: Job) -> Iterator[Block]:
+    yield Paragraph(requirement_sentences(job), lead="Requirement.")
+    yield Heading("Clauses")
+    yield Items(clauses(job), numbered=True)
+    yield Heading("How to respond")
+    yield Paragraph(f"Use the workbook that comes with this request. {HOW_TO_RESPOND}")
+    yield Paragraph(job.notices.trademark, "note")
 
 
 def _method_and_sources(job: Job) -> Iterator[Block]:

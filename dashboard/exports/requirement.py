@@ -27,7 +27,7 @@ def requirement_sentences(job: Job) -> str:
         f"{job.answer.model_name or 'Any model'}, with {wording.requirement(query)}.",
         f"Demand: {wanted}." if wanted else "",
         f"Purchase by {query.purchase_by}." if query.purchase_by else "",
-        f"Ranked by {job.answer.metric.unit}." if query.rank_by != "system" else "",
+        f"Ranked by {job.answer.metric.unit}." if query.rank_by != "system" and not job.is_request else "",
     ]
     return " ".join(filter(None, sentences))
 

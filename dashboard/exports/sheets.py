@@ -10,18 +10,15 @@ from dashboard.analysis.reading import Reading
 from dashboard.analysis.shortlist import shortlist_rows
 from dashboard.exports.cells import HUNDREDTHS, SMALL, TENTHS, WHOLE, Cell, Column, Sheet
 from dashboard.exports.citation import FICTIONAL, benchmark, is_fictional, is_mlperf
-from dashboard.exports.clauses import clauses, deciding_gaps
+from dashboard.exports.clauses import HOW_TO_RESPOND, clauses
 from dashboard.exports.job import Job
 from dashboard.exports.plan_sheets import plan_notes
 from dashboard.exports.report import cautions, method, reproduction
 from dashboard.exports.requirement import filters, omissions
-from dashboard.results.metrics import INTERACTIVITY, THROUGHPUT, basis_text, concurrency_unit
+from dashboard.results.metrics import INTERACTIVITY, THROUGHPUT, basis_text
 from dashboard.results.models import model_name
 from dashboard.results.point import AVAILABILITIES, DIVISIONS, PERCENTILES, STATUSES
 from dashboard.results.text import to_csv
-
-_POINTS_OF_A_RESULT = 7  # the fewest that the benchmark's rules accept
-
 
 _COLUMNS = {
     column.key: column
@@ -73,16 +70,17 @@ _COLUMNS = {
         Column("requirement", "Requirement", 66),
     )
 }
+_NOTE_COLUMNS = (Column("topic", "Topic", 32), Column("note", "Note", 130, wraps=True))
 _DESCRIPTION = tuple(_COLUMNS)[tuple(_COLUMNS).index("organization") : -1]
 
 
 def shortlist_sheet(job: Job) -> Sheet:
     answer, requirement = job.whole, wording.requirement(job.query)
     columns = [
-        *_columns("rank", "label", "status", "meets"),
+        *named_columns("rank", "label", "status", "meets"),
         *_measures(job, _cost_columns(job)),
-        *_columns("at_least", "notes", "next_system_tps", "next_max_ttft", "next_min_interactivity"),
-        *_columns(*_DESCRIPTION, "requirement"),
+        *named_columns("at_least", "notes", "next_system_tps", "next_max_ttft", "next_min_interactivity"),
+        *named_columns(*_DESCRIPTION, "requirement"),
     ]
     rows = (
         _in_words(row, reading.curve) | {"quote": _quote(job, reading), "requirement": requirement}
@@ -91,8 +89,7 @@ def shortlist_sheet(job: Job) -> Sheet:
     return Sheet.of("Shortlist", columns, rows, frozen=2)
 
 
-def shortlist_csv(job: Job) -> bytes:
-    sheet = shortlist_sheet(job)
+def to_csv_file(sheet: Sheet) -> bytes:
     # Excel reads a file as UTF-8 only if it starts with the mark.
     return to_csv([column.header for column in sheet.columns], sheet.rows).encode("utf-8-sig")
 
@@ -100,28 +97,31 @@ def shortlist_csv(job: Job) -> bytes:
 def points_sheet(job: Job) -> Sheet:
     """Every point of every curve, in the shortlist's order."""
     columns = [
-        *_columns("label", "status", "meets", "is_reading"),
+        *named_columns("label", "status", "meets", "is_reading"),
         *_measures(job),
-        *_columns(*(f"tpot_p{percentile}_ms" for percentile in PERCENTILES), *_DESCRIPTION),
+        *named_columns(*(f"tpot_p{percentile}_ms" for percentile in PERCENTILES), *_DESCRIPTION),
     ]
     return Sheet.of("Points", columns, (row for one in job.whole.readings for row in _point_rows(one)), frozen=1)
 
 
 def requirement_sheet(job: Job) -> Sheet:
     query, answer = job.query, job.answer
+    findings = [
+        ("Answer", f"{wording.headline(answer)} {wording.tally(answer)}".strip()),
+        *(("Caution", text) for text in (*cautions(job), *omissions(job))),
+    ]
+    view = [("Ranked by", answer.metric.title), *filters(job), ("This view", reproduction(job))]
     rows: list[tuple[str, Cell]] = [
         ("Title", job.title),
         ("Prepared by", query.prepared_by),
         ("Date", job.date.isoformat()),
         ("Based on", FICTIONAL if job.fictional else job.benchmark),
         ("Confidential", job.confidential),
-        ("Answer", f"{wording.headline(answer)} {wording.tally(answer)}".strip()),
-        *(("Caution", text) for text in (*cautions(job), *omissions(job))),
+        *(() if job.is_request else findings),
         ("Model", answer.model_name),
         ("Workload", answer.selection.workload),
         (f"Longest time to first token, P{query.ttft_percentile} (ms)", query.max_ttft or "no limit"),
         ("Lowest speed (tokens/s per user)", query.min_interactivity or "no limit"),
-        ("Ranked by", answer.metric.title),
         ("Demand (users at the same moment)", query.users),
         ("Requests in flight per user", query.users and query.requests_per_user),
         ("Demand (output tokens/s)", query.tokens_per_s),
@@ -129,8 +129,7 @@ def requirement_sheet(job: Job) -> Sheet:
         ("Spare systems", query.spares or None),
         ("Purchase by", query.purchase_by.isoformat() if query.purchase_by else None),
         ("Acceptance margin (% of throughput)", query.margin),
-        *filters(job),
-        ("This view", reproduction(job)),
+        *(() if job.is_request else view),
     ]
     columns = (Column("item", "Item", 38), Column("value", "Value", 100, wraps=True))
     return Sheet("Requirement", columns, [row for row in rows if row[1] is not None])
@@ -149,28 +148,20 @@ def notes_sheet(job: Job) -> Sheet:
         *(plan_notes(job.portfolio, job.notices) if job.sizing or job.portfolio else ()),
         *(("Sources", text) for text in sources),
         *[("Sources", "The other curves' IDs, status and sources are in their rows of the Shortlist sheet.")] * more,
-        *((f"Clause {number}: {one.lead.rstrip('.')}", one.text) for number, one in enumerate(clauses(job), 1)),
     ]
-    return Sheet("Notes", (Column("topic", "Topic", 32), Column("note", "Note", 130, wraps=True)), rows)
+    return Sheet("Notes", _NOTE_COLUMNS, [*rows, *_clause_rows(job)])
 
 
-def response_sheet(job: Job) -> Sheet:
-    """For a vendor to fill in, a row per operating point. Filled in, it can be loaded as a curve."""
-    query, unit = job.query, concurrency_unit(job.answer.selection.workload)
-    asked = [f"Your highest measured load with {wording.requirement(query)}"]
-    asked += (f"If you offer {one.label}: between {low:,} and {high:,} {unit}" for one, low, high in deciding_gaps(job))
-    asked += ["Another measured point of the same system (optional)"] * (_POINTS_OF_A_RESULT - 1)
-    columns = [
-        Column("asked", "Operating point", 52, wraps=True),
-        *_columns("model", "organization", "system", "concurrency", "system_tps", "interactivity"),
-        *_columns(f"ttft_p{query.ttft_percentile}_ms", "accelerator", "accelerators_used", "power_kw", "precision"),
-        *_columns("software", "division", "availability", "available_by", "source_kind", "status", "result_id"),
-    ]
-    rows = ({"asked": text, "model": job.answer.model_name} for text in asked)
-    return Sheet.of("Vendor response", columns, rows, frozen=1)
+def request_notes_sheet(job: Job) -> Sheet:
+    return Sheet("Notes", _NOTE_COLUMNS, [*_clause_rows(job), ("Notice", job.notices.trademark)])
 
 
-def _columns(*keys: str) -> list[Column]:
+def _clause_rows(job: Job) -> list[tuple[str, str]]:
+    numbered = ((f"Clause {number}: {one.lead.rstrip('.')}", one.text) for number, one in enumerate(clauses(job), 1))
+    return [*numbered, ("Vendor response", HOW_TO_RESPOND)]
+
+
+def named_columns(*keys: str) -> list[Column]:
     return [_COLUMNS[key] for key in keys]
 
 
@@ -198,8 +189,8 @@ def _measures(job: Job, costs: Sequence[Column] = ()) -> list[Column]:
     return [
         *[ranked] * (query.rank_by != "system"),
         *costs,
-        *_columns("system_tps", "concurrency", "interactivity", *(f"ttft_p{p}_ms" for p in percentiles)),
-        *_columns("accelerators_used", "power_kw", "power_estimated"),
+        *named_columns("system_tps", "concurrency", "interactivity", *(f"ttft_p{p}_ms" for p in percentiles)),
+        *named_columns("accelerators_used", "power_kw", "power_estimated"),
     ]
 
 

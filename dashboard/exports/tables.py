@@ -35,7 +35,7 @@ def shortlist_table(answer: Answer, readings: Sequence[Reading]) -> Table:
         note = " ".join([f"{status[0].upper()}{status[1:]}.", *notes(answer, reading)])
         figures = _figures(answer, reading)[0 if ranked_otherwise else 1 :]
         rows.append(Row([str(reading.rank or _NONE), name, *figures], note))
-    widths = [6, 46 - 11 * ranked_otherwise, *[13] * ranked_otherwise, 14 - 2 * ranked_otherwise, 13.5, 11, 9.5]
+    widths = [6.5, 42 - 15.5 * ranked_otherwise, *[15.5] * ranked_otherwise, 16, 14, 11.5, 10]
     return Table(header, rows, widths, figures=range(2, len(header)), naming=1)
 
 
@@ -60,7 +60,7 @@ def systems_table(readings: Sequence[Reading]) -> Table:
         }
         note = " ".join(f"{name}: {text}." for name, text in details.items() if text)
         rows.append(Row([cell or _UNSTATED for cell in cells], note))
-    return Table(header, rows, (26, 12, 12, 15.5, 13, 11, 10.5))
+    return Table(header, rows, (24.5, 12.5, 12, 15.5, 13.5, 11.5, 10.5))
 
 
 def _figures(answer: Answer, reading: Reading) -> list[str]:

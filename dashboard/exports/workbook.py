@@ -12,6 +12,7 @@ from dashboard.exports import sheets
 from dashboard.exports.cells import WHOLE, Cell, Column, Formula, Sheet
 from dashboard.exports.job import Job
 from dashboard.exports.plan_sheets import plan_sheets
+from dashboard.exports.response import RESPONSE, response_sheet
 from dashboard.results.metrics import INTERACTIVITY
 
 SHEETS: tuple[Callable[[Job], Sheet], ...] = (
@@ -19,12 +20,13 @@ SHEETS: tuple[Callable[[Job], Sheet], ...] = (
     sheets.shortlist_sheet,
     sheets.points_sheet,
     sheets.notes_sheet,
-    sheets.response_sheet,
+    response_sheet,
 )
+_REQUEST = (sheets.requirement_sheet, sheets.request_notes_sheet, response_sheet)
 _FILTERED = ("Shortlist", "Points")
-_FILLED_IN = "Vendor response"
 _HEADER = {"bold": True, "text_wrap": True, "valign": "top", "bg_color": "#16191e", "font_color": "#ffffff"}
 _LINE_HEIGHT, _INDENT_WIDTH = 15, 3
+_LEGIBLE_PAGE_WIDTH = 200  # characters
 _PAPER = {"a4": 9, "letter": 1}
 _MARKERS = ("circle", "square", "triangle", "diamond")
 
@@ -33,11 +35,11 @@ def to_xlsx(job: Job) -> bytes:
     out = io.BytesIO()
     with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
         book.set_properties({"title": job.title, "author": job.query.prepared_by or ""})
-        written = {sheet.name: sheet for sheet in (build(job) for build in SHEETS)}
+        written = {sheet.name: sheet for sheet in (build(job) for build in (_REQUEST if job.is_request else SHEETS))}
         plan = plan_sheets(*job.plan_entries, job.shown.rates) if job.sizing or job.portfolio else []
         for sheet in (*written.values(), *plan):
             _write(book, sheet).set_paper(_PAPER[job.query.paper])
-        if chart := _points_chart(book, job, written["Points"]):
+        if "Points" in written and (chart := _points_chart(book, job, written["Points"])):
             book.get_worksheet_by_name("Requirement").insert_chart(len(written["Requirement"].rows) + 2, 0, chart)
     return out.getvalue()
 
@@ -53,13 +55,14 @@ def workbook_of(content: Iterable[Sheet], title: str = "", paper: str = "a4") ->
 
 def _write(book: Any, sheet: Sheet) -> Any:
     page = book.add_worksheet(sheet.name)
-    to_fill = sheet.name == _FILLED_IN
+    to_fill = sheet.name == RESPONSE
     looks = [book.add_format(_look(column, to_fill)) for column in sheet.columns]
     for place, column in enumerate(sheet.columns):
         page.set_column(place, place, column.width + _INDENT_WIDTH)
         page.write_string(0, place, column.header, book.add_format(_look(column, to_fill) | _HEADER))
-        if column.choices and (to_fill or column.input) and sheet.rows:
-            page.data_validation(1, place, len(sheet.rows), place, {"validate": "list", "source": list(column.choices)})
+        if (column.choices or column.prompt) and (to_fill or column.input) and sheet.rows:
+            allowed = {"validate": "list", "source": list(column.choices)} if column.choices else {"validate": "any"}
+            page.data_validation(1, place, len(sheet.rows), place, allowed | {"input_message": column.prompt})
     page.set_row(0, _LINE_HEIGHT * max(_lines(column.header, column.width - 1) for column in sheet.columns) + 3)
     wrapping = [(place, column.width) for place, column in enumerate(sheet.columns) if column.wraps]
     for number, row in enumerate(sheet.rows, 1):
@@ -72,11 +75,17 @@ def _write(book: Any, sheet: Sheet) -> Any:
     page.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})  # round "1.0" is a name
     page.set_landscape()
     page.repeat_rows(0)
+    page.set_footer("&L&A&RPage &P of &N")
+    printed = sheet.columns
     if sheet.name in _FILTERED:
         page.autofilter(0, 0, len(sheet.rows), len(sheet.columns) - 1)
         # Paper has room for the figures; the descriptions after them are for the screen.
-        page.print_area(0, 0, len(sheet.rows), sheet.place("organization") - 1)
-    page.fit_to_pages(1, 1 if sheet.name == "Requirement" else 0)
+        printed = sheet.columns[: sheet.place("organization")]
+        page.print_area(0, 0, len(sheet.rows), len(printed) - 1)
+    across = math.ceil(sum(column.width + _INDENT_WIDTH for column in printed) / _LEGIBLE_PAGE_WIDTH)
+    if across > 1 and sheet.frozen:
+        page.repeat_columns(0, sheet.frozen - 1)
+    page.fit_to_pages(across, 1 if sheet.name == "Requirement" else 0)
     return page
 
 

@@ -17,6 +17,7 @@ _OF_A_SYSTEM = ("organization", "system", "accelerator", "accelerators", "availa
 _OF_A_CURVE = (*IDENTITY, "software", "division", "source_kind", "result_id")
 _SURELY_MILLISECONDS = {"ttft": 30, "tpot": 1}
 _IMPLAUSIBLE = 3
+_RESULT_ID = re.compile(r"\d+\.\d+\.\d+\.")
 
 
 def read_curves(tables: list[Table], problems: list[Problem]) -> list[list[Point]]:
@@ -132,6 +133,8 @@ def _point(table: Table, row: Row) -> Point | None:
         "source_kind": "other",
         "source_format": "Table",
     }
+    if _RESULT_ID.match(values.get("result_id", "")):
+        values.setdefault("source_kind", "mlperf")
     if "interactivity" not in values:
         tpot: dict[int, float | None] = {p: values.get(f"tpot_p{p}_ms") for p in PERCENTILES}
         # An MLPerf row without it has none by the rules, as after failed turns.

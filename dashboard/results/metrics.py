@@ -49,7 +49,7 @@ class Metric(NamedTuple):
 
     @property
     def title(self) -> str:
-        return f"{self.name} ({self.unit})"
+        return self.name if self.name.endswith(self.unit) else f"{self.name} ({self.unit})"
 
     def text(self, value: float | None) -> str:
         return "not reported" if value is None else f"{self.write(value)} {self.unit}"

@@ -1,6 +1,7 @@
 """The benchmark's models and datasets, under the many spellings that files use."""
 
 import re
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from dashboard.results.point import Workload
@@ -43,6 +44,13 @@ _BY_SPELLING = {
 def model_id(text: str) -> str:
     """The benchmark's ID for any spelling of one of its models; other names stay as they are."""
     return _BY_SPELLING.get(_letters_and_digits(text.strip("/").rpartition("/")[2]), text.strip())
+
+
+def similar_model(model: str) -> str | None:
+    """The name of the benchmark's model that an unknown one may be a spelling of."""
+    spelling = _letters_and_digits(model.strip("/").rpartition("/")[2])
+    close = [known for known in _BY_SPELLING if known in spelling] or get_close_matches(spelling, _BY_SPELLING, 1, 0.75)
+    return model_name(_BY_SPELLING[close[0]]) if close and model not in MODELS else None
 
 
 def model_name(model: str) -> str:

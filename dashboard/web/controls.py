@@ -56,6 +56,13 @@ OPTIONS: dict[str, Callable[[Visit], Options]] = {
     "workload": lambda visit: _counted(visit.answer.selection.workloads),
     "ttft_percentile": _fixed({percentile: f"P{percentile}" for percentile in PERCENTILES}),
     "rank_by": _divisors,
+    "contents": _fixed(
+        {
+            "all": "Everything, for your team",
+            "published": "Without your prices, plan and curves",
+            "request": "For bidders: requirement and clauses",
+        }
+    ),
     "paper": _fixed({"a4": "A4", "letter": "Letter"}),
     "size": _fixed({"page": "Page", "slide": "Slide"}),
     **{name: _filter_options(name) for name in FILTERS},

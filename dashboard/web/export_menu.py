@@ -13,6 +13,7 @@ from dashboard.web.parts import attrs
 from dashboard.web.visit import STORES, Visit
 
 _REPORTS = {"report.pdf": "PDF", "report.docx": "Word", "report.xlsx": "Excel", "report.csv": "CSV"}
+_ABOUT_THE_REPORT = "Explore's ranking at your limits, with charts, your plan, RFP clauses and sources."
 _CHARTS = {"chart.png": "PNG", "chart.svg": "SVG", "chart.pdf": "PDF"}
 # Pages bind controls to these, and a parameter can have only one. Here they go into the export's address alone.
 _FOR_CLAUSES = {
@@ -44,9 +45,9 @@ def export_menu(visit: Visit) -> Component:
     panel = [
         _group(
             "Report",
-            html.P("The answer, charts, RFP clauses and sources. Excel and CSV list every system.", className="hint"),
+            html.P(_ABOUT_THE_REPORT, className="hint"),
+            controls.select(visit, "contents", "Contents"),
             _links(visit, "Report", _REPORTS),
-            controls.switch(visit, "for_vendors", "For vendors: leave out my prices and plan"),
         ),
         _group(
             "One chart",

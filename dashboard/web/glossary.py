@@ -28,7 +28,8 @@ TERMS = {
     "reading": Term(
         "Reading",
         "The best measured point that meets both of your limits. It is never interpolated. Per-accelerator and "
-        "per-kW figures divide by what that point used.",
+        "per-kW figures divide by what that point used. Load × speed per user need not equal throughput: each is "
+        "measured on its own, and a user also spends time waiting.",
     ),
     "status": Term(
         "Review status",

@@ -19,7 +19,7 @@ def test_each_preset_gives_its_own_place_and_says_how_sure_it_is():
     assert [placing.place for placing in found.values()] == ["no. 2 of 3", "no. 1 of 3", "not met"]
     assert found["Chatbot"].remarks == ["A · 8× Unicorn is 46% ahead.", "Level with B · 8× Unicorn: under 5% apart."]
     assert "hidden here, by its availability" in found["Internal tool"].cautions[-1]
-    assert found["Power users"].remarks == ["Needs 70 tokens/s per user to carry 900 tokens/s."]
+    assert found["Power users"].remarks == ["Needs a floor of 70 tokens/s per user to carry 900 tokens/s."]
 
 
 def test_a_curve_of_an_older_round_is_ranked_in_that_round():

@@ -30,7 +30,7 @@ def test_each_application_gets_its_cheapest_system_and_the_totals_add_up():
     ]
     assert (found.totals.systems, found.totals.hourly_cost) == (5, 65)
     assert found.totals.sum("power_kw").value is None
-    assert portfolio_wording.overview(found)[0] == "Known only in part: 20 kW for 1 of the 2."
+    assert portfolio_wording.overview(found)[0] == "Not every fleet has every figure: 20 kW for 1 of the 2."
 
 
 def test_the_best_single_submitter_is_the_cheapest_in_all():
@@ -42,7 +42,7 @@ def test_the_best_single_submitter_is_the_cheapest_in_all():
 def test_a_submitter_without_all_its_prices_is_not_taken_for_cheap():
     found = plan(CHAT, CODE, prices={"a1": 10, "a2": 20, "b1": 1})
     assert found.single_submitter.name == "Acme"
-    assert "for want of prices: 1 other submitter" in portfolio_wording.single_submitter(found)
+    assert "Not compared: 1 other submitter without prices" in portfolio_wording.single_submitter(found)
 
 
 def test_a_missing_price_leaves_the_total_unknown():

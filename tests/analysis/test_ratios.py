@@ -85,7 +85,7 @@ def test_equal_load_pairs_only_what_both_measured_and_never_an_offline_run():
 def test_a_reading_at_the_end_of_a_curve_bounds_the_ratio_unless_the_other_may_carry_more(baseline, other, bound):
     said = statement(pair_of(curve("A", *baseline), curve("B", *other), min_interactivity=20))
     assert bound in said.sentence
-    assert any("not measured beyond its reading" in caution for caution in said.cautions)
+    assert any("measured beyond its reading" in caution for caution in said.cautions)
 
 
 @pytest.mark.parametrize(
@@ -136,8 +136,8 @@ def test_of_three_the_headline_names_the_leader_and_no_ratio():
         ({"software": "Loom 2.0"}, "Same hardware, other software"),
         ({"precision": None}, "Same hardware, software not fully disclosed"),
         ({"accelerators_used": 4}, "Different sizes"),
-        ({"accelerator": "NVIDIA H100-PCIe-80GB"}, "One vendor's generations"),
-        ({"accelerator": "NVIDIA Rubin GPU"}, "One vendor's generations"),
+        ({"accelerator": "NVIDIA H100-PCIe-80GB"}, "One chip vendor's generations"),
+        ({"accelerator": "NVIDIA Rubin GPU"}, "One chip vendor's generations"),
         ({"accelerator": "MI300X", "accelerators_used": 4}, "Rivals, at different sizes"),
         (
             {"accelerator": None, "accelerators": 0, "accelerators_used": 0, "cpu": "Xeon 6"},

@@ -91,7 +91,7 @@ def test_no_price_is_never_free():
     assert (first.curve.id, second.hourly_cost, second.rank, sizing.unranked(second)) == ("A", None, None, "no price")
     assert second.break_even == 25
     assert "least" not in plan_wording.headline(sizing)
-    assert "for want of a cost: 1 system" in plan_wording.tally(sizing)
+    assert "Not compared: 1 system without a cost" in plan_wording.tally(sizing)
 
 
 def test_a_cpu_system_does_not_win_by_having_no_accelerators():
@@ -212,3 +212,39 @@ def test_a_gap_far_down_the_ranking_casts_no_doubt_on_the_lead(published):
 def test_a_curve_that_misses_at_its_lightest_load_is_asked_for_a_lighter_one():
     sizing = size(results_of(curve("A", (50, 100, 628, at(32)))), max_ttft=600, users=100)
     assert "not measured below 32 concurrent requests" in plan_wording.why_never(sizing, sizing.misses()[0])
+
+
+def test_a_fleet_on_a_cliff_names_the_limit_that_shrinks_it(published):
+    sizing = size(published, model="gpt-oss-120b", max_ttft=400, min_interactivity=20, users=2000)
+    assert sizing.best.systems == 15
+    assert "The fleet's size hangs on your limits. Allow 588 ms to need only 1 system." in plan_wording.cautions(sizing)
+
+
+@settings(max_examples=50)
+@given(markets, demands)
+def test_the_limits_of_a_saving_give_the_fleet_that_it_names(offers, demand):
+    results, rates = market(offers)
+    query = {"min_interactivity": 20, "max_ttft": 600, **demand}
+    sizing = size(results, rates, **query)
+    for fleet in sizing.fleets:
+        for saving in sizing.savings(fleet):
+            loosened = size(results, rates, **query | saving.step.changes)
+            (again,) = (one for one in loosened.fleets if one.curve is fleet.curve)
+            assert again.systems == saving.systems < fleet.systems
+
+
+def test_equal_fleets_are_all_named_and_the_one_with_most_throughput_is_first():
+    curves = (
+        curve(name, (50, tps, wait, at(100))) for name, tps, wait in (("A", 900, 1), ("B", 990, 9), ("C", 950, 5))
+    )
+    sizing = size(results_of(*curves), users=200)
+    assert [fleet.curve.id for fleet in sizing.fleets] == ["B", "C", "A"]
+    assert plan_wording.headline(sizing).endswith("and C · 8× Unicorn and A · 8× Unicorn are level.")
+    assert "Level with no. 1: the same number of accelerators." in plan_wording.remarks(sizing, sizing.fleets[1])
+
+
+def test_a_price_per_accelerator_on_part_of_a_system_is_flagged():
+    results = results_of(curve("A", (50, 1000, 100, at(100, accelerators_used=4))))
+    by_part, whole = (size(results, priced(A=Quote(2, per)), users=50) for per in ("accelerator-hour", "system-hour"))
+    assert "counts 4 of 8 accelerators a system" in plan_wording.cautions(by_part)[0]
+    assert not plan_wording.cautions(whole)

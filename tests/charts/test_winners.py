@@ -64,7 +64,7 @@ def test_hover_gives_the_lead_and_level_regions_are_greyed():
 def test_it_says_how_far_the_limits_may_move():
     assert WinnerMap(ask(CLIFF, min_interactivity=19, max_ttft=600)).firmness() == (
         "A · 8× Unicorn stays first with any speed floor up to 20.0 tokens/s, or with any first-token limit "
-        "from 500 ms. Your limits are within 10% of an edge."
+        "down to 500 ms. Your limits are within 10% of an edge."
     )
     assert "within 10%" not in WinnerMap(ask(CLIFF, min_interactivity=35, max_ttft=600)).firmness()
 

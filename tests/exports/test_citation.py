@@ -1,6 +1,6 @@
 import pytest
 
-from dashboard.exports.citation import GUIDELINES, citation, footnote
+from dashboard.exports.citation import GUIDELINES, citation, footnote, source_line
 from dashboard.exports.clipboard import table_html, table_text
 from dashboard.exports.notices import Notices, NoticesError, read_notices
 from dashboard.exports.tables import shortlist_table
@@ -90,3 +90,12 @@ def test_a_copied_table_keeps_names_as_text():
     table = shortlist_table(answer, answer.readings)
     assert "=&lt;b&gt;x&lt;/b&gt;" in table_html(table) and "<b>" not in table_html(table, ["<b>"])
     assert table_text(table).splitlines()[1].split("\t")[:3] == ["1", "'=<b>x</b> · 8× Unicorn", "at least 1,000"]
+
+
+def test_the_short_source_line_says_when_figures_were_transcribed(published):
+    real = ask(published, model="kimi-k3").selection.shown
+    assert source_line(real) == (
+        "Source: MLPerf® Endpoints v1.0, retrieved 2026-12-25. Figures were transcribed by an AI model."
+    )
+    read = ask(results_of(curve("A", (10, 10), source_kind="mlperf", obtained="read from the files"))).selection.shown
+    assert source_line(read) == "Source: MLPerf® Endpoints v1.0."

@@ -10,6 +10,7 @@ from dashboard.exports.files import export, export_plan
 from dashboard.exports.job import Job
 from dashboard.exports.notices import configured_notices
 from dashboard.exports.plan_files import load_applications, load_prices
+from dashboard.results.table import to_table
 from tests.builders import curve, results_of
 from tests.exports.reopen import WITH_TEXT, csv_records, records, text_of, workbook
 from tests.plans import APPLICATIONS_CSV, GOOGLE, NVIDIA, PRICES_CSV, QWEN, QWEN_QUOTES, RUBIN
@@ -117,10 +118,46 @@ def test_the_rfp_workbook_gains_the_plan_only_with_a_demand(published):
 def test_a_copy_for_vendors_holds_no_price_and_no_application(published, kind):
     secret = {RUBIN: Quote(61.37)}
     shared = f"{RUBIN}:61.37/system-hour"
-    file = export(job(published, secret, APPLICATIONS, rank_by="dollar", for_vendors=True, shared_prices=shared), kind)
+    file = export(
+        job(published, secret, APPLICATIONS, rank_by="dollar", contents="published", shared_prices=shared), kind
+    )
     text = text_of(file.content, kind)
     assert "Rubin" in text and not file.warnings
     assert not [word for word in ("61.37", "122.74", "dollar", "Coding agent", "$") if word in text]
+
+
+@pytest.mark.parametrize("kind", WITH_TEXT)
+@pytest.mark.parametrize("contents", ["published", "request"])
+def test_a_copy_for_others_holds_no_curve_of_another_bidder(published, kind, contents):
+    bid = curve("own-1", (50, 7777), model=QWEN["model"], workload="agentic", system="Rival bid", source_kind="mlperf")
+    results = published.with_own(to_table(bid))
+    assert "Rival bid" in text_of(export(job(results), kind).content, kind)
+    assert "Rival bid" not in text_of(export(job(results, contents=contents), kind).content, kind)
+
+
+@pytest.mark.parametrize("kind", ["report.pdf", "report.docx", "report.xlsx"])
+def test_a_request_holds_the_requirement_and_clauses_but_no_ranking(published, kind):
+    file = export(job(published, applications=APPLICATIONS, contents="request", rank_by="dollar"), kind)
+    text = text_of(file.content, kind)
+    assert file.name.startswith("Request for proposals") and not file.warnings
+    assert all(part in text for part in ("2,000 users", "Standardized", "Vendor response", "trademark"))
+    assert not [word for word in ("Rubin", "GB300", "Ranked by", "Coding agent", "$") if word in text]
+
+
+def test_only_a_file_that_gives_prices_away_is_named_confidential(published):
+    def marked(kind, **query):
+        file = export(job(published, applications=APPLICATIONS, **query), kind)
+        assert ("Confidential" in text_of(file.content, kind)) == bool(file.warnings)
+        return file.name.startswith("Confidential - ")
+
+    assert marked("report.pdf") and marked("chart.svg", rank_by="dollar")
+    assert not marked("chart.svg") and not marked("report.pdf", contents="published")
+
+
+def test_the_report_says_why_the_purchase_is_not_the_first_in_the_ranking(published):
+    why = "whole fleets are compared by cost"
+    assert why in text_of(export(job(published), "report.docx").content, "docx")
+    assert why not in text_of(export(job(published, {}), "report.docx").content, "docx")
 
 
 def test_a_csv_ranked_by_price_follows_the_filter_and_holds_workload_cost_and_price():
@@ -150,5 +187,5 @@ def test_the_commands_write_reports_with_prices(run, tmp_path):
 
     query = ("--model", QWEN["model"], "--min-interactivity", 30, "--users", 2000)
     result = run("export", *query, *prices, "-o", tmp_path / "report.pdf")
-    assert "--for-vendors" in result.stderr
+    assert "--contents published" in result.stderr
     assert "$54 per system-hour" in text_of((tmp_path / "report.pdf").read_bytes(), "pdf")

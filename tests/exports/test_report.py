@@ -100,7 +100,9 @@ def test_a_measured_point_is_asked_for_only_where_a_gap_decides_the_ranking():
     behind = curve("Behind", (60, 1000, 100, {"concurrency": 80}), (30, 4000, 450, {"concurrency": 448}))
     asked = clauses_for(results_of(ahead, behind), max_ttft=400)["Additional measurement."]
     assert "Behind · 8× Unicorn, between 80 and 448 concurrent requests" in asked
-    assert "Additional measurement." not in clauses_for(results_of(ahead, behind), max_ttft=500)
+    asked = clauses_for(results_of(ahead, behind), max_ttft=500)["Additional measurement."]
+    assert "between" not in asked and "may add points at higher loads" in asked
+    assert "Additional measurement." not in clauses_for(results_of(ahead), max_ttft=500)
 
 
 def test_the_link_names_the_round_and_keeps_titles_and_prices_to_itself(published):

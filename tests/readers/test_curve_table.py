@@ -117,3 +117,11 @@ def test_any_other_workbook_gives_the_curves_of_every_sheet(tmp_path):
     rows = [HEADER.split(",")[1:], ["Fable", 1, 10, 10, 99]]
     curves, _ = curves_at(save(tmp_path / "quotes.xlsx", workbook(East=rows, West=rows)))
     assert [curve[0].system for curve in curves] == ["East", "West"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "kind"), [("1.0.0.fable.set.1,", "mlperf"), ("pending,", "other"), ("1.0.0.fable.set.1,other", "other")]
+)
+def test_a_result_id_marks_an_mlperf_run_unless_the_table_says_otherwise(read, cells, kind):
+    [[point]], _ = read(f"{HEADER},result_id,source_kind", f"A,Fable,1,10,10,100,{cells}")
+    assert (point.source_kind, point.status) == (kind, "unverified")

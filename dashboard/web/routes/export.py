@@ -31,7 +31,7 @@ def download(kind: str) -> Response:
     address = request.host_url.rstrip("/") + visit.site.prefix
     job = Job.of(visit.results, visit.query, visit.rates, applications.usable, address=address)
     file = export(job, kind)
-    if kind.startswith("report") and not visit.query.for_vendors:
+    if kind.startswith("report") and visit.query.contents == "all":
         file.warnings.extend(_left_out(visit, applications))
     response = send_file(io.BytesIO(file.content), MEDIA_TYPES[kind], as_attachment=True, download_name=file.name)
     response.headers["Cache-Control"] = "no-store"

@@ -4,6 +4,7 @@ from dash import html
 
 from dashboard.analysis import wording
 from dashboard.analysis.comparability import comparability_line
+from dashboard.exports.citation import source_line
 from dashboard.web import controls
 from dashboard.web.chart_panels import CHART_REGIONS, CURVE_CHARTS, LATER_CHARTS, concurrency_panels, main_panel
 from dashboard.web.footnote import source_note
@@ -35,6 +36,7 @@ def _layout(visit: Visit, slots: Slots) -> Children:
                         slots.region("shortlist", className="shortlist"),
                         slots.region("comparability", html.P, className="comparability"),
                         slots.region("hidden", className="hidden-curves"),
+                        slots.region("source-line", html.P, className="comparability"),
                     ],
                     className="shortlist-panel",
                 ),
@@ -43,7 +45,9 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         ),
         concurrency_panels(visit, slots),
         html.Section([html.H2("Every measured point"), slots.region("points")], className="block"),
-        html.Section([html.H2("Sources"), slots.region("sources", className="footnote")], className="block"),
+        html.Section(
+            [html.H2("Sources"), slots.region("sources", className="footnote")], id="sources", className="block"
+        ),
     ]
 
 
@@ -83,6 +87,11 @@ def _comparability(visit: Visit) -> Children:
     return line and [line, " ", html.A("Compare them", href=visit.link("/compare"))]
 
 
+def _source_line(visit: Visit) -> Children:
+    line = source_line([reading.curve for reading in visit.answer.featured])
+    return line and [line, " ", html.A("Sources", href="#sources")]
+
+
 def _sources(visit: Visit) -> Children:
     readings = dict.fromkeys([*visit.answer.featured, *listed_readings(visit)])
     return source_note(visit, [reading.curve for reading in readings])
@@ -100,6 +109,7 @@ PAGE = Page(
         "shortlist": shortlist,
         "comparability": _comparability,
         "hidden": hidden_curves,
+        "source-line": _source_line,
         "points": points_table,
         "sources": _sources,
     },

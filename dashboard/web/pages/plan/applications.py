@@ -68,7 +68,7 @@ def _table(visit: Visit) -> Children:
         else:
             box = text_box("", title, blank, figure=name != "name", **column)
         heads.append(html.Th(title, scope="col", className=look))
-        cells.append(html.Td(box, className=f"typed {look}"))
+        cells.append(html.Td(box, className=f"typed {look}", **attrs(data_heading=title)))
     heads.append(html.Th(html.Span("Remove", className="visually-hidden"), scope="col"))
     row = html.Tr([*cells, html.Td(button("×", "remove", "quiet"))])
     table = html.Table([html.Thead(html.Tr(heads)), html.Tbody()], **attrs(aria_label="Your applications"))

@@ -124,9 +124,20 @@ def _fleet(visit: Visit, sizing: Sizing, fleet: Fleet, dearest: float) -> Compon
     look = outlay and {"width": f"{outlay / dearest:.1%}", "background": style_of(fleet.curve).colour}
     sums = filter(None, (plan_wording.fleet_sum(sizing, fleet), plan_wording.cost_sum(sizing, fleet)))
     break_even = plan_wording.break_even(sizing, fleet)
+    savings = [
+        action(
+            visit,
+            plan_wording.saving(sizing, one),
+            f"step {index} {fleet.curve.id}",
+            className="step",
+            **one.step.changes,
+        )
+        for index, one in enumerate(sizing.savings(fleet))
+    ]
     details = [
         html.P([html.Span(text) for text in sums], className="sums"),
         html.P(" · ".join(plan_wording.particulars(sizing, fleet))),
+        html.P(savings, className="steps") if savings else None,
         html.P([break_even and html.Strong(f"{break_even} "), " ".join(plan_wording.remarks(sizing, fleet))]),
     ]
     bar = html.Span(className="bar", style=look) if look else None

@@ -23,7 +23,10 @@ _MOST_LISTED = 12
 def section(visit: Visit, slots: Slots) -> Component:
     head = [html.H2("Who wins if your limits move"), controls.select(visit, "rank_by", "Rank per")]
     description = "Map of the first-ranked system by speed floor and first-token limit. A table beside it lists them."
-    how = "Each colour is the system that Explore ranks first there, whatever the demand. Click to set your limits."
+    how = (
+        "Each colour is the system that Explore ranks first there. That compares single systems, so the best fleet "
+        "for your demand may be another. Click to set your limits."
+    )
     chart = slots.chart(WINNER_MAP, description, "winner-map", size=(886, 440))
     parts = [
         html.Div(head, className="panel-head"),

@@ -10,6 +10,7 @@ from dashboard.analysis.curves import Curve
 from dashboard.analysis.labels import published_label
 from dashboard.analysis.placing import placing
 from dashboard.charts.curves import MAIN_CHART
+from dashboard.results.models import similar_model
 from dashboard.web import controls
 from dashboard.web.chart_panels import CHART_REGIONS, CURVE_CHARTS, main_panel
 from dashboard.web.footnote import source_note
@@ -88,9 +89,18 @@ def _headline(visit: Visit) -> Children:
     return [
         html.H1(place.headline),
         html.P(" ".join([context, *place.remarks])),
-        *map(warning, place.cautions),
+        *map(warning, [*place.cautions, *_misnamed(curve)]),
         html.P(links, className="onward"),
     ]
+
+
+def _misnamed(curve: Curve) -> list[str]:
+    meant = similar_model(curve.head.model)
+    return (
+        [f"This model is not one of the benchmark's. If it is {meant}, correct the model in its details."]
+        if meant
+        else []
+    )
 
 
 def _about_the_curve(build: Callable[[Visit, Curve], Children]) -> Callable[[Visit], Children]:
