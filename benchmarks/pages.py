@@ -4,6 +4,8 @@ import statistics
 from typing import NamedTuple
 
 REPEATS = 7
+# A new window loads Chromium's own interface, which would take the cores from the page under measurement.
+_WINDOW_SETTLE_MS = 2000
 _SLOW_LINK = {"offline": False, "latency": 40, "downloadThroughput": 20e6 / 8, "uploadThroughput": 20e6 / 8}
 _LIVE_CHART = "#page [data-chart=frontier]"
 
@@ -38,6 +40,7 @@ def open_page(browser, url, condition, slow=False):
     if slow:
         network.send("Network.emulateNetworkConditions", _SLOW_LINK)
     page.add_init_script(f"window.when = {_WHEN}; window.reached = when(() => {condition})")
+    page.wait_for_timeout(_WINDOW_SETTLE_MS)
     page.goto(url, wait_until="commit")
     return page, page.evaluate("reached") / 1000
 
