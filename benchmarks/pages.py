@@ -29,6 +29,10 @@ _WHEN = """(condition) => new Promise((done) => {
     const check = () => (condition() ? setTimeout(() => done(performance.now())) : requestAnimationFrame(check));
     requestAnimationFrame(check);
 })"""
+# The first frame reaches the screen some time after the page has painted it.
+_FIRST_PAINT = """new Promise((done) => new PerformanceObserver((paints) => {
+    for (const paint of paints.getEntriesByName("first-contentful-paint")) done(paint.startTime);
+}).observe({type: "paint", buffered: true}))"""
 
 
 def open_page(browser, url, condition, slow=False):
@@ -42,7 +46,7 @@ def open_page(browser, url, condition, slow=False):
     page.add_init_script(f"window.when = {_WHEN}; window.reached = when(() => {condition})")
     page.wait_for_timeout(_WINDOW_SETTLE_MS)
     page.goto(url, wait_until="commit")
-    return page, page.evaluate("reached") / 1000
+    return page, max(page.evaluate("reached"), page.evaluate(_FIRST_PAINT)) / 1000
 
 
 def first_load(browser, url, condition, slow=False):

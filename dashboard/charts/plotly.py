@@ -23,13 +23,13 @@ MARGINS = {"l": 72, "r": 14, "t": 10, "b": 48}
 def figure(spec: ChartSpec) -> Json:
     traces = [
         *area_traces(spec, _hover),
-        *_others(spec),
         *_lines(spec),
         *map(_marks, spec.series),
         *_rings(spec),
         *_crosses(spec),
     ]
     shapes = [shape for limit in spec.limits for shape in _limit_shapes(spec, limit)]
+    shapes += _others(spec)
     shapes += [_segment(spec, guide.start, guide.end, guide.colour, 1.5, "dot") for guide in spec.guides]
     shapes += [
         _segment(spec, note.at, note.points_to, note.colour, _LEADER_WIDTH) for note in spec.notes if note.points_to
@@ -125,8 +125,10 @@ def _rings(spec: ChartSpec) -> list[Json]:
 
 
 def _others(spec: ChartSpec) -> list[Json]:
-    marker = {"color": GREY, "size": 4, "opacity": 0.45}
-    return [_scatter(spec.others, "markers", name="others", marker=marker)] if spec.others else []
+    """One path of empty strokes, which the style sheet rounds into dots. As markers they would double a redraw."""
+    path = "".join([f"M{share_of(spec.x, x):.4f},{share_of(spec.y, y):.4f}Z" for x, y in spec.others])
+    look = {"line": {"color": GREY, "width": 4}, "opacity": 0.45, "layer": "below"}
+    return [{"type": "path", "path": path, "xref": "paper", "yref": "paper"} | look] if path else []
 
 
 def _crosses(spec: ChartSpec) -> list[Json]:

@@ -22,7 +22,7 @@ _DOCUMENT = Markup("""<!DOCTYPE html>
 <meta name="description" content="{summary}">
 <meta property="og:title" content="{title}">
 <meta property="og:description" content="{summary}">
-<link rel="icon" href="{prefix}/assets/icon.svg" type="image/svg+xml">
+<link rel="icon" href="{prefix}{icon}" type="image/svg+xml">
 <script>{theme}</script>
 <link rel="stylesheet" href="{prefix}{css}">
 </head>
@@ -43,6 +43,7 @@ def document(app: Dash, path: str, search: str) -> Response:
         title=page_title(page, visit),
         summary=page.summary(visit) if page.summary else _ABOUT,
         theme=Markup(THEME_SCRIPT),
+        icon=static_path("icon.svg"),
         css=static_path("dashboard.css"),
         first_paint=Markup(to_html(framed(page, visit, live=False), ids=False)),
         config=Markup(app._generate_config_html()),

@@ -23,7 +23,7 @@ _DASH_FILES = "/_dash-component-suites/"
 _UNUSED_DASH_SCRIPTS = re.compile(r"/polyfill@|/dash_table/")
 # Graph would ask for these only once it is on the page, a round trip later.
 _GRAPH_CHUNKS = ("async-datepicker", "async-graph")
-_TYPES = {"css": "text/css", "js": "text/javascript"}
+_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 _FOR_GOOD = "public, max-age=31536000, immutable"
 
 Source = tuple[str, str]  # a package and a file in it; or "" and one of _OURS
@@ -107,5 +107,6 @@ def _installed(package: str, name: str) -> bytes:
 _OURS = {
     "dashboard.css": lambda: _installed("flask_bootstrap", "static/bootstrap5/css/bootstrap.min.css") + _assets("css"),
     "dashboard.js": lambda: _assets("js"),
+    "icon.svg": lambda: _assets("svg"),
     "plotly.js": lambda: scatter_only(_installed("plotly", "package_data/plotly.min.js")),
 }
