@@ -5,6 +5,7 @@ import pytest
 from dashboard.analysis.frontier import falling_steps, frontier
 from dashboard.charts.axes import share_of
 from dashboard.charts.curves import CHARTS, curve_chart
+from dashboard.charts.plotly import figure
 from tests.builders import ask, curve, results_of
 
 
@@ -76,3 +77,11 @@ def test_beyond_ten_curves_the_rest_are_grey_and_stay_ranked():
     assert (spec.other_count, len(spec.others), len(spec.notes), answer.ranked_count) == (15, 15, 10, 25)
     heights = sorted(share_of(spec.y, note.at[1]) for note in spec.notes)
     assert min(b - a for a, b in itertools.pairwise(heights)) > 0.04
+
+
+def test_the_page_draws_each_grey_point_where_it_was_measured():
+    spec = curve_chart(ask(results_of(*(curve(f"c{n}", (50 + n, 1000 - 60 * n)) for n in range(12)))))
+    (path,) = [shape["path"] for shape in figure(spec)["layout"]["shapes"] if shape["type"] == "path"]
+    drawn = [tuple(map(float, dot.removeprefix("M").split(","))) for dot in path.split("Z")[:-1]]
+    measured = [(share_of(spec.x, x), share_of(spec.y, y)) for x, y in ((60, 400), (61, 340))]
+    assert sorted(drawn) == [pytest.approx(place, abs=1e-4) for place in measured]
