@@ -127,7 +127,7 @@ PARTS = {part.__name__: part for part in (published, thousand, loading, scale, h
 
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
-@click.option("--work", type=click.Path(path_type=Path), help="Keep the generated trees (3 GB) here between runs.")
+@click.option("--work", type=click.Path(path_type=Path), help="Keep the generated trees (4 GB) here between runs.")
 @click.option("--seconds", default=300, show_default=True, help="The length of each run with 50 clients.")
 def main(parts, work, seconds):
     """Run PARTS, or all of them."""
