@@ -39,6 +39,16 @@ def tree(work, count):
     return root
 
 
+def drop_from_file_cache(root):
+    """The larger tree may not stay in memory, so both are read from disk. Only Linux can be asked."""
+    if not hasattr(os, "posix_fadvise"):
+        return
+    os.sync()
+    for path in filter(Path.is_file, root.rglob("*")):
+        with path.open("rb") as file:
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
 def import_tree(work, count):
     (path := work / f"catalogue-{count}.parquet").unlink(missing_ok=True)
     return run(*OURS, "import", tree(work, count), "--catalog", path, "--status", "provisional", "--basis", "fictional")
@@ -92,6 +102,7 @@ def loading(browser, work, seconds):
 def scale(browser, work, seconds):
     figures = []
     for count in (1000, 10_000):
+        drop_from_file_cache(tree(work, count))
         load = import_tree(work, count)
         with serving(*OURS, "serve", "--catalog", catalogue(work, count)) as server:
             time.sleep(_SETTLE_S)
