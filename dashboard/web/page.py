@@ -75,7 +75,9 @@ class Slots:
         """The chart as the export renderer draws it, to hold the place until Plotly has loaded."""
         width, height = (_PHONE_WIDTH, min(size[1], _PHONE_HEIGHT)) if "Mobi" in request.user_agent.string else size
         svg = bare_svg(self.page.charts[name](self.visit), width, height).decode()
-        return html.Img(src=SVG_DATA + quote(svg, safe=" =/,:;'\"<>()"), alt="", className="stand-in")
+        picture = html.Img(src=SVG_DATA + quote(svg, safe=" =/,:;'\"<>()"), alt="", className="stand-in")
+        # A browser decodes every picture before its first paint. `assets/stand-ins.js` unwraps these when needed.
+        return html.Noscript(picture) if name in self.page.later else picture
 
     def _graph(self, name: str) -> Component:
         later = name in self.page.later

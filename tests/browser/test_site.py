@@ -115,6 +115,16 @@ def test_dash_takes_over_from_the_first_response_without_a_jump(open_page, brows
     expect(live.locator(".main-chart img")).to_be_hidden()
 
 
+def test_charts_below_the_fold_appear_on_scrolling_though_dash_has_not_started(browser, published_site):
+    with browser.new_context(viewport=DESKTOP) as context:
+        page = context.new_page()
+        page.route("**/_dash-layout", lambda route: None)
+        page.goto(published_site)
+        expect(page.locator(".three-charts img")).to_have_count(0)
+        page.locator(".three-charts").scroll_into_view_if_needed()
+        expect(page.locator(".three-charts img:visible")).to_have_count(3)
+
+
 def test_the_theme_is_remembered_and_the_link_can_be_copied(open_page):
     page = open_page("/", permissions=["clipboard-read"])
     page.get_by_role("button", name="Copy link").click()
