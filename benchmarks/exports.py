@@ -37,8 +37,3 @@ def _median(results: Results, query: Query, kind: str) -> float:
         export(Job(answer(results, query.but(max_ttft=400.0 + run, min_interactivity=20.0 + run))), kind)
         seconds.append(time.perf_counter() - start)
     return statistics.median(seconds[1:])
-
-
-if __name__ == "__main__":
-    for name, value in measure().items():
-        print(f"{name}: {value:.2f} s")

@@ -63,6 +63,14 @@ def test_the_menus_options_reach_the_file_and_its_faults_are_told(open_page):
     expect(menu.get_by_role("status")).to_contain_text("No installed font has")
 
 
+def test_the_request_for_suppliers_has_the_clauses_and_no_ranking(open_page):
+    page = open_page(R1)
+    menu = open_menu(page)
+    after(page, lambda: menu.get_by_role("combobox", name="Contents").select_option("request"))
+    text = text_of(download(page, "Report as PDF")[1], "pdf")
+    assert "The supplier shall" in text and "82,686" not in text
+
+
 def test_the_table_and_the_citation_reach_the_clipboard(open_page):
     page = open_page(R1, permissions=["clipboard-read", "clipboard-write"])
     read = "async type => (await (await navigator.clipboard.read())[0].getType(type)).text()"

@@ -46,6 +46,7 @@ def test_a_filled_vendor_response_is_one_curve_though_only_its_first_row_describ
     sheet = book["Vendor response"]
     places = {cell.value.split(" (")[0]: cell.column for cell in sheet[1]}
     details = {"Submitter": "Acme", "System": "Box", "Precision": "FP8", "Availability": "Preview"}
+    details |= {"Systems offered": 3, "Price offered": 40, "Price terms": "USD per system-hour"}
     for row, (concurrency, more) in enumerate([(64, details), (8, {}), (16, {"System": "Box"})], 2):
         measured = {"Concurrency": concurrency, "System throughput": concurrency * 20, "Interactivity": 25}
         for header, value in (measured | {"TTFT P95": 300} | more).items():
@@ -55,3 +56,4 @@ def test_a_filled_vendor_response_is_one_curve_though_only_its_first_row_describ
     assert ([point.system_tps for point in curve], problems) == ([160, 320, 1280], "")
     described = {(p.organization, p.model, p.workload, p.availability, p.source_kind) for p in curve}
     assert described == {("Acme", "deepseek-v4_1-flash", "agentic", "Preview", "other")}
+    assert {(point.system, point.nodes, point.accelerators) for point in curve} == {("Box", None, None)}
