@@ -46,6 +46,21 @@ class Typeface:
     def width(self, text: str, size: float, bold: bool = False) -> float:
         return size * sum(self._advance(character, bold) for character in text)
 
+    def runs(self, text: str) -> list[str]:
+        """Stretches that one font draws. Spaces and combining marks stay with what they follow."""
+        if text.isascii():
+            return [text]
+        runs: list[str] = []
+        current = None
+        for character in text:
+            family = next((name for name, font in self._fonts.items() if font.get_char_index(ord(character))), None)
+            if runs and (family == current or unicodedata.category(character) in (*_INVISIBLE, "Mn")):
+                runs[-1] += character
+            else:
+                runs.append(character)
+                current = family
+        return runs
+
     def wrap(self, text: str, size: float, room: float, bold: bool = False) -> list[str]:
         """Lines no wider than `room`, broken at spaces where there are any."""
         lines: list[str] = []

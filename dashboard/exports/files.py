@@ -47,14 +47,14 @@ def export(job: Job, kind: str) -> File:
     if kind not in _WITH_THE_PLAN:
         job = job.without_plan()
     if what == "chart":
-        from dashboard.charts.matplotlib import render
+        from dashboard.charts.painting import render
         from dashboard.charts.poster import poster
 
         spec = chosen_chart(job)
         words = caption(job, spec)
         face, suffix = _typeface(texts_in((spec, words))), f" - {spec.name}"
         drawing = poster(spec, words, face, job.query.size)
-        content = render(drawing, face.families, cast(Literal["png", "svg", "pdf"], extension))
+        content = render(drawing, face, cast(Literal["png", "svg", "pdf"], extension))
     elif extension in ("pdf", "docx"):
         content, face = _written(report(job), extension)
     elif extension == "xlsx":

@@ -1,15 +1,14 @@
 """A document as PDF, set by Typst from report.typ."""
 
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import orjson
 import typst
 
-from dashboard.charts.fonts import BUNDLED_FONTS, Typeface
+from dashboard.charts.fonts import Typeface
+from dashboard.charts.painting import typst_fonts, typst_svg
 from dashboard.charts.poster import figure
-from dashboard.charts.svg import to_svg
 from dashboard.exports import blocks
 from dashboard.exports.blocks import Block, Chart, Document, Heading, Items, Paragraph, Table, with_links
 
@@ -35,15 +34,10 @@ def to_pdf(document: Document, face: Typeface) -> bytes:
         "sizes": setter.sizes,
         "blocks": list(map(setter.block, document.blocks, [*document.blocks[1:], None])),
     }
-    compiler = typst.Compiler(_TEMPLATE, font_paths=_fonts(), sys_inputs={"document": orjson.dumps(content).decode()})
-    pdf = compiler.compile(format="pdf")
+    inputs = {"document": orjson.dumps(content).decode()}
+    pdf = typst.Compiler(_TEMPLATE, font_paths=typst_fonts(), sys_inputs=inputs).compile(format="pdf")
     assert isinstance(pdf, bytes)
     return pdf
-
-
-@cache
-def _fonts() -> typst.Fonts:
-    return typst.Fonts(font_paths=[str(BUNDLED_FONTS)])
 
 
 class _Setter:
@@ -64,7 +58,7 @@ class _Setter:
         if isinstance(block, Table):
             return self._table(block)
         drawing = figure(block.spec, self.face, self.width, block.height, legend=block.legend)
-        return {"type": "chart", "svg": to_svg(drawing, self.face.families).decode(), "alt": block.spec.title}
+        return {"type": "chart", "svg": typst_svg(drawing, self.face), "alt": block.spec.title}
 
     def breakable(self, text: str, style: str, room: float | None = None, *, bold: bool = True) -> str:
         """Typst lets a word that is wider than its line run over the edge, so break such words here."""

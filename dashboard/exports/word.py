@@ -14,7 +14,7 @@ from docx.oxml.ns import qn
 from docx.shared import Pt, RGBColor
 
 from dashboard.charts.fonts import Typeface
-from dashboard.charts.matplotlib import render
+from dashboard.charts.painting import render
 from dashboard.charts.poster import figure
 from dashboard.exports import blocks
 from dashboard.exports.blocks import Chart, Document, Heading, Items, Paragraph, Table, with_links
@@ -100,7 +100,7 @@ class _Writer:
 
     def chart(self, chart: Chart) -> None:
         drawing = figure(chart.spec, self.face, self.width, chart.height, legend=chart.legend)
-        picture = io.BytesIO(render(drawing, self.face.families, "png", _PICTURE_DPI))
+        picture = io.BytesIO(render(drawing, self.face, "png", _PICTURE_DPI))
         shape = self.add("Figure").add_run().add_picture(picture, width=Pt(self.width))
         shape._inline.attrib.update(dict.fromkeys(("distT", "distB", "distL", "distR"), "0"))
         shape._inline.docPr.set("descr", chart.spec.title)

@@ -8,7 +8,7 @@ from PIL import Image
 from dashboard.charts.axes import axis_for
 from dashboard.charts.curves import curve_chart
 from dashboard.charts.fonts import Typeface
-from dashboard.charts.matplotlib import render
+from dashboard.charts.painting import render
 from dashboard.charts.plotly import MARGINS
 from dashboard.charts.poster import SLIDE, Caption, figure, poster
 from dashboard.charts.shapes import Drawing, Text
@@ -55,7 +55,7 @@ def test_crowded_notes_are_moved_apart_in_a_low_plot():
 
 def test_text_is_drawn_as_wide_as_it_was_measured():
     text = Text("Imaginary Hyperscale 1,234 tokens/s", (0, 30), 20, "#000000", bold=True)
-    picture = Image.open(io.BytesIO(render(Drawing(600, 40, [text]), FACE.families, "png", 72)))
+    picture = Image.open(io.BytesIO(render(Drawing(600, 40, [text]), FACE, "png", 72)))
     inked = picture.convert("L").point(lambda grey: grey < 128).getbbox()
     assert inked[2] == pytest.approx(FACE.width(text.text, 20, bold=True), rel=0.02)
 
@@ -64,7 +64,7 @@ def test_an_area_takes_its_series_colour():
     axis = axis_for("x", [10])
     series = [Series("a", "A", "", Style("#0000ff", "square"))]
     spec = ChartSpec("map", "Map", axis, axis, series, areas=[Area(0, axis.high, 0, axis.high, "a")])
-    picture = Image.open(io.BytesIO(render(poster(spec, Caption("Map"), FACE), FACE.families, "png", 72)))
+    picture = Image.open(io.BytesIO(render(poster(spec, Caption("Map"), FACE), FACE, "png", 72)))
     assert picture.getpixel((280, 140))[:3] == pytest.approx((127, 127, 255), abs=2)
 
 
@@ -76,3 +76,12 @@ def test_the_bare_chart_puts_a_point_where_plotly_will():
     middle = ((MARGINS["l"] + 800 - MARGINS["r"]) / 2, (MARGINS["t"] + 400 - MARGINS["b"]) / 2)
     assert (float(dot.get("cx")), float(dot.get("cy"))) == middle
     assert not {"A name", "A title"} & set(root.itertext()) and not root.findall(".//{*}polygon")
+
+
+def test_a_character_that_the_main_font_lacks_leaves_the_rest_of_its_line_as_it_was():
+    def start_of(words):
+        drawing = Drawing(300, 40, [Text(at=(5, 25), text=words, size=14, colour="#000000")])
+        picture = Image.open(io.BytesIO(render(drawing, Typeface([words]), "png", 72)))
+        return picture.crop((0, 0, int(FACE.width("Exämple", 14)), 40)).tobytes()
+
+    assert start_of("Exämple 昇龍 \U0003fffd box") == start_of("Exämple") != start_of("Another")
