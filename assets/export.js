@@ -1,6 +1,5 @@
 // Downloads from the Export menu, sending along the visitor's own curves and prices. See dashboard/web/export_menu.py.
 (() => {
-  const KEEP_DOWNLOAD_MS = 60_000;
   const typed = new Map(); // what was typed for the clauses; it outlasts a change of page
   let lastView = new URLSearchParams(location.search);
 
@@ -38,9 +37,8 @@
       const refusal = await response.json().catch(() => ({ error: `the server answered ${response.status}.` }));
       return [`Not exported: ${refusal.error}`, true];
     }
-    const [href, name] = [URL.createObjectURL(await response.blob()), fileName(response)];
-    Object.assign(document.createElement("a"), { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), KEEP_DOWNLOAD_MS);
+    const name = fileName(response);
+    window.endpoints.save(await response.blob(), name);
     const warnings = JSON.parse(response.headers.get("Export-Warnings") ?? "[]");
     return [[`Downloaded “${name}”.`, ...warnings].join(" "), warnings.length > 0];
   }

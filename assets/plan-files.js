@@ -1,6 +1,5 @@
 // Loads, saves and clears the Plan page's stores. See dashboard/web/routes/plan_files.py.
 (() => {
-  const KEEP_DOWNLOAD_MS = 60_000;
   const MOST_PROBLEMS = 10;
   const { VERSION, actions, read, rows, write } = window.endpoints.plan;
 
@@ -61,9 +60,7 @@
       const tools = button.closest(".file-tools");
       const name = `${tools.dataset.store}.${button.dataset.format}`;
       try {
-        const href = URL.createObjectURL(await (await post(name, JSON.stringify(read(tools.dataset.store)))).blob());
-        Object.assign(document.createElement("a"), { href, download: name }).click();
-        setTimeout(() => URL.revokeObjectURL(href), KEEP_DOWNLOAD_MS);
+        window.endpoints.save(await (await post(name, JSON.stringify(read(tools.dataset.store)))).blob(), name);
         say(tools, `Saved “${name}”.`);
       } catch (error) {
         say(tools, "Not saved.", [error.message]);

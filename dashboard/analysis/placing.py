@@ -10,7 +10,6 @@ from dashboard.analysis.presets import PRESETS, Preset
 from dashboard.analysis.query import Query
 from dashboard.analysis.reading import Reading
 from dashboard.analysis.selection import FILTERS, select
-from dashboard.results.metrics import END_TO_END, basis_text
 from dashboard.results.text import counted
 
 
@@ -61,10 +60,7 @@ class Placing(NamedTuple):
             for lead in self._leads()
             if lead.ahead is self.reading and (doubt := wording.doubt_about(lead, query))
         ]
-        if point and point.caveat:
-            notes.append(f"At this point {point.caveat}.")
-        if point and point.interactivity and point.interactivity_basis not in ("tpot_p90", END_TO_END):
-            notes.append(f"Speed is {basis_text(point.interactivity_basis)}, not the official measure.")
+        notes += wording.caveats(point) if point else []
         hidden = not FILTERS["availability"].lets_through(self.reading.curve, query.availability)
         if hidden and self.reading.would_rank:
             notes.append("Once published it would be hidden here, by its availability.")

@@ -222,11 +222,7 @@ def remarks(sizing: Sizing, fleet: Fleet) -> list[str]:
     slower = (query.tokens_per_s or 0) / (fleet.system_tps * (1 - LEVEL))
     if slower > fleet.systems - query.spares:
         notes.append("A close fit: two runs of one system may differ by 5%, and 5% less would not cover the demand.")
-    if point.caveat:
-        notes.append(f"At this point {point.caveat}.")
-    if point.interactivity and point.interactivity_basis not in ("tpot_p90", metrics.END_TO_END):
-        notes.append(f"Speed is {metrics.basis_text(point.interactivity_basis)}, not the official measure.")
-    return notes
+    return notes + wording.caveats(point)
 
 
 def why_never(sizing: Sizing, reading: Reading) -> str:

@@ -141,6 +141,10 @@ class Query(BaseModel):
             raise QueryError(problems)
         return query
 
+    @property
+    def has_limits(self) -> bool:
+        return bool(self.max_ttft or self.min_interactivity)
+
     def but(self, **changes: Any) -> Self:
         """A copy with some already valid values changed."""
         return self.model_copy(update=changes)

@@ -104,7 +104,7 @@ def overview(pairs: Sequence[Pair]) -> Statement:
 
 
 def _where(query: Query) -> str:
-    return "At your limits" if query.max_ttft or query.min_interactivity else "At peak, with no limits set"
+    return "At your limits" if query.has_limits else "At peak, with no limits set"
 
 
 def _but(pair: Pair, lead: Lead, ratio: Ratio) -> str:

@@ -37,6 +37,10 @@ class Estimate(NamedTuple):
     towards: Point
 
 
+def why_uncounted(point: Point) -> str:
+    return "no accelerators (CPU only)" if point.accelerators == 0 else "accelerator count not stated"
+
+
 class Reading:
     """One curve under one query. `point` is None if no measured point qualifies."""
 
@@ -93,7 +97,7 @@ class Reading:
             return "no price"
         if rank_by == "kw" or (rank_by == "dollar" and rate and rate.per_kw):
             return "no power figure"
-        return "no accelerators (CPU only)" if head.accelerators == 0 else "accelerator count not stated"
+        return why_uncounted(head)
 
     @cached_property
     def next_step(self) -> Step | None:

@@ -77,6 +77,13 @@ class Scores:
         return np.where(valued, np.nan_to_num(self.value, nan=-np.inf), self.tps)
 
     @cached_property
+    def at_highest_load(self) -> Flags:
+        """The points at which their curves end."""
+        highest = self.per_curve(np.maximum, np.where(self.online, self.concurrency, 0))
+        ends: Flags = self.concurrency == highest[self.selection.owners]
+        return ends
+
+    @cached_property
     def preferences(self) -> tuple[Floats, Floats]:
         """What makes one point better than another: merit, then lower TTFT. After that, the earlier wins."""
         return self.merit, -np.nan_to_num(self.ttft, nan=np.inf)

@@ -7,12 +7,12 @@ import numpy as np
 
 from dashboard.analysis.break_even import break_even_prices
 from dashboard.analysis.capacity import Answer
-from dashboard.analysis.curves import Curve, Flags, Floats, Indices
+from dashboard.analysis.curves import Flags, Floats, Indices
 from dashboard.analysis.fleet import Fleet, Saving, has_demand, loads, whole_systems
 from dashboard.analysis.leads import LEVEL
 from dashboard.analysis.query import Query
 from dashboard.analysis.rates import Rates
-from dashboard.analysis.reading import Estimate, Reading
+from dashboard.analysis.reading import Estimate, Reading, why_uncounted
 from dashboard.analysis.scoring import Scores
 from dashboard.analysis.selection import Selection
 from dashboard.results.point import Point
@@ -151,7 +151,7 @@ class Sizing:
         if fleet.rank or fleet.would_rank:
             return None
         return self.selection.apart.get(self._position(fleet)) or (
-            self.unpriced(fleet) if self.by_cost else _uncounted(fleet.curve)
+            self.unpriced(fleet) if self.by_cost else why_uncounted(fleet.curve.head)
         )
 
     def unpriced(self, fleet: Fleet) -> str | None:
@@ -159,7 +159,7 @@ class Sizing:
         rate = self.rates.by_curve.get(fleet.curve.id)
         if fleet.hourly_cost:
             return None
-        return "no price" if rate is None else "no power figure" if rate.per_kw else _uncounted(fleet.curve)
+        return "no price" if rate is None else "no power figure" if rate.per_kw else why_uncounted(fleet.curve.head)
 
     def is_level(self, fleet: Fleet) -> bool:
         """Whether it is under 5% behind the best."""
@@ -241,9 +241,7 @@ class Sizing:
     def _ends_early(self) -> Flags:
         """Per curve, whether its highest measured load still meets the limits."""
         scores = self.scores
-        highest = scores.per_curve(np.maximum, np.where(scores.online, scores.concurrency, 0))
-        last = scores.concurrency == highest[self.selection.owners]
-        return scores.per_curve(np.logical_or, scores.qualifies & last).astype(bool)
+        return scores.per_curve(np.logical_or, scores.qualifies & scores.at_highest_load).astype(bool)
 
     @cached_property
     def _break_even_at(self) -> Floats:
@@ -264,7 +262,3 @@ def _least_per_curve(scores: Scores, among: Flags, keys: tuple[Floats, ...]) -> 
         among = among & (known == scores.per_curve(np.minimum, known)[owners])
     points = np.flatnonzero(among)
     return points[np.diff(owners[points], prepend=-1) > 0]
-
-
-def _uncounted(curve: Curve) -> str:
-    return "no accelerators (CPU only)" if curve.head.accelerators == 0 else "accelerator count not stated"

@@ -45,12 +45,9 @@ def regions(answer: Answer) -> list[Region]:
     # The shortlist's order. Points without a value sort last.
     points = points[np.lexsort((selection.id_order[owners[points]], ttft[points], -value[points]))]
     ranked = points[np.isfinite(value[points])]
-    highest = scores.per_curve(np.maximum, np.where(scores.online, scores.concurrency, 0))
 
     def standing(point: int) -> Standing:
-        position = owners[point]
-        ends = bool(scores.concurrency[point] == highest[position])
-        return Standing(selection.shown[position], float(value[point]), ends)
+        return Standing(selection.shown[owners[point]], float(value[point]), bool(scores.at_highest_load[point]))
 
     found = []
     for first, box in _claims(points, speed, ttft, _PLANE):

@@ -110,7 +110,7 @@ def tally(answer: Answer) -> str:
     total, meeting = answer.contender_count, answer.meeting_count
     if not meeting:
         return ""
-    if not (answer.query.max_ttft or answer.query.min_interactivity):
+    if not answer.query.has_limits:
         return "No limits are set, so this is peak throughput, whatever the wait."
     kind = _contender(answer)
     if total == 1:
@@ -183,6 +183,15 @@ def steps(reading: Reading) -> list[Step]:
     return [step for step in (reading.next_step, reading.further_step) if step]
 
 
+def caveats(point: Point) -> list[str]:
+    notes = []
+    if point.caveat:
+        notes.append(f"At this point {point.caveat}.")
+    if point.interactivity and point.interactivity_basis not in ("tpot_p90", metrics.END_TO_END):
+        notes.append(f"Speed is {metrics.basis_text(point.interactivity_basis)}, not the official measure.")
+    return notes
+
+
 def remarks(answer: Answer, reading: Reading) -> list[str]:
     """What a row of the shortlist must say besides its figures, next steps and doubts."""
     query, point, notes = answer.query, reading.point, []
@@ -199,10 +208,7 @@ def remarks(answer: Answer, reading: Reading) -> list[str]:
         notes.append(level)
     if reading.at_least:
         notes.append("Its curve ends here, so it may carry more.")
-    if point and point.caveat:
-        notes.append(f"At this point {point.caveat}.")
-    if point and point.interactivity and point.interactivity_basis not in ("tpot_p90", metrics.END_TO_END):
-        notes.append(f"Speed is {metrics.basis_text(point.interactivity_basis)}, not the official measure.")
+    notes += caveats(point) if point else []
     if point and point.power_estimated and query.rank_by == "kw":
         notes.append("MLC Estimated Power.")
     if query.estimate and reading.estimate:

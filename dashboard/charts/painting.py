@@ -9,7 +9,7 @@ from typing import Literal
 import typst
 
 from dashboard.charts.fonts import BUNDLED_FONTS, Typeface
-from dashboard.charts.shapes import Drawing, Shape, Text
+from dashboard.charts.shapes import SHARE_BEFORE_ANCHOR, Drawing, Shape, Text
 from dashboard.charts.svg import to_svg
 
 PRINT_DPI = 300
@@ -17,7 +17,6 @@ _POINTS_PER_INCH = 72
 _METRES_PER_INCH = 0.0254
 _WIDEST_PIXELS = 3200  # a slide printed across A4 or Letter still has PRINT_DPI
 _PNG_HEADER_BYTES = 33  # the signature and the IHDR chunk
-_SHARE_BEFORE_ANCHOR = {"left": 0, "center": 0.5, "right": 1}
 # Users' text arrives as inputs, so it is never read as markup.
 _PAGE = b"""#set document(title: sys.inputs.title)
 #set page(width: auto, height: auto, margin: 0pt, fill: white)
@@ -45,7 +44,7 @@ def _split_by_font(shape: Shape, face: Typeface) -> Iterator[Shape]:
         yield shape
         return
     x, y = shape.at
-    along = -face.width(shape.text, shape.size, shape.bold) * _SHARE_BEFORE_ANCHOR[shape.align]
+    along = -face.width(shape.text, shape.size, shape.bold) * SHARE_BEFORE_ANCHOR[shape.align]
     for run in runs:
         yield shape._replace(text=run, at=(x, y - along) if shape.upwards else (x + along, y), align="left")
         along += face.width(run, shape.size, shape.bold)

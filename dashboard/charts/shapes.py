@@ -10,6 +10,7 @@ from dashboard.charts.spec import ChartSpec, Limit, Note, Series
 from dashboard.charts.style import GREY, Line, Marker, Style
 
 Align = Literal["left", "center", "right"]
+SHARE_BEFORE_ANCHOR: dict[Align, float] = {"left": 0, "center": 0.5, "right": 1}
 
 
 class Stroke(NamedTuple):
@@ -87,7 +88,7 @@ class Pen(NamedTuple):
 
     def extent(self, text: Text) -> Box:
         (x, y), width = text.at, self.width_of(text.text)
-        left = x - width * {"left": 0, "center": 0.5, "right": 1}[text.align]
+        left = x - width * SHARE_BEFORE_ANCHOR[text.align]
         return Box(left, y - 0.85 * self.size, left + width, y + 0.25 * self.size)
 
 

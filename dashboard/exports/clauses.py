@@ -37,10 +37,6 @@ def deciding_gaps(job: Job) -> list[tuple[Curve, int, int]]:
     return [(lead.behind.curve, *lead.gap) for lead in leads if lead and lead.gap]
 
 
-def _has_limits(job: Job) -> bool:
-    return bool(job.query.max_ttft or job.query.min_interactivity)
-
-
 def _result(job: Job) -> str:
     round = job.answer.selection.round
     return (
@@ -73,7 +69,7 @@ def _verification(job: Job) -> str:
 def _capacity(job: Job) -> str:
     query, wanted = job.query, demand(job)
     unit = concurrency_unit(job.answer.selection.workload)
-    limits = f" with {wording.requirement(query)}" if _has_limits(job) else ""
+    limits = f" with {wording.requirement(query)}" if job.query.has_limits else ""
     sentences = [
         f"The supplier shall state the output tokens per second and the number of {unit} that one system "
         f"sustains{limits}, with the P{query.ttft_percentile} time to first token and the speed per user at that load. "
@@ -91,7 +87,7 @@ def _acceptance(job: Job) -> str:
     margin = job.query.margin
     shortfall = f"be no more than {exact(margin)}% below" if margin else "be no lower than"
     why = " (the margin that the benchmark's rules allow an independent rerun)" * (margin == _INDEPENDENT_RERUN_MARGIN)
-    limits = f", with {wording.requirement(job.query)}" if _has_limits(job) else ""
+    limits = f", with {wording.requirement(job.query)}" if job.query.has_limits else ""
     return (
         "Before acceptance, the supplier shall repeat that point on the delivered system, at the same concurrency, and "
         f"hand over the run's files. Throughput shall {shortfall} the stated figure{why}{limits}."
@@ -105,7 +101,7 @@ def _gap_points(job: Job) -> str:
         "The comparison of offers depends on loads that were not measured. A supplier that offers a system named here "
         f"shall add a measured point, as close to the limits as it can: {'; '.join(gaps)}."
     ] * bool(gaps)
-    if _has_limits(job) and any(reading.at_least for reading in job.listed):
+    if job.query.has_limits and any(reading.at_least for reading in job.listed):
         sentences.append(
             "Where a result's highest measured load is still within the limits, the supplier may add points at higher "
             "loads. Capacity that was not measured will not be credited."

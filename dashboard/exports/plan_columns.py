@@ -3,6 +3,14 @@
 from dashboard.analysis.rates import PRICE_UNITS
 from dashboard.exports.cells import HUNDREDTHS, SMALL, TENTHS, WHOLE, Column
 
+_FLEET_COLUMNS = (
+    Column("bound", "Bound", 8),
+    Column("systems", "Systems", 9, WHOLE),
+    Column("accelerators", "Accelerators in use", 12, WHOLE),
+    Column("power_kw", "Provisioned kW", 12, TENTHS),
+    Column("hourly_cost", "Cost an hour ({currency})", 12, HUNDREDTHS),
+    Column("monthly_cost", "Cost a month ({currency})", 13, WHOLE),
+)
 # The headers of the shaded columns are those of a prices file and of an applications file, so the sheets load again.
 PRICE_COLUMNS = (
     Column("label", "System", 36, wraps=True),
@@ -21,12 +29,7 @@ PRICE_COLUMNS = (
 PLAN_COLUMNS = (
     Column("name", "Application", 26, wraps=True),
     Column("best", "Best system", 34, wraps=True),
-    Column("bound", "Bound", 8),
-    Column("systems", "Systems", 9, WHOLE),
-    Column("accelerators", "Accelerators in use", 12, WHOLE),
-    Column("power_kw", "Provisioned kW", 12, TENTHS),
-    Column("hourly_cost", "Cost an hour ({currency})", 12, HUNDREDTHS),
-    Column("monthly_cost", "Cost a month ({currency})", 13, WHOLE),
+    *_FLEET_COLUMNS,
     Column("users", "Users", 10, WHOLE, input=True),
     Column("tokens_per_s", "Tokens per s", 11, WHOLE, input=True),
     Column("requests_per_user", "Requests per user", 9, "General", input=True),
@@ -43,12 +46,7 @@ PLAN_COLUMNS = (
 OPTION_COLUMNS = (
     Column("name", "For", 26, wraps=True),
     Column("label", "System", 34, wraps=True),
-    Column("bound", "Bound", 8),
-    Column("systems", "Systems", 9, WHOLE),
-    Column("accelerators", "Accelerators in use", 12, WHOLE),
-    Column("power_kw", "Provisioned kW", 12, TENTHS),
-    Column("hourly_cost", "Cost an hour ({currency})", 12, HUNDREDTHS),
-    Column("monthly_cost", "Cost a month ({currency})", 13, WHOLE),
+    *_FLEET_COLUMNS,
     Column("per_million", "Cost per million output tokens ({currency})", 14, SMALL),
     Column("break_even", "Breaks even at ({currency})", 13, SMALL),
     Column("per", "Break-even unit", 16),

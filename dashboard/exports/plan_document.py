@@ -7,11 +7,12 @@ from dashboard.analysis import plan_wording, portfolio_wording
 from dashboard.analysis.capacity import MOST_IN_COLOUR
 from dashboard.analysis.portfolio import Portfolio
 from dashboard.exports.blocks import Block, Document, Heading, Paragraph
-from dashboard.exports.cells import Column, Sheet
+from dashboard.exports.cells import Sheet
 from dashboard.exports.citation import benchmark
 from dashboard.exports.notices import Notices
 from dashboard.exports.plan_report import named_curves, plan_sources, portfolio_blocks, sizing_blocks
 from dashboard.exports.plan_sheets import plan_notes, plan_sheets
+from dashboard.exports.sheets import NOTE_COLUMNS
 
 
 def plan_title(plan: Portfolio) -> str:
@@ -28,8 +29,7 @@ def plan_document(plan: Portfolio, notices: Notices) -> Document:
 
 
 def plan_workbook(plan: Portfolio, notices: Notices) -> list[Sheet]:
-    columns = (Column("topic", "Topic", 32), Column("note", "Note", 130, wraps=True))
-    return [*plan_sheets(plan.entries, [], plan.rates), Sheet("Notes", columns, plan_notes(plan, notices))]
+    return [*plan_sheets(plan.entries, [], plan.rates), Sheet("Notes", NOTE_COLUMNS, plan_notes(plan, notices))]
 
 
 def _blocks(plan: Portfolio, notices: Notices) -> Iterator[Block]:

@@ -9,10 +9,10 @@ from dashboard.analysis.prices import MAX_QUOTES, Faults, currency_code, is_blan
 from dashboard.analysis.query import Query, spell
 from dashboard.analysis.rates import NO_RATES, Quote, Rates
 from dashboard.exports.cells import Column, Sheet
+from dashboard.exports.sheets import to_csv_file
 from dashboard.readers.plan_tables import FORMAT_VERSION, VERSION_COLUMN, read_applications, read_prices
 from dashboard.readers.sheets import Row, Table
 from dashboard.results.point import OWN_PREFIX, Problem
-from dashboard.results.text import to_csv
 
 Typed = Mapping[str, Any]  # a row's fields as a person typed them, valid or not
 _WIDTHS = {"curve_id": 58, "name": 30, "system": 36, "model": 22, "per": 16, "price": 12}
@@ -79,11 +79,10 @@ def applications_sheet(applications: Sequence[Typed]) -> Sheet:
 
 
 def as_csv(sheet: Sheet) -> bytes:
-    """With the mark by which Excel knows UTF-8."""
     rows = (
         [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row] for row in sheet.rows
     )
-    return to_csv([column.header for column in sheet.columns], rows).encode("utf-8-sig")
+    return to_csv_file(sheet._replace(rows=list(rows)))
 
 
 def as_xlsx(sheet: Sheet) -> bytes:

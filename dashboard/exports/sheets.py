@@ -70,7 +70,7 @@ _COLUMNS = {
         Column("requirement", "Requirement", 66),
     )
 }
-_NOTE_COLUMNS = (Column("topic", "Topic", 32), Column("note", "Note", 130, wraps=True))
+NOTE_COLUMNS = (Column("topic", "Topic", 32), Column("note", "Note", 130, wraps=True))
 _DESCRIPTION = tuple(_COLUMNS)[tuple(_COLUMNS).index("organization") : -1]
 
 
@@ -149,11 +149,11 @@ def notes_sheet(job: Job) -> Sheet:
         *(("Sources", text) for text in sources),
         *[("Sources", "The other curves' IDs, status and sources are in their rows of the Shortlist sheet.")] * more,
     ]
-    return Sheet("Notes", _NOTE_COLUMNS, [*rows, *_clause_rows(job)])
+    return Sheet("Notes", NOTE_COLUMNS, [*rows, *_clause_rows(job)])
 
 
 def request_notes_sheet(job: Job) -> Sheet:
-    return Sheet("Notes", _NOTE_COLUMNS, [*_clause_rows(job), ("Notice", job.notices.trademark)])
+    return Sheet("Notes", NOTE_COLUMNS, [*_clause_rows(job), ("Notice", job.notices.trademark)])
 
 
 def _clause_rows(job: Job) -> list[tuple[str, str]]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from dashboard.analysis import wording
 from dashboard.analysis.capacity import Answer
+from dashboard.analysis.comparability import compared_point
 from dashboard.analysis.reading import Reading
 from dashboard.analysis.shortlist import notes
 from dashboard.exports.blocks import Row, Table
@@ -44,7 +45,7 @@ def systems_table(readings: Sequence[Reading]) -> Table:
     rows = []
     for reading in readings:
         curve = reading.curve
-        point = reading.point or (reading.next_step.point if reading.next_step else curve.head)
+        point = compared_point(reading)
         used = "none (CPU only)" if point.accelerators == 0 else wording.accelerators_used(point)
         cells = (
             *(curve.label, used, point.precision, point.framework or point.software, point.division),

@@ -78,7 +78,6 @@ class View(NamedTuple):
 
 WHOLE_SYSTEM = View("Best system", "tokens/s", False)
 PER_ACCELERATOR = View("Best per accelerator", "tokens/s per accelerator", True)
-VIEWS = (WHOLE_SYSTEM, PER_ACCELERATOR)
 
 
 class _File(BaseModel):

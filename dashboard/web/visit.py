@@ -12,6 +12,7 @@ from dashboard.analysis.presets import CHATBOT
 from dashboard.analysis.query import DEFAULTS, Query, QueryError
 from dashboard.analysis.rates import Rates
 from dashboard.analysis.selection import MODEL_SPECIFIC, resolve, select
+from dashboard.analysis.sizing import Sizing
 from dashboard.results.point import Problem
 from dashboard.web.site import Site, current_site
 from dashboard.web.stored_curves import with_stored_curves
@@ -59,6 +60,10 @@ class Visit:
     @cached_property
     def answer(self) -> Answer:
         return Answer(select(self.results, self.query), self.query, self.rates)
+
+    @cached_property
+    def sizing(self) -> Sizing:
+        return Sizing(self.answer.selection, self.query, self.rates)
 
     def but(self, **changes: Any) -> "Visit":
         return replace(self, query=self._changed(changes))

@@ -83,7 +83,7 @@ def _sentence(visit: Visit, curve: Curve) -> str:
     reading = reading_in(answer, curve)
     if reading.point is None:
         return f"{name} has no {answer.model_name} point that meets your limits."
-    where = "at your limits" if _has_limits(visit) else "at its peak, with no limits set"
+    where = "at your limits" if visit.query.has_limits else "at its peak, with no limits set"
     return f"{name} carries {wording.figure(answer, reading)} on {answer.model_name} {where}."
 
 
@@ -109,10 +109,6 @@ def _headline(visit: Visit, curve: Curve) -> Children:
     ]
 
 
-def _has_limits(visit: Visit) -> bool:
-    return bool(visit.query.max_ttft or visit.query.min_interactivity)
-
-
 def _compare_link(visit: Visit, curve: Curve) -> Children:
     """Join the comparison under way, or start one against the best other system."""
     chosen = [other for other in visit.query.compare if other != curve.id]
@@ -130,7 +126,7 @@ def _compare_link(visit: Visit, curve: Curve) -> Children:
 
 
 def _cite(visit: Visit, curve: Curve) -> Children:
-    if not _has_limits(visit):
+    if not visit.query.has_limits:
         ask = "Set a first-token limit or a speed floor above to get a citation. Peak throughput is not cited here."
         return [warning(ask), *with_live_links(footnote(visit.answer, [curve]))]
     claim = citation(visit.answer, reading_in(visit.answer, curve)).partition("\n")[0]

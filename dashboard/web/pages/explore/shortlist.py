@@ -1,7 +1,5 @@
 """The ranked shortlist, which is also the main chart's legend."""
 
-import math
-
 from dash import html
 from dash.development.base_component import Component
 
@@ -12,17 +10,20 @@ from dashboard.analysis.reading import Reading
 from dashboard.charts.style import GREY, style_of
 from dashboard.results.metrics import THROUGHPUT, amount
 from dashboard.web.markup import Children
+from dashboard.web.paging import Paging
 from dashboard.web.parts import action, attrs, curve_name, warning
 from dashboard.web.visit import Visit
 
-PER_PAGE = MOST_IN_COLOUR
+
+def _paging(visit: Visit) -> Paging:
+    return Paging(visit, len(visit.answer.selection.shown))
 
 
 def listed_readings(visit: Visit) -> list[Reading]:
     """One page of the ranking. The first also lists whatever else is drawn in colour, being the legend."""
-    answer, page = visit.answer, _page(visit)
-    readings = answer.page((page - 1) * PER_PAGE, page * PER_PAGE)
-    return list(dict.fromkeys([*readings, *answer.featured])) if page == 1 else readings
+    answer, paging = visit.answer, _paging(visit)
+    readings = answer.page(*paging.span)
+    return list(dict.fromkeys([*readings, *answer.featured])) if paging.page == 1 else readings
 
 
 def shortlist(visit: Visit) -> Children:
@@ -34,28 +35,8 @@ def shortlist(visit: Visit) -> Children:
     return [
         together and html.Ol(together),
         apart and [html.H3("Listed apart: not comparable with MLPerf results"), html.Ol(apart)],
-        _pager(visit),
+        _paging(visit).pager(),
     ]
-
-
-def _page(visit: Visit) -> int:
-    return min(visit.query.page, _page_count(visit))
-
-
-def _page_count(visit: Visit) -> int:
-    return max(1, math.ceil(len(visit.answer.selection.shown) / PER_PAGE))
-
-
-def _pager(visit: Visit) -> Children:
-    page, total = _page(visit), len(visit.answer.selection.shown)
-    if _page_count(visit) == 1:
-        return None
-    parts = [
-        page > 1 and action(visit, "Previous", "previous", page=page - 1),
-        html.Span(f"{(page - 1) * PER_PAGE + 1:,}–{min(page * PER_PAGE, total):,} of {total:,}"),
-        page < _page_count(visit) and action(visit, "Next", "next", page=page + 1),
-    ]
-    return html.P(parts, className="pager")
 
 
 def _row(visit: Visit, reading: Reading) -> Component:

@@ -1,12 +1,9 @@
 """The headline, and each system's fleet with its sums."""
 
-import math
-
 from dash import html
 from dash.development.base_component import Component
 
 from dashboard.analysis import plan_wording, wording
-from dashboard.analysis.capacity import MOST_IN_COLOUR
 from dashboard.analysis.costs import money
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.fleet import Fleet, has_demand
@@ -15,20 +12,16 @@ from dashboard.analysis.sizing import Sizing
 from dashboard.charts.style import style_of
 from dashboard.results.text import counted
 from dashboard.web.markup import Children
+from dashboard.web.paging import PER_PAGE, Paging
 from dashboard.web.parts import action, attrs, curve_name, warning
 from dashboard.web.visit import Visit
 
-PER_PAGE = MOST_IN_COLOUR
 _MOST_MISSES = 3
 _EXAMPLE_USERS = 2000.0
 
 
-def sizing_of(visit: Visit) -> Sizing:
-    return Sizing(visit.answer.selection, visit.query, visit.rates)
-
-
 def headline(visit: Visit) -> Children:
-    answer, sizing = visit.answer, sizing_of(visit)
+    answer, sizing = visit.answer, visit.sizing
     first = answer.first
     if first is None:
         changes = answer.selection.admitting(visit.query)
@@ -52,47 +45,26 @@ def headline(visit: Visit) -> Children:
 
 
 def listed_curves(visit: Visit) -> list[Curve]:
-    return [fleet.curve for fleet in _listed(sizing_of(visit))]
+    return [fleet.curve for fleet in visit.sizing.page(*Paging(visit, visit.sizing.count).span)]
 
 
 def options(visit: Visit) -> Children:
-    sizing = sizing_of(visit)
+    sizing = visit.sizing
     if not has_demand(visit.query):
         readings = [reading for reading in sizing.answer.page(0, PER_PAGE) if reading.point]
         return html.Ol([_one_system(visit, reading) for reading in readings]) if readings else _nothing()
-    fleets, last = _listed(sizing), _page(sizing) == _page_count(sizing)
+    paging = Paging(visit, sizing.count)
+    fleets, last = sizing.page(*paging.span), paging.page == paging.last
     dearest = max((sizing.outlay(fleet) or 0 for fleet in fleets if fleet.rank or fleet.would_rank), default=0)
     misses = sizing.misses(_MOST_MISSES) if last else []
     rows = [*(_fleet(visit, sizing, fleet, dearest) for fleet in fleets), *(_miss(visit, sizing, m) for m in misses)]
     unlisted = len(sizing.selection.shown) - sizing.count - len(misses) if last else 0
     more = html.P(f"{counted(unlisted, 'other system')} had no measured point within your limits.", className="hint")
-    return [html.Ol(rows) if rows else _nothing(), more if unlisted else None, _pager(visit, sizing)]
+    return [html.Ol(rows) if rows else _nothing(), more if unlisted else None, paging.pager()]
 
 
 def _nothing() -> Component:
     return html.P("No system shown meets your limits.", className="hint")
-
-
-def _page_count(sizing: Sizing) -> int:
-    return max(1, math.ceil(sizing.count / PER_PAGE))
-
-
-def _page(sizing: Sizing) -> int:
-    return min(sizing.query.page, _page_count(sizing))
-
-
-def _listed(sizing: Sizing) -> list[Fleet]:
-    return sizing.page((_page(sizing) - 1) * PER_PAGE, _page(sizing) * PER_PAGE)
-
-
-def _pager(visit: Visit, sizing: Sizing) -> Children:
-    page = _page(sizing)
-    parts = [
-        page > 1 and action(visit, "Previous", "previous", page=page - 1),
-        html.Span(f"{(page - 1) * PER_PAGE + 1:,}–{min(page * PER_PAGE, sizing.count):,} of {sizing.count:,}"),
-        page < _page_count(sizing) and action(visit, "Next", "next", page=page + 1),
-    ]
-    return html.P(parts, className="pager") if _page_count(sizing) > 1 else None
 
 
 def _row(

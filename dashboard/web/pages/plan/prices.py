@@ -18,7 +18,8 @@ from dashboard.web.copying import copy_button
 from dashboard.web.markup import Children
 from dashboard.web.page import Slots
 from dashboard.web.pages.plan.fields import button, choice_box, field_path, file_tools, text_box
-from dashboard.web.pages.plan.fleets import PER_PAGE, listed_curves
+from dashboard.web.pages.plan.fleets import listed_curves
+from dashboard.web.paging import PER_PAGE
 from dashboard.web.parts import action, swatch
 from dashboard.web.stored_applications import stored_applications
 from dashboard.web.stored_prices import TERMS, to_store, typed_prices
