@@ -46,7 +46,7 @@
     if (!link) return;
     const open = (release) => {
       const moved = Math.hypot(release.clientX - press.clientX, release.clientY - press.clientY);
-      if (moved < DRAG_PX) window.endpoints.go(link.href);
+      if (moved < DRAG_PX) window.endpoints.links.go(link.href);
     };
     document.addEventListener("pointerup", open, { once: true });
   });

@@ -1,4 +1,4 @@
-// Dash stays silent when a callback fails, which would leave an old answer under new limits.
+// Says when the server did not answer, which would otherwise leave an old answer under new limits.
 (() => {
   const plainFetch = window.fetch;
   const alert = Object.assign(document.createElement("p"), {
@@ -6,7 +6,9 @@
     role: "alert",
     textContent: "The server did not answer, so this page may be out of date. Change something or reload to try again.",
   });
+  const report = (answered) => (answered ? alert.remove() : document.body.append(alert));
 
+  // Dash stays silent when a callback fails.
   window.fetch = async (resource, options) => {
     if (!String(resource).includes("/_dash-update-component")) return plainFetch(resource, options);
     let failed = true;
@@ -15,8 +17,9 @@
       failed = !response.ok;
       return response;
     } finally {
-      if (failed) document.body.append(alert);
+      if (failed) report(false);
     }
   };
-  document.addEventListener("endpoints:view", () => alert.remove());
+
+  window.endpoints.connection = { report };
 })();

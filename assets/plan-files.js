@@ -77,7 +77,7 @@
       const linked = JSON.parse(prices);
       const mine = Object.keys(linked.quotes).some((id) => read("prices").quotes?.[id]?.price);
       if (mine && !confirm("Replace your own prices for these systems?")) return;
-      if (merge.prices(linked)) window.endpoints.go(then);
+      if (merge.prices(linked)) window.endpoints.links.go(then);
     },
   });
 })();

@@ -32,9 +32,9 @@
     const found = spot(event);
     if (!found) return;
     document.documentElement.dataset.state = "waiting";
-    window.dash_clientside.set_props("map-click", { data: { at: found.at, asked: performance.now() } });
+    window.dash_clientside.set_props("map-click", { data: { at: found.at, ...window.endpoints.locate() } });
   });
 
-  const follow = (link) => void (link && window.endpoints.go(link.href));
+  const follow = (link) => void (link && window.endpoints.links.go(link.href));
   window.dash_clientside.plan = { ...window.dash_clientside.plan, follow };
 })();

@@ -1,125 +1,117 @@
-// Keeps the URL and the page's regions in step with the server's view. See dashboard/web/navigation.py.
+// Keeps the open page in step with its address, its controls and the browser's stores.
+// Dash opens a page (dashboard/web/navigation.py). A refill goes past its renderer, to dashboard/web/routes/view.py.
 window.endpoints = (() => {
   const PAUSE_BEFORE_LATER_MS = 250;
   const root = document.documentElement;
   const prefix = root.dataset.prefix;
-  const written = new WeakMap();
-  let shownPath = null;
-  let laterTimer = null;
+  const own = { prefix, locate, follow, refill, live: (selector) => [...document.querySelectorAll(`#page ${selector}`)] };
+  let address = null; // what the controls' edits apply to; null while a page is being opened
+  let storeNames = null; // null until the first page is open
+  let turn = 0; // each change takes the next, and work for an earlier one stops
 
-  const live = (selector) => document.querySelectorAll(`#page ${selector}`);
-  const send = (store, data) => window.dash_clientside.set_props(store, { data });
   // `asked` makes each request differ from the last, or Dash would ignore it.
-  const locate = (url) => ({
-    path: decodeURIComponent(url.pathname.slice(prefix.length)) || "/",
-    search: url.search,
-    asked: performance.now(),
-  });
-
-  function fillRegions(regions) {
-    const focused = document.activeElement;
-    for (const element of live("[data-region]")) {
-      const html = regions[element.dataset.region];
-      if (html === undefined || written.get(element) === html) continue;
-      element.innerHTML = html;
-      written.set(element, html);
-    }
-    if (focused && !focused.isConnected) {
-      const twin = [...live("[data-key]")].find((element) => element.dataset.key === focused.dataset.key);
-      (twin ?? document.getElementById("content")).focus({ preventScroll: true });
-    }
+  function locate(url = location) {
+    const path = decodeURIComponent(url.pathname.slice(prefix.length)) || "/";
+    return { path, search: url.search, asked: performance.now() };
   }
 
-  function showFaults(faults) {
-    for (const element of live("[data-fault]")) {
-      const fault = faults[element.dataset.fault] ?? "";
-      if (element.textContent === fault) continue;
-      element.textContent = fault;
-      element.parentElement.querySelector("input").setAttribute("aria-invalid", Boolean(fault));
-    }
+  const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
+  const painted = () => new Promise((done) => (document.hidden ? done() : requestAnimationFrame(() => setTimeout(done))));
+
+  function nextTurn() {
+    root.dataset.state = "waiting";
+    const mine = ++turn;
+    return () => mine === turn;
   }
 
-  function writeAddress(search, opened) {
-    const models = [location.search, search].map((text) => new URLSearchParams(text).get("model"));
-    const method = !opened && models[0] && models[0] !== models[1] ? "pushState" : "replaceState";
-    if (location.search !== `?${search}`) history[method](null, "", `${location.pathname}?${search}${location.hash}`);
-    for (const link of live("a[data-keeps-query]")) link.search = search;
+  // Null if the server did not answer, or if the answer has been overtaken.
+  async function ask(question, isCurrent) {
+    const read = (name) => [name, window.dash_component_api.getLayout({ stored: name })?.props.data];
+    const body = JSON.stringify({ ...address, stored: Object.fromEntries(storeNames.map(read)), ...question });
+    const answer = await fetch(`${prefix}/_view`, { method: "POST", headers: { "Content-Type": "application/json" }, body })
+      .then((response) => (response.ok ? response.json() : null))
+      .catch(() => null);
+    if (!isCurrent()) return null;
+    own.connection.report(answer !== null);
+    return answer;
   }
 
-  // The server's copy hands over what the live page does not have yet, so that nothing jumps.
-  function replaceFirstPaint() {
-    const copy = document.getElementById("first-paint");
-    if (!copy) return;
-    for (const region of live("[data-region]")) {
-      const twin = copy.querySelector(`[data-region="${region.dataset.region}"]`);
-      if (twin && !written.has(region)) region.replaceChildren(...twin.childNodes);
-    }
-    for (const chart of live("[data-chart]")) {
-      const picture = copy.querySelector(`[data-chart="${chart.dataset.chart}"] .stand-in`);
-      if (picture) chart.append(picture);
-    }
-    copy.remove();
-  }
-
-  function show(view) {
-    // An answer for a page that the visitor has already left.
-    if (view.location.path !== locate(location).path) return window.dash_clientside.no_update;
-    fillRegions(view.regions);
-    showFaults(view.faults);
-    writeAddress(view.location.search, view.opened);
+  function announce(view, opened) {
+    address = view.location;
+    own.links.writeAddress(address.search, opened);
     document.title = view.title;
-    if (view.opened) {
-      replaceFirstPaint();
-      if (shownPath !== null) document.getElementById("content").focus({ preventScroll: true });
-      document.getElementById(location.hash.slice(1))?.scrollIntoView();
-    }
-    shownPath = view.location.path;
-    root.dataset.state = view.has_later ? "partial" : "settled";
-    clearTimeout(laterTimer);
-    if (view.has_later) laterTimer = setTimeout(() => send("later", locate(location)), PAUSE_BEFORE_LATER_MS);
     document.dispatchEvent(new CustomEvent("endpoints:view", { detail: view }));
-    return view.location;
   }
 
-  function fill(view) {
-    fillRegions(view.regions);
-    root.dataset.state = "settled";
+  async function fillLater(view, isCurrent) {
+    if (view.has_later) {
+      root.dataset.state = "partial";
+      await pause(PAUSE_BEFORE_LATER_MS);
+      const rest = isCurrent() && (await ask({ later: true }, isCurrent));
+      if (!rest) return;
+      own.regions.fill(rest.regions);
+      // A chart at a time, so that a keystroke need not wait for them all.
+      for (const [name, figure] of Object.entries(rest.charts)) {
+        await pause(0);
+        if (!isCurrent()) return;
+        await own.charts.draw({ [name]: figure });
+      }
+    }
+    if (isCurrent()) root.dataset.state = "settled";
+  }
+
+  async function refill() {
+    if (!address) return storeNames && follow(location);
+    const isCurrent = nextTurn();
+    const view = await ask(own.controls.question(), isCurrent);
+    if (!view) return;
+    const drawn = own.charts.draw(view.charts);
+    own.regions.fill(view.regions);
+    own.controls.showFaults(view.faults);
+    // The answer is painted first. The address bar and the other controls follow in the next frame.
+    await painted();
+    if (!isCurrent()) return;
+    own.controls.settle(view);
+    announce(view, false);
+    await drawn;
+    if (isCurrent()) await fillLater(view, isCurrent);
   }
 
   function follow(url) {
-    root.dataset.state = "waiting";
+    if (!storeNames) return;
     const target = locate(url);
-    if (target.path !== shownPath) clearTimeout(laterTimer);
-    send(target.path === shownPath ? "address" : "route", target);
+    const samePage = target.path === address?.path;
+    address = samePage ? target : null;
+    own.controls.forgetEdits();
+    if (samePage) return refill();
+    nextTurn();
+    window.dash_clientside.set_props("route", { data: target });
   }
 
-  // Show one of our own addresses without loading the document again.
-  function go(href) {
-    const url = new URL(href, location.href);
-    if (url.pathname !== location.pathname) {
-      history.pushState(null, "", url);
-      scrollTo(0, 0);
-    }
-    follow(url);
+  async function opened(view) {
+    const isFirst = !storeNames;
+    storeNames = view.stores;
+    // The visitor has gone elsewhere meanwhile.
+    if (view.location.path !== locate().path) return follow(location);
+    const isCurrent = nextTurn();
+    own.connection.report(true);
+    own.regions.fill(view.regions);
+    own.controls.settle(view);
+    announce(view, true);
+    own.regions.replaceFirstPaint();
+    if (!isFirst) document.getElementById("content").focus({ preventScroll: true });
+    document.getElementById(location.hash.slice(1))?.scrollIntoView();
+    await own.charts.draw(view.charts);
+    if (isCurrent()) await fillLater(view, isCurrent);
   }
 
-  const isPageLink = (link) =>
-    link.origin === location.origin &&
-    link.pathname.startsWith(`${prefix}/`) &&
-    !/^\/(api|export|files)\//.test(link.pathname.slice(prefix.length)) &&
-    !link.getAttribute("href").startsWith("#") &&
-    !link.hasAttribute("download") &&
-    !link.target;
+  function stored() {
+    own.controls.expectNewOptions();
+    refill();
+  }
 
-  document.addEventListener("click", (event) => {
-    const link = event.target.closest("#page a[href]");
-    const modified = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
-    if (!link || modified || event.defaultPrevented || !isPageLink(link)) return;
-    event.preventDefault();
-    go(link.href);
-  });
-  addEventListener("popstate", () => shownPath !== null && follow(location));
-
-  window.dash_clientside = { ...window.dash_clientside, view: { start: () => locate(location), show, fill } };
-  return { go, prefix };
+  // Dash would wait for a promise that a callback returned.
+  const view = { start: () => locate(), opened: (first) => void opened(first), stored };
+  window.dash_clientside = { ...window.dash_clientside, view };
+  return own;
 })();

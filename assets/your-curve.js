@@ -4,11 +4,10 @@
   const live = (selector) => document.querySelector(`#page ${selector}`);
   let sending = null;
 
-  // `asked` makes each request differ from the last, or Dash would ignore it.
   function ask(change) {
     if (!live(".your-curve")) return;
     document.documentElement.dataset.state = "waiting";
-    window.dash_clientside.set_props("curve-change", { data: { ...change, asked: performance.now() } });
+    window.dash_clientside.set_props("curve-change", { data: { ...change, ...window.endpoints.locate() } });
   }
 
   function say(text, className = "") {
@@ -23,8 +22,9 @@
 
   function tell(outcome) {
     live("[data-curve-outcome]").innerHTML = outcome.html;
-    if (outcome.refused) document.documentElement.dataset.state = "settled";
-    else live(".drop-zone").classList.remove("pasting");
+    if (outcome.refused) return void (document.documentElement.dataset.state = "settled");
+    live(".drop-zone").classList.remove("pasting");
+    window.endpoints.links.go(outcome.href);
   }
 
   // `named` holds pairs of a path and a file.
@@ -102,7 +102,7 @@
   });
 
   document.addEventListener("change", ({ target }) => {
-    if (target.matches("#page .your-curve select[data-go]")) window.endpoints.go(target.value);
+    if (target.matches("#page .your-curve select[data-go]")) window.endpoints.links.go(target.value);
   });
 
   // Anywhere on the page takes a drop: a near miss would make the browser leave for the file.

@@ -21,7 +21,7 @@ def change_limits(server, body, clients, seconds):
         while (started := time.perf_counter()) < deadline:
             try:
                 typed = body.replace("987654", str(limits.randint(100, 5000)))
-                connection.request("POST", "/_dash-update-component", typed.encode(), _HEADERS)
+                connection.request("POST", "/_view", typed.encode(), _HEADERS)
                 response = connection.getresponse()
                 answered = response.read() and response.status == 200
             except (OSError, http.client.HTTPException):

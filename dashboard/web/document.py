@@ -7,8 +7,8 @@ from markupsafe import Markup
 from dashboard.results.bundled import ASSETS
 from dashboard.web.frame import framed
 from dashboard.web.markup import to_html
-from dashboard.web.navigation import page_title, visit_at
 from dashboard.web.static import INLINE_SCRIPT, dash_scripts, static_path
+from dashboard.web.view import page_and_visit, page_title
 
 THEME_SCRIPT = (ASSETS / INLINE_SCRIPT).read_text(encoding="utf-8")
 _ABOUT = "What each AI serving system carries at your limits, from MLPerf Endpoints results."
@@ -36,7 +36,7 @@ _DOCUMENT = Markup("""<!DOCTYPE html>
 
 
 def document(app: Dash, path: str, search: str) -> Response:
-    page, visit = visit_at({"path": path, "search": search})
+    page, visit = page_and_visit(path, search)
     scripts = [*dash_scripts(app), *(visit.site.prefix + static_path(name) for name in ("dashboard.js", "plotly.js"))]
     text = _DOCUMENT.format(
         prefix=visit.site.prefix,

@@ -18,6 +18,7 @@ from dashboard.web.document import THEME_SCRIPT
 # A tab's stored curves come back with each request, and browsers keep at most about 5 MB of them.
 MAX_BODY_BYTES = 8 * 2**20
 UPLOAD_PATH = "/api/upload"
+NOT_FROM_A_PAGE = "This is not a request that the page makes. Reload the page."
 _RETRY_AFTER_S = 5
 
 _THEME_HASH = base64.b64encode(hashlib.sha256(THEME_SCRIPT.encode()).digest()).decode()
@@ -107,7 +108,7 @@ def check_callback_requests(app: Dash) -> None:
 
     def check() -> None:
         if request.path == "/_dash-update-component" and not fits(request.get_json(silent=True)):
-            raise BadRequest("This is not a request that the page makes. Reload the page.")
+            raise BadRequest(NOT_FROM_A_PAGE)
 
     app.server.before_request(check)
 

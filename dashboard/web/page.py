@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import quote
 
-from dash import Dash, dcc, html
+from dash import Dash, html
 from dash.development.base_component import Component
 from flask import request
 
-from dashboard.charts.plotly import figure
 from dashboard.charts.spec import ChartSpec
 from dashboard.charts.svg import bare_svg
 from dashboard.web.markup import SVG_DATA, Children, to_html
@@ -17,16 +16,6 @@ from dashboard.web.visit import Visit
 
 Size = tuple[int, int]
 _PHONE_WIDTH, _PHONE_HEIGHT = 358, 360
-_GRAPH_CONFIG: Any = {"displayModeBar": False, "responsive": True, "showTips": False, "doubleClick": False}
-_BLANK_FIGURE = {
-    "data": [],
-    "layout": {
-        "xaxis": {"visible": False},
-        "yaxis": {"visible": False},
-        "paper_bgcolor": "rgba(0,0,0,0)",
-        "plot_bgcolor": "rgba(0,0,0,0)",
-    },
-}
 
 
 @dataclass(frozen=True)
@@ -68,7 +57,7 @@ class Slots:
     def chart(self, name: str, description: str, className: str = "", size: Size = (816, 528)) -> Component:
         """`description` is for those who cannot see it. `size` is its size in a 1440 × 900 window."""
         attributes: dict[str, Any] = {"data-chart": name, "aria-label": description}
-        graph = self._graph(name) if self.live else self._picture(name, size)
+        graph = html.Div(className="plot", disable_n_clicks=True) if self.live else self._picture(name, size)
         return html.Div(graph, className=f"chart {className}", role="img", disable_n_clicks=True, **attributes)
 
     def _picture(self, name: str, size: Size) -> Component:
@@ -78,12 +67,3 @@ class Slots:
         picture = html.Img(src=SVG_DATA + quote(svg, safe=" =/,:;'\"<>()"), alt="", className="stand-in")
         # A browser decodes every picture before its first paint. `assets/stand-ins.js` unwraps these when needed.
         return html.Noscript(picture) if name in self.page.later else picture
-
-    def _graph(self, name: str) -> Component:
-        later = name in self.page.later
-        return dcc.Graph(
-            id={"later_chart" if later else "chart": name},
-            figure=_BLANK_FIGURE if later else figure(self.page.charts[name](self.visit)),
-            config=_GRAPH_CONFIG,
-            style={"height": "100%"},
-        )

@@ -21,8 +21,6 @@ _FIRST = ("base.css", "view.js")  # the rest build on these
 _DASH_FILES = "/_dash-component-suites/"
 # Dash always lists these, but no browser that we support needs the first and no page uses the second.
 _UNUSED_DASH_SCRIPTS = re.compile(r"/polyfill@|/dash_table/")
-# Graph would ask for these only once it is on the page, a round trip later.
-_GRAPH_CHUNKS = ("async-datepicker", "async-graph")
 _TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 _FOR_GOOD = "public, max-age=31536000, immutable"
 
@@ -36,9 +34,7 @@ def static_path(name: str) -> str:
 @cache
 def dash_scripts(app: Dash) -> list[str]:
     urls = re.findall(r'<script src="(.*?)"', app._generate_scripts_html())
-    core = next(url for url in urls if "/dash_core_components." in url)
-    chunks = [core.replace("/dash_core_components.", f"/{chunk}.") for chunk in _GRAPH_CHUNKS]
-    return [*(url for url in urls if not _UNUSED_DASH_SCRIPTS.search(url)), *chunks]
+    return [url for url in urls if not _UNUSED_DASH_SCRIPTS.search(url)]
 
 
 def add_static_files(app: Dash) -> None:

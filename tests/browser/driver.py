@@ -9,7 +9,6 @@ _SERIES = """name => Object.fromEntries(
     (document.querySelector(`#page [data-chart="${name}"] .js-plotly-plot`)?.data ?? [])
         .filter(trace => trace.meta).map(trace => [trace.name, trace]))"""
 _QUIET = """() => document.documentElement.dataset.state === "settled"
-    && !document.querySelector(".dash-graph--pending")
     && [...document.querySelectorAll("#page .chart")].every(chart => chart.querySelector(".main-svg"))"""
 
 

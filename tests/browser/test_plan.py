@@ -107,7 +107,7 @@ def test_prices_rank_explore_and_travel_only_in_the_link_that_asks_for_them(open
 
     other = open_page(link.removeprefix(published_site))
     expect(other.locator("h1")).to_contain_text("$108 an hour")
-    other.get_by_role("button", name="Keep and edit them").click()
+    after(other, other.get_by_role("button", name="Keep and edit them").click)
     expect(box(other, f"Price of {RUBIN}")).to_have_value("60")
     assert "prices" not in other.url
 

@@ -136,9 +136,9 @@ def test_the_theme_is_remembered_and_the_link_can_be_copied(open_page):
 
 def test_a_server_that_stops_answering_is_reported(open_page):
     page = open_page("/", expected_errors=("ERR_FAILED", "Callback failed", "Object"))
-    page.route("**/_dash-update-component*", lambda route: route.abort())
+    page.route("**/_view", lambda route: route.abort())
     page.get_by_role("textbox", name="First token within").fill("900")
     expect(page.get_by_role("alert").filter(has_text="out of date")).to_be_visible()
-    page.unroute("**/_dash-update-component*")
+    page.unroute("**/_view")
     after(page, lambda: page.get_by_role("textbox", name="First token within").fill("440"))
     expect(page.get_by_role("alert").filter(has_text="out of date")).to_have_count(0)

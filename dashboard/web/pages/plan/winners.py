@@ -70,14 +70,14 @@ def _row(visit: Visit, winners: WinnerMap, territory: Territory) -> list[Childre
 def add_callbacks(app: Dash) -> None:
     from dashboard.web.navigation import ALL_STORES, visit_at
 
-    def link_for(click: object, location: object, stored: object) -> dict[str, object]:
+    def link_for(click: object, stored: object) -> dict[str, object]:
         shares = click.get("at") if isinstance(click, dict) else None
         if not (isinstance(shares, list) and len(shares) == 2 and all(map(_is_share, shares))):
             raise PreventUpdate
-        _, visit = visit_at(location, stored)
+        _, visit = visit_at(click, stored)
         return {"href": visit.link(**WinnerMap(visit.answer).limits_at(*shares), page=1), "for": click}
 
-    inputs = (Input("map-click", "data"), State("location", "data"), State(ALL_STORES, "data"))
+    inputs = (Input("map-click", "data"), State(ALL_STORES, "data"))
     app.callback(Output("map-link", "data"), *inputs, prevent_initial_call=True)(link_for)
     app.clientside_callback(ClientsideFunction("plan", "follow"), Input("map-link", "data"), prevent_initial_call=True)
 

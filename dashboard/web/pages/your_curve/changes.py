@@ -116,16 +116,14 @@ def add_callbacks(app: Dash) -> None:
     )
     app.callback(
         Output({"stored": "curves"}, "data"),
-        Output("address", "data", allow_duplicate=True),
         Output("curve-outcome", "data"),
         Input("curve-change", "data"),
         State({"stored": "curves"}, "data"),
-        State("location", "data"),
         prevent_initial_call=True,
     )(_change)
 
 
-def _change(asked: object, stored: object, location: object) -> tuple[Any, Any, Any]:
+def _change(asked: object, stored: object) -> tuple[Any, Any]:
     from dashboard.web.navigation import visit_at
 
     try:
@@ -135,14 +133,13 @@ def _change(asked: object, stored: object, location: object) -> tuple[Any, Any, 
     try:
         tab, said = applied(read_tab(stored)[0], change)
     except Refused as refusal:
-        return no_update, no_update, {"html": _outcome(str(refusal), change, refused=True), "refused": True}
+        return no_update, {"html": _outcome(str(refusal), change, refused=True), "refused": True}
     store = to_store(tab)
     # Read with the new curves, the link loses a model that went with its last one.
-    visit = visit_at(location, [store if name == "curves" else None for name in STORES])[1]
+    visit = visit_at(asked, [store if name == "curves" else None for name in STORES])[1]
     if change.action != "remove" and (model := visit.results.model_of(tab.shown or "")):
         visit = visit.but(model=model)
-    address = {"path": visit.path, "search": visit.query.search()}
-    return store, address, {"html": _outcome(said, change, refused=False), "refused": False}
+    return store, {"html": _outcome(said, change, refused=False), "refused": False, "href": visit.link()}
 
 
 def _outcome(said: str, change: Change, *, refused: bool) -> str:
