@@ -11,11 +11,12 @@ from dashboard.analysis.curves import Flags, Floats
 from dashboard.analysis.frontier import Pair, falling_steps, holding_steps
 from dashboard.analysis.reading import Estimate, Reading
 from dashboard.charts.axes import axis_for, value_at
+from dashboard.charts.hover import hover_lines
 from dashboard.charts.notes import direct_labels, spread
 from dashboard.charts.spec import Axis, ChartSpec, Guide, Limit, Mark, Note, Series
 from dashboard.charts.style import style_of
 from dashboard.results import metrics
-from dashboard.results.metrics import INTERACTIVITY, THROUGHPUT, exact
+from dashboard.results.metrics import INTERACTIVITY, exact
 from dashboard.results.point import Point
 from dashboard.results.text import counted, listed
 
@@ -146,32 +147,12 @@ def _series(
     name: str,
 ) -> Series:
     curve, span, chosen = reading.curve, reading.span, reading.point
-    columns = (across.values, up.values, answer.scores.value, answer.scores.qualifies, plottable)
-    marks = [
-        Mark(x, y, qualifies, point is chosen, _hover(answer, reading, point, value, qualifies))
-        for point, x, y, value, qualifies, shown in zip(curve.points, *(c[span].tolist() for c in columns), strict=True)
-        if shown
-    ]
+    columns = (across.values, up.values, answer.scores.qualifies, plottable)
+    rows = zip(curve.points, hover_lines(answer, reading), *(column[span].tolist() for column in columns), strict=True)
+    marks = [Mark(x, y, qualifies, point is chosen, hover) for point, hover, x, y, qualifies, shown in rows if shown]
     pairs = [(mark.x, mark.y) for mark in marks]
     line = falling_steps(pairs) if name == MAIN_CHART else holding_steps(pairs)
     return Series(curve.id, curve.label, wording.standing(curve), style_of(curve), line, marks)
-
-
-def _hover(answer: Answer, reading: Reading, point: Point, value: float, qualifies: bool) -> list[str]:
-    curve, query = reading.curve, answer.query
-    lines = [
-        wording.named(curve),
-        f"{THROUGHPUT.text(point.system_tps)} ({point.system_tps / curve.peak_tps:.0%} of its peak)",
-        INTERACTIVITY.text(point.interactivity) if point.interactivity else "Speed not reported",
-        f"First token: {wording.ttft(point, query.ttft_percentile)}",
-        wording.load(point) + (", also its Offline result" if point.offline else ""),
-    ]
-    if query.rank_by != "system" and np.isfinite(value):
-        lines.insert(1, answer.metric.text(value))
-    used = wording.accelerators_used(point)
-    setup = ", ".join(filter(None, (used and f"{used} accelerators", point.precision, point.configuration)))
-    verdict = "The reading" if point is reading.point else "Meets your limits" if qualifies else "Misses a limit"
-    return [*lines, *filter(None, (setup, point.caveat)), verdict]
 
 
 def _ceilings(answer: Answer, readings: Sequence[Reading]) -> list[tuple[Reading, float]]:

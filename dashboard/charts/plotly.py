@@ -66,7 +66,8 @@ def literal(text: str) -> str:
 
 
 def _hover(lines: Sequence[str]) -> str:
-    heading, *rest = map(literal, lines or ("",))
+    # Escaped in one go: a chart has a thousand lines.
+    heading, *rest = literal("\0".join(lines)).split("\0")
     return "<br>".join((f"<b>{heading}</b>", *rest))
 
 

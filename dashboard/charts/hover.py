@@ -1,0 +1,40 @@
+"""What a curve's points say under the pointer."""
+
+from weakref import WeakKeyDictionary
+
+from dashboard.analysis import wording
+from dashboard.analysis.capacity import Answer
+from dashboard.analysis.curves import Curve
+from dashboard.analysis.reading import Reading
+from dashboard.results.metrics import INTERACTIVITY, THROUGHPUT
+from dashboard.results.point import Point
+
+# By curve and percentile. No limit changes these lines, and writing them is most of a chart's cost.
+_measured: WeakKeyDictionary[Curve, dict[int, list[tuple[str, ...]]]] = WeakKeyDictionary()
+
+
+def hover_lines(answer: Answer, reading: Reading) -> list[list[str]]:
+    """For each of the curve's points."""
+    curve, chosen, percentile = reading.curve, reading.point, answer.query.ttft_percentile
+    known = _measured.setdefault(curve, {})
+    if percentile not in known:
+        known[percentile] = [_measurements(curve, point, percentile) for point in curve.points]
+    name, hovers = wording.named(curve), []
+    rows = zip(curve.points, known[percentile], reading.values, reading.qualifying, strict=True)
+    for point, measured, value, qualifies in rows:
+        ranked = [answer.metric.text(value)] if answer.query.rank_by != "system" and value is not None else []
+        verdict = "The reading" if point is chosen else "Meets your limits" if qualifies else "Misses a limit"
+        hovers.append([name, *ranked, *measured, verdict])
+    return hovers
+
+
+def _measurements(curve: Curve, point: Point, percentile: int) -> tuple[str, ...]:
+    used = wording.accelerators_used(point)
+    setup = ", ".join(filter(None, (used and f"{used} accelerators", point.precision, point.configuration)))
+    return (
+        f"{THROUGHPUT.text(point.system_tps)} ({point.system_tps / curve.peak_tps:.0%} of its peak)",
+        INTERACTIVITY.text(point.interactivity) if point.interactivity else "Speed not reported",
+        f"First token: {wording.ttft(point, percentile)}",
+        wording.load(point) + (", also its Offline result" if point.offline else ""),
+        *filter(None, (setup, point.caveat)),
+    )
