@@ -32,5 +32,10 @@
     copy.remove();
   }
 
-  window.endpoints.regions = { fill, replaceFirstPaint };
+  // They picture the first view, and would contradict any other until Plotly has loaded.
+  function dropStandIns() {
+    for (const picture of live(".chart > .stand-in")) picture.remove();
+  }
+
+  window.endpoints.regions = { fill, replaceFirstPaint, dropStandIns };
 })();

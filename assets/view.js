@@ -66,6 +66,7 @@ window.endpoints = (() => {
     const view = await ask(own.controls.question(), isCurrent);
     if (!view) return;
     const drawn = own.charts.draw(view.charts);
+    own.regions.dropStandIns();
     own.regions.fill(view.regions);
     own.controls.showFaults(view.faults);
     // The answer is painted first. The address bar and the other controls follow in the next frame.

@@ -192,3 +192,17 @@ def test_the_page_is_accessible_empty_and_filled(open_page, site, bundle, tmp_pa
     give(page, pack(broken, tmp_path / "broken.zip"))
     page.evaluate("document.querySelectorAll('main details:not(.menu)').forEach(details => details.open = true)")
     assert (accessibility_faults(page), overflows_sideways(page), page.locator("h1").count()) == ([], False, 1)
+
+
+@pytest.mark.parametrize("dropped", ["archive", "bundle"])
+def test_an_archive_or_a_folder_can_be_dropped(open_page, site, request, dropped):
+    page = open_page("/your-curve", site=site)
+    zone = page.locator("#page .drop-zone").bounding_box()
+    files = {"items": [], "files": [str(request.getfixturevalue(dropped))], "dragOperationsMask": 1}
+    mouse = page.context.new_cdp_session(page)
+    for step in ("dragEnter", "dragOver", "drop"):
+        mouse.send("Input.dispatchDragEvent", {"type": step, "x": zone["x"] + 30, "y": zone["y"] + 20, "data": files})
+    expect(page.locator("[data-curve-outcome]")).to_contain_text("Added")
+    expect(page.locator("[data-chart=frontier] .point").first).to_be_visible()
+    settled(page)
+    assert MINE in plotted(page)
