@@ -9,7 +9,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from dashboard.analysis.query import DEFAULTS, Query, spell
-from dashboard.analysis.selection import FILTERS, UNSTATED, Option, resolve
+from dashboard.analysis.selection import FILTERS, MODEL_SPECIFIC, UNSTATED, Option, resolve
 from dashboard.results.models import model_name
 from dashboard.results.point import PERCENTILES, Problem
 from dashboard.web.markup import Children
@@ -88,6 +88,9 @@ def edited(visit: Visit, values: Mapping[str, Any]) -> tuple[Visit, list[Problem
     moved |= {name: "log" if moved[name] else "linear" for name in SCALES if name in moved}
     parsed, problems = Query.read(moved)
     changes = {name: getattr(parsed, name) for name in moved.keys() - {problem.path for problem in problems}}
+    if "model" in changes:
+        # What was chosen along with it was chosen from the last model's options.
+        changes = {name: value for name, value in changes.items() if name not in MODEL_SPECIFIC}
     query, unknown = resolve(visit.results, visit.but(**{"page": 1} | changes).query)
     return replace(visit, query=query, bad_parameters=tuple(unknown)), problems
 

@@ -43,6 +43,11 @@ def test_controls_get_the_values_and_options_of_the_new_view(client):
     assert view["options"]["status"][0] == {"label": "Verified (4)", "value": "verified"}
 
 
+def test_a_filter_ticked_for_the_last_model_does_not_hide_the_next(client):
+    view = client.post("/_view", json=R1 | {"edits": {"submitter": ["google"], "model": "kimi-k3"}}).json
+    assert "model=kimi-k3" in view["location"]["search"] and "submitter" not in view["location"]["search"]
+
+
 def test_hover_text_follows_the_percentile_and_the_limits(client):
     def hover_at_1024(**edits):
         traces = client.post("/_view", json=R1 | {"edits": edits}).json["charts"]["frontier"]["data"]
