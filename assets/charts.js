@@ -4,11 +4,16 @@
   const CONFIG = { displayModeBar: false, showTips: false, doubleClick: false };
   const figures = new Map(); // the latest for each plot
   // plotly.js is the last and by far the largest script. The page starts while it is on its way.
-  const loaded = new Promise((done) => document.querySelector('script[src$="/plotly.js"]').addEventListener("load", done));
+  const script = document.querySelector('script[src$="/plotly.js"]');
+  const arrivedOrFailed = new Promise((done) => (script.onload = script.onerror = done));
 
-  function react(plot) {
-    const { data, layout } = figures.get(plot);
-    return window.Plotly.react(plot, data, { ...layout, width: plot.clientWidth, height: plot.clientHeight }, CONFIG);
+  async function react(plot) {
+    const [{ data, layout }, width, height] = [figures.get(plot), plot.clientWidth, plot.clientHeight];
+    const pictures = () => plot.querySelectorAll(".main-svg");
+    for (const svg of pictures()) svg.removeAttribute("viewBox"); // an old one would skew what Plotly measures
+    await window.Plotly.react(plot, data, { ...layout, width, height }, CONFIG);
+    // Printing lays the page out again with no redraw, so the style sheet scales the picture.
+    for (const svg of pictures()) svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
   }
 
   function fit(plot) {
@@ -17,6 +22,9 @@
   }
 
   const sizes = new ResizeObserver((resized) => resized.forEach(({ target }) => fit(target)));
+
+  const apology = () =>
+    Object.assign(document.createElement("p"), { className: "hint", textContent: "The chart did not load. Reload the page." });
 
   function releaseLeftPlots() {
     for (const plot of [...figures.keys()].filter((one) => !one.isConnected)) {
@@ -28,7 +36,8 @@
 
   async function draw(named) {
     const plots = Object.keys(named).map((name) => [live(`[data-chart="${name}"] .plot`)[0], named[name]]);
-    if (!window.Plotly) await loaded;
+    if (!window.Plotly) await arrivedOrFailed;
+    if (!window.Plotly) return plots.forEach(([plot]) => plot?.replaceChildren(apology()));
     releaseLeftPlots();
     const drawing = plots.filter(([plot]) => plot?.isConnected).map(([plot, figure]) => {
       if (!figures.has(plot)) sizes.observe(plot);

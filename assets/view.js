@@ -43,7 +43,7 @@ window.endpoints = (() => {
     document.dispatchEvent(new CustomEvent("endpoints:view", { detail: view }));
   }
 
-  async function fillLater(view, isCurrent) {
+  async function fillLater(view, drawn, isCurrent) {
     if (view.has_later) {
       root.dataset.state = "partial";
       await pause(PAUSE_BEFORE_LATER_MS);
@@ -57,6 +57,7 @@ window.endpoints = (() => {
         await own.charts.draw({ [name]: figure });
       }
     }
+    await drawn;
     if (isCurrent()) root.dataset.state = "settled";
   }
 
@@ -74,8 +75,7 @@ window.endpoints = (() => {
     if (!isCurrent()) return;
     own.controls.settle(view);
     announce(view, false);
-    await drawn;
-    if (isCurrent()) await fillLater(view, isCurrent);
+    await fillLater(view, drawn, isCurrent);
   }
 
   function follow(url) {
@@ -102,8 +102,7 @@ window.endpoints = (() => {
     own.regions.replaceFirstPaint();
     if (!isFirst) document.getElementById("content").focus({ preventScroll: true });
     document.getElementById(location.hash.slice(1))?.scrollIntoView();
-    await own.charts.draw(view.charts);
-    if (isCurrent()) await fillLater(view, isCurrent);
+    await fillLater(view, own.charts.draw(view.charts), isCurrent);
   }
 
   function stored() {

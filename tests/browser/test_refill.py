@@ -83,6 +83,7 @@ def test_an_edit_made_before_plotly_has_loaded_is_the_one_drawn(browser, publish
         expect(page.locator("h1")).to_contain_text("131,440")
         # The first response's picture rings the old reading.
         expect(page.locator(".main-chart img")).to_be_hidden()
+        expect(page.locator("[data-region=points] tr", has_text="131,440")).to_contain_text("reading")
         held[0].continue_()
         settled(page)
         [curve] = plotted(page).values()
@@ -97,3 +98,28 @@ def test_charts_follow_the_window(open_page):
         page.wait_for_function(_CHARTS_FILL_THEIR_PLACES)
         widths.append(page.locator(".main-chart .main-svg").first.bounding_box()["width"])
     assert widths[0] < PHONE["width"] < widths[1]
+
+
+def test_printed_charts_keep_to_their_places(open_page):
+    page = open_page(R1)
+    page.emulate_media(media="print")
+    # Measured in the same task as the change, since printing leaves no frame for a redraw.
+    inside = page.evaluate("""() => {
+        const chart = document.querySelector("#page .main-chart");
+        chart.style.cssText = "width: 500px; height: 300px";
+        const [place, title] = [chart, chart.querySelector(".g-xtitle")].map((part) => part.getBoundingClientRect());
+        return place.top < title.top && title.bottom <= place.bottom;
+    }""")
+    assert inside
+
+
+def test_without_plotly_the_figures_still_follow_and_the_chart_says_why_it_is_missing(browser, published_site):
+    with browser.new_context(viewport=DESKTOP) as context:
+        page = context.new_page()
+        page.route("**/plotly.js", lambda route: route.abort())
+        page.goto(published_site + R1)
+        expect(page.locator("#page .main-chart img")).to_be_visible()
+        expect(page.locator(".main-chart .hint")).to_be_hidden()
+        page.get_by_role("combobox", name="Model").select_option("kimi-k3")
+        expect(page.locator("[data-region=sources]")).to_contain_text("Kimi K3")
+        expect(page.locator(".main-chart").get_by_text("Reload the page")).to_be_visible()
