@@ -85,7 +85,8 @@ def test_equal_load_pairs_only_what_both_measured_and_never_an_offline_run():
 def test_a_reading_at_the_end_of_a_curve_bounds_the_ratio_unless_the_other_may_carry_more(baseline, other, bound):
     said = statement(pair_of(curve("A", *baseline), curve("B", *other), min_interactivity=20))
     assert bound in said.sentence
-    assert any("measured beyond its reading" in caution for caution in said.cautions)
+    endings = ("it was not measured beyond its reading.", "neither was measured beyond its reading.")
+    assert any(caution.endswith(endings) for caution in said.cautions)
 
 
 @pytest.mark.parametrize(
