@@ -68,7 +68,7 @@
   // The clauses' fields follow the view, until something else is typed into them.
   document.addEventListener("endpoints:view", ({ detail }) => {
     const view = new URLSearchParams(detail.location.search);
-    for (const { id, name, value: shown } of document.querySelectorAll("#page .export input[name]")) {
+    for (const { id, name, value: shown } of window.endpoints.live(".export input[name]")) {
       if (view.get(name) !== lastView.get(name)) typed.delete(name);
       const value = typed.get(name) ?? view.get(name) ?? "";
       if (value !== shown) window.dash_clientside.set_props(id, { value });

@@ -7,7 +7,7 @@
   const pathOf = (field) => JSON.parse(field.dataset.path);
   let caret = null;
 
-  const read = (name) => window.dash_component_api.getLayout({ stored: name })?.props.data ?? { version: VERSION };
+  const read = (name) => window.endpoints.readStore(name) ?? { version: VERSION };
   const rows = () => (Array.isArray(read("applications").rows) ? read("applications").rows : []);
 
   function write(name, data) {

@@ -4,7 +4,9 @@ window.endpoints = (() => {
   const PAUSE_BEFORE_LATER_MS = 250;
   const root = document.documentElement;
   const prefix = root.dataset.prefix;
-  const own = { prefix, locate, follow, refill, live: (selector) => [...document.querySelectorAll(`#page ${selector}`)] };
+  const live = (selector) => [...document.querySelectorAll(`#page ${selector}`)];
+  const readStore = (name) => window.dash_component_api.getLayout({ stored: name })?.props.data;
+  const own = { prefix, live, readStore, locate, follow, refill };
   let address = null; // what the controls' edits apply to; null while a page is being opened
   let storeNames = null; // null until the first page is open
   let turn = 0; // each change takes the next, and work for an earlier one stops
@@ -26,8 +28,8 @@ window.endpoints = (() => {
 
   // Null if the server did not answer, or if the answer has been overtaken.
   async function ask(question, isCurrent) {
-    const read = (name) => [name, window.dash_component_api.getLayout({ stored: name })?.props.data];
-    const body = JSON.stringify({ ...address, stored: Object.fromEntries(storeNames.map(read)), ...question });
+    const stored = Object.fromEntries(storeNames.map((name) => [name, readStore(name)]));
+    const body = JSON.stringify({ ...address, stored, ...question });
     const answer = await fetch(`${prefix}/_view`, { method: "POST", headers: { "Content-Type": "application/json" }, body })
       .then((response) => (response.ok ? response.json() : null))
       .catch(() => null);
@@ -45,7 +47,6 @@ window.endpoints = (() => {
 
   async function fillLater(view, drawn, isCurrent) {
     if (view.has_later) {
-      root.dataset.state = "partial";
       await pause(PAUSE_BEFORE_LATER_MS);
       const rest = isCurrent() && (await ask({ later: true }, isCurrent));
       if (!rest) return;
@@ -105,13 +106,13 @@ window.endpoints = (() => {
     await fillLater(view, own.charts.draw(view.charts), isCurrent);
   }
 
-  function stored() {
+  function storesChanged() {
     own.controls.expectNewOptions();
     refill();
   }
 
   // Dash would wait for a promise that a callback returned.
-  const view = { start: () => locate(), opened: (first) => void opened(first), stored };
+  const view = { start: () => locate(), opened: (first) => void opened(first), storesChanged };
   window.dash_clientside = { ...window.dash_clientside, view };
   return own;
 })();

@@ -35,7 +35,9 @@ def add_navigation(app: Dash) -> None:
     app.callback(Output("page", "children"), Input("route", "data"), State(ALL_STORES, "data"))(_open_page)
     # Dash calls this for a new page only because its output is on that page too.
     app.clientside_callback(ClientsideFunction("view", "opened"), Output("opened", "data"), Input("view", "data"))
-    app.clientside_callback(ClientsideFunction("view", "stored"), Input(ALL_STORES, "data"), prevent_initial_call=True)
+    app.clientside_callback(
+        ClientsideFunction("view", "storesChanged"), Input(ALL_STORES, "data"), prevent_initial_call=True
+    )
 
 
 def _open_page(route: object, stored: object) -> Component:

@@ -103,6 +103,6 @@ def _installed(package: str, name: str) -> bytes:
 _OURS = {
     "dashboard.css": lambda: _installed("flask_bootstrap", "static/bootstrap5/css/bootstrap.min.css") + _assets("css"),
     "dashboard.js": lambda: _assets("js"),
-    "icon.svg": lambda: _assets("svg"),
+    "icon.svg": lambda: (ASSETS / "icon.svg").read_bytes(),
     "plotly.js": lambda: scatter_only(_installed("plotly", "package_data/plotly.min.js")),
 }

@@ -17,6 +17,11 @@ def limit(page):
     return page.get_by_role("textbox", name="First token within")
 
 
+def hover_of_the_reading(page):
+    [curve] = plotted(page).values()
+    return next(text for text in curve["hovertext"] if text.endswith("The reading"))
+
+
 @contextmanager
 def first_answer_held(page, url="**/_view*"):
     held = []
@@ -34,8 +39,7 @@ def test_a_slow_answer_does_not_replace_a_newer_one(open_page):
         after(page, lambda: limit(page).fill("444"))
     expect(page.locator("h1")).to_contain_text("131,440")
     assert "max_ttft=444" in page.url
-    [curve] = plotted(page).values()
-    assert "131,440" in next(text for text in curve["hovertext"] if text.endswith("The reading"))
+    assert "131,440" in hover_of_the_reading(page)
 
 
 def test_an_edit_adds_to_a_link_or_an_edit_that_is_still_on_its_way(open_page):
@@ -86,8 +90,7 @@ def test_an_edit_made_before_plotly_has_loaded_is_the_one_drawn(browser, publish
         expect(page.locator("[data-region=points] tr", has_text="131,440")).to_contain_text("reading")
         held[0].continue_()
         settled(page)
-        [curve] = plotted(page).values()
-        assert "131,440" in next(text for text in curve["hovertext"] if text.endswith("The reading"))
+        assert "131,440" in hover_of_the_reading(page)
 
 
 def test_charts_follow_the_window(open_page):
