@@ -213,6 +213,24 @@ def test_a_limit_and_its_label_stand_at_the_limit_on_a_log_axis(open_page):
     assert label["x"] == pytest.approx(tick_box["x"] + tick_box["width"] / 2, abs=8)
 
 
+def test_the_shortlist_says_so_while_rows_are_out_of_view(open_page):
+    page = open_page(
+        "/?model=kimi-k3&min_interactivity=60&rank_by=accelerator", viewport={"width": 1200, "height": 700}
+    )
+
+    def cue():
+        settled(page)
+        return page.locator(".shortlist").evaluate("list => getComputedStyle(list, '::after').visibility")
+
+    assert cue() == "visible"
+    page.locator(".shortlist").evaluate("list => list.scrollTo(0, list.scrollHeight)")
+    assert cue() == "hidden"
+    page.locator(".shortlist").evaluate("list => list.scrollTo(0, 0)")
+    assert cue() == "visible"
+    after(page, lambda: page.get_by_role("combobox", name="Model").select_option("deepseek-r1"))
+    assert cue() == "hidden"
+
+
 def test_names_from_files_stay_text(open_page, serve):
     name = "<b>x</b> $x_1$ <img src=x onerror=alert(1)>"
     page = open_page("/", site=serve(Site(to_table(curve("a", (50, 100), (30, 200), organization=name)))))
