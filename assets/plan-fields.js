@@ -3,11 +3,11 @@
 (() => {
   const VERSION = 1;
   const CARRIED_OVER = ["years", "electricity"];
-  const all = (selector, within = document.getElementById("page")) => [...(within?.querySelectorAll(selector) ?? [])];
+  const { live, readStore } = window.endpoints;
   const pathOf = (field) => JSON.parse(field.dataset.path);
   let caret = null;
 
-  const read = (name) => window.endpoints.readStore(name) ?? { version: VERSION };
+  const read = (name) => readStore(name) ?? { version: VERSION };
   const rows = () => (Array.isArray(read("applications").rows) ? read("applications").rows : []);
 
   function write(name, data) {
@@ -24,13 +24,13 @@
   }
 
   function showRows() {
-    const [frame] = all(".application-table");
+    const [frame] = live(".application-table");
     if (!frame) return;
     const [body, wanted] = [frame.querySelector("tbody"), rows()];
     while (body.rows.length > wanted.length) body.lastElementChild.remove();
     while (body.rows.length < wanted.length) {
       const [row, place] = [frame.querySelector("template").content.firstElementChild.cloneNode(true), body.rows.length];
-      for (const field of all("[data-column]", row)) {
+      for (const field of row.querySelectorAll("[data-column]")) {
         field.dataset.key = field.dataset.path = JSON.stringify(["applications", "rows", place, field.dataset.column]);
         field.setAttribute("aria-label", `${field.dataset.title}, row ${place + 1}`);
       }
@@ -38,7 +38,7 @@
       body.append(row);
     }
     frame.hidden = !wanted.length;
-    const own = all("td.allowance input", frame.querySelector("template").content).map((one) => one.dataset.column);
+    const own = [...frame.querySelector("template").content.querySelectorAll("td.allowance input")].map((one) => one.dataset.column);
     if (wanted.some((row) => own.some((column) => row?.[column]))) frame.classList.add("with-allowances");
   }
 
@@ -70,12 +70,12 @@
   }
 
   function show() {
-    const [faultList] = all('[data-region="typed-faults"]');
+    const [faultList] = live('[data-region="typed-faults"]');
     if (!faultList) return;
     showRows();
     const stores = { prices: read("prices"), applications: read("applications") };
-    const faults = new Map(all("[data-of]", faultList).map((fault) => [fault.dataset.of, fault.textContent]));
-    for (const field of all("[data-path]")) {
+    const faults = new Map(live('[data-region="typed-faults"] [data-of]').map((fault) => [fault.dataset.of, fault.textContent]));
+    for (const field of live("[data-path]")) {
       showValue(field, stores);
       showFault(field, faults.get(field.dataset.path));
     }
@@ -98,15 +98,15 @@
     add(button) {
       const row = { name: `Application ${rows().length + 1}`, ...JSON.parse(button.dataset.row) };
       write("applications", { ...read("applications"), rows: [...rows(), row] });
-      all(".application-table tbody tr:last-child input")[0].select();
-      all(".application-table tbody tr:last-child input")[0].focus();
+      live(".application-table tbody tr:last-child input")[0].select();
+      live(".application-table tbody tr:last-child input")[0].focus();
     },
     remove(button) {
       const place = button.closest("tr").sectionRowIndex;
       write("applications", { ...read("applications"), rows: rows().filter((_, index) => index !== place) });
-      if (!button.isConnected) (all('[data-plan="remove"]').pop() ?? all('[data-plan="add"]')[0])?.focus();
+      if (!button.isConnected) (live('[data-plan="remove"]').pop() ?? live('[data-plan="add"]')[0])?.focus();
     },
-    allowances: () => all(".application-table")[0].classList.toggle("with-allowances"),
+    allowances: () => live(".application-table")[0].classList.toggle("with-allowances"),
   };
 
   document.addEventListener("click", ({ target }) => {

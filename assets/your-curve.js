@@ -1,18 +1,18 @@
 // The Your curve page: sends files to the server, and asks dashboard/web/pages/your_curve/changes.py to keep the result.
 (() => {
   const NOT_NEEDED = /(^|\/)(\.[^/]*\/|events\.jsonl$|sample_idx_map\.json$)/;
-  const live = (selector) => document.querySelector(`#page ${selector}`);
+  const first = (selector) => window.endpoints.live(selector)[0];
   let sending = null;
 
   function ask(change) {
-    if (!live(".your-curve")) return;
+    if (!first(".your-curve")) return;
     document.documentElement.dataset.state = "waiting";
     window.dash_clientside.set_props("curve-change", { data: { ...change, ...window.endpoints.locate() } });
   }
 
   function say(text, className = "") {
     const line = Object.assign(document.createElement("p"), { textContent: text, className });
-    live("[data-curve-outcome]")?.replaceChildren(line);
+    first("[data-curve-outcome]")?.replaceChildren(line);
   }
 
   function refuse(text) {
@@ -21,16 +21,16 @@
   }
 
   function tell(outcome) {
-    live("[data-curve-outcome]").innerHTML = outcome.html;
+    first("[data-curve-outcome]").innerHTML = outcome.html;
     if (outcome.refused) return void (document.documentElement.dataset.state = "settled");
-    live(".drop-zone").classList.remove("pasting");
+    first(".drop-zone").classList.remove("pasting");
     window.endpoints.links.go(outcome.href);
   }
 
   // `named` holds pairs of a path and a file.
   function upload(named, replaced = null) {
     const needed = named.filter(([path]) => !NOT_NEEDED.test(path));
-    const { mostBytes, mostFiles, tooLarge } = live(".drop-zone").dataset;
+    const { mostBytes, mostFiles, tooLarge } = first(".drop-zone").dataset;
     if (sending) return say("Still reading the last files. Add these when it is done.", "refused");
     if (!needed.length) return refuse("There is no result file in that.");
     if (needed.length > mostFiles || needed.reduce((sum, [, file]) => sum + file.size, 0) > mostBytes) return refuse(tooLarge);
@@ -39,7 +39,7 @@
     const request = (sending = new XMLHttpRequest());
     const bar = Object.assign(document.createElement("progress"), { ariaLabel: "Upload" });
     say("Reading your files…");
-    live("[data-curve-outcome]").append(bar);
+    first("[data-curve-outcome]").append(bar);
     request.upload.onprogress = ({ loaded, total }) => Object.assign(bar, { max: total, value: loaded });
     request.upload.onload = () => bar.removeAttribute("value");
     request.onloadend = () => {
@@ -73,13 +73,13 @@
   }
 
   function addCells() {
-    const text = live(".paste textarea").value;
+    const text = first(".paste textarea").value;
     if (!text.trim()) return refuse("Paste the cells first, with their header row.");
     upload([["Pasted cells.tsv", new Blob([text])]]);
   }
 
   function openPaste() {
-    if (live(".drop-zone").classList.toggle("pasting")) live(".paste textarea").focus();
+    if (first(".drop-zone").classList.toggle("pasting")) first(".paste textarea").focus();
   }
 
   const BUTTONS = {
@@ -108,7 +108,7 @@
   // Anywhere on the page takes a drop: a near miss would make the browser leave for the file.
   for (const type of ["dragover", "dragleave", "drop"]) {
     document.addEventListener(type, (event) => {
-      const zone = live(".drop-zone");
+      const zone = first(".drop-zone");
       if (!zone || !event.dataTransfer.types.includes("Files")) return;
       event.preventDefault();
       zone.classList.toggle("over", type === "dragover");
