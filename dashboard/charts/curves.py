@@ -120,7 +120,9 @@ def _dimension(answer: Answer, measure: Measure, chart: str) -> _Dimension:
         unit = metrics.concurrency_unit(answer.selection.workload)
         return _Dimension("Concurrency", f"{unit.capitalize()} (log scale)", scores.concurrency, True)
     if measure == "value":
-        return _Dimension(answer.metric.name, answer.metric.title, scores.value, log)
+        ranked = answer.metric
+        title = ranked.title if chart == MAIN_CHART else ranked.short_title
+        return _Dimension(ranked.name, title, scores.value, log)
     if measure == "interactivity":
         floor = query.min_interactivity or 0
         label = f"{exact(floor)} tokens/s floor"

@@ -51,6 +51,11 @@ class Metric(NamedTuple):
     def title(self) -> str:
         return self.name if self.name.endswith(self.unit) else f"{self.name} ({self.unit})"
 
+    @property
+    def short_title(self) -> str:
+        """For a small chart's axis, which "… per kW (tokens/s per kW)" would overrun."""
+        return self.name.replace("Throughput", "Tokens/s") if self.name.startswith("Throughput per") else self.title
+
     def text(self, value: float | None) -> str:
         return "not reported" if value is None else f"{self.write(value)} {self.unit}"
 

@@ -227,8 +227,17 @@ def test_the_shortlist_says_so_while_rows_are_out_of_view(open_page):
     assert cue() == "hidden"
     page.locator(".shortlist").evaluate("list => list.scrollTo(0, 0)")
     assert cue() == "visible"
-    after(page, lambda: page.get_by_role("combobox", name="Model").select_option("deepseek-r1"))
+    choose(page, "Model", "deepseek-r1")
     assert cue() == "hidden"
+
+
+@pytest.mark.parametrize(
+    ("rank_by", "title"), [("accelerator", "Tokens/s per accelerator"), ("kw", "Tokens/s per provisioned kW")]
+)
+def test_a_small_chart_holds_its_whole_axis_title(open_page, rank_by, title):
+    chart = open_page(f"/?model=kimi-k3&rank_by={rank_by}").locator("[data-chart=throughput]")
+    expect(chart.locator(".g-ytitle")).to_have_text(title)
+    assert chart.locator(".g-ytitle").bounding_box()["y"] >= chart.bounding_box()["y"]
 
 
 def test_names_from_files_stay_text(open_page, serve):
