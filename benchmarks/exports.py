@@ -3,11 +3,11 @@
 import statistics
 import time
 
-from dashboard.analysis.capacity import answer
 from dashboard.analysis.curves import Results
-from dashboard.analysis.presets import CHATBOT
-from dashboard.analysis.query import Query
-from dashboard.exports.files import MEDIA_TYPES, export
+from dashboard.analysis.query.parameters import Query
+from dashboard.analysis.query.presets import CHATBOT
+from dashboard.analysis.ranking.capacity import answer
+from dashboard.exports.formats import MEDIA_TYPES, export
 from dashboard.exports.job import Job
 from dashboard.readers.fictional import fictional_points
 from dashboard.results.catalog import BUNDLED_CATALOG, read_catalog

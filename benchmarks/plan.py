@@ -4,15 +4,16 @@ import random
 import statistics
 import time
 
-from dashboard.analysis import plan_wording, portfolio_wording
-from dashboard.analysis.capacity import answer
 from dashboard.analysis.curves import Results
-from dashboard.analysis.portfolio import Portfolio, read_application
-from dashboard.analysis.query import Query
-from dashboard.analysis.rates import Quote, Rates
+from dashboard.analysis.plan import portfolio_wording
+from dashboard.analysis.plan import wording as plan_wording
+from dashboard.analysis.plan.portfolio import Portfolio, read_application
+from dashboard.analysis.query.parameters import Query
+from dashboard.analysis.query.rates import Quote, Rates
+from dashboard.analysis.ranking.capacity import answer
 from dashboard.charts.plotly import figure
 from dashboard.charts.winners import winner_chart
-from dashboard.exports.plan_rows import plan_json
+from dashboard.exports.spreadsheet.plan_rows import plan_json
 from dashboard.readers.fictional import fictional_points
 from dashboard.results.table import to_table
 

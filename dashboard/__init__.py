@@ -42,13 +42,13 @@ def capacity(table: pd.DataFrame, *, prices: str | os.PathLike[str] | None = Non
     """
     import pandas as pd
 
-    from dashboard.analysis.capacity import answer
     from dashboard.analysis.curves import Results
-    from dashboard.analysis.prices import linked_rates
-    from dashboard.analysis.query import Query
-    from dashboard.analysis.rates import NO_RATES
-    from dashboard.analysis.shortlist import SHORTLIST_COLUMNS, shortlist_rows
-    from dashboard.exports.plan_files import load_prices
+    from dashboard.analysis.query.parameters import Query
+    from dashboard.analysis.query.prices import linked_rates
+    from dashboard.analysis.query.rates import NO_RATES
+    from dashboard.analysis.ranking.capacity import answer
+    from dashboard.analysis.ranking.shortlist import SHORTLIST_COLUMNS, shortlist_rows
+    from dashboard.exports.spreadsheet.plan_files import load_prices
 
     results, parsed = Results(table), Query.parse(query)
     rates = linked_rates(parsed.shared_prices) if parsed.shared_prices else NO_RATES

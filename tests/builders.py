@@ -1,9 +1,9 @@
 """Tiny inputs for tests."""
 
-from dashboard.analysis.capacity import answer
 from dashboard.analysis.curves import Results
-from dashboard.analysis.query import Query
-from dashboard.analysis.rates import NO_RATES
+from dashboard.analysis.query.parameters import Query
+from dashboard.analysis.query.rates import NO_RATES
+from dashboard.analysis.ranking.capacity import answer
 from dashboard.results.point import Point
 from dashboard.results.table import to_table
 

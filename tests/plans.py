@@ -1,6 +1,6 @@
 """The job that the plan's tests share: Qwen for 2,000 users, at invented prices."""
 
-from dashboard.analysis.rates import Quote
+from dashboard.analysis.query.rates import Quote
 
 QWEN = {"model": "qwen3_6-35b-a3b", "min_interactivity": 30, "users": 2000}
 RUBIN = "1.0.0.qwen3_6-35b-a3b.agentic_coding.2"

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from dashboard.analysis.query import Query
-from dashboard.analysis.shortlist import SHORTLIST_COLUMNS
+from dashboard.analysis.query.parameters import Query
+from dashboard.analysis.ranking.shortlist import SHORTLIST_COLUMNS
 from dashboard.cli import main
 from dashboard.web.pages import PAGES
 

@@ -5,11 +5,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from dashboard.analysis import wording
-from dashboard.analysis.capacity import MOST_IN_COLOUR, Answer
 from dashboard.analysis.curves import Flags, Floats
-from dashboard.analysis.frontier import Pair, falling_steps, holding_steps
-from dashboard.analysis.reading import Estimate, Reading
+from dashboard.analysis.ranking import wording
+from dashboard.analysis.ranking.capacity import MOST_IN_COLOUR, Answer
+from dashboard.analysis.ranking.frontier import Pair, falling_steps, holding_steps
+from dashboard.analysis.ranking.reading import Estimate, Reading
 from dashboard.charts.axes import axis_for, value_at
 from dashboard.charts.hover import hover_lines
 from dashboard.charts.notes import direct_labels, spread

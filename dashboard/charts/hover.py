@@ -2,10 +2,10 @@
 
 from weakref import WeakKeyDictionary
 
-from dashboard.analysis import wording
-from dashboard.analysis.capacity import Answer
 from dashboard.analysis.curves import Curve
-from dashboard.analysis.reading import Reading
+from dashboard.analysis.ranking import wording
+from dashboard.analysis.ranking.capacity import Answer
+from dashboard.analysis.ranking.reading import Reading
 from dashboard.results.metrics import INTERACTIVITY, THROUGHPUT
 from dashboard.results.point import Point
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from dashboard.analysis import wording
-from dashboard.analysis.leads import LEVEL
-from dashboard.analysis.ratio_wording import bounded, remarks
-from dashboard.analysis.ratios import Pair, Ratio
+from dashboard.analysis.compare.ratios import Pair, Ratio
+from dashboard.analysis.compare.wording import bounded, remarks
+from dashboard.analysis.ranking import wording
+from dashboard.analysis.ranking.leads import LEVEL
 from dashboard.charts.axes import axis_for, value_at
 from dashboard.charts.spec import Area, Axis, ChartSpec, Guide, Limit, Mark, Note, Series
 from dashboard.charts.style import style_of

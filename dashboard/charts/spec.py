@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from dashboard.analysis.frontier import Pair
+from dashboard.analysis.ranking.frontier import Pair
 from dashboard.charts.style import Style
 
 

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dashboard.analysis import wording
-from dashboard.analysis.boxes import Box, merged, unbroken
-from dashboard.analysis.capacity import MOST_IN_COLOUR, Answer
 from dashboard.analysis.curves import Curve
-from dashboard.analysis.winners import Region, Standing, region_at, regions
+from dashboard.analysis.ranking import wording
+from dashboard.analysis.ranking.boxes import Box, merged, unbroken
+from dashboard.analysis.ranking.capacity import MOST_IN_COLOUR, Answer
+from dashboard.analysis.ranking.winners import Region, Standing, region_at, regions
 from dashboard.charts.axes import axis_for, share_of, value_at
 from dashboard.charts.spec import Area, Axis, ChartSpec, Guide, Mark, Note, Series
 from dashboard.charts.style import GREY, Style, style_of

@@ -1,11 +1,11 @@
 import click
 
-from dashboard.analysis import wording
-from dashboard.analysis.capacity import Answer, answer
-from dashboard.analysis.costs import reading_cost_text
-from dashboard.analysis.query import Query, spell
-from dashboard.analysis.rates import Rates
-from dashboard.analysis.shortlist import SHORTLIST_COLUMNS, notes, shortlist_rows
+from dashboard.analysis.query.parameters import Query, spell
+from dashboard.analysis.query.rates import Rates
+from dashboard.analysis.ranking import wording
+from dashboard.analysis.ranking.capacity import Answer, answer
+from dashboard.analysis.ranking.costs import reading_cost_text
+from dashboard.analysis.ranking.shortlist import SHORTLIST_COLUMNS, notes, shortlist_rows
 from dashboard.cli.output import format_option, print_data
 from dashboard.cli.prices import with_prices
 from dashboard.cli.query import READING_FLAGS, flag, with_query

@@ -2,15 +2,15 @@ from pathlib import Path
 
 import click
 
-from dashboard.analysis import unclaimed
 from dashboard.analysis.curves import Curve, Results
-from dashboard.analysis.placing import under_presets
-from dashboard.analysis.query import DEFAULTS
+from dashboard.analysis.own import unclaimed
+from dashboard.analysis.own.placing import under_presets
+from dashboard.analysis.query.parameters import DEFAULTS
 from dashboard.cli.output import print_data
 from dashboard.cli.sources import report, strict_option
 from dashboard.readers import read_unpacked, unpacked
-from dashboard.readers.findings import Check
-from dashboard.readers.submissions import NOT_CHECKED, Submission, check_submissions, coverage
+from dashboard.readers.mlperf.findings import Check
+from dashboard.readers.mlperf.submissions import NOT_CHECKED, Submission, check_submissions, coverage
 from dashboard.results.catalog import CatalogError, catalog_path, read_catalog
 from dashboard.results.merge import by_curve
 from dashboard.results.models import model_name

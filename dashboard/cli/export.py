@@ -2,14 +2,14 @@ from pathlib import Path
 
 import click
 
-from dashboard.analysis.query import Query
-from dashboard.analysis.rates import Rates
+from dashboard.analysis.query.parameters import Query
+from dashboard.analysis.query.rates import Rates
 from dashboard.cli.capacity import say_what_is_left_out
 from dashboard.cli.prices import with_prices
 from dashboard.cli.query import READING_FLAGS, with_query
 from dashboard.cli.sources import Sources, with_sources
 from dashboard.exports.charts import EXPORTABLE
-from dashboard.exports.files import MEDIA_TYPES, export
+from dashboard.exports.formats import MEDIA_TYPES, export
 from dashboard.exports.job import Job
 from dashboard.exports.notices import SETTING, Notices, NoticesError, configured_notices, read_notices
 from dashboard.results.text import listed

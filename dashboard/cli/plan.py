@@ -2,19 +2,21 @@ from pathlib import Path
 
 import click
 
-from dashboard.analysis import plan_wording, portfolio_wording, wording
-from dashboard.analysis.portfolio import ALLOWANCES, Entry, Portfolio
-from dashboard.analysis.query import Query
-from dashboard.analysis.rates import Rates
-from dashboard.analysis.selection import FILTERS
+from dashboard.analysis.plan import portfolio_wording
+from dashboard.analysis.plan import wording as plan_wording
+from dashboard.analysis.plan.portfolio import ALLOWANCES, Entry, Portfolio
+from dashboard.analysis.query.parameters import Query
+from dashboard.analysis.query.rates import Rates
+from dashboard.analysis.query.selection import FILTERS
+from dashboard.analysis.ranking import wording
 from dashboard.cli.export import chosen_notices, write_file
 from dashboard.cli.output import format_option, print_data
 from dashboard.cli.prices import table_bytes, with_prices, with_problems
 from dashboard.cli.query import with_query
 from dashboard.cli.sources import Sources, with_sources
-from dashboard.exports.files import export_plan
-from dashboard.exports.plan_files import load_applications
-from dashboard.exports.plan_rows import plan_csv, plan_json
+from dashboard.exports.formats import export_plan
+from dashboard.exports.spreadsheet.plan_files import load_applications
+from dashboard.exports.spreadsheet.plan_rows import plan_csv, plan_json
 from dashboard.results.text import counted, listed
 
 _MOST_LISTED = 5

@@ -1,6 +1,6 @@
 import click
 
-from dashboard.analysis import wording
+from dashboard.analysis.ranking import wording
 from dashboard.cli.output import format_option, print_data, print_table
 from dashboard.cli.sources import Sources, with_sources
 from dashboard.exports.payloads import points_json

@@ -8,9 +8,9 @@ from typing import Any
 
 import click
 
-from dashboard.analysis.rates import NO_RATES
+from dashboard.analysis.query.rates import NO_RATES
 from dashboard.cli.sources import Sources, report
-from dashboard.exports.plan_files import load_prices
+from dashboard.exports.spreadsheet.plan_files import load_prices
 from dashboard.readers.limits import MAX_TABLE_BYTES
 from dashboard.results.point import Problem
 

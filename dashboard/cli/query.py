@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
-from dashboard.analysis.query import DEFAULTS, Query, QueryError, spell
-from dashboard.analysis.selection import FILTERS
+from dashboard.analysis.query.parameters import DEFAULTS, Query, QueryError, spell
+from dashboard.analysis.query.selection import FILTERS
 
 Command = Callable[..., None]
 

@@ -6,8 +6,8 @@ import webbrowser
 import click
 from werkzeug.serving import get_sockaddr, make_server, select_address_family
 
-from dashboard.analysis.presets import CHATBOT
-from dashboard.analysis.query import Query
+from dashboard.analysis.query.parameters import Query
+from dashboard.analysis.query.presets import CHATBOT
 from dashboard.cli.sources import Sources, with_sources
 from dashboard.exports.notices import NoticesError
 from dashboard.readers.fictional import fictional_points

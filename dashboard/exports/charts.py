@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from dashboard.analysis import wording
-from dashboard.analysis.capacity import Answer
-from dashboard.analysis.query import QueryError
+from dashboard.analysis.query.parameters import QueryError
+from dashboard.analysis.ranking import wording
+from dashboard.analysis.ranking.capacity import Answer
 from dashboard.charts.curves import CHARTS, MAIN_CHART, curve_chart
 from dashboard.charts.spec import ChartSpec
 from dashboard.charts.winners import WINNER_MAP, paper_map
@@ -16,7 +16,7 @@ from dashboard.results.point import Problem
 from dashboard.results.text import listed
 
 if TYPE_CHECKING:
-    from dashboard.charts.poster import Caption
+    from dashboard.charts.paper.poster import Caption
 
 
 def paper_chart(answer: Answer, name: str = MAIN_CHART) -> ChartSpec:
@@ -57,7 +57,7 @@ def chosen_chart(job: Job) -> ChartSpec:
 
 
 def caption(job: Job, spec: ChartSpec) -> "Caption":
-    from dashboard.charts.poster import Caption
+    from dashboard.charts.paper.poster import Caption
 
     answer = job.whole
     readings = [reading for one in spec.series if (reading := answer.reading_of(one.key))]

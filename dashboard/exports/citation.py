@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from dashboard.analysis import wording
-from dashboard.analysis.capacity import Answer
 from dashboard.analysis.curves import Curve
-from dashboard.analysis.reading import Reading
-from dashboard.analysis.selection import round_name
+from dashboard.analysis.query.selection import round_name
+from dashboard.analysis.ranking import wording
+from dashboard.analysis.ranking.capacity import Answer
+from dashboard.analysis.ranking.reading import Reading
 from dashboard.exports.notices import Notices, configured_notices
 from dashboard.results.metrics import basis_text
 from dashboard.results.models import dataset_name, model_name

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from dashboard.analysis.capacity import MOST_IN_COLOUR, Answer, answer
 from dashboard.analysis.curves import Curve, Results
-from dashboard.analysis.fleet import has_demand
-from dashboard.analysis.portfolio import ALLOWANCES, NEEDS, Application, Entry, Portfolio
-from dashboard.analysis.query import DEFAULTS, Query
-from dashboard.analysis.rates import NO_RATES, Rates
-from dashboard.analysis.reading import Reading
-from dashboard.analysis.sizing import Sizing
+from dashboard.analysis.plan.fleet import has_demand
+from dashboard.analysis.plan.portfolio import ALLOWANCES, NEEDS, Application, Entry, Portfolio
+from dashboard.analysis.plan.sizing import Sizing
+from dashboard.analysis.query.parameters import DEFAULTS, Query
+from dashboard.analysis.query.rates import NO_RATES, Rates
+from dashboard.analysis.ranking.capacity import MOST_IN_COLOUR, Answer, answer
+from dashboard.analysis.ranking.reading import Reading
 from dashboard.exports.citation import benchmark, footnote, is_fictional
 from dashboard.exports.notices import Notices, configured_notices
 from dashboard.results.text import counted

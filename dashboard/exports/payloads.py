@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import orjson
 
-from dashboard.analysis.capacity import Answer
-from dashboard.analysis.shortlist import shortlist_rows
+from dashboard.analysis.ranking.capacity import Answer
+from dashboard.analysis.ranking.shortlist import shortlist_rows
 from dashboard.results.point import Point, Problem
 
 

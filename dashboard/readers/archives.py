@@ -19,8 +19,8 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from dashboard.readers import limits
-from dashboard.readers.cells.grids import is_workbook
 from dashboard.readers.documents import Unreadable
+from dashboard.readers.tables.grids import is_workbook
 from dashboard.readers.walk import BUNDLE_EXTRAS, is_litter, may_hold_results
 from dashboard.results.point import Problem
 

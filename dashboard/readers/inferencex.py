@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from dashboard.readers.documents import Document, Unreadable, measure, whole
 from dashboard.readers.measured import UNKNOWN_MODEL, Percentiles, latency_columns, local_id, model_of, without_repeats
-from dashboard.readers.sheets import Column, Row, Table
+from dashboard.readers.tables.reader import Column, Row, Table
 from dashboard.results.point import PERCENTILES, Point, Problem
 from dashboard.results.text import counted, stated
 

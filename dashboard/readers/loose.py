@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from dashboard.readers import curve_columns, curve_table, inferencex, limits
+from dashboard.readers import inferencex, limits
 from dashboard.readers.archives import GZIP, Allowance, gunzip
 from dashboard.readers.documents import Unreadable, mappings, parse_json, read_bytes
 from dashboard.readers.mlperf.summary import is_summary
-from dashboard.readers.sheets import NoHeader, read_tables
+from dashboard.readers.tables import curve_columns, curve_table
+from dashboard.readers.tables.reader import NoHeader, read_tables
 from dashboard.readers.testers.sweeps import Found, run_readers
 from dashboard.results.point import Point, Problem
 from dashboard.results.text import decode

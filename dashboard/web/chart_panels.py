@@ -6,8 +6,8 @@ from functools import partial
 from dash import html
 from dash.development.base_component import Component
 
-from dashboard.analysis import wording
-from dashboard.analysis.reading import Reading
+from dashboard.analysis.ranking import wording
+from dashboard.analysis.ranking.reading import Reading
 from dashboard.charts.curves import CHARTS, MAIN_CHART, chart_remarks, chart_title, curve_chart
 from dashboard.charts.spec import ChartSpec
 from dashboard.results.text import counted

@@ -8,8 +8,8 @@ import dash_bootstrap_components as dbc
 from dash import html
 from dash.development.base_component import Component
 
-from dashboard.analysis.query import DEFAULTS, Query, spell
-from dashboard.analysis.selection import FILTERS, MODEL_SPECIFIC, UNSTATED, Option, resolve
+from dashboard.analysis.query.parameters import DEFAULTS, Query, spell
+from dashboard.analysis.query.selection import FILTERS, MODEL_SPECIFIC, UNSTATED, Option, resolve
 from dashboard.results.models import model_name
 from dashboard.results.point import PERCENTILES, Problem
 from dashboard.web.markup import Children

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dash import html
 from dash.development.base_component import Component
 
-from dashboard.exports.blocks import Table
-from dashboard.exports.clipboard import table_html, table_text
+from dashboard.exports.document.blocks import Table
+from dashboard.exports.document.clipboard import table_html, table_text
 from dashboard.web.parts import attrs
 
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
-from dashboard.analysis.capacity import Answer
+from dashboard.analysis.compare.focus import answer_for, why_not_on_one_chart
+from dashboard.analysis.compare.ratios import Pair, pairs_of
 from dashboard.analysis.curves import Curve
-from dashboard.analysis.focus import answer_for, why_not_on_one_chart
-from dashboard.analysis.ratios import Pair, pairs_of
-from dashboard.analysis.selection import Selection, select
+from dashboard.analysis.query.selection import Selection, select
+from dashboard.analysis.ranking.capacity import Answer
 from dashboard.web.visit import Visit
 
 _SET_BY_THE_CURVE = ("model", "round", "workload")

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from dash import html
 
-from dashboard.analysis import wording
 from dashboard.analysis.curves import Curve
-from dashboard.exports.blocks import with_links
+from dashboard.analysis.ranking import wording
 from dashboard.exports.citation import citation, footnote
-from dashboard.exports.tables import shortlist_table
+from dashboard.exports.document.blocks import with_links
+from dashboard.exports.document.tables import shortlist_table
 from dashboard.web.copying import copy_button, copy_table_button
 from dashboard.web.markup import Children
 from dashboard.web.visit import Visit

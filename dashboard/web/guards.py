@@ -11,7 +11,7 @@ from dash import Dash
 from flask import Flask, Response, g, jsonify, request
 from werkzeug.exceptions import BadRequest, HTTPException, RequestEntityTooLarge, ServiceUnavailable
 
-from dashboard.analysis.query import QueryError
+from dashboard.analysis.query.parameters import QueryError
 from dashboard.exports.payloads import problem_rows
 from dashboard.web.document import THEME_SCRIPT
 

@@ -9,8 +9,8 @@ from dash import Dash, html
 from dash.development.base_component import Component
 from flask import request
 
+from dashboard.charts.paper.svg import bare_svg
 from dashboard.charts.spec import ChartSpec
-from dashboard.charts.svg import bare_svg
 from dashboard.web.markup import SVG_DATA, Children, to_html
 from dashboard.web.visit import Visit
 

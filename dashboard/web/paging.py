@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from dash import html
 
-from dashboard.analysis.capacity import MOST_IN_COLOUR
+from dashboard.analysis.ranking.capacity import MOST_IN_COLOUR
 from dashboard.web.markup import Children
 from dashboard.web.parts import action
 from dashboard.web.visit import Visit

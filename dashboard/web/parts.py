@@ -7,8 +7,8 @@ from dash import html
 from dash.development.base_component import Component
 from markupsafe import Markup
 
-from dashboard.analysis import wording
 from dashboard.analysis.curves import Curve
+from dashboard.analysis.ranking import wording
 from dashboard.charts.style import GREY, style_of
 from dashboard.web.glossary import TERMS
 from dashboard.web.markup import Children, tag, to_html

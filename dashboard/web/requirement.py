@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dash import html
 from dash.development.base_component import Component
 
-from dashboard.analysis.presets import PRESETS
-from dashboard.analysis.selection import FILTERS
+from dashboard.analysis.query.presets import PRESETS
+from dashboard.analysis.query.selection import FILTERS
 from dashboard.web import controls
 from dashboard.web.markup import Children
 from dashboard.web.page import Slots

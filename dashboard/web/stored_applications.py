@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from dashboard.analysis.portfolio import APPLICATION_FIELDS, MAX_APPLICATIONS, Application, read_application
-from dashboard.analysis.prices import Faults
+from dashboard.analysis.plan.portfolio import APPLICATION_FIELDS, MAX_APPLICATIONS, Application, read_application
+from dashboard.analysis.query.prices import Faults
 from dashboard.results.point import Problem
 from dashboard.web.stored_prices import store_content, typed_fields
 

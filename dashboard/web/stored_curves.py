@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import AfterValidator, BaseModel, Field, ValidationError, create_model
 
 from dashboard.analysis.curves import Results
-from dashboard.readers.findings import Check, Sentence
 from dashboard.readers.limits import MAX_CURVES_PER_TAB, MAX_POINTS_PER_CURVE
+from dashboard.readers.mlperf.findings import Check, Sentence
 from dashboard.results.merge import by_curve
 from dashboard.results.models import model_id
 from dashboard.results.own import as_own

@@ -6,9 +6,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from dashboard.analysis.prices import MAX_QUOTES, Faults, linked_rates, read_quote, read_terms
-from dashboard.analysis.query import Query, spell
-from dashboard.analysis.rates import NO_RATES, Quote, Rates
+from dashboard.analysis.query.parameters import Query, spell
+from dashboard.analysis.query.prices import MAX_QUOTES, Faults, linked_rates, read_quote, read_terms
+from dashboard.analysis.query.rates import NO_RATES, Quote, Rates
 from dashboard.results.point import Problem
 from dashboard.results.text import MAX_TEXT, printable
 

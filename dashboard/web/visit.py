@@ -6,13 +6,13 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import parse_qsl, quote
 
-from dashboard.analysis.capacity import Answer
 from dashboard.analysis.curves import Curve, Results
-from dashboard.analysis.presets import CHATBOT
-from dashboard.analysis.query import DEFAULTS, Query, QueryError
-from dashboard.analysis.rates import Rates
-from dashboard.analysis.selection import MODEL_SPECIFIC, resolve, select
-from dashboard.analysis.sizing import Sizing
+from dashboard.analysis.plan.sizing import Sizing
+from dashboard.analysis.query.parameters import DEFAULTS, Query, QueryError
+from dashboard.analysis.query.presets import CHATBOT
+from dashboard.analysis.query.rates import Rates
+from dashboard.analysis.query.selection import MODEL_SPECIFIC, resolve, select
+from dashboard.analysis.ranking.capacity import Answer
 from dashboard.results.point import Problem
 from dashboard.web.site import Site, current_site
 from dashboard.web.stored_curves import with_stored_curves

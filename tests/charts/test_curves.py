@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from dashboard.analysis.frontier import falling_steps, frontier
+from dashboard.analysis.ranking.frontier import falling_steps, frontier
 from dashboard.charts.axes import share_of
 from dashboard.charts.curves import CHARTS, curve_chart
 from dashboard.charts.plotly import figure

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dashboard.analysis.boxes import merged
-from dashboard.analysis.rates import Quote, Rates
-from dashboard.analysis.winners import regions
+from dashboard.analysis.query.rates import Quote, Rates
+from dashboard.analysis.ranking.boxes import merged
+from dashboard.analysis.ranking.winners import regions
 from dashboard.charts.axes import value_at
 from dashboard.charts.plotly import figure
 from dashboard.charts.winners import WinnerMap, paper_map, winner_chart

@@ -9,7 +9,7 @@ import docx
 import openpyxl
 from docx.oxml.ns import qn
 
-from dashboard.exports.files import export
+from dashboard.exports.formats import export
 from dashboard.exports.job import Job
 from tests.builders import ask, curve
 

@@ -1,9 +1,9 @@
 import pytest
 
 from dashboard.exports.citation import GUIDELINES, citation, footnote, source_line
-from dashboard.exports.clipboard import table_html, table_text
+from dashboard.exports.document.clipboard import table_html, table_text
+from dashboard.exports.document.tables import shortlist_table
 from dashboard.exports.notices import Notices, NoticesError, read_notices
-from dashboard.exports.tables import shortlist_table
 from tests.builders import ask, curve, results_of
 from tests.exports.reopen import R1, R1_ID
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dashboard.analysis import wording
+from dashboard.analysis.ranking import wording
 from dashboard.charts.curves import CHARTS, curve_chart
 from dashboard.charts.plotly import figure
 from dashboard.readers.limits import MAX_CURVES_PER_TAB, MAX_POINTS_PER_CURVE

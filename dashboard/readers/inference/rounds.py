@@ -11,7 +11,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 from dashboard.readers.documents import read_document
 from dashboard.readers.inference.checkout import read_checkouts
 from dashboard.readers.inference.runs import Run
-from dashboard.readers.inference.table import read_results_table
+from dashboard.readers.inference.summary_table import read_results_table
 from dashboard.results.history import (
     PER_ACCELERATOR,
     WHOLE_SYSTEM,

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from dashboard.readers.documents import Document, Unreadable, whole
-from dashboard.readers.findings import Span
+from dashboard.readers.mlperf.findings import Span
 
 _REQUIRED_REGIONS = {"low_concurrency": "Low", "med_concurrency": "Medium", "high_concurrency": "High"}
 

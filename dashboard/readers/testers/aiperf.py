@@ -2,7 +2,7 @@
 
 from dashboard.readers.documents import Document, Unreadable, dig, mappings, measure, whole
 from dashboard.readers.measured import Percentiles, model_of
-from dashboard.readers.sheets import MILLISECONDS
+from dashboard.readers.tables.reader import MILLISECONDS
 from dashboard.readers.testers.run import Run, fixed, run_columns
 from dashboard.results.point import PERCENTILES
 from dashboard.results.text import stated

@@ -3,8 +3,8 @@
 from dash import html
 from dash.development.base_component import Component
 
-from dashboard.analysis.presets import PRESETS
-from dashboard.analysis.query import Query
+from dashboard.analysis.query.parameters import Query
+from dashboard.analysis.query.presets import PRESETS
 from dashboard.results.text import slug
 from dashboard.web.glossary import TERMS
 from dashboard.web.markup import Children

@@ -7,8 +7,8 @@ from typing import Any
 import orjson
 from flask import Blueprint, Response, abort, request, send_file
 
-from dashboard.analysis.query import QueryError
-from dashboard.exports.files import MEDIA_TYPES, export
+from dashboard.analysis.query.parameters import QueryError
+from dashboard.exports.formats import MEDIA_TYPES, export
 from dashboard.exports.job import Job
 from dashboard.exports.notices import configured_notices
 from dashboard.results.point import Problem

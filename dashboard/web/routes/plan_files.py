@@ -5,10 +5,10 @@ from typing import Any
 
 from flask import Blueprint, Response, abort, request, send_file
 
-from dashboard.analysis.query import QueryError
-from dashboard.exports import plan_files
-from dashboard.exports.files import MEDIA_TYPES
+from dashboard.analysis.query.parameters import QueryError
+from dashboard.exports.formats import MEDIA_TYPES
 from dashboard.exports.payloads import problem_rows
+from dashboard.exports.spreadsheet import plan_files
 from dashboard.results.models import model_id
 from dashboard.results.text import MAX_TEXT, printable
 from dashboard.web.site import current_site

@@ -13,8 +13,8 @@ from werkzeug.formparser import FormDataParser
 from dashboard.exports.payloads import problem_rows
 from dashboard.readers import limits, read_unpacked, template_csv, unpacked_upload
 from dashboard.readers.documents import Unreadable
-from dashboard.readers.findings import Check
-from dashboard.readers.submissions import check_submissions
+from dashboard.readers.mlperf.findings import Check
+from dashboard.readers.mlperf.submissions import check_submissions
 from dashboard.results.merge import by_curve
 from dashboard.results.own import as_own
 from dashboard.results.point import Point, Problem

@@ -7,7 +7,7 @@ from flask import Blueprint, Response, request
 from pydantic import AfterValidator, BaseModel, ValidationError
 from werkzeug.exceptions import BadRequest
 
-from dashboard.analysis.query import DEFAULTS
+from dashboard.analysis.query.parameters import DEFAULTS
 from dashboard.results.point import Problem
 from dashboard.web.controls import OPTIONS, control_value, edited
 from dashboard.web.guards import NOT_FROM_A_PAGE

@@ -2,8 +2,8 @@
 
 from dash import html
 
-from dashboard.analysis import wording
-from dashboard.analysis.ratio_wording import Statement, overview, statement
+from dashboard.analysis.compare.wording import Statement, overview, statement
+from dashboard.analysis.ranking import wording
 from dashboard.charts.ratios import FLOORS_TITLE, LOADS_TITLE, floors_chart, loads_chart
 from dashboard.exports.citation import footnote
 from dashboard.web import controls

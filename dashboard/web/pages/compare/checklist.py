@@ -4,9 +4,9 @@ from collections import Counter
 
 from dash import html
 
-from dashboard.analysis.comparability import VERDICTS, Check, Fact, Item, checklist, compared_point
-from dashboard.analysis.focus import answer_for, reading_in
-from dashboard.analysis.reading import Reading
+from dashboard.analysis.compare.comparability import VERDICTS, Check, Fact, Item, checklist, compared_point
+from dashboard.analysis.compare.focus import answer_for, reading_in
+from dashboard.analysis.ranking.reading import Reading
 from dashboard.results.text import listed
 from dashboard.web.focused import focused
 from dashboard.web.markup import Children

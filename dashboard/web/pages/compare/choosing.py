@@ -5,11 +5,11 @@ import datetime
 from dash import html
 from dash.development.base_component import Component
 
-from dashboard.analysis import wording
+from dashboard.analysis.compare.focus import answer_for, reading_in, why_no_ratio
+from dashboard.analysis.compare.ratios import MOST_COMPARED
 from dashboard.analysis.curves import Curve
-from dashboard.analysis.focus import answer_for, reading_in, why_no_ratio
-from dashboard.analysis.previews import preview_warning
-from dashboard.analysis.ratios import MOST_COMPARED
+from dashboard.analysis.ranking import wording
+from dashboard.analysis.ranking.previews import preview_warning
 from dashboard.results.metrics import THROUGHPUT, amount
 from dashboard.results.point import OWN_PREFIX
 from dashboard.results.text import counted

@@ -2,9 +2,9 @@
 
 from dash import html
 
-from dashboard.analysis import wording
-from dashboard.analysis.ratio_wording import bounded, remarks
-from dashboard.analysis.ratios import Band, Pair, Ratio, Side
+from dashboard.analysis.compare.ratios import Band, Pair, Ratio, Side
+from dashboard.analysis.compare.wording import bounded, remarks
+from dashboard.analysis.ranking import wording
 from dashboard.results import metrics
 from dashboard.results.metrics import amount
 from dashboard.web.focused import focused

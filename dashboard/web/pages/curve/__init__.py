@@ -6,11 +6,11 @@ from functools import partial
 
 from dash import html
 
-from dashboard.analysis import wording
+from dashboard.analysis.compare.focus import reading_in, why_no_ratio
+from dashboard.analysis.compare.ratios import MOST_COMPARED
 from dashboard.analysis.curves import Curve
-from dashboard.analysis.focus import reading_in, why_no_ratio
-from dashboard.analysis.previews import preview_warning
-from dashboard.analysis.ratios import MOST_COMPARED
+from dashboard.analysis.ranking import wording
+from dashboard.analysis.ranking.previews import preview_warning
 from dashboard.exports.citation import citation, footnote
 from dashboard.results.point import OWN_PREFIX
 from dashboard.web import controls

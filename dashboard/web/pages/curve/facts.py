@@ -5,8 +5,9 @@ from collections.abc import Callable, Mapping
 from dash import html
 from dash.development.base_component import Component
 
-from dashboard.analysis import comparability, wording
+from dashboard.analysis.compare import comparability
 from dashboard.analysis.curves import Curve
+from dashboard.analysis.ranking import wording
 from dashboard.results.metrics import POWER, exact
 from dashboard.results.point import Point
 from dashboard.results.text import listed, stated, web_link

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from dash import html
 
-from dashboard.analysis import wording
+from dashboard.analysis.compare.focus import reading_in
 from dashboard.analysis.curves import Curve
-from dashboard.analysis.focus import reading_in
+from dashboard.analysis.ranking import wording
 from dashboard.results import metrics
 from dashboard.results.metrics import amount, exact
 from dashboard.results.point import PERCENTILES, Point

@@ -2,8 +2,8 @@
 
 from dash import html
 
-from dashboard.analysis import wording
-from dashboard.analysis.comparability import comparability_line
+from dashboard.analysis.compare.comparability import comparability_line
+from dashboard.analysis.ranking import wording
 from dashboard.exports.citation import source_line
 from dashboard.web import controls
 from dashboard.web.chart_panels import CHART_REGIONS, CURVE_CHARTS, LATER_CHARTS, concurrency_panels, main_panel

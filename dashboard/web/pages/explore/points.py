@@ -2,7 +2,7 @@
 
 from dash import html
 
-from dashboard.analysis import wording
+from dashboard.analysis.ranking import wording
 from dashboard.results import metrics
 from dashboard.results.metrics import amount, exact, speed
 from dashboard.results.point import Point

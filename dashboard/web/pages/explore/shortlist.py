@@ -3,10 +3,10 @@
 from dash import html
 from dash.development.base_component import Component
 
-from dashboard.analysis import wording
-from dashboard.analysis.capacity import MOST_IN_COLOUR
-from dashboard.analysis.costs import reading_cost_text
-from dashboard.analysis.reading import Reading
+from dashboard.analysis.ranking import wording
+from dashboard.analysis.ranking.capacity import MOST_IN_COLOUR
+from dashboard.analysis.ranking.costs import reading_cost_text
+from dashboard.analysis.ranking.reading import Reading
 from dashboard.charts.style import GREY, style_of
 from dashboard.results.metrics import THROUGHPUT, amount
 from dashboard.web.markup import Children

@@ -2,8 +2,8 @@
 
 from dash import ClientsideFunction, Dash, Input, html
 
-from dashboard.analysis import plan_wording
-from dashboard.analysis.fleet import has_demand
+from dashboard.analysis.plan import wording as plan_wording
+from dashboard.analysis.plan.fleet import has_demand
 from dashboard.web import controls
 from dashboard.web.footnote import source_note
 from dashboard.web.markup import Children

@@ -6,8 +6,8 @@ import orjson
 from dash import html
 from dash.development.base_component import Component
 
-from dashboard.analysis.portfolio import ALLOWANCES, MAX_APPLICATIONS, NEEDS
-from dashboard.analysis.query import spell
+from dashboard.analysis.plan.portfolio import ALLOWANCES, MAX_APPLICATIONS, NEEDS
+from dashboard.analysis.query.parameters import spell
 from dashboard.results.models import model_name
 from dashboard.web.markup import Children, tag, to_html
 from dashboard.web.page import Slots

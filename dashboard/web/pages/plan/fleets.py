@@ -3,12 +3,13 @@
 from dash import html
 from dash.development.base_component import Component
 
-from dashboard.analysis import plan_wording, wording
-from dashboard.analysis.costs import money
 from dashboard.analysis.curves import Curve
-from dashboard.analysis.fleet import Fleet, has_demand
-from dashboard.analysis.reading import Reading
-from dashboard.analysis.sizing import Sizing
+from dashboard.analysis.plan import wording as plan_wording
+from dashboard.analysis.plan.fleet import Fleet, has_demand
+from dashboard.analysis.plan.sizing import Sizing
+from dashboard.analysis.ranking import wording
+from dashboard.analysis.ranking.costs import money
+from dashboard.analysis.ranking.reading import Reading
 from dashboard.charts.style import style_of
 from dashboard.results.text import counted
 from dashboard.web.markup import Children

@@ -2,11 +2,12 @@
 
 from dash import html
 
-from dashboard.analysis import plan_wording, portfolio_wording
-from dashboard.analysis.fleet import Fleet
-from dashboard.analysis.portfolio import NEEDS, Entry, Portfolio
-from dashboard.analysis.sizing import Sizing
-from dashboard.exports.plan_report import plan_sources
+from dashboard.analysis.plan import portfolio_wording
+from dashboard.analysis.plan import wording as plan_wording
+from dashboard.analysis.plan.fleet import Fleet
+from dashboard.analysis.plan.portfolio import NEEDS, Entry, Portfolio
+from dashboard.analysis.plan.sizing import Sizing
+from dashboard.exports.document.plan_report import plan_sources
 from dashboard.results.text import counted
 from dashboard.web.markup import Children
 from dashboard.web.parts import curve_name, table, warning

@@ -7,11 +7,11 @@ from dash import html
 from dash.development.base_component import Component
 from flask import request
 
-from dashboard.analysis.costs import quote_text
 from dashboard.analysis.curves import Curve
-from dashboard.analysis.portfolio import Portfolio
-from dashboard.analysis.prices import spell_rates
-from dashboard.analysis.rates import NO_RATES
+from dashboard.analysis.plan.portfolio import Portfolio
+from dashboard.analysis.query.prices import spell_rates
+from dashboard.analysis.query.rates import NO_RATES
+from dashboard.analysis.ranking.costs import quote_text
 from dashboard.results.metrics import exact
 from dashboard.results.models import model_name
 from dashboard.web.copying import copy_button

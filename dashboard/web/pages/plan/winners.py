@@ -6,7 +6,7 @@ from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html
 from dash.development.base_component import Component
 from dash.exceptions import PreventUpdate
 
-from dashboard.analysis import wording
+from dashboard.analysis.ranking import wording
 from dashboard.charts.spec import ChartSpec
 from dashboard.charts.winners import WINNER_MAP, Territory, WinnerMap, lead_text, winner_chart
 from dashboard.results.text import counted

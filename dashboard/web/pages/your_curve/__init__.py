@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dash import html
 from dash.development.base_component import Component
 
-from dashboard.analysis import wording
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.labels import published_label
-from dashboard.analysis.placing import placing
+from dashboard.analysis.own.placing import placing
+from dashboard.analysis.ranking import wording
 from dashboard.charts.curves import MAIN_CHART
 from dashboard.results.models import similar_model
 from dashboard.web import controls

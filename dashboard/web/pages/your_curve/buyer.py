@@ -3,9 +3,9 @@
 from dash import html
 from dash.development.base_component import Component
 
-from dashboard.analysis import wording
-from dashboard.analysis.acceptance import Acceptance, Outcome
 from dashboard.analysis.curves import Curve
+from dashboard.analysis.own.acceptance import Acceptance, Outcome
+from dashboard.analysis.ranking import wording
 from dashboard.results import metrics
 from dashboard.results.point import Point
 from dashboard.web.markup import Children

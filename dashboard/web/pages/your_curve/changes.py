@@ -8,7 +8,7 @@ from dash.exceptions import PreventUpdate
 from pydantic import BaseModel, Field, ValidationError
 
 from dashboard.readers import limits
-from dashboard.readers.findings import Sentence
+from dashboard.readers.mlperf.findings import Sentence
 from dashboard.results.numbers import typed_number
 from dashboard.results.own import corrected
 from dashboard.results.point import AVAILABILITIES

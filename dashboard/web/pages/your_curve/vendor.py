@@ -5,11 +5,11 @@ import math
 from dash import html
 from dash.development.base_component import Component
 
-from dashboard.analysis import unclaimed
 from dashboard.analysis.curves import Curve
-from dashboard.analysis.placing import under_presets
-from dashboard.readers.findings import Check, Finding
-from dashboard.readers.submissions import NOT_CHECKED, Coverage, coverage
+from dashboard.analysis.own import unclaimed
+from dashboard.analysis.own.placing import under_presets
+from dashboard.readers.mlperf.findings import Check, Finding
+from dashboard.readers.mlperf.submissions import NOT_CHECKED, Coverage, coverage
 from dashboard.results.text import counted
 from dashboard.web.markup import Children
 from dashboard.web.pages.your_curve.focus import stored_copy

@@ -1,0 +1,218 @@
+"""Whether readings can be compared: a checklist of what they share, and its warnings in one line."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import combinations
+from typing import Literal, NamedTuple
+
+from dashboard.analysis.labels import chip_name
+from dashboard.analysis.ranking.capacity import Answer
+from dashboard.analysis.ranking.reading import Reading
+from dashboard.results import metrics
+from dashboard.results.models import dataset_name, model_name
+from dashboard.results.point import Point
+from dashboard.results.text import listed, stated
+
+Verdict = Literal["differs", "not disclosed", "same"]
+VERDICTS: tuple[Verdict, ...] = ("differs", "not disclosed", "same")  # the most serious first
+
+_ACCURACY_MARGIN = 0.01
+_LENGTH_MARGIN = 0.10
+_SCORE_NAMES = {
+    "swe_bench": "SWE-bench",
+    "deepseek_r1_accuracy": "exact match",
+    "aime25": "AIME25",
+    "gpqa": "GPQA",
+    "livecodebench": "LiveCodeBench",
+    **{f"rouge{kind}": f"ROUGE-{kind}" for kind in ("1", "2", "L", "Lsum")},
+}
+_SCORE = re.compile(r"(.+) (\d+(?:\.\d+)?)%?")
+
+
+def same_text(first: str, second: str) -> bool:
+    return first.casefold() == second.casefold()
+
+
+class Fact(NamedTuple):
+    title: str
+    write: Callable[[Point], object]
+    agree: Callable[[str, str], bool] = same_text
+
+    def of(self, point: Point) -> str | None:
+        """None where the source says nothing, or a word such as "unspecified"."""
+        return stated(self.write(point))
+
+    def across(self, points: Sequence[Point]) -> "Finding":
+        return Finding(self, [self.of(point) for point in points])
+
+
+class Finding(NamedTuple):
+    fact: Fact
+    values: list[str | None]  # one per system
+
+    @property
+    def verdict(self) -> Verdict:
+        pairs = combinations(set(filter(None, self.values)), 2)
+        if not all(self.fact.agree(*pair) for pair in pairs):
+            return "differs"
+        return "not disclosed" if None in self.values else "same"
+
+
+class Item(NamedTuple):
+    title: str
+    why: str
+    facts: tuple[Fact, ...]
+
+
+class Check(NamedTuple):
+    item: Item
+    findings: list[Finding]
+
+    @property
+    def verdict(self) -> Verdict:
+        return min((finding.verdict for finding in self.findings), key=VERDICTS.index)
+
+
+def _scores(point: Point) -> str | None:
+    return point.accuracy and re.sub(r"\w+", lambda word: _SCORE_NAMES.get(word[0], word[0]), point.accuracy)
+
+
+def _close_scores(first: str, second: str) -> bool:
+    ours, theirs = (
+        {match[1].casefold(): float(match[2]) for part in text.split("; ") if (match := _SCORE.fullmatch(part))}
+        for text in (first, second)
+    )
+    if not ours or ours.keys() != theirs.keys():
+        return same_text(first, second)
+    return all(abs(ours[name] - theirs[name]) <= _ACCURACY_MARGIN * max(ours[name], theirs[name]) for name in ours)
+
+
+def _lengths(point: Point) -> str | None:
+    if point.source_kind == "mlperf":
+        return point.dataset and "set by the dataset"
+    if point.input_tokens_mean and point.output_tokens_mean:
+        return f"{point.input_tokens_mean:,.0f} tokens in, {point.output_tokens_mean:,.0f} out"
+    return None
+
+
+def _close_lengths(first: str, second: str) -> bool:
+    ours, theirs = ([int(n) for n in re.findall(r"\d+", text.replace(",", ""))] for text in (first, second))
+    pairs = zip(ours, theirs, strict=False)
+    return len(ours) == len(theirs) and all(abs(a - b) <= _LENGTH_MARGIN * max(a, b) for a, b in pairs)
+
+
+def _chip(point: Point) -> str | None:
+    return point.cpu and f"{point.cpu} (CPU only)" if point.accelerators == 0 else point.accelerator
+
+
+def _same_chip(first: str, second: str) -> bool:
+    """ "H200" may be "NVIDIA H200-SXM-141GB", but an H100-SXM is no H100-PCIe."""
+    shorter, longer = sorted((set(re.findall(r"\w+", name.casefold())) for name in (first, second)), key=len)
+    return same_text(chip_name(first), chip_name(second)) and shorter <= longer
+
+
+def _count(value: int | None) -> str | None:
+    return None if value is None else f"{value:,}"
+
+
+def _power_basis(point: Point) -> str | None:
+    if point.power_kw is None or point.power_estimated is None:
+        return None
+    return "MLC Estimated Power" if point.power_estimated else "declared by the submitter"
+
+
+ROUND = Fact("Round", lambda p: p.round and f"v{p.round}" if p.source_kind == "mlperf" else "not an MLPerf run")
+SPEED_BASIS = Fact("Speed measure", lambda p: p.interactivity_basis and metrics.basis_text(p.interactivity_basis))
+DIVISION = Fact("Division", lambda p: p.division)
+MODEL = Fact("Model", lambda p: model_name(p.model))
+ACCURACY = Fact("Accuracy", _scores, _close_scores)
+DATASET = Fact("Dataset", lambda p: p.dataset and dataset_name(p.dataset))
+LENGTHS = Fact("Prompt and reply lengths", _lengths, _close_lengths)
+WORKLOAD = Fact("Workload", lambda p: p.workload)
+CHIP = Fact("Accelerator", _chip, _same_chip)
+ACCELERATORS_USED = Fact("Accelerators used", lambda p: _count(p.accelerators_used))
+NODES_USED = Fact("Nodes used", lambda p: _count(p.nodes_used))
+PRECISION = Fact("Precision", lambda p: p.precision)
+SPECULATION = Fact("Speculative decoding", lambda p: p.speculative_decoding)
+POWER = Fact("Provisioned power", lambda p: p.power_kw and metrics.POWER.text(p.power_kw))
+POWER_BASIS = Fact("Power basis", _power_basis)
+COOLING = Fact("Cooling", lambda p: p.cooling)
+# A framework's name without a version cannot show that two runs used the same software.
+SOFTWARE = Fact("Software", lambda p: p.software if p.software and re.search(r"\d", p.software) else None)
+STATUS = Fact("Review status", lambda p: p.status)
+AVAILABILITY = Fact("Availability", lambda p: p.availability)
+SUBMITTER = Fact("Submitter", lambda p: p.organization)
+
+CHECKLIST = (
+    Item(
+        "Round and metric definitions",
+        "Rounds define speed and first-token time differently, so one name can mean two quantities.",
+        (ROUND, SPEED_BASIS),
+    ),
+    Item("Division", "Only Standardized requires an equivalent model and full disclosure.", (DIVISION,)),
+    Item(
+        "Model and accuracy",
+        "Speed can be bought with worse answers. Scores within 1% of each other count as the same here.",
+        (MODEL, ACCURACY),
+    ),
+    Item("Dataset and workload kind", "Prompt and reply lengths change every figure.", (DATASET, LENGTHS, WORKLOAD)),
+    Item(
+        "Accelerators and nodes",
+        "More hardware carries more and costs more, and a point may use only part of a system.",
+        (CHIP, ACCELERATORS_USED, NODES_USED),
+    ),
+    Item("Precision", "Fewer bits run faster and may cost accuracy on your own tasks.", (PRECISION,)),
+    Item(
+        "Speculative decoding",
+        "Its gain depends on how predictable the text is, so it may not carry over to your prompts.",
+        (SPECULATION,),
+    ),
+    Item(
+        "Power and cooling",
+        "Power is rated, not measured, and liquid cooling needs a site that is built for it.",
+        (POWER, POWER_BASIS, COOLING),
+    ),
+    Item("Software versions", "Another serving stack or release can move results on unchanged hardware.", (SOFTWARE,)),
+    Item("Review status", "Only verified results have finished peer review.", (STATUS,)),
+    Item("Availability", "A Preview or RDI system cannot be bought yet, and may change.", (AVAILABILITY,)),
+    Item("Who ran it", "Each submitter tunes its own runs and chooses where to measure.", (SUBMITTER,)),
+)
+SOFTWARE_FACTS = (PRECISION, SPECULATION, SOFTWARE)
+WARNED_OF = (ACCELERATORS_USED, *SOFTWARE_FACTS, DIVISION, STATUS, AVAILABILITY, SPEED_BASIS, DATASET, ACCURACY)
+
+
+def compared_point(reading: Reading) -> Point:
+    """The point to describe a system by: its reading, else the one closest to the limits."""
+    curve = reading.curve
+    point = reading.point or (reading.next_step.point if reading.next_step else curve.head)
+    # Accuracy is run at some points only.
+    scored = [other for other in curve.points if other.accuracy]
+    nearest = min(scored, key=lambda other: abs(other.concurrency - point.concurrency), default=point)
+    return point._replace(accuracy=nearest.accuracy)
+
+
+def checklist(readings: Sequence[Reading]) -> list[Check]:
+    """Every item, differences first."""
+    points = [compared_point(reading) for reading in readings]
+    checks = [Check(item, [fact.across(points) for fact in item.facts]) for item in CHECKLIST]
+    return sorted(checks, key=lambda check: VERDICTS.index(check.verdict))
+
+
+def comparability_line(answer: Answer) -> str | None:
+    """What sets the ranked systems apart at their readings; None if nothing does. Of many, it looks at the featured."""
+    ranked = [reading for reading in answer.featured if reading.rank or reading.would_rank]
+    points = list(map(compared_point, ranked))
+    if len(points) < 2:
+        return None
+    findings = [fact.across(points) for fact in WARNED_OF]
+    names = {finding.fact: finding.fact.title.lower() for finding in findings}
+    hidden = [names[finding.fact] for finding in findings if None in finding.values]
+    counts = sorted({point.accelerators_used for point in points if point.accelerators_used is not None})
+    if len(counts) > 1 and sum(bool(reading.rank) for reading in ranked) == answer.ranked_count:
+        names[ACCELERATORS_USED] += f" ({counts[0]:,} {'and' if len(counts) == 2 else 'to'} {counts[-1]:,})"
+    differing = [names[finding.fact] for finding in findings if finding.verdict == "differs"]
+    sentences = [
+        f"The ranked systems differ in {listed(differing)}." if differing else "",
+        f"Not all {'' if differing else 'of the ranked systems '}disclose {listed(hidden, 'or')}." if hidden else "",
+    ]
+    return " ".join(filter(None, sentences)) or None

@@ -1,0 +1,188 @@
+"""A comparison in words. No ratio leaves here without what qualifies it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dashboard.analysis.compare.claims import Claim, claim_between
+from dashboard.analysis.compare.comparability import (
+    ACCELERATORS_USED,
+    POWER_BASIS,
+    SOFTWARE_FACTS,
+    WARNED_OF,
+    compared_point,
+)
+from dashboard.analysis.compare.ratios import Pair, Ratio, ratio_of
+from dashboard.analysis.query.parameters import Query
+from dashboard.analysis.ranking import wording
+from dashboard.analysis.ranking.leads import Lead
+from dashboard.analysis.ranking.reading import Reading
+from dashboard.results.metrics import amount, concurrency_unit
+from dashboard.results.text import listed
+
+_PER = {"system": "", "accelerator": " per accelerator", "kw": " per kW", "dollar": " for the money"}
+_ENOUGH_TO_CALL_LEVEL = 3  # shared concurrencies
+
+
+class Statement(NamedTuple):
+    sentence: str
+    cautions: Sequence[str] = ()
+    common_ground: str | None = None
+    claim: Claim | None = None
+
+    @property
+    def lines(self) -> list[str]:
+        claim = self.claim and f"Kind of claim: {self.claim.kind}. {self.claim.meaning}"
+        return [line for line in (self.sentence, *self.cautions, self.common_ground, claim) if line]
+
+
+def times(value: float) -> str:
+    return f"{amount(value)}×" if value >= 10 or value < 0.1 else f"{value:.2f}×"
+
+
+def bounded(ratio: Ratio) -> str:
+    """A reading at the end of its curve bounds the ratio, unless the other system may carry more as well."""
+    if ratio.other.at_least == ratio.baseline.at_least or ratio.other.before_gap or ratio.baseline.before_gap:
+        return times(ratio.value)
+    return f"at {'least' if ratio.other.at_least else 'most'} {times(ratio.value)}"
+
+
+def remarks(ratio: Ratio) -> list[str]:
+    """What must stand beside a ratio in a table or on a chart."""
+    notes = ["level"] * ratio.level
+    if sizes := ratio.sizes:
+        notes.append(f"{sizes[0]:,} accelerators against {sizes[1]:,}")
+    if ratio.other.at_least and ratio.baseline.at_least:
+        notes.append("both curves end here")
+    elif any(side.at_least for side in ratio) and any(side.before_gap for side in ratio):
+        notes.append("either may carry more than was measured")
+    return notes + [caveat for side in ratio if (caveat := side.point.caveat)]
+
+
+def statement(pair: Pair) -> Statement:
+    names = f"{wording.named(pair.other)} and {wording.named(pair.baseline)}"
+    if pair.obstacle:
+        return Statement(f"{names} cannot be compared: {pair.obstacle}.")
+    claim = claim_between(*map(compared_point, pair.readings))
+    lead = pair.lead
+    ratio = lead and ratio_of(lead.ahead, lead.behind)
+    if lead is None or ratio is None:
+        return Statement(_why_none(pair), _differences(pair), _common_ground(pair), claim)
+    per = _PER[pair.query.rank_by]
+    ahead, behind = wording.named(lead.ahead.curve), wording.named(lead.behind.curve)
+    if lead.level:
+        sentence = f"{ahead} and {behind} are level{per} ({bounded(ratio)})"
+    else:
+        sentence = f"{ahead} carries {bounded(ratio)} as much{per} as {behind}"
+    sentence = f"{_where(pair.query)}, {sentence}{_but(pair, lead, ratio)}."
+    return Statement(sentence, [*_cautions(pair, lead, ratio), *_differences(pair)], _common_ground(pair), claim)
+
+
+def overview(pairs: Sequence[Pair]) -> Statement:
+    """The headline over two or more curves. Of more than two it names the leader, and leaves ratios to the pairs."""
+    if len(pairs) == 1:
+        return statement(pairs[0])
+    query, total = pairs[0].query, len(pairs) + 1
+    if blocked := [pair for pair in pairs if pair.obstacle]:
+        names = listed(pair.other.label for pair in blocked)
+        return Statement(f"{names} cannot be compared with {pairs[0].baseline.label}.")
+    readings = [pairs[0].readings[1], *(pair.readings[0] for pair in pairs)]
+    ranked = sorted((reading for reading in readings if reading.value), key=lambda reading: -(reading.value or 0))
+    meeting = [reading for reading in readings if reading.meets]
+    if not meeting:
+        return Statement(f"None of these {total} systems meets your limits.")
+    if len(meeting) == 1:
+        return Statement(f"Of these {total}, only {wording.named(meeting[0].curve)} meets your limits.")
+    if len(ranked) < 2:
+        return Statement(f"Too few of these {total} systems have the figures for a ratio{_PER[query.rank_by]}.")
+    top = Pair(ranked[0].curve, ranked[1].curve, query, pairs[0].rates)
+    first, second = (wording.named(reading.curve) for reading in ranked[:2])
+    among = f"these {total}" if len(ranked) == total else f"the {len(ranked)} that can be ranked"
+    carried = wording.figure(top.answer, top.readings[0])
+    level = f", but {second} is level" if top.lead and top.lead.level else ""
+    cautions = [f"Against the runner-up, {second}: {' '.join(found)}"] if (found := statement(top).cautions) else []
+    return Statement(f"{_where(query)}, {first} leads {among} with {carried}{level}.", cautions)
+
+
+def _where(query: Query) -> str:
+    return "At your limits" if query.has_limits else "At peak, with no limits set"
+
+
+def _but(pair: Pair, lead: Lead, ratio: Ratio) -> str:
+    """The one qualifier that a reader of the headline alone must not miss."""
+    shared = pair.at_equal_load
+    if lead.gap and not lead.level:
+        if len(shared) >= _ENOUGH_TO_CALL_LEVEL and all(one.level for one in shared):
+            return ", but at equal load they are level"
+        return ", but that depends on where points were measured"
+    if ratio.sizes and pair.query.rank_by == "system":
+        return f", on {ratio.sizes[0]:,} accelerators against {ratio.sizes[1]:,}"
+    return ", as far as they were measured" if lead.ahead.at_least and lead.behind.at_least else ""
+
+
+def _cautions(pair: Pair, lead: Lead, ratio: Ratio) -> list[str]:
+    notes = [doubt] if lead.gap and (doubt := wording.doubt_about(lead, pair.query)) else []
+    if sizes := ratio.sizes:
+        note = f"The point of {lead.ahead.curve.label} uses {sizes[0]:,} accelerators against {sizes[1]:,}."
+        if pair.query.rank_by == "system":
+            note += f" Per accelerator, these two points give {times(ratio.value * sizes[1] / sizes[0])} (our figure)."
+        notes.append(note)
+    if ended := [reading.curve.label for reading in lead if reading.at_least]:
+        subject, why = ("Both", "neither was") if len(ended) == 2 else (ended[0], "it was not")
+        notes.append(f"{subject} may carry more: {why} measured beyond its reading.")
+    for reading in lead:
+        if reading.point and reading.point.caveat:
+            notes.append(f"At the point of {reading.curve.label}, {reading.point.caveat}.")
+    return notes
+
+
+def _differences(pair: Pair) -> list[str]:
+    points = [compared_point(reading) for reading in pair.readings]
+    facts = [*WARNED_OF, *([POWER_BASIS] if pair.query.rank_by == "kw" else [])]
+    if pair.at_requirement and pair.at_requirement.sizes:
+        facts.remove(ACCELERATORS_USED)  # it has a sentence of its own
+    verdicts = {fact.title.lower(): fact.across(points).verdict for fact in facts}
+    differing = [title for title, verdict in verdicts.items() if verdict == "differs"]
+    hidden = [title for title, verdict in verdicts.items() if verdict == "not disclosed"]
+    sentences = [f"They differ in {listed(differing)}."] if differing else []
+    sentences += [f"Not disclosed for one or both: {listed(hidden)}."] if hidden else []
+    return [" ".join(sentences)] if sentences else []
+
+
+def _common_ground(pair: Pair) -> str | None:
+    points = [compared_point(reading) for reading in pair.readings]
+    same = [fact.title.lower() for fact in SOFTWARE_FACTS if fact.across(points).verdict == "same"]
+    return " ".join(filter(None, (f"Same {listed(same)}." if same else None, _equal_load(pair)))) or None
+
+
+def _equal_load(pair: Pair) -> str | None:
+    shared = pair.at_equal_load
+    if not shared:
+        both_valued = all(any(reading.values) for reading in pair.readings)
+        return "They were never measured at the same concurrency." if both_valued else None
+    per, count = _PER[pair.query.rank_by], len(shared)
+    if count == 1:
+        load = shared[0].other.point.concurrency
+        where = f"At {load:,} {concurrency_unit(pair.other.head.workload, load)}, the one load that both measured"
+    else:
+        where = f"At {'the' if count == 2 else 'all'} {count:,} concurrencies that both measured"
+    unlike = sum(bool(ratio.sizes) for ratio in shared)
+    sizes = f" Accelerator counts differ{'' if unlike == count else f' at {unlike:,} of them'}." if unlike else ""
+    if all(ratio.level for ratio in shared):
+        return f"{where}, their throughput{per} is within 5%.{sizes}"
+    # Speak of the one that the sentence above speaks of.
+    flip = pair.lead is not None and pair.lead.ahead.curve is pair.baseline
+    values = sorted(1 / ratio.value if flip else ratio.value for ratio in shared)
+    spread = " to ".join(dict.fromkeys((times(values[0]), times(values[-1]))))
+    return f"{where}, {(pair.baseline if flip else pair.other).label} carries {spread} as much{per}.{sizes}"
+
+
+def _why_none(pair: Pair) -> str:
+    meeting: list[Reading] = [reading for reading in pair.readings if reading.meets]
+    if not meeting:
+        return f"Neither {wording.named(pair.other)} nor {wording.named(pair.baseline)} meets your limits."
+    if len(meeting) == 1:
+        (missing,) = (reading for reading in pair.readings if not reading.meets)
+        return f"{wording.named(meeting[0].curve)} meets your limits and {wording.named(missing.curve)} does not."
+    lacking = listed(reading.curve.label for reading in meeting if reading.value is None)
+    figure = {"accelerator": "accelerator count", "kw": "power figure"}.get(pair.query.rank_by, "hourly cost")
+    return f"There is no ratio{_PER[pair.query.rank_by]}: there is no {figure} for {lacking}."

@@ -1,0 +1,1 @@
+"""A user's own curve beside the published ones: its place, its gaps, and the acceptance check."""

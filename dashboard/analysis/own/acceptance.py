@@ -1,0 +1,211 @@
+"""A delivered system's run against the published curve that it was bought on. Unlike runs get no verdict."""
+
+from collections import Counter
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from dashboard.analysis.compare import comparability as facts
+from dashboard.analysis.curves import Curve
+from dashboard.analysis.query.parameters import Query
+from dashboard.analysis.query.rates import NO_RATES
+from dashboard.analysis.query.selection import Selection
+from dashboard.analysis.ranking import wording
+from dashboard.analysis.ranking.capacity import Answer
+from dashboard.analysis.ranking.reading import Reading
+from dashboard.results.metrics import INTERACTIVITY, THROUGHPUT, amount, exact
+from dashboard.results.point import Point
+from dashboard.results.text import counted, listed
+
+Verdict = Literal["pass", "fail", "not comparable"]
+
+_SAME_CURVE = (facts.MODEL, facts.WORKLOAD, facts.ROUND, facts.DATASET, facts.CHIP)
+_SAME_POINT = (facts.ACCELERATORS_USED, facts.PRECISION)
+_SYSTEM_SIZE = facts.Fact("Accelerator count", lambda point: point.accelerators)
+_MAY_DIFFER = (facts.SOFTWARE, facts.SPECULATION)
+# Within one published curve, mean lengths vary by about 1% on single-turn runs and by over 20% on agentic ones.
+_LENGTHS_MAY_DIFFER = {"single-turn": 0.10, "agentic": 0.30}
+_SHORTEST_OFFICIAL_RUN_S = 600
+
+
+class Outcome(NamedTuple):
+    verdict: Verdict
+    published: Point | None
+    delivered: Point | None
+    why: str = ""
+
+    @property
+    def difference(self) -> str | None:
+        """In throughput. Rounded down, so that a failure never looks within the margin."""
+        if self.verdict == "not comparable" or not (self.published and self.delivered):
+            return None
+        percent = round(1000 * (self.delivered.system_tps / self.published.system_tps - 1), 6) // 1 / 10
+        return f"{percent:+,.1f}%".replace("-", "−") if percent else "0.0%"
+
+
+class Acceptance:
+    """The margin applies to throughput alone: the rules have none for latency, so the buyer's limits are strict."""
+
+    def __init__(self, delivered: Curve, published: Curve, query: Query) -> None:
+        self.delivered, self.published, self.query = delivered, published, query.but(rank_by="system")
+
+    @cached_property
+    def obstacles(self) -> list[str]:
+        """Why nothing of these two curves can be compared."""
+        ours, theirs = self.delivered.head, self.published.head
+        for head, whose in ((ours, "yours"), (theirs, "the published curve")):
+            if head.source_kind != "mlperf":
+                return [f"{whose} is not known to be an MLPerf run, and other prompts and timing change every figure"]
+        found = _differences(_SAME_CURVE, ours, theirs)
+        if not (ours.dataset and theirs.dataset):
+            found.append("the dataset is not stated, so the prompts may differ")
+        return found
+
+    @cached_property
+    def per_concurrency(self) -> list[Outcome]:
+        """A row for every concurrency of either curve. Nothing is interpolated."""
+        published = {_load(point): point for point in self.published.points}
+        rows = [self._judged(point, published.get(_load(point))) for point in self.delivered.points]
+        measured = set(map(_load, self.delivered.points))
+        rows += [
+            Outcome("not comparable", point, None, "your run has no point here")
+            for load, point in published.items()
+            if load not in measured
+        ]
+        return sorted(rows, key=lambda row: _load(row.delivered or row.published or self.published.head))
+
+    @cached_property
+    def at_requirement(self) -> Outcome:
+        promised, reading = self._reading(self.published).point, self._reading(self.delivered)
+        if self.obstacles:
+            return Outcome("not comparable", promised, None, "; ".join(self.obstacles))
+        if promised is None:
+            return Outcome("not comparable", None, None, "the published curve has no point that meets these limits")
+        meeting = [point for point, meets in zip(self.delivered.points, reading.qualifying, strict=True) if meets]
+        alike = [point for point in meeting if not self._unlike_under_limits(point, promised)]
+        best = max(alike, key=lambda point: point.system_tps, default=None)
+        # Fleets are sized on the published load, so as many tokens for fewer users is no pass.
+        as_loaded = [point for point in alike if point.concurrency >= promised.concurrency]
+        proof = max(as_loaded, key=lambda point: point.system_tps, default=None)
+        if proof and self._enough(proof, promised):
+            return Outcome("pass", promised, proof)
+        # A gap between measured points is no shortfall: only a run at the published concurrency can show one.
+        twin = next((point for point in self.delivered.steps if point.concurrency == promised.concurrency), None)
+        if twin is None:
+            why = f"your run has no point at {wording.load(promised)}, where the published reading is. Measure there"
+            return Outcome("not comparable", promised, best, why)
+        if unlike := self._unlike_under_limits(twin, promised):
+            return Outcome("not comparable", promised, best, f"at {wording.load(twin)} {listed(unlike)}")
+        if faults := self._faults(twin, promised):
+            return Outcome("fail", promised, best, f"at {wording.load(twin)} {listed(faults)}")
+        why = f"at {wording.load(twin)} your run does not report the figure that a limit asks about"
+        return Outcome("not comparable", promised, best, why)
+
+    @property
+    def verdict_sentence(self) -> str:
+        outcome = self.at_requirement
+        if outcome.verdict == "not comparable" or outcome.published is None:
+            return f"Not comparable: {outcome.why}."
+        promised = f"{amount(outcome.published.system_tps)} published"
+        carried = f"No comparable point meets them, against {promised}"
+        if point := outcome.delivered:
+            where = f" at {wording.load(point)}" * (point.concurrency != outcome.published.concurrency)
+            carried = (
+                f"It carries {THROUGHPUT.text(point.system_tps)}{where}, against {promised} ({outcome.difference})"
+            )
+        because = f": {outcome.why}" if outcome.why else ""
+        if outcome.verdict == "pass" and self.failures:
+            because = f", but it fails at {counted(self.failures, 'measured point')}"
+        return f"{outcome.verdict.capitalize()} at your limits{because}. {carried}."
+
+    @property
+    def failures(self) -> int:
+        return sum(row.verdict == "fail" for row in self.per_concurrency)
+
+    @property
+    def tally(self) -> str:
+        counts = Counter(row.verdict for row in self.per_concurrency)
+        verdicts: tuple[Verdict, ...] = ("pass", "fail", "not comparable")
+        parts = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in verdicts if counts[verdict])
+        return f"Per concurrency, with throughput up to {exact(self.query.margin)}% short allowed: {parts}."
+
+    @property
+    def cautions(self) -> list[str]:
+        """What a verdict takes on trust."""
+        pairs = [
+            (row.delivered, row.published) for row in (self.at_requirement, *self.per_concurrency) if row.difference
+        ]
+        judged = [(ours, theirs) for ours, theirs in pairs if ours and theirs]
+        assumed = [
+            fact.title.lower()
+            for fact in (*_SAME_CURVE, *_SAME_POINT)
+            if any(fact.across(pair).verdict == "not disclosed" for pair in judged)
+        ]
+        notes = [f"Not stated for both runs, and taken to be the same: {listed(assumed)}."] if assumed else []
+        if judged and (others := _differences(_MAY_DIFFER, *judged[0])):
+            notes.append(f"Allowed to differ, but may explain a gap: {listed(others)}.")
+        if len(judged) > 1 and all(ours.system_tps == theirs.system_tps for ours, theirs in judged):
+            notes.append("Every throughput equals the published one exactly, so this looks like a copy, not a new run.")
+        return notes
+
+    def _reading(self, curve: Curve) -> Reading:
+        alone = Selection(curve.head.round, curve.head.workload, (), (), (curve,), ())
+        return Answer(alone, self.query, NO_RATES).readings[0]
+
+    def _enough(self, delivered: Point, published: Point) -> bool:
+        return round(100 * delivered.system_tps / published.system_tps + self.query.margin, 7) >= 100
+
+    def _judged(self, delivered: Point, published: Point | None) -> Outcome:
+        if published is None:
+            return Outcome("not comparable", None, delivered, "the published curve has no point here")
+        if unlike := self.obstacles or _unlike(delivered, published):
+            return Outcome("not comparable", published, delivered, "; ".join(unlike))
+        return Outcome("pass" if self._enough(delivered, published) else "fail", published, delivered)
+
+    def _unlike_under_limits(self, delivered: Point, published: Point) -> list[str]:
+        speed_counts = (facts.SPEED_BASIS,) if self.query.min_interactivity else ()
+        return _unlike(delivered, published) + _differences(speed_counts, delivered, published)
+
+    def _faults(self, point: Point, promised: Point) -> list[str]:
+        """Only what was measured counts: a higher percentile that is over the limit proves nothing."""
+        query, faults = self.query, []
+        if not self._enough(point, promised):
+            faults.append(f"its throughput is more than {exact(query.margin)}% short")
+        if query.max_ttft and (point.ttft(query.ttft_percentile) or 0) > query.max_ttft:
+            faults.append(f"its first token ({wording.ttft(point, query.ttft_percentile)}) is over the limit")
+        if query.min_interactivity and point.interactivity and point.interactivity < query.min_interactivity:
+            faults.append(f"its speed ({INTERACTIVITY.text(point.interactivity)}) is under the floor")
+        return faults
+
+
+def _load(point: Point) -> tuple[bool, int]:
+    return point.offline == "dedicated", point.concurrency
+
+
+def _differences(which: tuple[facts.Fact, ...], delivered: Point, published: Point) -> list[str]:
+    findings = (fact.across((delivered, published)) for fact in which)
+    return [
+        f"{finding.fact.title.lower()} differs (yours {finding.values[0]}, published {finding.values[1]})"
+        for finding in findings
+        if finding.verdict == "differs"
+    ]
+
+
+def _unlike(delivered: Point, published: Point) -> list[str]:
+    """Why two points of like curves cannot be compared."""
+    found = _differences(_SAME_POINT, delivered, published)
+    if None in (delivered.accelerators_used, published.accelerators_used):
+        found += _differences((_SYSTEM_SIZE,), delivered, published)
+    for point, whose in ((delivered, "your run"), (published, "the published run")):
+        if point.caveat:
+            found.append(f"{whose} is flagged ({point.caveat})")
+    shortest = min(_SHORTEST_OFFICIAL_RUN_S, published.duration_s or _SHORTEST_OFFICIAL_RUN_S)
+    if delivered.duration_s and delivered.duration_s < shortest:
+        lasted = f"your run lasted only {int(delivered.duration_s):,} s"
+        found.append(f"{lasted} (the rules ask for {_SHORTEST_OFFICIAL_RUN_S} s or more)")
+    for name, ours, theirs in (
+        ("prompts", delivered.input_tokens_mean, published.input_tokens_mean),
+        ("replies", delivered.output_tokens_mean, published.output_tokens_mean),
+    ):
+        if ours and theirs and abs(ours / theirs - 1) > _LENGTHS_MAY_DIFFER.get(published.workload, 0):
+            found.append(f"{name} differ in length (yours {ours:,.0f} tokens, published {theirs:,.0f})")
+    return found

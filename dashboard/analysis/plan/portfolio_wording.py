@@ -1,0 +1,120 @@
+"""A portfolio in words."""
+
+from dashboard.analysis.plan import wording as plan_wording
+from dashboard.analysis.plan.fleet import Fleet
+from dashboard.analysis.plan.portfolio import Entry, Portfolio, Sum, Totals
+from dashboard.analysis.plan.sizing import Sizing
+from dashboard.analysis.ranking import wording
+from dashboard.analysis.ranking.costs import money
+from dashboard.results.models import model_name
+from dashboard.results.text import counted, listed
+
+_MOST_NAMED = 5
+
+
+def summary(plan: Portfolio) -> str:
+    served, total = len(plan.served), len(plan.entries)
+    if not served:
+        sizings = [entry.sizing for entry in plan.entries if entry.sizing]
+        narrowed = any(sizing.count or sizing.selection.excluded for sizing in sizings)
+        subject = "No published system within your filters" if narrowed else "No measured system"
+        return f"{subject} serves {'this application' if total == 1 else 'any of these applications'}."
+    subject = counted(total, "application") if served == total else f"{served:,} of {total:,} applications"
+    return f"{subject} {'takes' if served == 1 else 'take'} {totals(plan.totals, plan.rates.currency)}."
+
+
+def totals(sums: Totals, currency: str) -> str:
+    """The figures that every fleet states."""
+    complete = [text for figure, text in _sums(sums, currency) if not figure.missing]
+    return listed(["at most " * sums.at_most + counted(sums.systems, "system"), *complete])
+
+
+def partial_totals(sums: Totals, currency: str) -> str | None:
+    """The figures that only some fleets state. The rest are unknown, not zero."""
+    count = len(sums.fleets)
+    parts = [
+        f"{text} for {count - one.missing:,} of the {count:,}" for one, text in _sums(sums, currency) if one.missing
+    ]
+    return f"Not every fleet has every figure: {'; '.join(parts)}." if parts else None
+
+
+def _sums(sums: Totals, currency: str) -> list[tuple[Sum, str]]:
+    accelerators, power, hourly, monthly = map(sums.sum, ("accelerators", "power_kw", "hourly_cost", "monthly_cost"))
+    texts = (
+        (accelerators, plan_wording.accelerators(sums.fleets)),
+        (power, plan_wording.power(power.known)),
+        (hourly, f"{money(hourly.known, currency)} an hour ({money(monthly.known, currency)} a month)"),
+    )
+    return [(figure, text) for figure, text in texts if figure.known]
+
+
+def overview(plan: Portfolio) -> list[str]:
+    """What follows the summary."""
+    return list(filter(None, (partial_totals(plan.totals, plan.rates.currency), single_submitter(plan))))
+
+
+def single_submitter(plan: Portfolio) -> str | None:
+    single, currency = plan.single_submitter, plan.rates.currency
+    if single is None or (len(plan.served) < 2 and not plan.mixes_submitters):
+        return None
+    sums, mixed = single.totals, plan.totals
+    if single.lacking:
+        return (
+            f"No single submitter serves all {len(plan.served):,}. {single.name} serves {len(single.served):,}, on "
+            f"{totals(sums, currency)}; it has nothing for {_some([entry.name for entry in single.lacking])}."
+        )
+    if not plan.mixes_submitters:
+        return f"This plan already buys from a single submitter, {single.name}."
+    basis = "the cheapest" if sums.hourly_cost else "the one with the fewest accelerators"
+    named = "named " * any(fleet.curve.head.organization is None for fleet in mixed.fleets)
+    text = f"From a single {named}submitter, {basis} is {single.name}: {totals(sums, currency)}."
+    if sums.hourly_cost and mixed.hourly_cost:
+        extra = sums.hourly_cost - mixed.hourly_cost
+        more = f"{money(extra, currency)} an hour ({extra / mixed.hourly_cost:.1%}) more than"
+        text += f" That is {more if extra > 1e-9 else 'the same as'} the best plan."
+    if single.unpriced_rivals:
+        text += f" Not compared: {counted(single.unpriced_rivals, 'other submitter')} without prices."
+    return text
+
+
+def needs(entry: Entry) -> str:
+    """Model, demand and limits."""
+    query = entry.query
+    return f"{model_name(query.model or '')}, {plan_wording.demand(query)}, {wording.requirement(query)}"
+
+
+def why_unserved(entry: Entry) -> str:
+    if entry.sizing is None:
+        return f"The {entry.unknown}."
+    return plan_wording.headline(entry.sizing)
+
+
+def basis(sizing: Sizing) -> str:
+    """Why the best fleet is the best."""
+    hidden = len(sizing.selection.excluded)
+    return _chosen_from(sizing) + f" Filters hide {counted(hidden, 'curve')}." * bool(hidden)
+
+
+def _chosen_from(sizing: Sizing) -> str:
+    serving, ranked = sizing.serving_count, sizing.ranked_count
+    if serving == 1:
+        return "The only system that meets the limits."
+    if not ranked:
+        return f"Fewest systems of {serving:,}; none has a cost or an accelerator count."
+    if sizing.by_cost and ranked == 1:
+        return f"The only one of {serving:,} with a cost."
+    among = f"of {serving:,}" if ranked == serving else f"of the {ranked:,} compared, out of {serving:,}"
+    level = ", level with the runner-up" if sizing.is_level(sizing.leaders[1]) else ""
+    return f"{'Cheapest' if sizing.by_cost else 'Fewest accelerators'} {among}{level}."
+
+
+def fleet_text(sizing: Sizing, fleet: Fleet) -> str:
+    """ "at most 3 systems, 12 accelerators, $108 an hour"."""
+    accelerators = fleet.accelerators and plan_wording.accelerators([fleet])
+    cost = plan_wording.cost(sizing, fleet).removeprefix("at most ")
+    return ", ".join(filter(None, (plan_wording.systems(fleet), accelerators or None, cost)))
+
+
+def _some(names: list[str]) -> str:
+    rest = len(names) - _MOST_NAMED
+    return listed([*names[:_MOST_NAMED], *([f"{rest:,} more"] if rest > 0 else [])])

@@ -1,0 +1,264 @@
+"""How many of each system a demand takes, what that costs, and the price at which each would match the cheapest."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from dashboard.analysis.curves import Flags, Floats, Indices
+from dashboard.analysis.plan.break_even import break_even_prices
+from dashboard.analysis.plan.fleet import Fleet, Saving, has_demand, loads, whole_systems
+from dashboard.analysis.query.parameters import Query
+from dashboard.analysis.query.rates import Rates
+from dashboard.analysis.query.selection import Selection
+from dashboard.analysis.ranking.capacity import Answer
+from dashboard.analysis.ranking.leads import LEVEL
+from dashboard.analysis.ranking.reading import Estimate, Reading, why_uncounted
+from dashboard.analysis.ranking.scoring import Scores
+from dashboard.results.point import Point
+
+_WITHIN_REACH = 2  # times the limits
+
+
+class Sizing:
+    """Every curve's cheapest fleet, best first: by cost where there are prices, else by accelerators.
+
+    The order is computed for all curves at once; a `Fleet` is built only when it is looked at.
+    """
+
+    def __init__(self, selection: Selection, query: Query, rates: Rates) -> None:
+        self.selection, self.query, self.rates = selection, query, rates
+        self.answer = Answer(selection, query.but(rank_by="system"), rates)
+        self.scores = scores = self.answer.scores
+        self._load = loads(query, scores.concurrency, scores.tps)
+        self._systems = whole_systems(self._load) + query.spares
+        used = selection.measures["accelerators_used"]
+        self._accelerators = self._systems * np.where(used > 0, used, np.nan)
+        self._cost = self._systems * scores.hourly_cost
+
+        # Among equals, the point with most room left, the most throughput, then the quickest to start.
+        # Missing figures sort last.
+        cost, owners = self._cost.round(9), selection.owners
+        ties = (self._accelerators, self._systems, self._load, -scores.tps, scores.ttft)
+        self._keys = (cost, *ties)
+        points = _least_per_curve(scores, scores.qualifies & has_demand(query), self._keys)
+        contends = selection.contenders
+        self.by_cost = bool(np.isfinite(cost[points][contends[owners[points]]]).any())
+        keys = [key[points] for key in (self._keys if self.by_cost else ties)]
+        apart = np.isin(owners[points], list(selection.apart))
+        valued = np.isfinite(keys[0]) & ~apart
+        order = np.lexsort((selection.id_order[owners[points]], *reversed(keys), apart))
+        self._points, self._valued = points[order], valued[order]
+        self._contends = contends[owners[self._points]]
+        self._places = np.cumsum(self._valued & self._contends)
+
+        self.count = len(points)
+        self.contender_count = int(contends.sum())
+        self.serving_count = int(self._contends.sum())
+        self.ranked_count = int((self._valued & self._contends).sum())
+
+    @cached_property
+    def fleets(self) -> list[Fleet]:
+        return self.page(0, self.count)
+
+    def page(self, start: int, stop: int) -> list[Fleet]:
+        """Part of `fleets`, without building the rest."""
+        return self._fleets(np.arange(self.count)[start:stop])
+
+    @cached_property
+    def leaders(self) -> list[Fleet]:
+        """The best fleet and the runner-up, as far as there are any."""
+        return self._fleets(np.flatnonzero(self._contends)[:2])
+
+    @property
+    def best(self) -> Fleet | None:
+        return self.leaders[0] if self.leaders else None
+
+    def of_submitter(self, submitter: str) -> Fleet:
+        return self._fleets(np.array([self.submitters[submitter][0]]))[0]
+
+    @cached_property
+    def submitters(self) -> dict[str, tuple[int, float, float]]:
+        """For each named submitter, its best fleet's place in `fleets`, hourly cost and accelerators, or NaN."""
+        shown, points = self.selection.shown, self._points
+        columns = (self.selection.owners[points], self._contends, self._cost[points], self._accelerators[points])
+        found: dict[str, tuple[int, float, float]] = {}
+        for place, (position, contends, cost, count) in enumerate(zip(*(c.tolist() for c in columns), strict=True)):
+            if contends and (name := shown[position].head.organization) and name not in found:
+                found[name] = (place, cost, count)
+        return found
+
+    def alternatives(self, place: int) -> list[Fleet]:
+        """`fleets[place]`, then its curve at each other point that another price or demand could make the best."""
+        chosen, scores, measures = int(self._points[place]), self.scores, self.selection.measures
+        start, stop = self.selection.starts[self.selection.owners[chosen] :][:2]
+        points = start + np.flatnonzero(scores.qualifies[start:stop])
+        merits = (scores.concurrency, scores.tps, -measures["accelerators_used"], -measures["power_kw"])
+        table = np.nan_to_num(np.column_stack([merit[points] for merit in merits]), nan=-np.inf)
+        beaten = ((table[:, None] <= table).all(axis=2) & (table[:, None] < table).any(axis=2)).any(axis=1)
+        at = np.array([chosen, *points[~beaten & (points != chosen)]])
+        return self._fleets(np.full(len(at), place), at)
+
+    def fewest_systems(self, fleet: Fleet) -> int:
+        """At any qualifying point of its curve, however many accelerators that takes."""
+        span = slice(*self.selection.starts[self._position(fleet) :][:2])
+        return int(self._systems[span][self.scores.qualifies[span]].min())
+
+    def savings(self, fleet: Fleet) -> list[Saving]:
+        """The nearest limits at which its curve takes fewer systems, then the best nearby ones if they halve that."""
+        reading, relaxation = self._reading(fleet), self.scores.relaxation
+        found: list[Saving] = []
+        for index in sorted(reading.reachable(), key=lambda index: relaxation[index]):
+            most = min(found[0].systems // 2, found[-1].systems - 1) if found else fleet.systems - 1
+            if self._systems[index] > most or (found and relaxation[index] > _WITHIN_REACH):
+                continue
+            # Looser limits admit other points too. Name the fleet that they really lead to.
+            at = min(reading.admitted_with(index).tolist(), key=self._order_of)
+            if self._systems[at] <= most:
+                near = bool(relaxation[at] <= _WITHIN_REACH)
+                found[1:] = [Saving(reading.step_to(at), int(self._systems[at]), near)]
+        return found
+
+    def _order_of(self, point: int) -> list[float]:
+        return [math.inf if math.isnan(key[point]) else key[point] for key in self._keys]
+
+    def misses(self, most: int | None = None) -> list[Reading]:
+        """The curves that no number of systems would do with, closest first."""
+        total, apart = (
+            len(self.selection.shown),
+            np.isin(self.selection.owners[self._points], list(self.selection.apart)),
+        )
+        readings = self.answer.page(start := int((~apart).sum()), total if most is None else start + most)
+        return [reading for reading in readings if not reading.meets]
+
+    def point(self, fleet: Fleet) -> Point:
+        return fleet.curve.points[fleet.at - int(self.selection.starts[self._position(fleet)])]
+
+    def contends(self, fleet: Fleet) -> bool:
+        return bool(self.selection.contenders[self._position(fleet)])
+
+    def is_apart(self, fleet: Fleet) -> bool:
+        return self._position(fleet) in self.selection.apart
+
+    def ends_early(self, fleet: Fleet) -> bool:
+        return bool(self._ends_early[self._position(fleet)])
+
+    def outlay(self, fleet: Fleet) -> float | None:
+        """What fleets are ranked by."""
+        return fleet.hourly_cost if self.by_cost else fleet.accelerators
+
+    def unranked(self, fleet: Fleet) -> str | None:
+        if fleet.rank or fleet.would_rank:
+            return None
+        return self.selection.apart.get(self._position(fleet)) or (
+            self.unpriced(fleet) if self.by_cost else why_uncounted(fleet.curve.head)
+        )
+
+    def unpriced(self, fleet: Fleet) -> str | None:
+        """Why a fleet has no cost."""
+        rate = self.rates.by_curve.get(fleet.curve.id)
+        if fleet.hourly_cost:
+            return None
+        return "no price" if rate is None else "no power figure" if rate.per_kw else why_uncounted(fleet.curve.head)
+
+    def is_level(self, fleet: Fleet) -> bool:
+        """Whether it is under 5% behind the best."""
+        pair = self._against_best(fleet)
+        return bool(pair and pair[1] < pair[0] * (1 + LEVEL))
+
+    def ties(self, fleet: Fleet) -> bool:
+        pair = self._against_best(fleet)
+        return bool(pair and math.isclose(*pair))
+
+    def gap(self, fleet: Fleet) -> tuple[int, int] | None:
+        """The concurrencies between which it has no point, if that puts the best's lead in doubt.
+
+        Estimates must erase over half of the lead over the runner-up, and nearly all of it over any other.
+        """
+        pair, estimate = self._against_best(fleet), self._estimate(fleet)
+        if not (pair and estimate and self.best):
+            return None
+        ahead, behind = pair[0] * self._shrinks_to(self.best), pair[1] * self._shrinks_to(fleet)
+        doubtful = behind - ahead < (pair[1] - pair[0]) / 2 - pair[0] * 1e-9
+        doubtful = doubtful and (fleet.rank == 2 or behind < ahead * (1 + LEVEL))
+        return (fleet.concurrency, estimate.towards.concurrency) if doubtful else None
+
+    def _against_best(self, fleet: Fleet) -> tuple[float, float] | None:
+        ahead, behind = self.best and self.outlay(self.best), self.outlay(fleet)
+        return (ahead, behind) if ahead and behind and fleet.rank and fleet.rank > 1 else None
+
+    def _estimate(self, fleet: Fleet) -> Estimate | None:
+        return self._reading(fleet).estimate
+
+    def _reading(self, fleet: Fleet) -> Reading:
+        return Reading(self.scores, self._position(fleet), fleet.at, None, None)
+
+    def _shrinks_to(self, fleet: Fleet) -> float:
+        if (estimate := self._estimate(fleet)) is None:
+            return 1.0
+        load = loads(self.query, np.array(estimate.concurrency), np.array(estimate.system_tps))
+        return float(whole_systems(load) + self.query.spares) / fleet.systems
+
+    def _position(self, fleet: Fleet) -> int:
+        return int(self.selection.owners[fleet.at])
+
+    def _fleets(self, places: Indices, at: Indices | None = None) -> list[Fleet]:
+        scores, measures, points = self.scores, self.selection.measures, self._points[places] if at is None else at
+        owners, systems = self.selection.owners[points], self._systems[points]
+        columns = (
+            *(owners, points, self._places[places], self._valued[places], self._contends[places]),
+            *(scores.concurrency[points], scores.tps[points], self._load[points], systems),
+            *(systems * measures["accelerators_used"][points], systems * measures["power_kw"][points]),
+            *(scores.hourly_cost[points], self._ends_early[owners]),
+            self._break_even[owners] if at is None else self._break_even_at[at],
+        )
+        fleets = []
+        for row in zip(*(column.tolist() for column in columns), strict=True):
+            position, point, place, valued, contends, concurrency, tps, load, count, used, kw, cost, ends, even = row
+            curve = self.selection.shown[position]
+            rank, quote = place if valued and contends else None, self.rates.quotes.get(curve.id)
+            fleets.append(
+                Fleet(
+                    curve,
+                    point,
+                    rank,
+                    place + 1 if valued and not contends else None,
+                    int(concurrency),
+                    tps,
+                    load,
+                    int(count),
+                    None if math.isnan(used) else int(used),
+                    None if math.isnan(kw) else kw,
+                    None if math.isnan(cost) else cost,
+                    at_most=ends and count - self.query.spares > 1,
+                    break_even=None if rank == 1 or math.isnan(even) else max(even, 0.0),
+                    per=quote.per if quote else "system-hour",
+                )
+            )
+        return fleets
+
+    @cached_property
+    def _ends_early(self) -> Flags:
+        """Per curve, whether its highest measured load still meets the limits."""
+        scores = self.scores
+        return scores.per_curve(np.logical_or, scores.qualifies & scores.at_highest_load).astype(bool)
+
+    @cached_property
+    def _break_even_at(self) -> Floats:
+        cheapest = self._cost[self._points[self._contends][0]] if self.by_cost else np.nan
+        return break_even_prices(self.scores, self._systems, float(cheapest))
+
+    @cached_property
+    def _break_even(self) -> Floats:
+        """Per curve. At another price another of its points may be the cheapest, so all of them count."""
+        return self.scores.per_curve(np.fmax, self._break_even_at)
+
+
+def _least_per_curve(scores: Scores, among: Flags, keys: tuple[Floats, ...]) -> Indices:
+    """Of each curve that has points `among` these, the least by the first key, then by the next."""
+    owners = scores.selection.owners
+    for key in keys:
+        known = np.where(among & ~np.isnan(key), key, np.inf)
+        among = among & (known == scores.per_curve(np.minimum, known)[owners])
+    points = np.flatnonzero(among)
+    return points[np.diff(owners[points], prepend=-1) > 0]

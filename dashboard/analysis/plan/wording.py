@@ -1,0 +1,278 @@
+"""A sizing in words. Page, terminal and files all take their sentences from here."""
+
+from collections.abc import Sequence
+
+from dashboard.analysis.plan.fleet import Fleet, Saving
+from dashboard.analysis.plan.sizing import Sizing
+from dashboard.analysis.query.parameters import Query
+from dashboard.analysis.query.rates import HOURS_PER_MONTH, HOURS_PER_YEAR
+from dashboard.analysis.ranking import wording
+from dashboard.analysis.ranking.capacity import Answer
+from dashboard.analysis.ranking.costs import money, price_unit, quote_text, quoted_price, token_cost_text
+from dashboard.analysis.ranking.leads import LEVEL
+from dashboard.analysis.ranking.reading import Reading
+from dashboard.results import metrics
+from dashboard.results.metrics import THROUGHPUT, amount, exact
+from dashboard.results.text import counted, listed
+
+ASSUMPTIONS = (
+    "Systems are assumed to scale linearly: each runs at one measured point, and two carry twice what one does. "
+    "Nothing is interpolated. Accelerators and provisioned kW are those that the point uses. "
+    f"A month is {HOURS_PER_MONTH} hours, all of them paid for. "
+    "Fleets and costs are derived here: they are not MLPerf results, and MLCommons has not verified them."
+)
+_RIVALS_CHECKED = 10
+_MOST_NAMED = 2
+
+
+def demand(query: Query) -> str:
+    figures = ((query.users, "user" if query.users == 1 else "users"), (query.tokens_per_s, THROUGHPUT.unit))
+    return " and ".join(f"{exact(figure)} {unit}" for figure, unit in figures if figure)
+
+
+def allowances(query: Query, workload: str) -> str:
+    unit = metrics.concurrency_unit(workload, query.requests_per_user)
+    parts = [] if query.tokens_per_s and not query.users else [f"{exact(query.requests_per_user)} {unit} per user"]
+    parts.append(f"{exact(query.headroom)}% headroom" if query.headroom else "no headroom")
+    return ", ".join([*parts, counted(query.spares, "spare") if query.spares else "no spares"])
+
+
+def systems(fleet: Fleet) -> str:
+    return "at most " * fleet.at_most + counted(fleet.systems, "system")
+
+
+def accelerators(fleets: Sequence[Fleet]) -> str:
+    """Of the fleets that state a count. A point may use only part of its system, which is still bought whole."""
+    used = sum(fleet.accelerators or 0 for fleet in fleets)
+    held = sum(
+        max(one.accelerators, one.systems * (one.curve.head.accelerators or 0)) for one in fleets if one.accelerators
+    )
+    return f"{used:,} of {held:,} accelerators in use" if used < held else counted(used, "accelerator")
+
+
+def cost(sizing: Sizing, fleet: Fleet) -> str:
+    if fleet.hourly_cost is None:
+        return sizing.unpriced(fleet) or ""
+    return f"{'at most ' * fleet.at_most}{money(fleet.hourly_cost, sizing.rates.currency)} an hour"
+
+
+def headline(sizing: Sizing) -> str:
+    best, need, currency = sizing.best, demand(sizing.query), sizing.rates.currency
+    if best is None and sizing.count:
+        if all(map(sizing.is_apart, sizing.fleets)):
+            return "Only curves that are not comparable with MLPerf results meet your limits."
+        return "No published system meets your limits: only what you added does."
+    if best is None:
+        return wording.headline(sizing.answer)
+    name, fleet = wording.named(best.curve), systems(best)
+    if best.hourly_cost:
+        fleet += f", {money(best.hourly_cost, currency)} an hour"
+    elif best.accelerators:
+        fleet += f" with {accelerators([best])}"
+    if sizing.ranked_count < 2:
+        return f"{name} serves {need} on {fleet}."
+    second = sizing.leaders[1]
+    if sizing.ranked_count < sizing.serving_count:
+        name = f"Of the {sizing.ranked_count:,} with {_known(sizing)}, {name}"
+    if sizing.is_level(second):
+        return f"{name} serves {need} on {fleet}, and {_level_with_best(sizing)} level."
+    return f"{name} serves {need} {'for the least' if sizing.by_cost else 'on the fewest accelerators'}: {fleet}."
+
+
+def why_another(sizing: Sizing, answer: Answer) -> str | None:
+    """Why the best purchase is not the system that ranks first."""
+    if not (sizing.best and answer.first and answer.first.rank) or sizing.best.curve is answer.first.curve:
+        return None
+    basis = "cost" if sizing.by_cost else "accelerators"
+    return f"It is not the system that ranks first by {answer.metric.unit}: whole fleets are compared by {basis}."
+
+
+def tally(sizing: Sizing) -> str:
+    """What the headline was chosen from."""
+    best, serving, ranked = sizing.best, sizing.serving_count, sizing.ranked_count
+    if best is None:
+        return ""
+    parts = [wording.tally(sizing.answer)]
+    if best.monthly_cost:
+        parts.insert(
+            0, f"That is {'at most ' * best.at_most}{money(best.monthly_cost, sizing.rates.currency)} a month."
+        )
+    if 0 < ranked < serving:
+        parts.append(f"Not compared: {counted(serving - ranked, 'system')} without {_known(sizing)}.")
+    if not sizing.by_cost and serving > 1:
+        parts.append("Fewest accelerators need not be cheapest: enter your prices to compare costs.")
+    return " ".join(filter(None, parts))
+
+
+def cautions(sizing: Sizing) -> list[str]:
+    """What qualifies the headline."""
+    if (best := sizing.best) is None:
+        return []
+    fleets = [fleet for fleet in sizing.page(0, _RIVALS_CHECKED) if fleet.rank or fleet.at == best.at]
+    notes = [_early_ends(sizing, fleets), next(filter(None, (gap(sizing, fleet) for fleet in fleets)), None)]
+    if caveat := sizing.point(best).caveat:
+        notes.append(f"At this point {caveat}.")
+    if cliff := next((one for one in sizing.savings(best) if one.near and 2 * one.systems <= best.systems), None):
+        notes.append(f"The fleet's size hangs on your limits. {saving(sizing, cliff)}.")
+    if best.hourly_cost and best.per == "accelerator-hour" and "of" in (used := _used(sizing, best)):
+        notes.append(f"Its cost counts {used} accelerators a system: check that the rest need not be paid for.")
+    priced = [quote for fleet in fleets if fleet.hourly_cost and (quote := sizing.rates.quotes.get(fleet.curve.id))]
+    if len({quote.per == "purchase" for quote in priced}) > 1:
+        notes.append("A purchase is compared with a rental here, but leaves out hosting, staff and finance.")
+    return [note for note in notes if note]
+
+
+def gap(sizing: Sizing, fleet: Fleet) -> str | None:
+    between = sizing.gap(fleet)
+    return between and (
+        f"The lead depends on where points were measured: {fleet.curve.label} has none "
+        f"between {between[0]:,} and {between[1]:,}. Ask for one."
+    )
+
+
+def saving(sizing: Sizing, one: Saving) -> str:
+    """ "Allow 588 ms to need only 1 system"."""
+    return f"Allow {wording.limits(one.step, sizing.query)} to need only {counted(one.systems, 'system')}"
+
+
+def fleet_sum(sizing: Sizing, fleet: Fleet) -> str:
+    """ "2,000 users ÷ 768 conversations a system = 2.61, rounded up to 3 systems"."""
+    query = sizing.query
+    in_flight = (query.users or 0) * query.requests_per_user
+    by_users = in_flight / fleet.concurrency >= (query.tokens_per_s or 0) / fleet.system_tps
+    if by_users:
+        ratio = f" × {exact(query.requests_per_user)}" if query.requests_per_user != 1 else ""
+        need, each = demand(query.but(tokens_per_s=None)) + ratio, wording.load(sizing.point(fleet))
+    else:
+        need, each = demand(query.but(users=None)), THROUGHPUT.text(fleet.system_tps)
+    headroom = f" × {exact(1 + query.headroom / 100)} for headroom" if query.headroom else ""
+    needed = fleet.systems - query.spares
+    text = f"{need}{headroom} ÷ {each} a system = "
+    text += f"{needed:,}" if abs(fleet.load - needed) < 1e-9 else f"{_short_of(fleet.load, needed)}, so {needed:,}"
+    if query.spares:
+        text += f", + {counted(query.spares, 'spare')} = {fleet.systems:,}"
+    return f"{text} system{'s' * (fleet.systems != 1)}"
+
+
+def cost_sum(sizing: Sizing, fleet: Fleet) -> str | None:
+    """ "3 × $36 per system-hour = $108 an hour, $78,840 a month"."""
+    currency, quote, point = sizing.rates.currency, sizing.rates.quotes.get(fleet.curve.id), sizing.point(fleet)
+    if not (quote and fleet.hourly_cost and fleet.monthly_cost):
+        return None
+    each = quote_text(quote, currency)
+    if quote.per == "accelerator-hour":
+        each = f"{point.accelerators_used:,} × {each}"
+    elif quote.years:
+        each = f"{quoted_price(quote.price, currency)} ÷ ({exact(quote.years)} years × {HOURS_PER_YEAR:,} hours)"
+        if quote.electricity and point.power_kw:
+            each = f"({each} + {exact(point.power_kw)} kW × {quoted_price(quote.electricity, currency)} per kWh)"
+    total = f"{money(fleet.hourly_cost, currency)} an hour, {money(fleet.monthly_cost, currency)} a month"
+    unpowered = ", without electricity" if quote.years and not quote.electricity else ""
+    return f"{fleet.systems:,} × {each} = {total}{unpowered}"
+
+
+def particulars(sizing: Sizing, fleet: Fleet) -> list[str]:
+    """The fleet's size and the measured point behind it, as short phrases."""
+    point = sizing.point(fleet)
+    parts = [accelerators([fleet])] if fleet.accelerators else []
+    if "of" in (used := _used(sizing, fleet)):
+        parts[0] += f" ({used} a system)"
+    estimated = " (MLC Estimated Power)" if point.power_estimated else ""
+    parts.append(f"{power(fleet.power_kw)} provisioned{estimated}" if fleet.power_kw else "no power figure")
+    parts.append(f"first token {wording.ttft(point, sizing.query.ttft_percentile)}")
+    parts.append(metrics.INTERACTIVITY.text(point.interactivity) if point.interactivity else "speed not reported")
+    if fleet.system_hourly_cost:
+        parts.append(token_cost_text(sizing.rates, fleet.system_hourly_cost, fleet.system_tps, at_most=fleet.at_most))
+    return parts
+
+
+def power(kw: float) -> str:
+    return f"{amount(kw)} kW"
+
+
+def break_even(sizing: Sizing, fleet: Fleet) -> str | None:
+    if fleet.break_even is None:
+        return None
+    if fleet.break_even == 0:
+        return "No price breaks even: its electricity alone costs more than the cheapest fleet."
+    text = f"Breaks even at {money(fleet.break_even, sizing.rates.currency, down=True)} {price_unit(fleet.per)}"
+    quote = sizing.rates.quotes.get(fleet.curve.id)
+    if quote and (cut := 1 - fleet.break_even / quote.price) >= 0.005:
+        text += f", {cut:.0%} below its quote"
+    return f"{text}."
+
+
+def remarks(sizing: Sizing, fleet: Fleet) -> list[str]:
+    """What a row must say besides its sums."""
+    point, query, notes = sizing.point(fleet), sizing.query, []
+    if fleet.would_rank:
+        notes.append(f"Your curve: it would rank no. {fleet.would_rank}.")
+    if why := sizing.unranked(fleet):
+        notes.append(f"Not ranked: {why}.")
+    elif (why := sizing.unpriced(fleet)) and fleet.curve.id in sizing.rates.by_curve:
+        notes.append(f"Its price gives no cost: {why}.")
+    if sizing.ties(fleet):
+        notes.append(f"Level with no. 1: the same {'cost' if sizing.by_cost else 'number of accelerators'}.")
+    elif sizing.is_level(fleet):
+        notes.append("Level with no. 1: under 5% apart.")
+    if fleet.at_most:
+        notes.append(f"Its curve ends at {wording.load(fleet.curve.steps[-1])}, within your limits.")
+    if not fleet.hourly_cost and (fewest := sizing.fewest_systems(fleet)) < fleet.systems:
+        notes.append(f"With more of each system in use, {counted(fewest, 'system')} would do.")
+    slower = (query.tokens_per_s or 0) / (fleet.system_tps * (1 - LEVEL))
+    if slower > fleet.systems - query.spares:
+        notes.append("A close fit: two runs of one system may differ by 5%, and 5% less would not cover the demand.")
+    return notes + wording.caveats(point)
+
+
+def why_never(sizing: Sizing, reading: Reading) -> str:
+    sentences = []
+    if step := reading.next_step:
+        sentences.append(
+            f"No measured point meets your limits. The closest needs {wording.limits(step, sizing.query)}."
+        )
+        if step.point is reading.curve.steps[0] and step.point.concurrency > 1:
+            sentences.append(f"It was not measured below {wording.load(step.point)}: ask for a point there.")
+    return " ".join([*sentences, *wording.remarks(sizing.answer, reading)])
+
+
+def _used(sizing: Sizing, fleet: Fleet) -> str:
+    return wording.accelerators_used(sizing.point(fleet)) or ""
+
+
+def _level_with_best(sizing: Sizing) -> str:
+    names = [wording.named(fleet.curve) for fleet in sizing.page(0, _RIVALS_CHECKED) if sizing.is_level(fleet)]
+    if len(names) > _MOST_NAMED:
+        return "several others are"
+    names = names or [wording.named(sizing.leaders[1].curve)]
+    return f"{listed(names)} {'is' if len(names) == 1 else 'are'}"
+
+
+def _known(sizing: Sizing) -> str:
+    return "a cost" if sizing.by_cost else "an accelerator count"
+
+
+def _early_ends(sizing: Sizing, fleets: list[Fleet]) -> str | None:
+    ending, floor = [fleet for fleet in fleets if fleet.at_most], sizing.query.min_interactivity
+    if not ending:
+        return None
+    if len(ending) == 1:
+        subject = f"The curve of {ending[0].curve.label} ends"
+    elif len(ending) == sizing.serving_count:
+        subject = "Both curves end" if len(ending) == 2 else f"All {len(ending)} curves end"
+    else:
+        names = [fleet.curve.label for fleet in ending]
+        subject = f"The curves of {listed(names) if len(names) <= 3 else f'{len(names)} of the leading systems'} end"
+    where = "before your limits do"
+    speeds = sorted(speed for fleet in ending if (speed := fleet.curve.steps[-1].interactivity))
+    if floor and speeds and speeds[0] >= 1.5 * floor:
+        span = " to ".join(dict.fromkeys(map(metrics.speed, (speeds[0], speeds[-1]))))
+        where = f"well above your floor of {exact(floor)}, at {span} tokens/s per user"
+    order = ", and the order may change" if any(fleet.rank != 1 for fleet in ending) and len(fleets) > 1 else ""
+    return f"{subject} {where}. Fewer systems may do{order}: ask for a point at a higher load."
+
+
+def _short_of(load: float, needed: int) -> str:
+    """With enough digits to show that it lies between two whole numbers."""
+    decimals = next((digits for digits in range(2, 10) if needed - 1 < round(load, digits) < needed), 10)
+    return f"{load:,.{decimals}f}"

@@ -1,0 +1,1 @@
+"""What was asked: the parameters, the prices that go with them, and the curves that they select."""

@@ -1,0 +1,1 @@
+"""Each curve's reading at the limits, and their order."""

@@ -1,0 +1,77 @@
+"""Money in words, and the price behind a figure as columns."""
+
+import math
+from typing import Any
+
+from dashboard.analysis.query.prices import SYMBOLS
+from dashboard.analysis.query.rates import Per, Quote, Rates
+from dashboard.analysis.ranking.reading import Reading
+from dashboard.results.metrics import exact
+
+COST_COLUMNS = (
+    *("price", "per", "years", "electricity", "currency", "utilization"),
+    *("system_hourly_cost", "cost_per_million_output_tokens"),
+)
+
+
+def money(value: float, currency: str, *, down: bool = False) -> str:
+    """ "$108", "$3.60" or "$0.0425". A price to negotiate for is rounded `down`, so that it does match."""
+    decimals = 0 if value >= 1000 else 2 if value >= 1 or value <= 0 else 2 - math.floor(math.log10(value))
+    if down:
+        value = math.floor(round(value * 10**decimals, 6)) / 10**decimals
+    digits = f"{value:,.{decimals}f}"
+    if value >= 10:
+        digits = digits.removesuffix(".00")
+    elif decimals > 2:
+        digits = digits.rstrip("0").ljust(4, "0")
+    return _with_currency(digits, currency)
+
+
+def price_unit(per: Per) -> str:
+    return "to buy" if per == "purchase" else f"per {per}"
+
+
+def quoted_price(price: float, currency: str) -> str:
+    """A price that a person typed, with no digit lost."""
+    whole, _, cents = exact(price).partition(".")
+    return _with_currency(f"{whole}.{cents:0<2}" if cents else whole, currency)
+
+
+def quote_text(quote: Quote, currency: str) -> str:
+    text = f"{quoted_price(quote.price, currency)} {price_unit(quote.per)}"
+    if not quote.years:
+        return text
+    power = f"{quoted_price(quote.electricity, currency)} per kWh" if quote.electricity else "no electricity"
+    return f"{text}, over {exact(quote.years)} year{'s' * (quote.years != 1)}, with {power}"
+
+
+def token_cost_text(rates: Rates, system_hourly_cost: float, system_tps: float, *, at_most: bool) -> str:
+    cost = money(rates.per_million_tokens(system_hourly_cost, system_tps) or 0, rates.currency)
+    return f"{'at most ' * at_most}{cost} per million output tokens at {exact(rates.utilization * 100)}% utilisation"
+
+
+def reading_cost_text(rates: Rates, reading: Reading) -> str | None:
+    """The buyer's price, and what it makes tokens cost at the reading."""
+    if not (reading.point and reading.hourly_cost):
+        return None
+    tokens = token_cost_text(rates, reading.hourly_cost, reading.point.system_tps, at_most=reading.at_least)
+    return f"{quote_text(rates.quotes[reading.curve.id], rates.currency)}: {tokens}"
+
+
+def cost_figures(rates: Rates, curve_id: str, system_hourly_cost: float | None, system_tps: float) -> tuple[Any, ...]:
+    """COST_COLUMNS for one system at one measured point; all null without a price."""
+    quote = rates.quotes.get(curve_id)
+    if quote is None:
+        return (None,) * len(COST_COLUMNS)
+    per_million = rates.per_million_tokens(system_hourly_cost, system_tps)
+    return (*quote, rates.currency, rates.utilization, system_hourly_cost, per_million)
+
+
+def cost_columns(rates: Rates, reading: Reading) -> dict[str, Any]:
+    point = reading.point
+    figures = cost_figures(rates, reading.curve.id, reading.hourly_cost, point.system_tps if point else math.nan)
+    return dict(zip(COST_COLUMNS, figures, strict=True))
+
+
+def _with_currency(digits: str, currency: str) -> str:
+    return SYMBOLS.get(currency, f"{currency} ") + digits

@@ -1,0 +1,64 @@
+"""An answer as plain rows, for JSON, CSV and Python."""
+
+from typing import Any
+
+from dashboard.analysis.ranking import wording
+from dashboard.analysis.ranking.capacity import Answer
+from dashboard.analysis.ranking.costs import COST_COLUMNS, cost_columns
+from dashboard.analysis.ranking.reading import Reading
+from dashboard.results.point import Point
+
+# A curve that misses the limits keeps these columns; all its others are null.
+_OF_THE_CURVE = (
+    *("curve_id", "model", "organization", "system", "accelerator", "accelerator_memory", "accelerators"),
+    *("nodes", "cpu", "cpus", "cooling", "framework", "software", "driver", "operating_system", "precision"),
+    *Point._fields[Point._fields.index("round") :],
+)
+_STEP_FIELDS = ("concurrency", "system_tps", "value", "max_ttft", "min_interactivity")
+SHORTLIST_COLUMNS = (
+    *("rank", "label", "meets", "value", "value_unit", "at_least", "ttft_ms", "ttft_percentile"),
+    *Point._fields,
+    *(f"{step}_{name}" for step in ("next", "further") for name in _STEP_FIELDS),
+    *COST_COLUMNS,
+    *("would_rank", "unranked", "level", "depends_on_gap", "estimate", "notes"),
+)
+
+
+def shortlist_rows(answer: Answer) -> list[dict[str, Any]]:
+    return [_row(answer, reading) for reading in answer.readings]
+
+
+def notes(answer: Answer, reading: Reading) -> list[str]:
+    """Everything that the page says under a row, as sentences."""
+    lead = answer.lead_over(reading)
+    doubt = lead and wording.doubt_about(lead, answer.query)
+    offers = [f"{wording.offer(reading, step, answer.query)}." for step in wording.steps(reading)]
+    return [*offers, *wording.remarks(answer, reading), *([doubt] if doubt else [])]
+
+
+def _row(answer: Answer, reading: Reading) -> dict[str, Any]:
+    point, lead, query = reading.point, answer.lead_over(reading), answer.query
+    row: dict[str, Any] = dict.fromkeys(SHORTLIST_COLUMNS)
+    row |= point._asdict() if point else {name: getattr(reading.curve.head, name) for name in _OF_THE_CURVE}
+    row |= cost_columns(answer.rates, reading)
+    if point and (bound := point.ttft_bound(query.ttft_percentile)):
+        row["ttft_percentile"], row["ttft_ms"] = bound
+    for prefix, step in (("next", reading.next_step), ("further", reading.further_step)):
+        if step:
+            limits = (step.max_ttft or query.max_ttft, step.min_interactivity or query.min_interactivity)
+            figures = (step.point.concurrency, step.point.system_tps, step.value, *limits)
+            row |= {f"{prefix}_{name}": figure for name, figure in zip(_STEP_FIELDS, figures, strict=True)}
+    return row | {
+        "rank": reading.rank,
+        "label": reading.curve.label,
+        "meets": reading.meets,
+        "value": reading.value,
+        "value_unit": answer.metric.unit,
+        "at_least": reading.at_least,
+        "would_rank": reading.would_rank,
+        "unranked": reading.unranked,
+        "level": bool(lead and lead.level),
+        "depends_on_gap": bool(lead and lead.gap),
+        "estimate": reading.estimate.value if query.estimate and reading.estimate else None,
+        "notes": " ".join(notes(answer, reading)) or None,
+    }

@@ -1,0 +1,86 @@
+"""Which system ranks first at every pair of limits. Every edge is a measured point's speed or first-token time."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from dashboard.analysis.curves import Curve, Floats, Indices
+from dashboard.analysis.ranking.boxes import Box
+from dashboard.analysis.ranking.capacity import Answer
+from dashboard.analysis.ranking.leads import LEVEL
+
+
+class Standing(NamedTuple):
+    curve: Curve
+    value: float
+    at_least: bool
+
+
+class Region(NamedTuple):
+    """Limits with one reading in first place and one in second. No winner: they are met, but by no ranked system."""
+
+    box: Box
+    winner: Standing | None
+    runner_up: Standing | None
+
+    @property
+    def lead(self) -> float | None:
+        return self.winner.value / self.runner_up.value - 1 if self.winner and self.runner_up else None
+
+    @property
+    def level(self) -> bool:
+        return bool(self.winner and self.runner_up and self.winner.value / self.runner_up.value < 1 + LEVEL)
+
+
+_PLANE = Box(0, math.inf, 0, math.inf)
+
+
+def regions(answer: Answer) -> list[Region]:
+    """They do not overlap, and outside them no system meets the limits. The query's own limits play no part."""
+    scores, selection = answer.scores, answer.selection
+    owners, speed, ttft, value = selection.owners, scores.speed, scores.ttft, scores.value
+    points = np.flatnonzero(scores.online & selection.contenders[owners] & np.isfinite(speed + ttft))
+    # The shortlist's order. Points without a value sort last.
+    points = points[np.lexsort((selection.id_order[owners[points]], ttft[points], -value[points]))]
+    ranked = points[np.isfinite(value[points])]
+
+    def standing(point: int) -> Standing:
+        return Standing(selection.shown[owners[point]], float(value[point]), bool(scores.at_highest_load[point]))
+
+    found = []
+    for first, box in _claims(points, speed, ttft, _PLANE):
+        if first is not None and math.isnan(value[first]):
+            found.append(Region(box, None, None))
+        elif first is not None:
+            winner, rivals = standing(first), ranked[owners[ranked] != owners[first]]
+            found += [
+                Region(part, winner, None if second is None else standing(second))
+                for second, part in _claims(rivals, speed, ttft, box)
+            ]
+    return found
+
+
+def region_at(found: list[Region], floor: float, limit: float) -> Region | None:
+    return next((region for region in found if region.box.holds(floor, limit)), None)
+
+
+def _claims(points: Indices, speed: Floats, ttft: Floats, within: Box) -> Iterator[tuple[int | None, Box]]:
+    """Best first, each point takes what is left of the limits that it meets. What none meets goes to None."""
+    points = points[(speed[points] > within.slowest) & (ttft[points] < within.longest)]
+    speeds, waits = np.minimum(speed[points], within.fastest), np.maximum(ttft[points], within.shortest)
+    free = [within]  # columns from slow to fast, each reaching higher than the last
+    while len(points):
+        point, fastest, shortest = int(points[0]), float(speeds[0]), float(waits[0])
+        taken = [column for column in free if column.slowest < fastest and column.longest > shortest]
+        for column in taken:
+            yield point, Box(column.slowest, min(column.fastest, fastest), shortest, column.longest)
+        if taken:
+            below = Box(taken[0].slowest, fastest, within.shortest, shortest)
+            columns = [*(column for column in free if column not in taken), below, taken[-1]._replace(slowest=fastest)]
+            free = sorted(box for box in columns if box.slowest < box.fastest and box.shortest < box.longest)
+        undominated = (speeds > fastest) | (waits < shortest)
+        points, speeds, waits = points[undominated], speeds[undominated], waits[undominated]
+    for column in free:
+        yield None, column

@@ -1,0 +1,267 @@
+"""An answer in words. Page, terminal and files all take their sentences from here."""
+
+from dashboard.analysis.curves import Curve
+from dashboard.analysis.query.parameters import Query
+from dashboard.analysis.ranking.capacity import Answer
+from dashboard.analysis.ranking.leads import Lead
+from dashboard.analysis.ranking.reading import Reading, Step
+from dashboard.results import metrics
+from dashboard.results.metrics import THROUGHPUT, amount, exact
+from dashboard.results.point import Point
+from dashboard.results.text import listed
+
+ESTIMATE_LABEL = "interpolated (not official)"
+_WITH_DIVISOR = {"accelerator": "accelerator counts", "kw": "power figures", "dollar": "prices"}
+_A_DIVISOR = {"accelerator": "an accelerator count", "kw": "power figures", "dollar": "a price"}
+
+
+def requirement(query: Query) -> str:
+    limits = []
+    if query.max_ttft:
+        limits.append(f"first token within {exact(query.max_ttft)} ms at P{query.ttft_percentile}")
+    if query.min_interactivity:
+        limits.append(f"at least {exact(query.min_interactivity)} tokens/s per user")
+    return " and ".join(limits) or "no limit on first-token time or speed"
+
+
+def load(point: Point) -> str:
+    return f"{point.concurrency:,} {metrics.concurrency_unit(point.workload, point.concurrency)}"
+
+
+def ttft(point: Point, percentile: int) -> str:
+    """ "P95 377 ms", or the higher percentile that bounds a missing one."""
+    bound = point.ttft_bound(percentile)
+    return f"P{bound[0]} {metrics.milliseconds(bound[1])} ms" if bound else f"P{percentile} not reported"
+
+
+def accelerators_used(point: Point) -> str | None:
+    """ "32 of 48" where the point used part of the system, else the plain count."""
+    if not point.accelerators_used:
+        return None
+    part = point.accelerators and point.accelerators_used < point.accelerators
+    return f"{point.accelerators_used:,}" + (f" of {point.accelerators:,}" if part else "")
+
+
+def standing(curve: Curve) -> str:
+    """Review status and availability: "verified, Available"."""
+    head = curve.head
+    status = "provisional (peer review pending)" if head.status == "provisional" else head.status
+    availability = head.availability or "availability not stated"
+    due = f" (due by {head.available_by})" if availability == "Preview" and head.available_by else ""
+    return f"{status}, {availability}{due}"
+
+
+def qualifiers(curve: Curve) -> list[str]:
+    """What must stand beside a curve's name: whatever is short of verified and Available."""
+    head = curve.head
+    words = [head.status] if head.status != "verified" else []
+    return words + ([head.availability] if head.availability in ("Preview", "RDI") else [])
+
+
+def named(curve: Curve) -> str:
+    words = qualifiers(curve)
+    return f"{curve.label} ({', '.join(words)})" if words else curve.label
+
+
+def figure(answer: Answer, reading: Reading) -> str:
+    """The reading's ranked value with its unit; plain throughput if it has none."""
+    point = reading.point
+    if point is None:
+        return "not met"
+    text = answer.metric.text(reading.value) if reading.value else THROUGHPUT.text(point.system_tps)
+    return f"at least {text}" if reading.at_least else text
+
+
+def headline(answer: Answer) -> str:
+    first = answer.first
+    if first is None:
+        hidden = len(answer.selection.excluded)
+        if not hidden:
+            return "There are no results to show."
+        subject = "The only result" if hidden == 1 else f"All {hidden:,} results"
+        return f"{subject} for {answer.model_name} {'is' if hidden == 1 else 'are'} hidden by your filters."
+    name = named(first.curve)
+    if first.point is None:
+        unmet = f"No {_contender(answer)} meets your limits"
+        if first.next_step is None:
+            return f"{unmet}: none reports the figures that they ask about."
+        return f"{unmet}. The closest is {name}, at {limits(first.next_step, answer.query)}."
+    carried = f"{figure(answer, first)} across {load(first.point)}"
+    if first.rank is None and not first.apart:
+        return f"No system that meets your limits can be ranked: none has {_WITH_DIVISOR[answer.query.rank_by]}."
+    second, ranked = answer.at_rank(2), answer.ranked_count
+    divisor = _WITH_DIVISOR.get(answer.query.rank_by)
+    if second is None:
+        only = (
+            f", the only one within your limits that has {_A_DIVISOR[answer.query.rank_by]},"
+            if 0 < ranked < answer.meeting_count
+            else ""
+        )
+        return f"{name}{only} carries {carried}."
+    among = f" of the {ranked:,} with {divisor}" if ranked < answer.meeting_count else ""
+    if Lead(first, second).level:
+        leads = f"is first{among}," if among else "leads"
+        return f"{name} {leads} with {carried}, but {named(second.curve)} is level ({_short(second)})."
+    return f"{name} {'ranks first' if divisor else 'carries the most'}{among}: {carried}."
+
+
+def tally(answer: Answer) -> str:
+    """How many systems the headline was chosen from."""
+    total, meeting = answer.contender_count, answer.meeting_count
+    if not meeting:
+        return ""
+    if not answer.query.has_limits:
+        return "No limits are set, so this is peak throughput, whatever the wait."
+    kind = _contender(answer)
+    if total == 1:
+        return f"It meets your limits, and is the only {kind} shown."
+    return f"{meeting:,} of {total:,} {kind}s {'meets' if meeting == 1 else 'meet'} your limits."
+
+
+def cautions(answer: Answer) -> list[str]:
+    """What qualifies the headline."""
+    notes = []
+    first, second = answer.first, answer.at_rank(2)
+    if first and second and (doubt := doubt_about(Lead(first, second), answer.query)):
+        notes.append(doubt)
+    if first and first.point and first.point.caveat:
+        notes.append(f"At this point {first.point.caveat}.")
+    if answer.mixes_estimated_power:
+        notes.append("Power is MLCommons' estimate for some of these systems and declared for others.")
+    return notes
+
+
+def doubt_about(lead: Lead, query: Query) -> str | None:
+    """Why a lead may not be real."""
+    behind, subject = lead.behind, "The order" if lead.level else "The lead"
+    if lead.gap:
+        low, high = lead.gap
+        step = behind.next_step
+        needs = f" ({high:,} needs {limits(step, query)})" if step and step.point.concurrency == high else ""
+        return (
+            f"{subject} depends on where points were measured: {behind.curve.label} has none "
+            f"between {low:,} and {high:,} {metrics.concurrency_unit(behind.curve.head.workload)}{needs}. Ask for one."
+        )
+    if behind.at_least and not lead.level:
+        return f"The lead may be smaller: {behind.curve.label} was not measured beyond its reading."
+    return None
+
+
+def level_note(lead: Lead) -> str | None:
+    return (
+        f"Level with no. {lead.ahead.rank}: under 5% apart, as two runs of one system may be." if lead.level else None
+    )
+
+
+def limits(step: Step, query: Query) -> str:
+    """The limits that would admit a point: "444 ms", "24.3 tokens/s per user" or both."""
+    parts = [f"{exact(step.max_ttft)} ms"] if step.max_ttft else []
+    bound = step.point.ttft_bound(query.ttft_percentile)
+    if parts and bound and bound[0] != query.ttft_percentile:
+        parts[0] += f" (its P{bound[0]})"
+    if step.min_interactivity:
+        parts.append(f"{exact(step.min_interactivity)} tokens/s per user")
+    return " and ".join(parts)
+
+
+def offer(reading: Reading, step: Step, query: Query) -> str:
+    """A next step as an offer: "Allow 440 ms to get 53,782 (+60%)"."""
+    gained = step.value or step.point.system_tps
+    more = "at least " if step.point is reading.curve.steps[-1] else ""
+    if reading.point is None:
+        unit = reading.unit if step.value else THROUGHPUT.unit
+        floor = "a floor of " * (step.max_ttft is None)
+        return f"Needs {floor}{limits(step, query)} to carry {more}{amount(gained)} {unit}"
+    ratio = (
+        step.value / reading.value if step.value and reading.value else step.point.system_tps / reading.point.system_tps
+    )
+    gain = f"{ratio:.1f}×" if ratio >= 3 else f"+{ratio - 1:.0%}" if ratio >= 1.01 else f"+{ratio - 1:.1%}"
+    return f"Allow {limits(step, query)} to get {more}{amount(gained)} ({gain})"
+
+
+def steps(reading: Reading) -> list[Step]:
+    return [step for step in (reading.next_step, reading.further_step) if step]
+
+
+def caveats(point: Point) -> list[str]:
+    notes = []
+    if point.caveat:
+        notes.append(f"At this point {point.caveat}.")
+    if point.interactivity and point.interactivity_basis not in ("tpot_p90", metrics.END_TO_END):
+        notes.append(f"Speed is {metrics.basis_text(point.interactivity_basis)}, not the official measure.")
+    return notes
+
+
+def remarks(answer: Answer, reading: Reading) -> list[str]:
+    """What a row of the shortlist must say besides its figures, next steps and doubts."""
+    query, point, notes = answer.query, reading.point, []
+    if reading.would_rank:
+        notes.append(_would_rank(answer, reading, reading.would_rank))
+    if reading.unranked:
+        notes.append(f"Not ranked: {reading.unranked}.")
+    if point is None and reading.next_step is None:
+        notes.append(_why_unreachable(reading, query))
+    step = reading.next_step
+    if point is None and step and step.max_ttft and step.point.ttft(query.ttft_percentile) is None:
+        notes.append(f"P{query.ttft_percentile} is not reported, and may be within your limit.")
+    if (lead := answer.lead_over(reading)) and (level := level_note(lead)):
+        notes.append(level)
+    if reading.at_least:
+        notes.append("Its curve ends here, so it may carry more.")
+    notes += caveats(point) if point else []
+    if point and point.power_estimated and query.rank_by == "kw":
+        notes.append("MLC Estimated Power.")
+    if query.estimate and reading.estimate:
+        notes.append(f"About {amount(reading.estimate.value)} at your limits, {ESTIMATE_LABEL}.")
+    if query.fastest and (fastest := reading.curve.fastest):
+        notes.append(f"Fastest measured: {metrics.INTERACTIVITY.text(fastest.interactivity)} at {load(fastest)}.")
+    return notes
+
+
+def operating_point(answer: Answer, reading: Reading) -> list[str]:
+    """The measured point behind a reading, as short phrases."""
+    if (point := reading.point) is None:
+        return []
+    parts = [load(point), ttft(point, answer.query.ttft_percentile)]
+    parts.append(metrics.INTERACTIVITY.text(point.interactivity) if point.interactivity else "speed not reported")
+    if reading.value and answer.query.rank_by != "system":
+        parts.append(f"{THROUGHPUT.text(point.system_tps)} in all")
+    if (used := accelerators_used(point)) and ("of" in used or answer.query.rank_by == "accelerator"):
+        parts.append(f"{used} accelerators")
+    if answer.query.rank_by == "kw" and point.power_kw:
+        parts.append(metrics.POWER.text(point.power_kw))
+    return parts
+
+
+def failing(query: Query) -> str:
+    """What a hollow point has missed."""
+    faults = [f"first token after {exact(query.max_ttft)} ms"] if query.max_ttft else []
+    faults += [f"under {exact(query.min_interactivity)} tokens/s"] if query.min_interactivity else []
+    return " or ".join(faults)
+
+
+def _contender(answer: Answer) -> str:
+    """What the headline chooses among, where that is not every curve shown."""
+    if answer.first is None or answer.contender_count == len(answer.selection.shown):
+        return "system"
+    return "comparable system" if answer.first.curve.is_own else "published system"
+
+
+def _would_rank(answer: Answer, reading: Reading, place: int) -> str:
+    neighbours = filter(None, (answer.at_rank(place - 1), answer.at_rank(place)))
+    leads = {other.rank: Lead(*sorted((reading, other), key=lambda one: -(one.value or 0))) for other in neighbours}
+    level = listed(f"no. {rank}" for rank, lead in leads.items() if lead.level)
+    return f"It would rank no. {place} among the published systems{level and f', level with their {level}'}."
+
+
+def _short(reading: Reading) -> str:
+    return ("at least " if reading.at_least else "") + amount(reading.value or 0)
+
+
+def _why_unreachable(reading: Reading, query: Query) -> str:
+    points = reading.curve.steps
+    if not points:
+        return "It has only an Offline run, which has no waiting times."
+    if query.max_ttft and not any(point.ttft_bound(query.ttft_percentile) for point in points):
+        return f"Time to first token at P{query.ttft_percentile} is not reported."
+    return "Speed per user is not reported."

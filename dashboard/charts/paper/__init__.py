@@ -1,0 +1,1 @@
+"""A chart spec as plain shapes, for SVG, PNG and PDF."""

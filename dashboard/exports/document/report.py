@@ -1,0 +1,192 @@
+"""The report's content, section by section."""
+
+from collections.abc import Callable, Iterator
+from urllib.parse import urlsplit
+
+from dashboard.analysis.compare.comparability import comparability_line
+from dashboard.analysis.plan import wording as plan_wording
+from dashboard.analysis.ranking import wording
+from dashboard.analysis.ranking.capacity import Answer
+from dashboard.charts.curves import CHARTS, MAIN_CHART
+from dashboard.charts.spec import ChartSpec
+from dashboard.exports.charts import paper_chart
+from dashboard.exports.citation import FICTIONAL, source_line
+from dashboard.exports.document.blocks import Block, Chart, Document, Heading, Items, Paragraph
+from dashboard.exports.document.clauses import HOW_TO_RESPOND, clauses
+from dashboard.exports.document.plan_report import plan_sources, portfolio_blocks, sizing_blocks
+from dashboard.exports.document.requirement import filters, omissions, requirement_sentences
+from dashboard.exports.document.tables import shortlist_table, systems_table
+from dashboard.exports.job import APART, Job, listed_in
+from dashboard.results.metrics import concurrency_unit
+
+_SURE_TO_FIT = 6  # systems on the first page
+_THIS_COMPUTER = ("127.0.0.1", "localhost", "::1")
+
+
+def report(job: Job) -> Document:
+    author = job.query.prepared_by or ""
+    byline = (author and f"Prepared by {author}", job.date.isoformat(), job.benchmark)
+    where = "" if job.is_request else " Result IDs, sources and notices are in the last section."
+    footer = FICTIONAL if job.fictional else f"{job.benchmark}.{where}"
+    blocks = [block for section in ((_request,) if job.is_request else SECTIONS) for block in section(job)]
+    return Document(job.title, " · ".join(filter(None, byline)), author, footer, job.query.paper, blocks)
+
+
+def cautions(job: Job) -> list[str]:
+    """Whatever qualifies the headline, in the report and in the workbook."""
+    found = [*wording.cautions(job.answer), comparability_line(job.answer)]
+    return [text for text in dict.fromkeys(found) if text]
+
+
+def method(job: Job) -> list[Paragraph]:
+    query, unit = job.query, concurrency_unit(job.answer.selection.workload)
+    ranked_by = job.answer.metric.name[0].lower() + job.answer.metric.name[1:]
+    chosen = "; ".join(f"{title.lower()} {values}" for title, values in filters(job))
+    own = ", and the author's own curves" * bool(job.whole.selection.own.any())
+    texts = {
+        "Reading.": (
+            f"Each system was measured at several loads ({unit}). Its reading is the measured point with the highest "
+            f"{ranked_by} among those within the limits; nothing is interpolated. The choice of point and the ranking "
+            "are this analysis's, not MLCommons'. “At least” means that the curve ends there."
+        ),
+        "Limits.": (
+            f"A first-token time at P{query.ttft_percentile} is one that {query.ttft_percentile}% of requests stay "
+            "within. Where a point lacks that percentile, a higher one stands in as a bound. Times are rounded up and "
+            "speeds down. “Allow … to get …” names the nearest better point and the limits that would admit it."
+        ),
+        "Leads.": (
+            "Systems less than 5% apart are level, since two runs of one system may differ by that much. Submitters "
+            "choose where to measure, so a lead that a gap between points could explain is flagged. Other prompts "
+            "and reply lengths will give other figures."
+        ),
+        "Scope.": " ".join([f"Results with {chosen}{own}.", *omissions(job)]),
+    }
+    return [Paragraph(text, lead=lead) for lead, text in texts.items()]
+
+
+def reproduction(job: Job) -> str:
+    sentences = [job.link]
+    if urlsplit(job.address).hostname in _THIS_COMPUTER:
+        sentences.append("(on the author's computer, while “endpoints-dashboard serve” is running).")
+    private = ["own curves"] * bool(job.whole.selection.own.any()) + ["prices"] * bool(job.shown.rates.by_curve)
+    private += ["applications"] * bool(job.portfolio)
+    if private:
+        sentences.append(f"The link does not carry the author's {' or '.join(private)}.")
+    return " ".join(sentences)
+
+
+def _first_page(job: Job) -> Iterator[Block]:
+    answer = job.answer
+    if job.fictional:
+        yield Paragraph(FICTIONAL, "caution")
+    if job.confidential:
+        yield Paragraph(job.confidential, "caution", lead="Confidential.")
+    yield Paragraph(requirement_sentences(job), lead="Requirement.")
+    yield Paragraph(wording.headline(answer), "answer")
+    if context := " ".join(filter(None, (wording.tally(answer), *omissions(job)))):
+        yield Paragraph(context)
+    if doubts := cautions(job):
+        yield Paragraph(" ".join(doubts), "caution")
+    if job.sizing and job.sizing.best:
+        sentences = (plan_wording.headline(job.sizing), plan_wording.why_another(job.sizing, answer))
+        yield Paragraph(" ".join(filter(None, (*sentences, "The sums and cautions follow."))), lead="Purchase.")
+    if job.listed:
+        spec = paper_chart(answer)
+        yield Heading(spec.title, 2)
+        # The chart gives way to the shortlist, as far as it stays legible.
+        yield Chart(_briefly(spec, answer), height=max(170, min(280, 360 - 22 * len(job.listed))))
+        yield Heading("Shortlist", 2)
+        yield from _shortlist(answer)
+        if source := source_line([reading.curve for reading in job.listed]):
+            yield Paragraph(source, "note")
+
+
+def _briefly(spec: ChartSpec, answer: Answer) -> ChartSpec:
+    """The legend with only what is short of verified and Available, since the shortlist has the rest."""
+    words = {one.curve.id: ", ".join(wording.qualifiers(one.curve)) for one in listed_in(answer)}
+    return spec._replace(series=[one._replace(standing=words[one.key]) for one in spec.series])
+
+
+def _shortlist(answer: Answer) -> Iterator[Block]:
+    readings, total = listed_in(answer), len(answer.selection.shown)
+    yield shortlist_table(answer, readings)
+    if total > len(readings):
+        rest = f"The other {total - len(readings):,} are grey in the charts; the workbook and the CSV list them all."
+        yield Paragraph(f"This report names {len(readings)} of {total:,} systems. {rest}", "note")
+
+
+def _systems(job: Job) -> Iterator[Block]:
+    if job.listed:
+        # A long shortlist may have run onto this page already.
+        yield Heading("The systems side by side", new_page=len(job.listed) <= _SURE_TO_FIT)
+        yield Paragraph("Each as it was set up at its reading or, where it has none, at its closest point.", "note")
+        yield systems_table(job.listed)
+
+
+def _load(job: Job) -> Iterator[Block]:
+    if job.listed:
+        yield Heading("As the load grows", new_page=True)
+        names = [name for name in CHARTS if name != MAIN_CHART]
+        for name in names:
+            spec = paper_chart(job.answer, name)
+            yield Heading(spec.title, 2)
+            height = 175 if len(job.listed) <= _SURE_TO_FIT else 155
+            yield Chart(_briefly(spec, job.answer), height, legend=name == names[-1])
+
+
+def _other_runs(job: Job) -> Iterator[Block]:
+    if job.others and job.others.selection.shown:
+        yield Heading(APART)
+        yield Paragraph(
+            "These are the author's own measurements. They are unverified, and take no part in the ranking."
+        )
+        yield Chart(paper_chart(job.others), height=170)
+        yield from _shortlist(job.others)
+
+
+def _plan(job: Job) -> Iterator[Block]:
+    if job.sizing:
+        yield Heading("What it takes to serve the demand")
+        yield from sizing_blocks(job.sizing)
+    if job.portfolio:
+        yield Heading("The plan for all applications")
+        yield from portfolio_blocks(job.portfolio)
+    if job.sizing or job.portfolio:
+        yield Paragraph(f"{plan_wording.ASSUMPTIONS} {job.notices.derived}", "note")
+
+
+def _clauses(job: Job) -> Iterator[Block]:
+    yield Heading("Clauses for a request for proposals")
+    yield Items(clauses(job), numbered=True)
+
+
+def _request(job: Job) -> Iterator[Block]:
+    yield Paragraph(requirement_sentences(job), lead="Requirement.")
+    yield Heading("Clauses")
+    yield Items(clauses(job), numbered=True)
+    yield Heading("How to respond")
+    yield Paragraph(f"Use the workbook that comes with this request. {HOW_TO_RESPOND}")
+    yield Paragraph(job.notices.trademark, "note")
+
+
+def _method_and_sources(job: Job) -> Iterator[Block]:
+    yield Heading("Method and sources", new_page=bool(job.listed))
+    yield from method(job)
+    yield Paragraph(reproduction(job), lead="This view.")
+    if job.curves:
+        yield Heading("Sources and notices", 2)
+        yield from (Paragraph(text, "note") for text in job.footnote(job.curves))
+    if job.portfolio:
+        yield Heading("Sources of the plan for all applications", 2)
+        yield from (Paragraph(text, "note") for text in plan_sources(job.portfolio, job.notices))
+
+
+SECTIONS: tuple[Callable[[Job], Iterator[Block]], ...] = (
+    _first_page,
+    _systems,
+    _plan,
+    _other_runs,
+    _clauses,
+    _load,
+    _method_and_sources,
+)

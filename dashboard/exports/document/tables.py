@@ -1,0 +1,78 @@
+"""An answer's tables as people read them, for the report and the clipboard."""
+
+from collections.abc import Sequence
+
+from dashboard.analysis.compare.comparability import compared_point
+from dashboard.analysis.ranking import wording
+from dashboard.analysis.ranking.capacity import Answer
+from dashboard.analysis.ranking.reading import Reading
+from dashboard.analysis.ranking.shortlist import notes
+from dashboard.exports.citation import is_fictional, standing
+from dashboard.exports.document.blocks import Row, Table
+from dashboard.results import metrics
+from dashboard.results.metrics import amount
+
+_NONE = "–"
+_UNSTATED = "not stated"
+
+
+def shortlist_table(answer: Answer, readings: Sequence[Reading]) -> Table:
+    metric, query = answer.metric, answer.query
+    ranked_otherwise = query.rank_by != "system"
+    unit = metric.unit[0].upper() + metric.unit[1:] + " (derived)" * metric.derived
+    header = [
+        *("Rank", "System"),
+        *([unit] if ranked_otherwise else []),
+        "Throughput (tokens/s)",
+        metrics.concurrency_unit(answer.selection.workload).capitalize(),
+        f"First token, P{query.ttft_percentile} (ms)",
+        "Tokens/s per user",
+    ]
+    rows = []
+    for reading in readings:
+        curve = reading.curve
+        name = curve.label + " (unverified)" * (curve.head.status == "unverified")
+        status = standing(curve)
+        note = " ".join([f"{status[0].upper()}{status[1:]}.", *notes(answer, reading)])
+        figures = _figures(answer, reading)[0 if ranked_otherwise else 1 :]
+        rows.append(Row([str(reading.rank or _NONE), name, *figures], note))
+    widths = [6.5, 42 - 15.5 * ranked_otherwise, *[15.5] * ranked_otherwise, 16, 14, 11.5, 10]
+    return Table(header, rows, widths, figures=range(2, len(header)), naming=1)
+
+
+def systems_table(readings: Sequence[Reading]) -> Table:
+    header = ("System", "Accelerators used", "Precision", "Software", "Division", "Availability", "Review status")
+    rows = []
+    for reading in readings:
+        curve = reading.curve
+        point = compared_point(reading)
+        used = "none (CPU only)" if point.accelerators == 0 else wording.accelerators_used(point)
+        cells = (
+            *(curve.label, used, point.precision, point.framework or point.software, point.division),
+            point.availability,
+            "fictional" if is_fictional(curve) else point.status,
+        )
+        details = {
+            "System name": point.system,
+            "Accelerator": ", ".join(filter(None, (point.accelerator, point.accelerator_memory))),
+            "Software": point.software if point.framework and point.software != point.framework else None,
+            "Configuration": point.configuration,
+            "Due to be available by": point.available_by if point.availability == "Preview" else None,
+        }
+        note = " ".join(f"{name}: {text}." for name, text in details.items() if text)
+        rows.append(Row([cell or _UNSTATED for cell in cells], note))
+    return Table(header, rows, (24.5, 12.5, 12, 15.5, 13.5, 11.5, 10.5))
+
+
+def _figures(answer: Answer, reading: Reading) -> list[str]:
+    point, percentile = reading.point, answer.query.ttft_percentile
+    if point is None:
+        return ["not met", "not met", _NONE, _NONE, _NONE]
+    more, wait = "at least " * reading.at_least, point.ttft(percentile)
+    return [
+        more + amount(reading.value) if reading.value else _NONE,
+        more + amount(point.system_tps),
+        f"{point.concurrency:,}",
+        metrics.milliseconds(wait) if wait else wording.ttft(point, percentile),
+        metrics.speed(point.interactivity) if point.interactivity else "not reported",
+    ]

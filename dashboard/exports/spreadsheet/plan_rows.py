@@ -1,0 +1,124 @@
+"""A portfolio as JSON and as CSV."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import orjson
+
+from dashboard.analysis.plan import portfolio_wording
+from dashboard.analysis.plan import wording as plan_wording
+from dashboard.analysis.plan.fleet import Fleet
+from dashboard.analysis.plan.portfolio import ALLOWANCES, APPLICATION_FIELDS, NEEDS, Entry, Portfolio, Totals
+from dashboard.analysis.plan.sizing import Sizing
+from dashboard.analysis.ranking.costs import COST_COLUMNS, cost_figures
+from dashboard.exports.payloads import problem_rows
+from dashboard.results.point import Problem
+from dashboard.results.text import to_csv
+
+_OPTION_COLUMNS = (
+    *("rank", "curve_id", "label", "organization", "status", "availability", "systems", "at_most", "accelerators"),
+    *("power_kw", "hourly_cost", "monthly_cost", "break_even", "break_even_per", "concurrency", "system_tps"),
+    *(*COST_COLUMNS, "would_rank", "unranked"),
+)
+_CSV_COLUMNS = (*APPLICATION_FIELDS, "round", "workload", "ranked_by", *_OPTION_COLUMNS, "notes")
+
+
+def plan_json(plan: Portfolio, problems: Iterable[Problem]) -> bytes:
+    single = plan.single_submitter
+    return orjson.dumps(
+        {
+            "applications": [
+                _application(entry) | {"options": _options(entry), "not_met": _not_met(entry), "notes": _notes(entry)}
+                for entry in plan.entries
+            ],
+            "totals": _totals(plan.totals),
+            "single_submitter": single
+            and {
+                "organization": single.name,
+                "applications": [
+                    {"name": entry.name} | _option(entry.sizing, fleet)
+                    for entry, fleet in single.served
+                    if entry.sizing
+                ],
+                "lacking": [entry.name for entry in single.lacking],
+                "totals": _totals(single.totals),
+            },
+            "unserved": [entry.name for entry in plan.unserved],
+            "currency": plan.rates.currency,
+            "assumptions": plan_wording.ASSUMPTIONS,
+            "problems": problem_rows(problems),
+        }
+    )
+
+
+def plan_csv(plan: Portfolio) -> str:
+    """A row per application and option. An application that nothing serves has one row, with the reason."""
+    return to_csv(_CSV_COLUMNS, ([row.get(name) for name in _CSV_COLUMNS] for row in _flat_rows(plan)))
+
+
+def _flat_rows(plan: Portfolio) -> Iterator[dict[str, Any]]:
+    for entry in plan.entries:
+        application = _application(entry)
+        first, *others = _options(entry) or [{}]
+        yield application | first | {"notes": " ".join(_notes(entry))}
+        yield from (application | option for option in others)
+
+
+def _application(entry: Entry) -> dict[str, Any]:
+    sizing = entry.sizing
+    return {
+        "name": entry.name,
+        **{field: getattr(entry.query, field) for field in (*NEEDS, *ALLOWANCES)},
+        "round": sizing and sizing.selection.round,
+        "workload": sizing and sizing.selection.workload,
+        "ranked_by": ("hourly_cost" if sizing.by_cost else "accelerators") if sizing and sizing.best else None,
+    }
+
+
+def _options(entry: Entry) -> list[dict[str, Any]]:
+    """Best first. An own curve, however cheap, comes after the best published one."""
+    if entry.sizing is None:
+        return []
+    best, fleets = entry.best, entry.sizing.fleets
+    if best and fleets[0].at != best.at:
+        fleets = [best, *(fleet for fleet in fleets if fleet.at != best.at)]
+    return [_option(entry.sizing, fleet) for fleet in fleets]
+
+
+def _not_met(entry: Entry) -> list[str]:
+    if entry.sizing is None:
+        return []
+    serving = {fleet.curve.id for fleet in entry.sizing.fleets}
+    return [curve_id for curve_id in entry.sizing.selection.positions if curve_id not in serving]
+
+
+def _notes(entry: Entry) -> list[str]:
+    if entry.sizing and entry.best:
+        return [portfolio_wording.basis(entry.sizing), *plan_wording.cautions(entry.sizing)]
+    return [portfolio_wording.why_unserved(entry)]
+
+
+def _option(sizing: Sizing, fleet: Fleet) -> dict[str, Any]:
+    head = fleet.curve.head
+    figures = (
+        *(fleet.rank, head.curve_id, fleet.curve.label, head.organization, head.status, head.availability),
+        *(fleet.systems, fleet.at_most, fleet.accelerators, fleet.power_kw, fleet.hourly_cost, fleet.monthly_cost),
+        *(fleet.break_even, None if fleet.break_even is None else fleet.per, fleet.concurrency, fleet.system_tps),
+        *cost_figures(sizing.rates, head.curve_id, fleet.system_hourly_cost, fleet.system_tps),
+        *(fleet.would_rank, sizing.unranked(fleet)),
+    )
+    return dict(zip(_OPTION_COLUMNS, figures, strict=True))
+
+
+def _totals(totals: Totals) -> dict[str, Any]:
+    """A total is null if any of its fleets lacks the figure."""
+    accelerators = totals.sum("accelerators").value
+    return {
+        "applications": len(totals.fleets),
+        "systems": totals.systems,
+        "at_most": totals.at_most,
+        "accelerators": None if accelerators is None else int(accelerators),
+        "power_kw": totals.sum("power_kw").value or None,
+        "hourly_cost": totals.hourly_cost,
+        "monthly_cost": totals.monthly_cost,
+    }

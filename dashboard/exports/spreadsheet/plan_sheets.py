@@ -1,0 +1,203 @@
+"""The plan as sheets with live formulas, so that a new quote or demand can be typed into the workbook."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from string import ascii_uppercase
+from typing import Any
+
+from dashboard.analysis.curves import Curve
+from dashboard.analysis.plan import portfolio_wording
+from dashboard.analysis.plan import wording as plan_wording
+from dashboard.analysis.plan.fleet import FLOAT_SLACK, Fleet
+from dashboard.analysis.plan.portfolio import Entry, Portfolio, Totals
+from dashboard.analysis.plan.sizing import Sizing
+from dashboard.analysis.query.rates import HOURS_PER_MONTH, HOURS_PER_YEAR, Rates
+from dashboard.analysis.ranking import wording
+from dashboard.exports.citation import standing
+from dashboard.exports.document.plan_report import plan_sources
+from dashboard.exports.notices import Notices
+from dashboard.exports.spreadsheet.cells import Column, Formula, Sheet
+from dashboard.exports.spreadsheet.plan_columns import OPTION_COLUMNS, PLAN_COLUMNS, PRICE_COLUMNS
+from dashboard.results.models import model_name
+
+PLAN, OPTIONS, PRICES = "Plan", "Plan options", "Prices"
+_HOW_TO_USE = (
+    f"Type quotes into the shaded cells of {PRICES}, and demands into those of {PLAN}: fleets, costs, break-even "
+    f"prices and each best system follow. Limits and text are as exported. {OPTIONS} has a row for each measured point "
+    "that a price or demand could make the best; of equal fleets, the upper row wins. An empty price is never free."
+)
+_NO_ACCELERATORS = 1e12  # ranks a fleet after all those that have a count
+_MOST_CURVES, _FEWEST_PER_APPLICATION = 1500, 5
+
+_FIGURES = ("systems", "accelerators", "power_kw", "hourly_cost", "monthly_cost")
+
+
+@dataclass(frozen=True)
+class _Place:
+    """A row, or rows, of a sheet. `place["price"]` is that column's address in a formula."""
+
+    sheet: str
+    columns: Sequence[Column]
+    first: int
+    last: int | None = None
+
+    def __getitem__(self, key: str) -> str:
+        column = ascii_uppercase[[column.key for column in self.columns].index(key)]
+        cells = f"${column}${self.first}" + (f":${column}${self.last}" if self.last else "")
+        return f"'{self.sheet}'!{cells}" if self.sheet else cells
+
+
+def plan_sheets(entries: Sequence[Entry], beside: Sequence[Entry], rates: Rates) -> list[Sheet]:
+    """Those `beside` follow the total, and are no part of it."""
+    most = max(_FEWEST_PER_APPLICATION, _MOST_CURVES // (len(entries) + len(beside)))
+    price_rows: dict[Curve, int] = {}
+    plan: list[Mapping[str, Any]] = []
+    options: list[Mapping[str, Any]] = []
+    for entry in (*entries, None, *beside):
+        if entry is None:
+            plan.append(_total_row([fleet for one in entries if (fleet := one.best)], len(entries)))
+            continue
+        sizing, fleets = entry.sizing, _candidates(entry.sizing, most) if entry.sizing else []
+        contending = sum(contends for _, contends in fleets)
+        block = _Place(OPTIONS, OPTION_COLUMNS, len(options) + 2, len(options) + 1 + contending)
+        application = _Place(PLAN, PLAN_COLUMNS, len(plan) + 2)
+        for fleet, contends in fleets:
+            assert sizing
+            price = _Place(PRICES, PRICE_COLUMNS, price_rows.setdefault(fleet.curve, len(price_rows) + 2))
+            here = _Place("", OPTION_COLUMNS, len(options) + 2)
+            row = _option_row(sizing, fleet, here, application, price) | {"name": entry.name}
+            options.append(row if contends else row | {"outlay": None})
+        plan.append(_plan_row(entry, replace(application, sheet=""), block, [f for f, contends in fleets if contends]))
+    prices = [_price_row(curve, rates, row) for curve, row in price_rows.items()]
+    return [
+        Sheet.of(name, [c._replace(header=c.header.format(currency=rates.currency)) for c in columns], rows, frozen)
+        for name, columns, rows, frozen in (
+            (PLAN, PLAN_COLUMNS, plan, 1),
+            (PRICES, PRICE_COLUMNS, prices, 1),
+            (OPTIONS, OPTION_COLUMNS, options, 2),
+        )
+    ]
+
+
+def plan_notes(plan: Portfolio | None, notices: Notices) -> list[tuple[str, str]]:
+    """Rows for a sheet of notes."""
+    results = [portfolio_wording.summary(plan), *portfolio_wording.overview(plan)] if plan else []
+    return [
+        *(("Plan, as exported", text) for text in results),
+        ("Plan: how to use it", _HOW_TO_USE),
+        ("Plan: assumptions", f"{plan_wording.ASSUMPTIONS} {notices.derived}"),
+        *(("Plan: sources", text) for text in (plan_sources(plan, notices, _FEWEST_PER_APPLICATION) if plan else ())),
+    ]
+
+
+def _candidates(sizing: Sizing, most: int) -> list[tuple[Fleet, bool]]:
+    """Each with whether it may be the best: own curves may not, and come last."""
+    guests = int(sizing.selection.own.sum())
+    found = [fleet for place in range(min(sizing.count, most + guests)) for fleet in sizing.alternatives(place)]
+    return sorted(
+        ((fleet, sizing.contends(fleet)) for fleet in found if not sizing.is_apart(fleet)), key=lambda pair: not pair[1]
+    )
+
+
+def _price_row(curve: Curve, rates: Rates, row: int) -> dict[str, Any]:
+    at, quote = _Place("", PRICE_COLUMNS, row), rates.quotes.get(curve.id)
+    price, per, years = at["price"], at["per"], at["years"]
+    usable = f'AND(N({price})>0,OR({per}="system-hour",{per}="accelerator-hour",AND({per}="purchase",N({years})>0)))'
+    parts = {
+        "per_system": f'IF({per}="purchase",{price}/({years}*{HOURS_PER_YEAR}),IF({per}="system-hour",{price},0))',
+        "per_accelerator": f'IF({per}="accelerator-hour",{price},0)',
+        "per_kw": f'IF({per}="purchase",MAX(0,N({at["electricity"]})),0)',
+    }
+    shared = Formula(_Place("", PRICE_COLUMNS, 2)["utilization"], rates.utilization)
+    return {
+        "label": wording.named(curve),
+        "model": model_name(curve.head.model),
+        "curve_id": curve.id,
+        "currency": rates.currency,
+        "utilization": rates.utilization if row == 2 else shared,
+        **(quote._asdict() if quote else {"per": "system-hour"}),
+        **{key: Formula(f'IF({usable},{text},"")', quote and getattr(quote.rate, key)) for key, text in parts.items()},
+    }
+
+
+def _option_row(sizing: Sizing, fleet: Fleet, at: _Place, need: _Place, price: _Place) -> dict[str, Any]:
+    point, systems, used, kw, each = sizing.point(fleet), at["systems"], at["used"], at["kw"], at["each"]
+    by_users = f"N({need['users']})*{need['requests_per_user']}/{at['concurrency']}"
+    load = f"MAX({by_users},N({need['tokens_per_s']})/{at['system_tps']})*(1+N({need['headroom']})/100)"
+    per_system, per_accelerator, per_kw = price["per_system"], price["per_accelerator"], price["per_kw"]
+    unknown = f'OR({per_system}="",AND(N({per_accelerator})>0,N({used})=0),AND(N({per_kw})>0,N({kw})=0))'
+    accelerators = f"IF(N({used})>0,{at['accelerators']},{_NO_ACCELERATORS:.0f}+{systems})"
+    by_cost = f'IF({each}="","",ROUND({at["hourly_cost"]},9))'
+    uncosted = fleet.accelerators or _NO_ACCELERATORS + fleet.systems
+    formulas: dict[str, tuple[str, str | float | None]] = {
+        "systems": (f"MAX(1,ROUNDUP({load}*(1-{FLOAT_SLACK:G}),0))+N({need['spares']})", fleet.systems),
+        "bound": (f'IF({systems}-N({need["spares"]})>1,"at most","")', "at most" * fleet.at_most),
+        "accelerators": (f'IF(ISNUMBER({used}),{systems}*{used},"")', fleet.accelerators),
+        "power_kw": (f'IF(ISNUMBER({kw}),{systems}*{kw},"")', fleet.power_kw),
+        "each": (
+            f'IF({unknown},"",{per_system}+{per_accelerator}*N({used})+{per_kw}*N({kw}))',
+            fleet.system_hourly_cost,
+        ),
+        "hourly_cost": (f'IF({each}="","",{systems}*{each})', fleet.hourly_cost),
+        "monthly_cost": (f'IF({each}="","",{at["hourly_cost"]}*{HOURS_PER_MONTH})', fleet.monthly_cost),
+        "per_million": (
+            f'IF({each}="","",{each}/({at["system_tps"]}*3600*{price["utilization"]})*1000000)',
+            sizing.rates.per_million_tokens(fleet.system_hourly_cost, fleet.system_tps),
+        ),
+        "outlay": (
+            f"IF({need['priced']}>0,{by_cost},{accelerators})",
+            fleet.hourly_cost if sizing.by_cost else uncosted,
+        ),
+        "per": (f'IF({per_system}="","system-hour",{price["per"]})', fleet.per),
+        "break_even": (_break_even(at, need, price), fleet.break_even),
+    }
+    if not sizing.ends_early(fleet):
+        del formulas["bound"]
+    return {key: Formula(*formula) for key, formula in formulas.items()} | {
+        "label": wording.named(fleet.curve),
+        "concurrency": fleet.concurrency,
+        "system_tps": fleet.system_tps,
+        "used": point.accelerators_used,
+        "kw": point.power_kw,
+        "standing": standing(fleet.curve),
+        "curve_id": fleet.curve.id,
+    }
+
+
+def _break_even(at: _Place, need: _Place, price: _Place) -> str:
+    share, per, per_kw = f"{need['hourly_cost']}/{at['systems']}", at["per"], price["per_kw"]
+    bought = f"MAX(0,({share}-{per_kw}*N({at['kw']}))*{price['years']}*{HOURS_PER_YEAR})"
+    by_unit = f'IF({per}="purchase",{bought},IF({per}="accelerator-hour",{share}/{at["used"]},{share}))'
+    lacking = f'AND({per}<>"system-hour",{at["each"]}="")'
+    return f'IF(OR({need["priced"]}=0,{at["label"]}={need["best"]},{lacking}),"",{by_unit})'
+
+
+def _plan_row(entry: Entry, at: _Place, options: _Place, fleets: Sequence[Fleet]) -> dict[str, Any]:
+    query, sizing, best = entry.query, entry.sizing, entry.best
+    inputs = ("users", "tokens_per_s", "requests_per_user", "headroom", "spares")
+    row: dict[str, Any] = {
+        key: getattr(query, key) for key in (*inputs, "max_ttft", "ttft_percentile", "min_interactivity")
+    }
+    row |= {"name": entry.name, "model": model_name(query.model or "")}
+    if not (sizing and best):
+        return row | {"best": "not served", "priced": 0, "notes": portfolio_wording.why_unserved(entry)}
+    chosen = {"best": ("label", wording.named(best.curve)), "bound": ("bound", "at most" * best.at_most)}
+    results = chosen | {key: (key, getattr(best, key)) for key in _FIGURES}
+    row |= {key: Formula(f"INDEX({options[of]},{at['row']})", value) for key, (of, value) in results.items()}
+    row["bound"] = row["bound"]._replace(text=f"T({row['bound'].text})")
+    return row | {
+        "priced": Formula(f"COUNT({options['each']})", sum(bool(fleet.hourly_cost) for fleet in fleets)),
+        "row": Formula(f"MATCH(MIN({options['outlay']}),{options['outlay']},0)", 1),
+        "notes": " ".join([portfolio_wording.basis(sizing), *plan_wording.cautions(sizing)]),
+    }
+
+
+def _total_row(fleets: Sequence[Fleet], count: int) -> dict[str, Any]:
+    """A total is left empty unless every served application has the figure."""
+    above, totals = _Place("", PLAN_COLUMNS, 2, count + 1), Totals(fleets)
+    row: dict[str, Any] = {
+        key: Formula(f'IF(COUNT({above[key]})=COUNT({above["systems"]}),SUM({above[key]}),"")', totals.sum(key).value)
+        for key in _FIGURES
+    }
+    bound = Formula(f'IF(COUNTIF({above["bound"]},"at most")>0,"at most","")', "at most" * totals.at_most)
+    return row | {"name": "Total", "bound": bound, "notes": "Empty where a served application lacks the figure."}

@@ -1,0 +1,44 @@
+"""The form that a vendor fills in, a row per operating point. Filled in, it can be loaded as a curve."""
+
+from dashboard.analysis.ranking import wording
+from dashboard.exports.document.clauses import deciding_gaps
+from dashboard.exports.job import Job
+from dashboard.exports.spreadsheet.cells import HUNDREDTHS, WHOLE, Column, Sheet
+from dashboard.exports.spreadsheet.sheets import named_columns
+from dashboard.results.metrics import concurrency_unit
+
+RESPONSE = "Vendor response"
+_POINTS_OF_A_RESULT = 7  # the fewest that the benchmark's rules accept
+_PROMPTS = {
+    "system": "Your name for the configuration. Describe it on its first row only.",
+    "concurrency": "The fixed load of the run: requests in flight, or conversations on an agentic run.",
+    "system_tps": "Output tokens per second of one whole system, measured at this load.",
+    "interactivity": "As the clause on capacity defines it, in the Notes sheet.",
+    "accelerators_used": "How many accelerators served this point. Give it on every row.",
+    "power_kw": "Provisioned (rated) power of the nodes that served this point.",
+    "available_by": "For a Preview system, as YYYY-MM-DD.",
+    "source_kind": "mlperf if the MLPerf Endpoints client measured it, else other. Only the first can be ranked.",
+    "result_id": "As published by MLCommons, if it has been.",
+}
+
+
+def response_sheet(job: Job) -> Sheet:
+    query, unit = job.query, concurrency_unit(job.answer.selection.workload)
+    asked = [f"Your highest measured load with {wording.requirement(query)}"]
+    asked += (f"If you offer {one.label}: between {low:,} and {high:,} {unit}" for one, low, high in deciding_gaps(job))
+    asked += ["Another measured point of the same system (optional)"] * (_POINTS_OF_A_RESULT - 1)
+    columns = [
+        Column("asked", "Operating point", 52, wraps=True),
+        *named_columns("model", "organization", "system", "concurrency", "system_tps", "interactivity"),
+        *named_columns(f"ttft_p{query.ttft_percentile}_ms", "accelerator", "accelerators_used", "power_kw"),
+        *named_columns("precision", "software", "division", "availability", "available_by"),
+        *named_columns("source_kind", "status", "result_id"),
+        Column("offered", "Systems offered", 12, WHOLE, prompt="With any spares."),
+        Column("price", "Price offered", 14, HUNDREDTHS),
+        Column(
+            "terms", "Price terms", 30, prompt="The currency, and whether per system-hour, accelerator-hour or system."
+        ),
+    ]
+    columns = [column._replace(prompt=_PROMPTS.get(column.key, column.prompt)) for column in columns]
+    rows = ({"asked": text, "model": job.answer.model_name} for text in asked)
+    return Sheet.of(RESPONSE, columns, rows, frozen=1)

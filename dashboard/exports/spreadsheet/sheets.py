@@ -1,0 +1,212 @@
+"""An answer as sheets of typed cells, for the workbook and the CSV. The readers take these headers back."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from dashboard.analysis.curves import Curve
+from dashboard.analysis.ranking import wording
+from dashboard.analysis.ranking.costs import quote_text
+from dashboard.analysis.ranking.reading import Reading
+from dashboard.analysis.ranking.shortlist import shortlist_rows
+from dashboard.exports.citation import FICTIONAL, benchmark, is_fictional, is_mlperf
+from dashboard.exports.document.clauses import HOW_TO_RESPOND, clauses
+from dashboard.exports.document.report import cautions, method, reproduction
+from dashboard.exports.document.requirement import filters, omissions
+from dashboard.exports.job import Job
+from dashboard.exports.spreadsheet.cells import HUNDREDTHS, SMALL, TENTHS, WHOLE, Cell, Column, Sheet
+from dashboard.exports.spreadsheet.plan_sheets import plan_notes
+from dashboard.results.metrics import INTERACTIVITY, THROUGHPUT, basis_text
+from dashboard.results.models import model_name
+from dashboard.results.point import AVAILABILITIES, DIVISIONS, PERCENTILES, STATUSES
+from dashboard.results.text import to_csv
+
+_COLUMNS = {
+    column.key: column
+    for column in (
+        Column("rank", "Rank", 7),
+        Column("label", "Curve", 36, wraps=True),
+        Column("meets", "Meets limits", 9),
+        Column("is_reading", "Is the reading", 9),
+        Column("status", "Review status", 12, choices=STATUSES),
+        Column("system_tps", THROUGHPUT.title, 13, WHOLE),
+        Column("at_least", "At least (curve ends here)", 11),
+        Column("concurrency", "Concurrency", 14, WHOLE),
+        Column("interactivity", INTERACTIVITY.title, 14, TENTHS),
+        *(Column(f"ttft_p{p}_ms", f"TTFT P{p} (ms)", 11, TENTHS) for p in PERCENTILES),
+        *(Column(f"tpot_p{p}_ms", f"TPOT P{p} (ms)", 11, HUNDREDTHS) for p in PERCENTILES),
+        Column("accelerators_used", "Accelerators used", 14, WHOLE),
+        Column("power_kw", "Power (kW)", 10, HUNDREDTHS),
+        Column("power_estimated", "Power estimated", 12),
+        Column("notes", "Notes", 70, wraps=True),
+        Column("next_system_tps", "Next step gives (tokens/s)", 13, WHOLE),
+        Column("next_max_ttft", "Next step needs limit (ms)", 13, WHOLE),
+        Column("next_min_interactivity", "Next step needs floor (tokens/s per user)", 16, TENTHS),
+        Column("organization", "Submitter", 18),
+        Column("system", "System", 52),
+        Column("model", "Model", 22),
+        Column("accelerator", "Accelerator", 24),
+        Column("accelerators", "Accelerators", 14, WHOLE),
+        Column("precision", "Precision", 14),
+        Column("framework", "Framework", 20),
+        Column("software", "Software", 30),
+        Column("configuration", "Configuration", 30),
+        Column("caveat", "Caveat", 24),
+        Column("offline", "Offline", 10),
+        Column("division", "Division", 14, choices=DIVISIONS),
+        Column("availability", "Availability", 13, choices=AVAILABILITIES),
+        Column("available_by", "Available by", 12),
+        Column("round", "Round", 8),
+        Column("workload", "Workload", 12),
+        Column("dataset", "Dataset", 32),
+        Column("interactivity_basis", "Interactivity basis", 32),
+        Column("benchmark", "Benchmark", 28),
+        Column("source_kind", "Source kind", 9, choices=("mlperf", "other")),
+        Column("curve_id", "Curve ID", 58),
+        Column("result_id", "Result ID", 58),
+        Column("status_basis", "Basis of status", 40),
+        Column("source_url", "Retrieved from", 44),
+        Column("retrieved", "Retrieved on", 12),
+        Column("obtained", "How obtained", 44),
+        Column("requirement", "Requirement", 66),
+    )
+}
+NOTE_COLUMNS = (Column("topic", "Topic", 32), Column("note", "Note", 130, wraps=True))
+_DESCRIPTION = tuple(_COLUMNS)[tuple(_COLUMNS).index("organization") : -1]
+
+
+def shortlist_sheet(job: Job) -> Sheet:
+    answer, requirement = job.whole, wording.requirement(job.query)
+    columns = [
+        *named_columns("rank", "label", "status", "meets"),
+        *_measures(job, _cost_columns(job)),
+        *named_columns("at_least", "notes", "next_system_tps", "next_max_ttft", "next_min_interactivity"),
+        *named_columns(*_DESCRIPTION, "requirement"),
+    ]
+    rows = (
+        _in_words(row, reading.curve) | {"quote": _quote(job, reading), "requirement": requirement}
+        for row, reading in zip(shortlist_rows(answer), answer.readings, strict=True)
+    )
+    return Sheet.of("Shortlist", columns, rows, frozen=2)
+
+
+def to_csv_file(sheet: Sheet) -> bytes:
+    # Excel reads a file as UTF-8 only if it starts with the mark.
+    return to_csv([column.header for column in sheet.columns], sheet.rows).encode("utf-8-sig")
+
+
+def points_sheet(job: Job) -> Sheet:
+    """Every point of every curve, in the shortlist's order."""
+    columns = [
+        *named_columns("label", "status", "meets", "is_reading"),
+        *_measures(job),
+        *named_columns(*(f"tpot_p{percentile}_ms" for percentile in PERCENTILES), *_DESCRIPTION),
+    ]
+    return Sheet.of("Points", columns, (row for one in job.whole.readings for row in _point_rows(one)), frozen=1)
+
+
+def requirement_sheet(job: Job) -> Sheet:
+    query, answer = job.query, job.answer
+    findings = [
+        ("Answer", f"{wording.headline(answer)} {wording.tally(answer)}".strip()),
+        *(("Caution", text) for text in (*cautions(job), *omissions(job))),
+    ]
+    view = [("Ranked by", answer.metric.title), *filters(job), ("This view", reproduction(job))]
+    rows: list[tuple[str, Cell]] = [
+        ("Title", job.title),
+        ("Prepared by", query.prepared_by),
+        ("Date", job.date.isoformat()),
+        ("Based on", FICTIONAL if job.fictional else job.benchmark),
+        ("Confidential", job.confidential),
+        *(() if job.is_request else findings),
+        ("Model", answer.model_name),
+        ("Workload", answer.selection.workload),
+        (f"Longest time to first token, P{query.ttft_percentile} (ms)", query.max_ttft or "no limit"),
+        ("Lowest speed (tokens/s per user)", query.min_interactivity or "no limit"),
+        ("Demand (users at the same moment)", query.users),
+        ("Requests in flight per user", query.users and query.requests_per_user),
+        ("Demand (output tokens/s)", query.tokens_per_s),
+        ("Headroom (%)", query.headroom or None),
+        ("Spare systems", query.spares or None),
+        ("Purchase by", query.purchase_by.isoformat() if query.purchase_by else None),
+        ("Acceptance margin (% of throughput)", query.margin),
+        *(() if job.is_request else view),
+    ]
+    columns = (Column("item", "Item", 38), Column("value", "Value", 100, wraps=True))
+    return Sheet("Requirement", columns, [row for row in rows if row[1] is not None])
+
+
+def notes_sheet(job: Job) -> Sheet:
+    curves = job.curves
+    more = len(job.whole.selection.shown) > len(curves)
+    sources = job.footnote(curves) if curves else []
+    rows = [
+        *((paragraph.lead.rstrip("."), paragraph.text) for paragraph in method(job)),
+        (
+            "Cells",
+            "Figures are unrounded. An empty cell means not reported. Power is provisioned (rated), not measured.",
+        ),
+        *(plan_notes(job.portfolio, job.notices) if job.sizing or job.portfolio else ()),
+        *(("Sources", text) for text in sources),
+        *[("Sources", "The other curves' IDs, status and sources are in their rows of the Shortlist sheet.")] * more,
+    ]
+    return Sheet("Notes", NOTE_COLUMNS, [*rows, *_clause_rows(job)])
+
+
+def request_notes_sheet(job: Job) -> Sheet:
+    return Sheet("Notes", NOTE_COLUMNS, [*_clause_rows(job), ("Notice", job.notices.trademark)])
+
+
+def _clause_rows(job: Job) -> list[tuple[str, str]]:
+    numbered = ((f"Clause {number}: {one.lead.rstrip('.')}", one.text) for number, one in enumerate(clauses(job), 1))
+    return [*numbered, ("Vendor response", HOW_TO_RESPOND)]
+
+
+def named_columns(*keys: str) -> list[Column]:
+    return [_COLUMNS[key] for key in keys]
+
+
+def _cost_columns(job: Job) -> list[Column]:
+    currency = job.whole.rates.currency
+    return [
+        Column("system_hourly_cost", f"Hourly cost used ({currency})", 12, HUNDREDTHS),
+        Column("cost_per_million_output_tokens", f"Cost per million output tokens ({currency})", 14, SMALL),
+        Column("quote", "Price used", 30, wraps=True),
+        Column("utilization", "Utilisation (share of paid hours)", 12, HUNDREDTHS),
+    ] * (job.query.rank_by == "dollar")
+
+
+def _quote(job: Job, reading: Reading) -> str | None:
+    rates = job.whole.rates
+    quote = rates.quotes.get(reading.curve.id)
+    return quote_text(quote, rates.currency) if quote else None
+
+
+def _measures(job: Job, costs: Sequence[Column] = ()) -> list[Column]:
+    """The ranked metric first, and the buyer's percentile before the others."""
+    answer, query = job.whole, job.query
+    ranked = Column("value", f"Ranked by: {answer.metric.unit}{', derived' * answer.metric.derived}", 17, WHOLE)
+    percentiles = sorted(PERCENTILES, key=lambda percentile: percentile != query.ttft_percentile)
+    return [
+        *[ranked] * (query.rank_by != "system"),
+        *costs,
+        *named_columns("system_tps", "concurrency", "interactivity", *(f"ttft_p{p}_ms" for p in percentiles)),
+        *named_columns("accelerators_used", "power_kw", "power_estimated"),
+    ]
+
+
+def _point_rows(reading: Reading) -> Iterable[dict[str, Any]]:
+    curve, chosen = reading.curve, reading.point
+    for point, value, meets in zip(curve.points, reading.values, reading.qualifying, strict=True):
+        verdict = {"label": wording.named(curve), "value": value, "meets": meets, "is_reading": point is chosen}
+        yield _in_words(point._asdict() | verdict, curve)
+
+
+def _in_words(row: dict[str, Any], curve: Curve) -> dict[str, Any]:
+    basis = row["interactivity_basis"]
+    return row | {
+        "model": model_name(row["model"]),
+        "interactivity_basis": basis and basis_text(basis),
+        "benchmark": benchmark([curve]),
+        "source_kind": "mlperf" if is_mlperf(curve) else "other",
+        "status": "fictional" if is_fictional(curve) else row["status"],
+    }

@@ -1,0 +1,147 @@
+"""The sheets as an Excel workbook, with charts that Excel draws from their cells."""
+
+import io
+import math
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import xlsxwriter
+
+from dashboard.charts.style import style_of
+from dashboard.exports.job import Job
+from dashboard.exports.spreadsheet import sheets
+from dashboard.exports.spreadsheet.cells import WHOLE, Cell, Column, Formula, Sheet
+from dashboard.exports.spreadsheet.plan_sheets import plan_sheets
+from dashboard.exports.spreadsheet.response import RESPONSE, response_sheet
+from dashboard.results.metrics import INTERACTIVITY
+
+SHEETS: tuple[Callable[[Job], Sheet], ...] = (
+    sheets.requirement_sheet,
+    sheets.shortlist_sheet,
+    sheets.points_sheet,
+    sheets.notes_sheet,
+    response_sheet,
+)
+_REQUEST = (sheets.requirement_sheet, sheets.request_notes_sheet, response_sheet)
+_FILTERED = ("Shortlist", "Points")
+_HEADER = {"bold": True, "text_wrap": True, "valign": "top", "bg_color": "#16191e", "font_color": "#ffffff"}
+_LINE_HEIGHT, _INDENT_WIDTH = 15, 3
+_LEGIBLE_PAGE_WIDTH = 200  # characters
+_PAPER = {"a4": 9, "letter": 1}
+_MARKERS = ("circle", "square", "triangle", "diamond")
+
+
+def to_xlsx(job: Job) -> bytes:
+    out = io.BytesIO()
+    with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
+        book.set_properties({"title": job.title, "author": job.query.prepared_by or ""})
+        written = {sheet.name: sheet for sheet in (build(job) for build in (_REQUEST if job.is_request else SHEETS))}
+        plan = plan_sheets(*job.plan_entries, job.shown.rates) if job.sizing or job.portfolio else []
+        for sheet in (*written.values(), *plan):
+            _write(book, sheet).set_paper(_PAPER[job.query.paper])
+        if "Points" in written and (chart := _points_chart(book, job, written["Points"])):
+            book.get_worksheet_by_name("Requirement").insert_chart(len(written["Requirement"].rows) + 2, 0, chart)
+    return out.getvalue()
+
+
+def workbook_of(content: Iterable[Sheet], title: str = "", paper: str = "a4") -> bytes:
+    out = io.BytesIO()
+    with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
+        book.set_properties({"title": title})
+        for sheet in content:
+            _write(book, sheet).set_paper(_PAPER[paper])
+    return out.getvalue()
+
+
+def _write(book: Any, sheet: Sheet) -> Any:
+    page = book.add_worksheet(sheet.name)
+    to_fill = sheet.name == RESPONSE
+    looks = [book.add_format(_look(column, to_fill)) for column in sheet.columns]
+    for place, column in enumerate(sheet.columns):
+        page.set_column(place, place, column.width + _INDENT_WIDTH)
+        page.write_string(0, place, column.header, book.add_format(_look(column, to_fill) | _HEADER))
+        if (column.choices or column.prompt) and (to_fill or column.input) and sheet.rows:
+            allowed = {"validate": "list", "source": list(column.choices)} if column.choices else {"validate": "any"}
+            page.data_validation(1, place, len(sheet.rows), place, allowed | {"input_message": column.prompt})
+    page.set_row(0, _LINE_HEIGHT * max(_lines(column.header, column.width - 1) for column in sheet.columns) + 3)
+    wrapping = [(place, column.width) for place, column in enumerate(sheet.columns) if column.wraps]
+    for number, row in enumerate(sheet.rows, 1):
+        for place, cell in enumerate(row):
+            if cell is not None or to_fill or sheet.columns[place].input:
+                _write_cell(page, number, place, cell, looks[place])
+        if (lines := max((_lines(row[place], width) for place, width in wrapping), default=1)) > 1:
+            page.set_row(number, _LINE_HEIGHT * lines)
+    page.freeze_panes(1, sheet.frozen)
+    page.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})  # round "1.0" is a name
+    page.set_landscape()
+    page.repeat_rows(0)
+    page.set_footer("&L&A&RPage &P of &N")
+    printed = sheet.columns
+    if sheet.name in _FILTERED:
+        page.autofilter(0, 0, len(sheet.rows), len(sheet.columns) - 1)
+        # Paper has room for the figures; the descriptions after them are for the screen.
+        printed = sheet.columns[: sheet.place("organization")]
+        page.print_area(0, 0, len(sheet.rows), len(printed) - 1)
+    across = math.ceil(sum(column.width + _INDENT_WIDTH for column in printed) / _LEGIBLE_PAGE_WIDTH)
+    if across > 1 and sheet.frozen:
+        page.repeat_columns(0, sheet.frozen - 1)
+    page.fit_to_pages(across, 1 if sheet.name == "Requirement" else 0)
+    return page
+
+
+def _look(column: Column, to_fill: bool) -> dict[str, Any]:
+    # The indent keeps text clear of a figure in the column before.
+    look: dict[str, Any] = {"valign": "top", "text_wrap": column.wraps, "align": "left", "indent": 1}
+    look |= {"num_format": column.number, "align": "right"} if column.number else {}
+    look |= {"bg_color": "#fdf4e1"} if column.input else {}
+    return look | ({"border": 1, "border_color": "#c9ced6"} if to_fill or column.input else {})
+
+
+def _write_cell(page: Any, row: int, place: int, cell: Cell, look: Any) -> None:
+    if cell is None:
+        page.write_blank(row, place, None, look)
+    elif isinstance(cell, Formula):
+        page.write_formula(row, place, f"={cell.text}", look, "" if cell.value is None else cell.value)
+    elif not isinstance(cell, str):
+        page.write_number(row, place, cell, look)
+    elif cell.startswith("<r>") and cell.endswith("</r>"):
+        # XlsxWriter would take this for its own markup, but escapes it when it comes in pieces.
+        page.write_rich_string(row, place, cell[0], cell[1], cell[2:], look)
+    else:
+        page.write_string(row, place, cell, look)
+
+
+def _lines(cell: Cell, width: float) -> int:
+    return math.ceil(len(str((cell.value if isinstance(cell, Formula) else cell) or " ")) / (0.95 * width))
+
+
+def _points_chart(book: Any, job: Job, points: Sheet) -> Any:
+    """Markers only: a line between them would suggest figures that nobody measured."""
+    answer, first_rows, row = job.answer, {}, 1
+    for reading in job.whole.readings:
+        first_rows[reading.curve.id] = row
+        row += len(reading.curve.points)
+    drawn = [one.curve for one in job.listed if one.curve.fastest and any(one.values)]
+    if not drawn:
+        return None
+    x, y = points.place("interactivity"), points.place("system_tps" if job.query.rank_by == "system" else "value")
+    chart = book.add_chart({"type": "scatter"})
+    for curve in drawn:
+        first, colour = first_rows[curve.id], style_of(curve).colour
+        last = first + len(curve.steps) - 1
+        shape = _MARKERS[curve.place % len(_MARKERS)]
+        chart.add_series(
+            {
+                "name": [points.name, first, points.place("label")],
+                "categories": [points.name, first, x, last, x],
+                "values": [points.name, first, y, last, y],
+                "marker": {"type": shape, "size": 7, "fill": {"color": colour}, "border": {"color": colour}},
+            }
+        )
+    axis = {"num_format": WHOLE, "min": 0, "major_gridlines": {"visible": True, "line": {"color": "#e4e6ea"}}}
+    chart.set_title({"name": f"Measured points: {job.benchmark}", "name_font": {"size": 12}})
+    chart.set_x_axis(axis | {"name": INTERACTIVITY.title})
+    chart.set_y_axis(axis | {"name": answer.metric.title})
+    chart.set_legend({"position": "bottom"})
+    chart.set_size({"width": 1000, "height": 440 + 12 * len(drawn)})
+    return chart

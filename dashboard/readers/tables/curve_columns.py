@@ -1,0 +1,146 @@
+"""The columns that a table of curves may have, the words that their cells may hold, and the template."""
+
+import datetime
+import functools
+import re
+from collections.abc import Callable
+from typing import Any, Literal
+
+from dashboard.readers.documents import Unreadable
+from dashboard.readers.mlperf.system import availability, division
+from dashboard.readers.tables.reader import MILLISECONDS, Column
+from dashboard.results.metrics import END_TO_END, basis_text
+from dashboard.results.point import PERCENTILES
+from dashboard.results.text import listed, to_csv
+
+_RATE = dict.fromkeys(("tokens/s", "output tokens/s", "t/s", "tps"), 1.0)
+_USER_RATE = dict.fromkeys(("tokens/s per user", "tokens/user/s", "t/s/user", "tps/user", *_RATE), 1.0)
+_UNITS = {
+    "system_tps": _RATE,
+    "interactivity": _USER_RATE,
+    "duration_s": {"s": 1.0, "min": 60.0, "h": 3600.0},
+    **{name: {"kW": 1.0, "W": 1e-3, "MW": 1e3} for name in ("power_kw", "system_power_kw")},
+    **{f"{metric}_p{p}_ms": MILLISECONDS for metric in ("ttft", "tpot") for p in PERCENTILES},
+}
+_TIMES = {"ttft": ("ttft", "time to first token", "first token"), "tpot": ("tpot", "time per output token")}
+_ALIASES = {
+    "organization": ("submitter", "organisation", "vendor", "company"),
+    "system": ("system name",),
+    "model": ("model name", "model id"),
+    "concurrency": ("concurrent requests", "concurrent users", "max concurrency", "conversations", "users"),
+    "system_tps": ("system throughput", "output throughput", "output token throughput", "output tps", "throughput"),
+    "interactivity": ("tps per user", "tokens/s per user", "speed per user", "speed"),
+    "accelerators": ("accelerator count", "number of accelerators", "gpus", "gpu count"),
+    "accelerator": ("accelerator model", "gpu", "gpu model"),
+    "power_kw": ("power", "provisioned power"),
+    "input_tokens_mean": ("input tokens", "isl"),
+    "output_tokens_mean": ("output tokens", "osl"),
+    **{
+        f"{metric}_p{p}_ms": tuple(f"{name} {word}" for name in names for word in (f"p{p}", *["median"] * (p == 50)))
+        for metric, names in _TIMES.items()
+        for p in PERCENTILES
+    },
+}
+MEASURES = [name for name in _UNITS if name.startswith(("system_tps", "interactivity", "ttft", "tpot"))]
+# Only `import` and `refresh` say how far a result was reviewed.
+_PROVENANCE = ("status", "status_basis", "source_url", "retrieved", "obtained")
+IDENTITY = (
+    *("curve_id", "organization", "system", "model", "accelerator", "accelerators", "precision", "framework"),
+    *("dataset", "workload", "round"),
+)
+_KINDS: dict[type, Literal["whole", "number"]] = {int: "whole", float: "number"}
+_BASES = {
+    spelling.casefold(): basis
+    for basis in (END_TO_END, *(f"tpot_p{p}" for p in PERCENTILES))
+    for spelling in (basis, basis_text(basis))
+}
+YES_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+@functools.cache
+def columns() -> tuple[Column, ...]:
+    from dashboard.results.table import COLUMN_TYPES  # with pandas, which worker processes do without
+
+    return (
+        *(
+            Column(
+                name,
+                _KINDS.get(kind, "text"),
+                _ALIASES.get(name, ()),
+                required=name in ("concurrency", "system_tps"),
+                units=_UNITS.get(name, {}),
+                expendable=name not in ("concurrency", *MEASURES),
+                may_be_empty=True,
+            )
+            for name, kind in COLUMN_TYPES.items()
+            if name not in _PROVENANCE
+        ),
+        Column("meets", aliases=("meets limits", "meets requirement")),
+        Column("format_version", "whole", expendable=True),
+    )
+
+
+def template_csv() -> str:
+    header = (
+        "system",
+        "model",
+        "concurrency",
+        "system_tps",
+        "interactivity",
+        "ttft_p95_ms",
+        "accelerator",
+        "accelerators",
+    )
+    points = ((8, 1100, 150, 180), (64, 6200, 105, 320), (256, 14000, 60, 900))
+    return to_csv(header, (("Fictional example box", "Fable-70B", *point, "Unicorn U1", 8) for point in points))
+
+
+def _one_of(choices: dict[str, Any], described: str | None = None) -> Callable[[str], object]:
+    def read(text: str) -> Any:
+        key = re.sub(r"[ _]", "-", text.casefold())
+        for spelling, value in choices.items():
+            if key == re.sub(r"[ _]", "-", spelling):
+                return value
+        raise Unreadable(described or listed(choices, "or"))
+
+    return read
+
+
+def _availability(text: str) -> str:
+    if found := availability({"availability_status": re.split(r"\W", text)[0]}):
+        return found
+    raise Unreadable("Available, Preview or RDI")
+
+
+def _date(text: str) -> str:
+    text = re.sub(r"[ T]\d\d:.*", "", text)
+    if re.fullmatch(r"[45]\d{4}", text):  # a spreadsheet's count of days, from a cell that lost its format
+        return (datetime.date(1899, 12, 30) + datetime.timedelta(int(text))).isoformat()
+    readings = set()
+    for pattern in ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d %b %Y", "%d %B %Y", "%b %d, %Y"):
+        try:
+            readings.add(datetime.datetime.strptime(text, pattern).date().isoformat())
+        except ValueError:
+            continue
+    if len(readings) != 1:
+        raise Unreadable("a date with one reading, such as 2027-01-31")
+    return readings.pop()
+
+
+def _round(text: str) -> str:
+    """A spreadsheet saves round 1.0 as 1, or as 1,0."""
+    text = text.removeprefix("v").replace(",", ".")
+    return f"{text}.0" if text.isdigit() else text
+
+
+WORDS: dict[str, Callable[[str], object]] = {
+    "availability": _availability,
+    "available_by": _date,
+    "division": division,
+    "round": _round,
+    "workload": _one_of({"single-turn": "single-turn", "agentic": "agentic"}),
+    "offline": _one_of({"elected": "elected", "dedicated": "dedicated", "no": None}),
+    "source_kind": _one_of({"mlperf": "mlperf", "other": "other"}),
+    "power_estimated": _one_of(YES_NO, "true or false"),
+    "interactivity_basis": _one_of(_BASES | {basis_text(None): None}, "end-to-end or a basis such as tpot_p90"),
+}

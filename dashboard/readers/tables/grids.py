@@ -1,0 +1,105 @@
+"""A file's cells, before anything is known about its columns."""
+
+import csv
+import io
+import json
+import re
+import subprocess
+import sys
+import zipfile
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from dashboard.readers import limits
+from dashboard.readers.documents import Unreadable
+from dashboard.results.text import decode
+
+Cell = str | float | bool
+SEPARATORS = (",", "\t", ";", "|", " ")
+_WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_WORKBOOK_SECONDS = 30
+_ALIGNMENT = re.compile(r"\s{2,}")
+
+
+class Grid(NamedTuple):
+    sheet: str | None
+    rows: Iterable[list[Cell]]
+    separator: str | None = None
+
+
+def is_workbook(file: IO[bytes]) -> bool:
+    start = file.read(4)
+    if not start.startswith(b"PK"):
+        return start == _OLD_EXCEL
+    try:
+        return not _WORKBOOK_PARTS.isdisjoint(zipfile.ZipFile(file).namelist())
+    except (zipfile.BadZipFile, ValueError, OSError, NotImplementedError):
+        return False
+
+
+def grids(content: bytes) -> list[list[Grid]]:
+    """For each sheet, the ways in which it might be divided into cells."""
+    if len(content) > limits.MAX_TABLE_BYTES:
+        raise Unreadable(f"is larger than {limits.megabytes(limits.MAX_TABLE_BYTES)}, the limit for a table")
+    if content.startswith((b"PK\x03\x04", _OLD_EXCEL)):
+        return [[grid] for grid in _sheets(content)]
+    text = decode(content).replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if not text.strip():
+        raise Unreadable("the file is empty")
+    text = text.rstrip("\n ,;\t")
+    if text.count("\n") > limits.MAX_ROWS:
+        raise Unreadable(f"has more than {limits.MAX_ROWS:,} rows, the limit for a table")
+    return [[Grid(None, _Divided(text, separator), separator) for separator in SEPARATORS]]
+
+
+@dataclass(frozen=True)
+class _Divided:
+    """Rows on demand: all but one separator are given up after the first few."""
+
+    text: str
+    separator: str
+
+    def __iter__(self) -> Iterator[list[Cell]]:
+        lines = self.text.split("\n")
+        done = 0
+        while done < len(lines):
+            rest = (lines[index] + "\n" for index in range(done, len(lines)))
+            if self.separator == " " and _ALIGNMENT.search(lines[done].strip()):
+                yield [*_ALIGNMENT.split(lines[done].strip())]
+                done += 1
+                continue
+            reader = csv.reader(rest, delimiter=self.separator, skipinitialspace=True, strict=True)
+            try:
+                row: list[Cell] = [*next(reader)]
+                done += reader.line_num
+            except csv.Error:  # a stray quotation mark must not swallow the rows below it
+                row = [*self._loosely(lines[done])]
+                done += 1
+            yield row
+
+    def _loosely(self, line: str) -> list[str]:
+        if line.count('"') % 2 or len(line) > csv.field_size_limit():
+            return line.split(self.separator)
+        return next(csv.reader(io.StringIO(line), delimiter=self.separator, skipinitialspace=True))
+
+
+def _sheets(content: bytes) -> list[Grid]:
+    script = Path(__file__).with_name("workbook_process.py")
+    command = [sys.executable, "-P", str(script), str(limits.MAX_ROWS), str(limits.MAX_COLUMNS)]
+    too_large = f"{limits.MAX_ROWS:,} rows or {limits.MAX_COLUMNS} columns, the limit for a table"
+    try:
+        done = subprocess.run(command, input=content, capture_output=True, timeout=_WORKBOOK_SECONDS, check=True)
+    except subprocess.SubprocessError as error:
+        raise Unreadable(f"the workbook is damaged, or has cells beyond {too_large}") from error
+    if len(done.stdout) > limits.MAX_TABLE_BYTES:
+        raise Unreadable(f"holds more than {limits.megabytes(limits.MAX_TABLE_BYTES)} of cells, the limit for a table")
+    sheets = json.loads(done.stdout)
+    if sheets is None:
+        raise Unreadable("the workbook is protected by a password; save a copy without one")
+    for name, rows in sheets:
+        if rows is None:
+            raise Unreadable(f'sheet "{name}" has more than {too_large}')
+    return [Grid(name, rows) for name, rows in sheets]

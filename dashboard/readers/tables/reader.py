@@ -1,0 +1,278 @@
+"""The one reader for tables: CSV, TSV, pasted cells, .xlsx, .xls and .ods, however they were saved.
+
+columns = [Column("name", required=True), Column("wait_ms", "number", ("wait",), units=MILLISECONDS)]
+table = read_table(content, "applications.csv", columns)
+for row in table.rows:
+    row.number, row["name"], row["wait_ms"]
+table.problems
+"""
+
+import itertools
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from dashboard.readers import limits
+from dashboard.readers.documents import Unreadable
+from dashboard.readers.memo import forget
+from dashboard.readers.tables.figures import Figure, decimal_mark, figure
+from dashboard.readers.tables.grids import Cell, Grid, grids
+from dashboard.readers.tables.headers import Column, Heading, Matcher
+from dashboard.results.point import Problem
+from dashboard.results.text import from_cell, listed, printable, stated
+
+__all__ = ["MILLISECONDS", "Column", "NoHeader", "Row", "Table", "read_table", "read_tables"]
+
+MILLISECONDS = {"ms": 1.0, "s": 1000.0, "µs": 1e-3, "us": 1e-3, "ns": 1e-6}
+_HEADER_WITHIN_ROWS = 60
+_MAX_PROBLEMS = 50
+_NOTHING = {"–", "—", "not reported", "not stated", "#n/a"}
+_SUMMARY_ROW = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
+_RULE = re.compile(r"(```\w*|[-=:+─━ ]*)")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+_Line = tuple[int, list[Cell]]
+
+
+class NoHeader(Unreadable):
+    """No row names all the required columns. `found` are the columns that the closest row does name."""
+
+    def __init__(self, columns: Sequence[Column], found: Iterable[str]) -> None:
+        self.found = list(found)
+        missing = [column.name for column in columns if column.required and column.name not in self.found]
+        seen = f" (found {listed(self.found)})" if self.found else ""
+        wanted = listed(missing) if missing else listed((column.name for column in columns), "or")
+        super().__init__(f"no header row has the column{'s' * (len(missing) > 1)} {wanted}{seen}")
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int  # as a spreadsheet shows it
+    values: dict[str, Any]  # by column name: str, float, int, or None where empty or absent
+    units: dict[str, str]  # the key in `Column.units` that each figure was converted from, where one was stated
+
+    def __getitem__(self, name: str) -> Any:
+        return self.values[name]
+
+
+@dataclass
+class Table:
+    path: str
+    sheet: str | None = None
+    headers: dict[str, str] = field(default_factory=dict)  # the columns found, with their headers as written
+    rows: list[Row] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    left_out: list[Row] = field(default_factory=list)  # with their text columns only
+
+    def report(self, cause: str, row: int | None = None, column: str | None = None) -> None:
+        """Add a problem that names the file, sheet, row and column."""
+        place = [f'sheet "{self.sheet}"'] if self.sheet else []
+        place += [f"row {row}"] if row else []
+        place += [f'column "{self.headers.get(column, column)}"'] if column else []
+        if len(self.problems) < _MAX_PROBLEMS:
+            self.problems.append(Problem(self.path, f"{', '.join(place)}: {cause}" if place else cause))
+        elif len(self.problems) == _MAX_PROBLEMS:
+            self.problems.append(Problem(self.path, f"has more problems than these {_MAX_PROBLEMS}"))
+
+
+def read_table(content: bytes, name: str, columns: Sequence[Column], *, prefer: Sequence[str] = ()) -> Table:
+    """The rows of the first sheet that has any, trying those named in `prefer` first. Never raises on bad input."""
+    try:
+        tables = read_tables(content, name, columns)
+    except Unreadable as error:
+        return Table(name, problems=[Problem(name, str(error))])
+    finally:
+        forget()
+    order = {sheet.casefold(): place for place, sheet in enumerate(prefer)}
+    table = min(tables, key=lambda one: (not one.rows, order.get((one.sheet or "").casefold(), len(order))))
+    if not table.rows and not table.problems:
+        table.report("has a header but no rows")
+    return table
+
+
+def read_tables(content: bytes, name: str, columns: Sequence[Column]) -> list[Table]:
+    """A table for each sheet that has the required columns. Raises Unreadable, or NoHeader, if none has."""
+    matcher = Matcher(columns)
+    required = {column.name for column in columns if column.required}
+    headers = [
+        max((_find_header(grid, matcher, required) for grid in ways), key=lambda header: header.fit)
+        for ways in grids(content)
+    ]
+    if usable := [header for header in headers if header.fit[0]]:
+        return [_Reader(name, columns, header).read() for header in usable]
+    raise NoHeader(columns, max(headers, key=lambda header: header.fit).headings if headers else ())
+
+
+class _Header(NamedTuple):
+    grid: Grid
+    number: int
+    cells: list[Cell]
+    headings: dict[str, list[Heading]]
+    fit: tuple[bool, int]
+
+
+def _find_header(grid: Grid, matcher: Matcher, required: set[str]) -> _Header:
+    best = _Header(grid, 0, [], {}, (False, 0))
+    above: list[Cell] = []
+    for number, cells in enumerate(itertools.islice(grid.rows, _HEADER_WITHIN_ROWS), 1):
+        if len(cells) > limits.MAX_COLUMNS and any(cells[limits.MAX_COLUMNS :]):
+            if matcher.headings(cells[: limits.MAX_COLUMNS], []).keys() >= required and grid.separator != " ":
+                raise Unreadable(f"has more than {limits.MAX_COLUMNS} columns, the limit for a table")
+            continue
+        headings = matcher.headings(cells[: limits.MAX_COLUMNS], above)
+        if grid.separator == " " and len(headings) * 2 < len(cells):  # a sentence that happens to use the words
+            continue
+        fit = (bool(headings) and required <= headings.keys(), len(headings))
+        if fit > best.fit:
+            best = _Header(grid, number, cells, headings, fit)
+        elif best.fit[0] and any(figure(str(cell)).values for cell in cells):
+            break
+        above = cells[: limits.MAX_COLUMNS]
+    return best
+
+
+def _text(cell: Cell) -> str:
+    if isinstance(cell, str):
+        return printable(unicodedata.normalize("NFC", _COLOUR_CODE.sub("", from_cell(cell))))
+    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
+
+
+class _Reader:
+    def __init__(self, name: str, columns: Sequence[Column], header: _Header) -> None:
+        self.header, self.all_columns = header, columns
+        self.headings = {name: found[0] for name, found in header.headings.items()}
+        self.columns = [column for column in columns if column.name in self.headings]
+        self.numeric = [column for column in self.columns if column.kind != "text"]
+        self.units = {name: heading.unit for name, heading in self.headings.items()}
+        sheet = header.grid.sheet and printable(header.grid.sheet)
+        self.table = Table(name, sheet, {name: heading.text for name, heading in self.headings.items()})
+
+    def read(self) -> Table:
+        lines = self._data_lines()
+        if lines and self._take_units(lines[0][1]):
+            del lines[0]
+        if not self._usable_header():
+            return self.table
+        figures = {column.name: [self._figure(cells, column) for _, cells in lines] for column in self.numeric}
+        of_file = decimal_mark(one for column in figures.values() for one in column if one) or self._other_mark(lines)
+        marks = {name: decimal_mark(filter(None, column)) or of_file for name, column in figures.items()}
+        for index, (number, cells) in enumerate(lines):
+            if row := self._row(number, cells, {name: column[index] for name, column in figures.items()}, marks):
+                self.table.rows.append(row)
+            else:
+                texts = {c.name: stated(_text(self._cell(cells, c))) for c in self.columns if c.kind == "text"}
+                self.table.left_out.append(Row(number, {c.name: texts.get(c.name) for c in self.all_columns}, {}))
+        return self.table
+
+    def _cell(self, cells: list[Cell], column: Column) -> Cell:
+        place = self.headings[column.name].place
+        return cells[place] if place < len(cells) else ""
+
+    def _data_lines(self) -> list[_Line]:
+        """The rows under the header, without blank ones, rules, totals, repeated headers and footnotes."""
+        lines: list[_Line] = []
+        notes_from, after_gap = None, False
+        for number, cells in itertools.islice(enumerate(self.header.grid.rows, 1), self.header.number, None):
+            filled = [text for cell in cells if cell != "" and not _RULE.fullmatch(text := str(cell).strip())]
+            if not filled or all(self._cell(cells, column) == "" for column in self.columns):
+                after_gap = True
+                continue
+            comment = len(filled) == 1 and filled[0].startswith("#")
+            if comment or cells == self.header.cells or _SUMMARY_ROW.fullmatch(filled[0]):
+                continue
+            is_note = len(filled) == 1 < len(self.columns) and (after_gap or filled[0].count(" ") > 3)
+            if is_note and any(column.required for column in self.numeric):
+                notes_from = len(lines) if notes_from is None else notes_from
+            else:
+                notes_from, after_gap = None, False
+            lines.append((number, cells))
+        return lines[:notes_from]
+
+    def _take_units(self, cells: list[Cell]) -> bool:
+        """Whether this row gives the columns' units, and no figures."""
+        written = [(column, _text(self._cell(cells, column))) for column in self.numeric]
+        if any(figure(text).values for _, text in written) or not any(column.unit(text) for column, text in written):
+            return False
+        for column, text in written:
+            if stated(text) and (column.unit(text) or not self.units[column.name]):
+                self.units[column.name] = text
+        return True
+
+    def _usable_header(self) -> bool:
+        usable = True
+        for column in list(self.columns):
+            first, *others = self.header.headings[column.name]
+            unit = self.units[column.name]
+            if column.units and unit and not column.unit(unit):
+                cause = f'the unit "{unit}" is not understood; use {listed(list(column.units)[:3], "or")}'
+                self.table.report(cause, column=column.name)
+                usable = usable and column.expendable
+                self.columns.remove(column)
+                self.numeric = [other for other in self.numeric if other is not column]
+            elif others and others[0].rank == first.rank:
+                self.table.report("appears twice; the first is used", column=column.name)
+        return usable
+
+    def _figure(self, cells: list[Cell], column: Column) -> Figure | None:
+        cell = self._cell(cells, column)
+        if not isinstance(cell, str | bool):
+            return Figure({".": float(cell), ",": float(cell)})
+        text = _text(cell)
+        if stated(text) is None or text.casefold() in _NOTHING:
+            return None
+        return figure(text, whole=column.kind == "whole")
+
+    def _other_mark(self, lines: list[_Line]) -> str | None:
+        """What the columns that nobody asked for prove."""
+        taken = {heading.place for heading in self.headings.values()}
+        texts = (cell for _, cells in lines[:200] for at, cell in enumerate(cells) if at not in taken)
+        return decimal_mark(one for text in texts if isinstance(text, str) and not (one := figure(text.strip())).unit)
+
+    def _row(
+        self, number: int, cells: list[Cell], figures: dict[str, Figure | None], marks: dict[str, str | None]
+    ) -> Row | None:
+        if self.header.grid.separator in (",", " ") and any(map(_text, cells[len(self.header.cells) :])):
+            cause = "has more cells than the header; put quotes around values that hold the separator"
+            self.table.report(f"{cause}; the row is left out", number)
+            return None
+        row = Row(number, {column.name: None for column in self.all_columns}, {})
+        for column in self.columns:
+            text = _text(self._cell(cells, column))
+            try:
+                if column.kind == "text":
+                    row.values[column.name] = stated(text)
+                elif found := figures[column.name]:
+                    row.values[column.name] = self._number(found, text, column, marks[column.name], row)
+                if column.required and not column.may_be_empty and row[column.name] is None:
+                    raise Unreadable(f'"{text}" is no value' if text else "is empty")
+            except Unreadable as error:
+                lost = "cell" if column.expendable else "row"
+                self.table.report(f"{error}; the {lost} is left out", number, column.name)
+                if not column.expendable:
+                    return None
+        return row
+
+    def _number(self, found: Figure, text: str, column: Column, mark: str | None, row: Row) -> float:
+        shown = f'"{text[:40]}"'
+        if not found.values or (found.unit and not column.unit(found.unit)):
+            raise Unreadable(f"{shown} is not a number")
+        if found.ambiguous and not mark:
+            # Programs write comma-separated files with a decimal point and no grouping.
+            if self.header.grid.separator != "," or "," in text:
+                small, large = sorted(found.values.values(), key=abs)
+                raise Unreadable(
+                    f"{shown} could be {large:.0f} or {small:.3f}, and no other figure in the file tells which; "
+                    f"write {large:.0f} or {small:.4f}"
+                )
+            mark = "."
+        value = found.values[mark] if mark in found.values else next(iter(found.values.values()))
+        if unit := column.unit(found.unit or self.units[column.name] or ""):
+            row.units[column.name] = unit
+            if column.units[unit] != 1:  # 1.1 s is 1100 ms, not 1100.0000000000002
+                value = float(f"{value * column.units[unit]:.15g}")
+        if not abs(value) < 1e18:
+            raise Unreadable(f"{shown} is too large")
+        if column.kind == "whole" and not value.is_integer():
+            raise Unreadable(f"{shown} is not a whole number")
+        return int(value) if column.kind == "whole" else value

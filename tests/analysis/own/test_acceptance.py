@@ -1,0 +1,117 @@
+import pytest
+
+from dashboard.analysis.own.acceptance import Acceptance
+from dashboard.analysis.query.parameters import Query
+from tests.builders import curve, results_of
+
+RUN = {"dataset": "fictional_prompts", "precision": "FP8", "duration_s": 1200, "output_tokens_mean": 800}
+PUBLISHED = ((100, 1000, 100), (50, 2000, 300), (10, 4000, 900))
+
+
+def check(*points, query=(), published=PUBLISHED, **columns):
+    results = results_of(curve("bought", *published, **RUN), curve("own-1", *points, **RUN | columns))
+    limits = Query.parse({"max_ttft": 400, "min_interactivity": 20} | dict(query))
+    return Acceptance(results.curve("own-1"), results.curve("bought"), limits)
+
+
+def verdicts(acceptance):
+    return [row.verdict for row in acceptance.per_concurrency]
+
+
+def test_exactly_the_margin_passes_and_anything_beyond_it_fails():
+    found = check((100, 900, 100), (50, 1799.9, 300), (10, 5000, 900))
+    assert verdicts(found) == ["pass", "fail", "pass"]
+    assert [row.difference for row in found.per_concurrency] == ["−10.0%", "−10.1%", "+25.0%"]
+    assert found.verdict_sentence == (
+        "Fail at your limits: at 2 concurrent requests its throughput is more than 10% short. "
+        "It carries 1,800 tokens/s, against 2,000 published (−10.1%)."
+    )
+    assert check((100, 900, 100), (50, 1799.9, 300), query={"margin": "15%"}).at_requirement.verdict == "pass"
+
+
+def test_a_pass_at_the_limits_does_not_hide_a_failure_elsewhere():
+    found = check((100, 1000, 100), (50, 1950, 300), (10, 3000, 900))
+    assert found.verdict_sentence.startswith("Pass at your limits, but it fails at 1 measured point.")
+
+
+@pytest.mark.parametrize(
+    ("point", "why"), [((50, 2000, 401), "(P95 401 ms) is over"), ((19, 2000, 300), "under the floor")]
+)
+def test_the_limits_get_no_margin(point, why):
+    found = check((100, 1000, 100), point)
+    assert (verdicts(found)[1], found.at_requirement.verdict) == ("pass", "fail")
+    assert why in found.at_requirement.why
+    assert found.at_requirement.delivered.system_tps == 1000
+
+
+def test_a_gap_between_points_is_no_shortfall_and_nothing_is_interpolated():
+    found = check((100, 1000, 100), (15, 3000, 500, {"concurrency": 3}))
+    assert verdicts(found) == ["pass", "not comparable", "not comparable", "not comparable"]
+    assert found.at_requirement.verdict == "not comparable"
+    assert "no point at 2 concurrent requests" in found.at_requirement.why
+    assert check((30, 1900, 350, {"concurrency": 3})).at_requirement.verdict == "pass"
+
+
+def test_as_many_tokens_for_fewer_users_is_no_pass():
+    found = check((100, 1900, 100), (50, 2000, 3000))
+    assert found.verdict_sentence == (
+        "Fail at your limits: at 2 concurrent requests its first token (P95 3,000 ms) is over the limit. "
+        "It carries 1,900 tokens/s at 1 concurrent request, against 2,000 published (−5.0%)."
+    )
+
+
+def test_a_higher_percentile_can_pass_a_limit_but_never_fail_it():
+    def with_p99(wait):
+        return check((100, 1000, 100), (50, 2000, None, {"ttft_p99_ms": wait})).at_requirement.verdict
+
+    assert (with_p99(390), with_p99(410)) == ("pass", "not comparable")
+
+
+@pytest.mark.parametrize(
+    ("columns", "why"),
+    [
+        ({"source_kind": "other"}, "not known to be an MLPerf run"),
+        ({"model": "other"}, "model differs"),
+        ({"round": "0.7"}, "round differs (yours v0.7, published v1.0)"),
+        ({"workload": "agentic"}, "workload differs"),
+        ({"dataset": "my_prompts"}, "dataset differs"),
+        ({"dataset": None}, "dataset is not stated"),
+        ({"accelerator": "Griffin"}, "accelerator differs"),
+        ({"accelerators_used": 16}, "accelerators used differs (yours 16, published 8)"),
+        ({"accelerators": 16, "accelerators_used": None}, "accelerator count differs"),
+        ({"precision": "FP4"}, "precision differs"),
+        ({"caveat": "3 of 90 requests failed"}, "3 of 90 requests failed"),
+        ({"duration_s": 60}, "lasted only 60 s"),
+        ({"output_tokens_mean": 400}, "replies differ in length"),
+    ],
+)
+@pytest.mark.parametrize("share", [0.5, 1.5])
+def test_unlike_runs_neither_pass_nor_fail(columns, why, share):
+    found = check(*((speed, tps * share, wait) for speed, tps, wait in PUBLISHED), **columns)
+    for outcome in (found.at_requirement, *found.per_concurrency):
+        assert (outcome.verdict, outcome.difference) == ("not comparable", None)
+        assert why in outcome.why
+
+
+def test_another_measure_of_speed_matters_only_under_a_floor():
+    assert check(*PUBLISHED, interactivity_basis="tpot_p50").at_requirement.verdict == "not comparable"
+    assert (
+        check(*PUBLISHED, interactivity_basis="tpot_p50", query={"min_interactivity": 0}).at_requirement.verdict
+        == "pass"
+    )
+
+
+def test_a_curve_that_promised_nothing_at_the_limits_cannot_be_failed():
+    assert "published curve has no point that meets" in check(*PUBLISHED, query={"max_ttft": 50}).verdict_sentence
+
+
+def test_an_offline_run_is_held_only_against_an_offline_run():
+    found = check((100, 1000, 100), (1, 9000, 100, {"offline": "dedicated"}))
+    assert verdicts(found) == ["pass", "not comparable", "not comparable", "not comparable"]
+    assert found.at_requirement.verdict == "not comparable"
+
+
+def test_a_verdict_says_what_it_takes_on_trust():
+    cautions = check(*PUBLISHED, precision=None, accelerator=None).cautions
+    assert "taken to be the same: accelerator and precision" in cautions[0]
+    assert "looks like a copy" in cautions[1]

@@ -1,0 +1,103 @@
+import io
+
+import openpyxl
+import pytest
+
+from dashboard.analysis.plan.portfolio import MAX_APPLICATIONS
+from dashboard.analysis.query.rates import Quote
+from dashboard.exports.spreadsheet.plan_files import (
+    applications_sheet,
+    as_csv,
+    as_xlsx,
+    load_applications,
+    load_prices,
+    prices_sheet,
+)
+from tests.builders import curve, results_of
+
+RESULTS = results_of(curve("a", (50, 100)), curve("b", (50, 100)))
+
+
+def prices(text):
+    rates, problems = load_prices(text.encode(), "prices.csv", RESULTS)
+    return rates, [problem.message for problem in problems]
+
+
+def test_a_plain_prices_file_is_in_dollars_at_full_use():
+    rates, problems = prices("curve_id,price,per\na,3.6,system-hour\n")
+    assert (rates.quotes, rates.currency, rates.utilization, problems) == ({"a": Quote(3.6)}, "USD", 1, [])
+
+
+def test_prices_load_as_a_european_spreadsheet_saves_them():
+    rates, problems = prices(
+        "Angebote\n\nCurve ID;Price;Per;Years;Electricity;Utilisation\n"
+        "A;1.250.000,50 €;Purchase;5;0,12;0,8\nb;2,5 €;GPU hour;;;80 %\n"
+    )
+    assert rates.quotes == {"a": Quote(1_250_000.5, "purchase", 5, 0.12), "b": Quote(2.5, "accelerator-hour")}
+    assert (rates.currency, rates.utilization, problems) == ("EUR", 0.8, [])
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("b,0,system-hour,", "must be above 0"),
+        ("b,,system-hour,", "is empty"),
+        ("b,5,month,", "must be system-hour"),
+        ("b,500000,purchase,", "needs the years"),
+        ("b,5,system-hour,EUR", "a file has one currency"),
+        ("b,£5,system-hour,", "a file has one currency"),
+        ("b,$5,system-hour,EUR", "but the price is in $"),
+        ("a,6,system-hour,", "another price"),
+        ("z,6,system-hour,", "no curve has the ID"),
+    ],
+)
+def test_a_bad_price_is_named_and_the_others_are_kept(row, cause):
+    rates, (problem,) = prices(f"curve_id,price,per,currency\na,5,system-hour,USD\n{row}\n")
+    assert rates.quotes == {"a": Quote(5)}
+    assert problem.startswith("row 3, column") and cause in problem
+
+
+def test_a_newer_format_is_refused_by_name():
+    rates, (problem,) = prices("curve_id,price,per,format_version\na,5,system-hour,2\n")
+    assert not rates.quotes and "format version 2" in problem
+
+
+def test_applications_load_with_units_and_other_spellings():
+    text = "Application\tModel\tMax TTFT (s)\tPercentile\tSpeed floor\tUsers\tHeadroom\n"
+    text += "Chat\tKimi K3\t0.4\tP99\t20 tok/s\t1 500\t0.2\n"
+    (application,), _, problems = load_applications(text.encode("utf-16"), "apps.txt")
+    wanted = {"model": "kimi-k3", "max_ttft": 400, "ttft_percentile": 99, "min_interactivity": 20, "users": 1500}
+    assert (dict(application.parameters), problems) == (wanted | {"tokens_per_s": None, "headroom": 20}, [])
+
+
+def test_a_misspelt_limit_column_is_not_dropped_in_silence():
+    _, _, (problem,) = load_applications(b"model,max_tfft,min_interactivity,users\nkimi-k3,400,20,5\n", "apps.csv")
+    assert "no column max_ttft" in problem.message
+
+
+def test_too_many_applications_are_refused():
+    loaded = load_applications(b"model,users\n" + b"kimi-k3,5\n" * (MAX_APPLICATIONS + 1), "apps.csv")
+    assert not loaded.typed and "more than 500 applications" in loaded.problems[0].message
+
+
+@pytest.mark.parametrize("write", [as_csv, as_xlsx])
+def test_what_is_saved_loads_again(write):
+    typed = [
+        {"name": "=Zoë, “the bot”", "model": "kimi-k3", "max_ttft": "0.4s", "users": "1,500", "headroom": "0.5"},
+        {"name": "At fault", "model": "kimi-k3", "users": "-3"},
+    ]
+    (application,), rows, (problem,) = load_applications(write(applications_sheet(typed)), "saved")
+    assert application.name == typed[0]["name"]
+    assert [application.parameters[name] for name in ("max_ttft", "users", "headroom")] == [400, 1500, 0.5]
+    assert rows[1]["users"] == "-3" and "must be above 0" in problem.message
+
+    quotes = {"a": {"price": "250,000", "per": "purchase", "years": "4", "electricity": "0.125"}, "b": {"price": ""}}
+    saved = write(prices_sheet(quotes, {"currency": "chf", "utilization": "1"}, RESULTS))
+    rates, problems = load_prices(saved, "saved", RESULTS)
+    assert (rates.quotes, rates[1:3], problems) == ({"a": Quote(250_000, "purchase", 4, 0.125)}, ("CHF", 0.01), [])
+
+
+@pytest.mark.parametrize("name", ["=1+1", "{=1+1}", "<r>x</r>"])
+def test_a_name_stays_text_in_a_workbook(name):
+    cell = openpyxl.load_workbook(io.BytesIO(as_xlsx(applications_sheet([{"name": name}])))).active["A2"]
+    assert (cell.value, cell.data_type) == (name, "s")
