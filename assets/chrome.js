@@ -1,55 +1,61 @@
-// The small behaviours around a page: theme, menus, copying, and opening a curve from its points.
-(() => {
-  const root = document.documentElement;
-  const SAY_COPIED_MS = 1500;
-  const DRAG_PX = 5;
+// The small behaviours around a page: theme, menus, the keyboard's focus, copying and printing.
+import { all, create, onClick, root } from "./dash.js";
+import { answered } from "./waiting.js";
 
-  function toggleTheme() {
-    root.dataset.bsTheme = root.dataset.bsTheme === "dark" ? "light" : "dark";
-    localStorage.setItem("theme", root.dataset.bsTheme);
+const SAY_COPIED_MS = 1500;
+const PAPER_WIDTH_PX = 680;
+let focused = null;
+
+onClick("[data-theme-toggle]", () => {
+  root.dataset.bsTheme = root.dataset.bsTheme === "dark" ? "light" : "dark";
+  localStorage.setItem("theme", root.dataset.bsTheme);
+});
+
+function closeOtherMenus({ target }) {
+  for (const menu of all(".menu[open]")) menu.open = menu.contains(target) || !target.isConnected;
+}
+
+addEventListener("click", closeOtherMenus);
+addEventListener("focusin", (event) => {
+  focused = event.target;
+  if (focused.id !== "content") closeOtherMenus(event);
+});
+addEventListener("keydown", ({ key }) => {
+  for (const summary of key === "Escape" ? all(".menu[open] > summary") : []) {
+    summary.parentElement.open = false;
+    summary.focus();
   }
+});
 
-  // `forms` maps media types to text. The copy event also works on plain HTTP, unlike navigator.clipboard.
-  function copy(button, forms) {
-    const write = (event) => {
-      for (const [type, text] of Object.entries(forms)) event.clipboardData.setData(type, text);
-      event.preventDefault();
-    };
-    document.addEventListener("copy", write);
-    button.dataset.said = document.execCommand("copy") ? "Copied" : "Could not copy";
-    document.removeEventListener("copy", write);
-    setTimeout(() => delete button.dataset.said, SAY_COPIED_MS);
+// An answer may replace the link that has the focus. That passes to the link with the same `data-key`.
+new MutationObserver(() => {
+  if (!focused || focused.isConnected || document.activeElement !== document.body) return;
+  const twin = all("#page [data-key]").find((one) => one.dataset.key === focused.dataset.key);
+  (twin ?? document.getElementById("content"))?.focus({ preventScroll: true });
+}).observe(document.body, { childList: true, subtree: true });
+
+// `text` may be a promise: Safari allows the write only during the click.
+async function write(button, text, markup) {
+  const forms = { "text/plain": text, ...(markup && { "text/html": markup }) };
+  if (navigator.clipboard) return navigator.clipboard.write([new ClipboardItem(forms)]);
+  // Plain HTTP has no Clipboard API, and the older command copies a selection.
+  const field = document.body.appendChild(create("textarea", { value: await text, className: "off-screen" }));
+  field.select();
+  const copied = document.execCommand("copy");
+  field.remove();
+  button.focus();
+  if (!copied) throw new Error("not copied");
+}
+
+onClick("[data-copy-text], [data-copy-link]", async (button) => {
+  const { copyText = answered().then(() => location.href.split("#")[0]), copyHtml } = button.dataset;
+  button.dataset.said = await write(button, copyText, copyHtml).then(() => "Copied", () => "Could not copy");
+  setTimeout(() => delete button.dataset.said, SAY_COPIED_MS);
+});
+
+// Printing lays the page out again with no redraw, so each chart keeps its size and is scaled to the paper.
+addEventListener("beforeprint", () => {
+  for (const { style, clientWidth: width, clientHeight: height } of all(".chart")) {
+    style.cssText = `--width: ${width}px; --height: ${height}px; --fit: ${Math.min(1, PAPER_WIDTH_PX / width)}`;
   }
-
-  document.addEventListener("click", ({ target }) => {
-    for (const menu of document.querySelectorAll("details.menu[open]")) {
-      if (target.isConnected && !menu.contains(target)) menu.open = false;
-    }
-    if (target.closest("[data-theme-toggle]")) toggleTheme();
-    const copier = target.closest("[data-copy-link]");
-    if (copier) copy(copier, { "text/plain": location.href });
-  });
-
-  document.addEventListener("keydown", ({ key }) => {
-    const menu = key === "Escape" && document.querySelector("details.menu[open]");
-    if (!menu) return;
-    menu.open = false;
-    menu.querySelector("summary").focus();
-  });
-
-  // On a touch screen a tap is the only way to see a point's figures, so only a mouse opens the curve.
-  // Plotly covers the page while the button is down, so the release never reaches the chart.
-  document.addEventListener("pointerdown", (press) => {
-    const plot = press.target.closest?.(".js-plotly-plot");
-    const hovered = press.pointerType === "mouse" && press.button === 0 && plot?._hoverdata?.[0]?.data.meta;
-    const link = hovered && document.querySelector(`#page a[href*="/curve/${CSS.escape(hovered)}?"]`);
-    if (!link) return;
-    const open = (release) => {
-      const moved = Math.hypot(release.clientX - press.clientX, release.clientY - press.clientY);
-      if (moved < DRAG_PX) window.endpoints.links.go(link.href);
-    };
-    document.addEventListener("pointerup", open, { once: true });
-  });
-
-  window.endpoints.copy = copy;
-})();
+});

@@ -1,11 +1,7 @@
 // Runs inline, before the first paint, so that a dark page never flashes white.
-(() => {
-  let chosen = null;
-  try {
-    chosen = localStorage.getItem("theme");
-  } catch {
-    // Storage may be switched off; the system's preference still applies.
-  }
-  const dark = chosen ? chosen === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  document.documentElement.dataset.bsTheme = dark ? "dark" : "light";
-})();
+document.documentElement.dataset.bsTheme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+try {
+  document.documentElement.dataset.bsTheme = localStorage.getItem("theme") ?? document.documentElement.dataset.bsTheme;
+} catch {
+  // Storage may be switched off; the system's preference still applies.
+}

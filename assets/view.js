@@ -1,118 +1,85 @@
-// Keeps the open page in step with its address, its controls and the browser's stores.
-// Dash opens a page (dashboard/web/navigation.py). A refill goes past its renderer, to dashboard/web/routes/view.py.
-window.endpoints = (() => {
-  const PAUSE_BEFORE_LATER_MS = 250;
-  const root = document.documentElement;
-  const prefix = root.dataset.prefix;
-  const live = (selector) => [...document.querySelectorAll(`#page ${selector}`)];
-  const readStore = (name) => window.dash_component_api.getLayout({ stored: name })?.props.data;
-  const own = { prefix, live, readStore, locate, follow, refill };
-  let address = null; // what the controls' edits apply to; null while a page is being opened
-  let storeNames = null; // null until the first page is open
-  let turn = 0; // each change takes the next, and work for an earlier one stops
+// The address bar, Back, and links that are followed without loading the document again.
+import { all, isSecondClick, onClick, root, setProps } from "./dash.js";
+import { answered, forgetRequests, isSaving } from "./waiting.js";
 
-  // `asked` makes each request differ from the last, or Dash would ignore it.
-  function locate(url = location) {
-    const path = decodeURIComponent(url.pathname.slice(prefix.length)) || "/";
-    return { path, search: url.search, asked: performance.now() };
+const PAUSE_BEFORE_BELOW_MS = 250;
+const FOLDS = "#page main details:not(.menu)";
+const address = (url = location) => url.pathname + url.search;
+const rememberPlace = () => history.replaceState({ scroll: scrollY, open: all(FOLDS).map((fold) => fold.open) }, "");
+let known = address(); // the last address that Dash was told of
+let openPath = null; // null while a page is being opened
+let pause;
+
+export const here = (clicked) => ({ pathname: location.pathname, search: location.search, at: Date.now(), clicked });
+
+async function follow(clicked) {
+  known = address();
+  if (location.pathname !== openPath) openPath = null;
+  // A price on its way to its store would go with its field.
+  if (!openPath && isSaving()) await answered();
+  setProps(openPath ? "link" : "route", { data: here(clicked) });
+}
+
+export function reopen() {
+  rememberPlace();
+  openPath = null;
+  follow(false);
+}
+
+export function goTo(link) {
+  if (!link || (link.mouse_only && matchMedia("(any-hover: none)").matches)) return;
+  const url = new URL(link.href, location.href);
+  rememberPlace();
+  history[link.replace || address(url) === address() ? "replaceState" : "pushState"](null, "", url);
+  follow(true);
+}
+
+// Back, Forward, or a dcc.Link.
+export function followLocation() {
+  if (address() !== known) follow(false);
+}
+
+function pageOpened() {
+  openPath = location.pathname;
+  forgetRequests();
+  // The first response's pictures stay until Plotly has drawn over them.
+  for (const picture of all("#first-paint .stand-in")) {
+    document.querySelector(`#page [data-chart="${picture.parentElement.dataset.chart}"]`)?.append(picture);
   }
+  const [copy, scroll] = [document.getElementById("first-paint"), history.state?.scroll];
+  if (copy) copy.remove();
+  else document.getElementById("content").focus({ preventScroll: true });
+  for (const [index, fold] of all(FOLDS).entries()) fold.open ||= Boolean(history.state?.open[index]);
+  if (!copy) scrollTo(0, scroll ?? 0);
+  if (!scroll) document.getElementById(location.hash.slice(1))?.scrollIntoView();
+}
 
-  const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
-  const painted = () => new Promise((done) => (document.hidden ? done() : requestAnimationFrame(() => setTimeout(done))));
+function fillBelow() {
+  if (openPath && all("#page [id*=below]").length) setProps("paused", { data: Date.now() });
+  delete root.dataset.below;
+}
 
-  function nextTurn() {
-    root.dataset.state = "waiting";
-    const mine = ++turn;
-    return () => mine === turn;
-  }
+export function showView({ search, title, opened, clicked }) {
+  if (opened) pageOpened();
+  else for (const picture of all("#page .stand-in")) picture.remove();
+  if (!openPath) return null;
+  // Only typing replaces the history entry. Back undoes a click.
+  const url = `${location.pathname}?${search}${opened ? location.hash : ""}`;
+  if (location.search !== `?${search}`) history[clicked ? "pushState" : "replaceState"](null, "", url);
+  known = address();
+  document.title = title;
+  for (const link of all("a[data-keeps-query]")) link.search = search;
+  root.dataset.below = "due";
+  clearTimeout(pause);
+  pause = setTimeout(fillBelow, PAUSE_BEFORE_BELOW_MS);
+  return null;
+}
 
-  // Null if the server did not answer, or if the answer has been overtaken.
-  async function ask(question, isCurrent) {
-    const stored = Object.fromEntries(storeNames.map((name) => [name, readStore(name)]));
-    const body = JSON.stringify({ ...address, stored, ...question });
-    const answer = await fetch(`${prefix}/_view`, { method: "POST", headers: { "Content-Type": "application/json" }, body })
-      .then((response) => (response.ok ? response.json() : null))
-      .catch(() => null);
-    if (!isCurrent()) return null;
-    own.connection.report(answer !== null);
-    return answer;
-  }
-
-  function announce(view, opened) {
-    address = view.location;
-    own.links.writeAddress(address.search, opened);
-    document.title = view.title;
-    document.dispatchEvent(new CustomEvent("endpoints:view", { detail: view }));
-  }
-
-  async function fillLater(view, drawn, isCurrent) {
-    if (view.has_later) {
-      await pause(PAUSE_BEFORE_LATER_MS);
-      const rest = isCurrent() && (await ask({ later: true }, isCurrent));
-      if (!rest) return;
-      own.regions.fill(rest.regions);
-      // A chart at a time, so that a keystroke need not wait for them all.
-      for (const [name, figure] of Object.entries(rest.charts)) {
-        await pause(0);
-        if (!isCurrent()) return;
-        await own.charts.draw({ [name]: figure });
-      }
-    }
-    await drawn;
-    if (isCurrent()) root.dataset.state = "settled";
-  }
-
-  async function refill() {
-    if (!address) return storeNames && follow(location);
-    const isCurrent = nextTurn();
-    const view = await ask(own.controls.question(), isCurrent);
-    if (!view) return;
-    const drawn = own.charts.draw(view.charts);
-    own.regions.dropStandIns();
-    own.regions.fill(view.regions);
-    own.controls.showFaults(view.faults);
-    // The answer is painted first. The address bar and the other controls follow in the next frame.
-    await painted();
-    if (!isCurrent()) return;
-    own.controls.settle(view);
-    announce(view, false);
-    await fillLater(view, drawn, isCurrent);
-  }
-
-  function follow(url) {
-    if (!storeNames) return;
-    const target = locate(url);
-    const samePage = target.path === address?.path;
-    address = samePage ? target : null;
-    own.controls.forgetEdits();
-    if (samePage) return refill();
-    nextTurn();
-    window.dash_clientside.set_props("route", { data: target });
-  }
-
-  async function opened(view) {
-    const isFirst = !storeNames;
-    storeNames = view.stores;
-    // The visitor has gone elsewhere meanwhile.
-    if (view.location.path !== locate().path) return follow(location);
-    const isCurrent = nextTurn();
-    own.connection.report(true);
-    own.regions.fill(view.regions);
-    own.controls.settle(view);
-    announce(view, true);
-    own.regions.replaceFirstPaint();
-    if (!isFirst) document.getElementById("content").focus({ preventScroll: true });
-    document.getElementById(location.hash.slice(1))?.scrollIntoView();
-    await fillLater(view, own.charts.draw(view.charts), isCurrent);
-  }
-
-  function storesChanged() {
-    own.controls.expectNewOptions();
-    refill();
-  }
-
-  // Dash would wait for a promise that a callback returned.
-  const view = { start: () => locate(), opened: (first) => void opened(first), storesChanged };
-  window.dash_clientside = { ...window.dash_clientside, view };
-  return own;
-})();
+onClick('#page a[href^="/"]:not([download], [target], [data-download], [href*="/api/"])', (link, event) => {
+  if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey || event.defaultPrevented) return;
+  event.preventDefault();
+  if (isSecondClick(event)) return;
+  goTo({ href: "keepsQuery" in link.dataset ? link.pathname + location.search : link.href });
+  if ("toTop" in link.dataset) scrollTo(0, 0);
+});
+addEventListener("popstate", followLocation);

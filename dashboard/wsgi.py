@@ -5,8 +5,9 @@ import os
 
 from dashboard.exports.notices import NoticesError
 from dashboard.results.catalog import CatalogError, catalog_path
-from dashboard.web.app import create_app, warm_up
+from dashboard.web.app import create_app
 from dashboard.web.site import Site
+from dashboard.web.static import warm_up
 
 try:
     server = create_app(Site(catalog_path(), prefix=os.environ.get("ENDPOINTS_PREFIX", "")))

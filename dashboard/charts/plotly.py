@@ -6,7 +6,7 @@ from html import escape
 from typing import Any
 
 from dashboard.charts.axes import share_of
-from dashboard.charts.plotly_areas import area_traces
+from dashboard.charts.plotly_areas import area_layout, area_traces
 from dashboard.charts.spec import Axis, ChartSpec, Limit, Note, Series
 from dashboard.charts.style import GREY
 
@@ -18,11 +18,13 @@ _FONT = "-apple-system, BlinkMacSystemFont, 'Segoe UI', Roboto, Inter, 'Helvetic
 # By these two the style sheet knows direct labels, which it hides where the chart is too narrow for them.
 _LED_NOTE_SIZE, _LEADER_WIDTH = 11.5, 0.6
 MARGINS = {"l": 72, "r": 14, "t": 10, "b": 48}
+_CLEAR = {"paper_bgcolor": "rgba(0,0,0,0)", "plot_bgcolor": "rgba(0,0,0,0)"}
+BLANK_FIGURE = {"data": [], "layout": {"xaxis": {"visible": False}, "yaxis": {"visible": False}} | _CLEAR}
 
 
 def figure(spec: ChartSpec) -> Json:
     traces = [
-        *area_traces(spec, _hover),
+        *area_traces(spec),
         *_lines(spec),
         *map(_marks, spec.series),
         *_rings(spec),
@@ -46,8 +48,8 @@ def figure(spec: ChartSpec) -> Json:
             ],
             "margin": MARGINS | {"autoexpand": False},
             "font": {"family": _FONT, "size": 12, "color": _INK},
-            "paper_bgcolor": "rgba(0,0,0,0)",
-            "plot_bgcolor": "rgba(0,0,0,0)",
+            **_CLEAR,
+            **area_layout(spec),
             "showlegend": False,
             "dragmode": False,
             "hovermode": "closest",
@@ -61,8 +63,8 @@ def figure(spec: ChartSpec) -> Json:
 
 
 def literal(text: str) -> str:
-    """Text that Plotly shows as it is. It would read tags as markup, and $…$ as TeX."""
-    return escape(text, quote=False).replace("$", "&#36;")
+    """Text that Plotly shows as it is. It would read tags as markup, $…$ as TeX and %{…} as a template."""
+    return escape(text, quote=False).replace("$", "&#36;").replace("%{", "%&#123;")
 
 
 def _hover(lines: Sequence[str]) -> str:
@@ -106,6 +108,7 @@ def _marks(series: Series) -> Json:
         "markers",
         name=literal(series.label),
         meta=series.key,
+        customdata=[series.key] * len(series.marks),
         hoverinfo="text",
         hovertext=[_hover(mark.hover) for mark in series.marks],
         hoverlabel={"bordercolor": colour},

@@ -119,9 +119,9 @@ class WinnerMap:
             text += " Your limits are within 10% of an edge."
         return text + " The runner-up is level with it here." * here.level
 
-    def limits_at(self, across: float, up: float) -> dict[str, Any]:
-        """Round limits near a click, given as shares of the axes, and in the very region that was clicked."""
-        floor, limit = value_at(self.x, across), value_at(self.y, up)
+    def limits_near(self, floor: float, limit: float) -> dict[str, Any]:
+        """Round limits near a click, and in the very region that was clicked."""
+        floor, limit = min(max(floor, self.x.low), self.x.high), min(max(limit, self.y.low), self.y.high)
         clicked = region_at(self.regions, floor, limit)
         tidy = _tidy(self.x, floor, lambda value: region_at(self.regions, value, limit) is clicked)
         return {
@@ -131,7 +131,7 @@ class WinnerMap:
 
     def limits_in(self, region: Region) -> dict[str, Any]:
         left, right, bottom, top = self._shares(region.box)
-        return self.limits_at((left + right) / 2, (bottom + top) / 2)
+        return self.limits_near(value_at(self.x, (left + right) / 2), value_at(self.y, (bottom + top) / 2))
 
     def _clipped(self, box: Box) -> Box:
         return box._replace(slowest=max(box.slowest, self.x.low), longest=min(box.longest, self.y.high))

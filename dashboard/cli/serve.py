@@ -13,8 +13,9 @@ from dashboard.exports.notices import NoticesError
 from dashboard.readers.fictional import fictional_points
 from dashboard.results.catalog import CatalogError
 from dashboard.results.table import to_table
-from dashboard.web.app import create_app, warm_up
+from dashboard.web.app import create_app
 from dashboard.web.site import Site
+from dashboard.web.static import warm_up
 
 _DEFAULT_PORT = 8050
 _DEMO_CURVES = 54

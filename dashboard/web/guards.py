@@ -4,30 +4,30 @@ import base64
 import hashlib
 import threading
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from dash import Dash
 from flask import Flask, Response, g, jsonify, request
+from pydantic import ValidationError
 from werkzeug.exceptions import BadRequest, HTTPException, RequestEntityTooLarge, ServiceUnavailable
 
 from dashboard.analysis.query.parameters import QueryError
 from dashboard.exports.payloads import problem_rows
-from dashboard.web.document import THEME_SCRIPT
 
 # A tab's stored curves come back with each request, and browsers keep at most about 5 MB of them.
 MAX_BODY_BYTES = 8 * 2**20
 UPLOAD_PATH = "/api/upload"
-NOT_FROM_A_PAGE = "This is not a request that the page makes. Reload the page."
+_NOT_FROM_A_PAGE = "This is not a request that the page makes. Reload the page."
 _RETRY_AFTER_S = 5
 
-_THEME_HASH = base64.b64encode(hashlib.sha256(THEME_SCRIPT.encode()).digest()).decode()
+# Plotly and React set styles inline; scripts get no such leave.
+_POLICY = (
+    "default-src 'self'; script-src 'self' {}; style-src 'self' 'unsafe-inline'; "
+    "img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
 _HEADERS = {
-    # Plotly and React set styles inline; scripts get no such leave.
-    "Content-Security-Policy": (
-        f"default-src 'self'; script-src 'self' 'sha256-{_THEME_HASH}'; style-src 'self' 'unsafe-inline'; "
-        "img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
-    ),
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
     "Referrer-Policy": "same-origin",
@@ -76,14 +76,22 @@ def add_guards(server: Flask) -> None:
         if lane := g.pop("lane", None):
             lane.leave()
 
-    @server.after_request
-    def add_headers(response: Response) -> Response:
-        response.headers.update(_HEADERS)
+    server.register_error_handler(QueryError, _bad_parameters)
+    server.register_error_handler(HTTPException, _refusal)
+
+
+def add_headers(app: Dash, inline_script: str) -> None:
+    @cache
+    def policy() -> str:
+        ours = base64.b64encode(hashlib.sha256(inline_script.encode()).digest()).decode()
+        return _POLICY.format(" ".join([f"'sha256-{ours}'", *app.csp_hashes()]))
+
+    def add(response: Response) -> Response:
+        response.headers.update(_HEADERS | {"Content-Security-Policy": policy()})
         response.headers.setdefault("Cache-Control", "no-store" if request.method == "POST" else "no-cache")
         return response
 
-    server.register_error_handler(QueryError, _bad_parameters)
-    server.register_error_handler(HTTPException, _refusal)
+    app.server.after_request(add)
 
 
 def check_callback_requests(app: Dash) -> None:
@@ -107,10 +115,13 @@ def check_callback_requests(app: Dash) -> None:
         )
 
     def check() -> None:
-        if request.path == "/_dash-update-component" and not fits(request.get_json(silent=True)):
-            raise BadRequest(NOT_FROM_A_PAGE)
+        # Every other route that takes a POST is in one of our blueprints.
+        is_callback = request.method == "POST" and request.url_rule and not request.blueprint
+        if is_callback and not fits(request.get_json(silent=True)):
+            raise BadRequest(_NOT_FROM_A_PAGE)
 
     app.server.before_request(check)
+    app.server.register_error_handler(ValidationError, lambda _: _refusal(BadRequest(_NOT_FROM_A_PAGE)))
 
 
 def _bad_parameters(error: QueryError) -> tuple[dict[str, Any], int]:

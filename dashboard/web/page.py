@@ -1,69 +1,133 @@
-"""What a page is: a layout built once, with slots that are filled again whenever the view changes."""
+"""What a page is: a layout built once, with slots and charts that callbacks fill again whenever the view changes."""
 
-from collections.abc import Callable, Collection, Mapping
+import hashlib
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
-from urllib.parse import quote
 
-from dash import Dash, html
+from dash import Dash, dcc, html, no_update
 from dash.development.base_component import Component
-from flask import request
+from plotly.io.json import to_json_plotly
 
-from dashboard.charts.paper.svg import bare_svg
+from dashboard.charts.plotly import BLANK_FIGURE, figure
 from dashboard.charts.spec import ChartSpec
-from dashboard.web.markup import SVG_DATA, Children, to_html
+from dashboard.web.components.markup import Children, to_dash_json
 from dashboard.web.visit import Visit
 
+Builder = Callable[[Visit], Children]
 Size = tuple[int, int]
-_PHONE_WIDTH, _PHONE_HEIGHT = 358, 360
+_GRAPH_CONFIG: Any = {"displayModeBar": False, "showTips": False, "doubleClick": False}
 
 
 @dataclass(frozen=True)
 class Page:
-    """Regions hold text, tables and links, and travel as HTML. Controls belong in the layout."""
+    """Any Dash component may stand in the layout or in a slot. Those of `components/frame.py` need no declaring."""
 
-    path: str  # one that ends in a slash, other than the root, also serves the paths below it
+    path: str  # a part in angle brackets matches anything: /curve/<curve_id>
     title: str
     layout: Callable[[Visit, "Slots"], Children]
-    regions: Mapping[str, Callable[[Visit], Children]] = field(default_factory=dict)
+    order: int | None = None  # its place in the navigation, if it has one
+    slots: Mapping[str, Builder] = field(default_factory=dict)
+    menus: Mapping[str, Builder] = field(default_factory=dict)  # built once, when first opened
     charts: Mapping[str, Callable[[Visit], ChartSpec]] = field(default_factory=dict)
-    later: Collection[str] = ()  # regions and charts below the fold, filled once typing pauses
-    settle: Callable[[Visit], Visit] = lambda visit: visit  # fits the query to the path
+    clicks: Mapping[str, Callable[[Visit, float, float], str]] = field(default_factory=dict)  # a chart's x, y to a link
+    settle: Callable[[Visit], Visit] = lambda visit: visit  # fits the query to the page
     subject: Callable[[Visit], str] | None = None  # for the tab, where it says more than the title
     summary: Callable[[Visit], str] | None = None  # for link previews
     exists: Callable[[Visit], bool] = lambda visit: True  # otherwise the response is a 404
     add_callbacks: Callable[[Dash], None] | None = None
 
-    def serves(self, path: str) -> bool:
-        below = self.path != "/" and self.path.endswith("/")
-        return path.startswith(self.path) if below else path.rstrip("/") == self.path.rstrip("/")
-
-    def region_html(self, visit: Visit, *, later: bool) -> dict[str, str]:
-        return {name: to_html(build(visit)) for name, build in self.regions.items() if (name in self.later) == later}
+    def tab_title(self, visit: Visit) -> str:
+        return f"{(self.subject and self.subject(visit)) or self.title} · Endpoints Dashboard"
 
 
 @dataclass(frozen=True)
-class Slots:
-    """Places a page's regions and charts in its layout."""
+class Keyed:
+    """A slot's content that is built again only when its key changes, so that fields survive being typed in."""
+
+    key: object
+    build: Callable[[], Children]
+
+
+@dataclass(frozen=True)
+class Filler:
+    """Gives what a slot, menu or chart should show, or `no_update` if the browser already has it."""
 
     page: Page
     visit: Visit
-    live: bool  # for Dash; otherwise for the first response
+    sent: dict[str, str] = field(default_factory=dict)  # a digest of each thing that the browser has
 
-    def region(self, name: str, element: Callable[..., Component] = html.Div, **props: Any) -> Component:
-        content = None if self.live else self.page.regions[name](self.visit)
-        return element(content, **props, **{"data-region": name}, disable_n_clicks=True)
+    def slot(self, name: str) -> Any:
+        if name not in self.page.slots:
+            return no_update
+        content = self.page.slots[name](self.visit)
+        if isinstance(content, Keyed):
+            return to_dash_json(content.build()) if self._is_new(name, content.key) else no_update
+        content = to_dash_json(content)
+        return content if self._is_new(name, content) else no_update
 
-    def chart(self, name: str, description: str, className: str = "", size: Size = (816, 528)) -> Component:
+    def menu(self, name: str) -> Any:
+        is_new = name in self.page.menus and self._is_new(f"{name} menu", None)
+        return to_dash_json(self.page.menus[name](self.visit)) if is_new else no_update
+
+    def chart(self, name: str) -> Any:
+        if name not in self.page.charts:
+            return no_update
+        drawn = figure(self.page.charts[name](self.visit))
+        return drawn if self._is_new(f"{name} chart", drawn) else no_update
+
+    def _is_new(self, name: str, content: object) -> bool:
+        digest = hashlib.sha256(to_json_plotly([self.page.path, content]).encode()).hexdigest()[:12]
+        before, self.sent[name] = self.sent.get(name), digest
+        return digest != before
+
+
+def differences(wanted: list[Any], present: list[Any]) -> list[Any]:
+    """For a pattern's outputs. Setting a property costs an update even if it stays the same."""
+    return [no_update if new == old else new for new, old in zip(wanted, present, strict=True)]
+
+
+class Slots:
+    """Places a page's slots, menus and charts in its layout. What is `below` the fold waits until typing pauses."""
+
+    live = True  # False in the first response, which cannot see the browser's stores
+
+    def __init__(self, page: Page, visit: Visit) -> None:
+        self.page, self.visit = page, visit
+        self.fillers = {"first": Filler(page, visit), "below": Filler(page, visit)}
+
+    def place(
+        self, name: str, element: Callable[..., Component] = html.Div, *, below: bool = False, **props: Any
+    ) -> Component:
+        screen = "below" if below else "first"
+        props |= {"id": {"slot": name, "screen": screen}, "data-slot": name, "disable_n_clicks": True}
+        return element(self._content(name, screen), **props)
+
+    def menu(self, name: str, title: Children, className: str = "") -> Component:
+        """Each mounted component slows every update, so a menu is empty until it is opened."""
+        panel = html.Div(self._menu_content(name), id={"panel": name}, className="panel", disable_n_clicks=True)
+        return html.Details([html.Summary(title, id={"menu": name}), panel], className=f"menu {className}")
+
+    def chart(
+        self, name: str, description: str, className: str = "", size: Size = (816, 528), *, below: bool = False
+    ) -> Component:
         """`description` is for those who cannot see it. `size` is its size in a 1440 × 900 window."""
         attributes: dict[str, Any] = {"data-chart": name, "aria-label": description}
-        graph = html.Div(className="plot", disable_n_clicks=True) if self.live else self._picture(name, size)
-        return html.Div(graph, className=f"chart {className}", role="img", disable_n_clicks=True, **attributes)
+        return html.Div(self._drawing(name, size, below), className=f"chart {className}", role="img", **attributes)
 
-    def _picture(self, name: str, size: Size) -> Component:
-        """The chart as the export renderer draws it, to hold the place until Plotly has loaded."""
-        width, height = (_PHONE_WIDTH, min(size[1], _PHONE_HEIGHT)) if "Mobi" in request.user_agent.string else size
-        svg = bare_svg(self.page.charts[name](self.visit), width, height).decode()
-        picture = html.Img(src=SVG_DATA + quote(svg, safe=" =/,:;'\"<>()"), alt="", className="stand-in")
-        # A browser decodes every picture before its first paint. `assets/stand-ins.js` unwraps these when needed.
-        return html.Noscript(picture) if name in self.page.later else picture
+    def _content(self, name: str, screen: str) -> Children:
+        if name not in self.page.slots:
+            raise KeyError(f"{self.page.title} places the slot “{name}”, which it does not declare")
+        return self.fillers[screen].slot(name)
+
+    def _menu_content(self, name: str) -> Children:
+        return None
+
+    def _drawing(self, name: str, size: Size, below: bool) -> Component:
+        return dcc.Graph(
+            id={"chart": name, "screen": "below" if below else "first"},
+            figure=BLANK_FIGURE if below else self.fillers["first"].chart(name),
+            config=_GRAPH_CONFIG,
+            responsive=True,
+            className="plot",
+        )

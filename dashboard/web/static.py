@@ -1,96 +1,75 @@
-"""Scripts and style sheets: named after their content, compressed once, and cacheable for good."""
+"""Scripts and style sheets, ours and Dash's: named after their content, compressed once, and cacheable for good."""
 
 import gzip
 import hashlib
 import importlib.util
-import pkgutil
 import re
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import brotli
-from dash import Dash
-from dash.fingerprint import check_fingerprint
-from flask import Response, abort, request
+from dash.exceptions import DependencyException
+from flask import Flask, Response, abort, request
 
 from dashboard.results.bundled import ASSETS
 from dashboard.web.plotly_bundle import scatter_only
 
 INLINE_SCRIPT = "theme.js"
-_FIRST = ("base.css", "view.js")  # the rest build on these
-_DASH_FILES = "/_dash-component-suites/"
-# Dash always lists these, but no browser that we support needs the first and no page uses the second.
-_UNUSED_DASH_SCRIPTS = re.compile(r"/polyfill@|/dash_table/")
-_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
-_FOR_GOOD = "public, max-age=31536000, immutable"
-
-Source = tuple[str, str]  # a package and a file in it; or "" and one of _OURS
-
-
-def static_path(name: str) -> str:
-    return f"/static/{_fingerprint(name)}/{name}"
+MODULES = sorted(file.name for file in ASSETS.glob("*.js") if file.name != INLINE_SCRIPT)
+_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_A_YEAR_S = 31_536_000
 
 
 @cache
-def dash_scripts(app: Dash) -> list[str]:
-    urls = re.findall(r'<script src="(.*?)"', app._generate_scripts_html())
-    return [url for url in urls if not _UNUSED_DASH_SCRIPTS.search(url)]
+def static_path() -> str:
+    """One folder for all our files, so that scripts can import each other by name."""
+    return f"/static/{hashlib.sha256(b''.join(_files().values())).hexdigest()[:12]}"
 
 
-def add_static_files(app: Dash) -> None:
-    @app.server.get("/static/<fingerprint>/<name>")  # type: ignore[untyped-decorator]
+def add_static_files(server: Flask) -> None:
+    @server.get("/static/<fingerprint>/<name>")
     def ours(fingerprint: str, name: str) -> Response:
-        if name not in _OURS or fingerprint != _fingerprint(name):
+        if name not in _files() or f"/static/{fingerprint}" != static_path():
             abort(404)
-        return _respond(("", name))
+        response = Response(_files()[name], mimetype=_TYPES[Path(name).suffix])
+        response.cache_control.max_age = _A_YEAR_S
+        return response
 
-    @app.server.before_request  # type: ignore[untyped-decorator]
-    def dash_script() -> Response | None:
-        if not request.path.startswith(_DASH_FILES):
-            return None
-        package, name = source = _dash_source(request.path)
-        if not name.endswith(".js") or name not in app.registered_paths.get(package, ()):
-            abort(404)
-        return _respond(source)
+    @server.after_request
+    def compress_once(response: Response) -> Response:
+        if response.cache_control.max_age == _A_YEAR_S:
+            response.cache_control.public = response.cache_control.immutable = True
+            if encoding := request.accept_encodings.best_match(("br", "gzip")):
+                response.set_data(_compressed(response.get_data(), encoding))
+                response.content_encoding = encoding
+        return response
 
-
-def compress_ahead(app: Dash) -> None:
-    """So that the first visitor does not wait for it."""
-    for source in (*(("", name) for name in _OURS), *map(_dash_source, dash_scripts(app))):
-        _encoded(source, "br")
-
-
-def _dash_source(url: str) -> Source:
-    package, _, path = url.partition(_DASH_FILES)[2].partition("/")
-    return package, check_fingerprint(path)[0]
+    # Dash raises this for a file that it does not have.
+    server.register_error_handler(DependencyException, lambda _: ("", 404))
 
 
-def _respond(source: Source) -> Response:
-    encoding = request.accept_encodings.best_match(("br", "gzip"))
-    response = Response(_encoded(source, encoding), mimetype=_TYPES[source[1].rpartition(".")[2]])
-    response.headers.update({"Cache-Control": _FOR_GOOD, "Vary": "Accept-Encoding"})
-    if encoding:
-        response.content_encoding = encoding
-    return response
+def warm_up(server: Flask) -> None:
+    """Do now what the first visitor would otherwise wait for."""
+    client = server.test_client()
+    for url in re.findall(r'<(?:script|link) [^>]*(?:src|href)="(.*?)"', client.get("/").text):
+        client.get(url, headers={"Accept-Encoding": "br"})
+
+
+@lru_cache(maxsize=128)
+def _compressed(content: bytes, encoding: str) -> bytes:
+    return bytes(brotli.compress(content, quality=6)) if encoding == "br" else gzip.compress(content, 6)
 
 
 @cache
-def _encoded(source: Source, encoding: str | None) -> bytes:
-    package, name = source
-    content = (pkgutil.get_data(package, name) or b"") if package else _OURS[name]()
-    if encoding == "br":
-        return bytes(brotli.compress(content, quality=6))
-    return gzip.compress(content, 6) if encoding else content
-
-
-@cache
-def _fingerprint(name: str) -> str:
-    return hashlib.sha256(_OURS[name]()).hexdigest()[:12]
-
-
-def _assets(kind: str) -> bytes:
-    files = sorted(ASSETS.glob(f"*.{kind}"), key=lambda file: (file.name not in _FIRST, file.name))
-    return b"\n".join(file.read_bytes() for file in files if file.name != INLINE_SCRIPT)
+def _files() -> dict[str, bytes]:
+    # The other style sheets build on base.css.
+    sheets = sorted(ASSETS.glob("*.css"), key=lambda file: (file.name != "base.css", file.name))
+    bootstrap = _installed("flask_bootstrap", "static/bootstrap5/css/bootstrap.min.css")
+    return {
+        "dashboard.css": b"\n".join([bootstrap, *map(Path.read_bytes, sheets)]),
+        "plotly.js": scatter_only(_installed("plotly", "package_data/plotly.min.js")),
+        **{name: (ASSETS / name).read_bytes() for name in ("icon.svg", *MODULES)},
+    }
 
 
 def _installed(package: str, name: str) -> bytes:
@@ -98,11 +77,3 @@ def _installed(package: str, name: str) -> bytes:
     spec = importlib.util.find_spec(package)
     assert spec and spec.origin
     return re.sub(rb"/\*# sourceMappingURL=.*?\*/", b"", (Path(spec.origin).parent / name).read_bytes())
-
-
-_OURS = {
-    "dashboard.css": lambda: _installed("flask_bootstrap", "static/bootstrap5/css/bootstrap.min.css") + _assets("css"),
-    "dashboard.js": lambda: _assets("js"),
-    "icon.svg": lambda: (ASSETS / "icon.svg").read_bytes(),
-    "plotly.js": lambda: scatter_only(_installed("plotly", "package_data/plotly.min.js")),
-}

@@ -1,40 +1,88 @@
-"""What a page shows at one address, as the JSON that `assets/view.js` writes into it."""
+"""Which view comes next, given the one on screen, the link last followed, and what the controls now hold.
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+Every request carries all three. Dash drops the answer to a request that a newer one has overtaken, and nothing is
+lost with it.
+"""
 
-from dashboard.charts.plotly import figure
-from dashboard.results.point import Problem
-from dashboard.web.frame import notices_html
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+from urllib.parse import unquote
+
+from pydantic import BaseModel
+
+from dashboard.analysis.query.parameters import DEFAULTS
+from dashboard.analysis.query.selection import MODEL_SPECIFIC, resolve
+from dashboard.web.components.controls import Held, read_control
 from dashboard.web.page import Page
-from dashboard.web.pages import page_at
+from dashboard.web.routing import page_and_visit
+from dashboard.web.site import current_site
 from dashboard.web.visit import Visit
 
 
-def page_and_visit(path: str, search: str, stored: Mapping[str, Any] | None = None) -> tuple[Page, Visit]:
-    page = page_at(path)
-    return page, page.settle(Visit.of_page(path, search, stored))
+class View(BaseModel):
+    """What is on screen. `assets/view.js` writes the address bar and the tab's title from it."""
+
+    path: str
+    search: str
+    title: str = ""
+    link: float = 0  # `at` of the last link that it took in
+    sent: dict[str, str] = {}  # see `Filler`
+    opened: bool = False  # it came with its page
+    clicked: bool = False  # by a control that is not typed in, so Back should undo it
+    refused: list[str] = []  # what is wrong with the fields
 
 
-def page_title(page: Page, visit: Visit) -> str:
-    return f"{(page.subject and page.subject(visit)) or page.title} · Endpoints Dashboard"
+class Link(BaseModel):
+    """An address that the visitor went to."""
+
+    pathname: str
+    search: str
+    at: float
+    clicked: bool = False  # otherwise it came from Back or Forward, and edits under way are left behind
+
+    @property
+    def path(self) -> str:
+        return unquote(self.pathname).removeprefix(current_site().prefix) or "/"
 
 
-def first_view(page: Page, visit: Visit, faults: Iterable[Problem] = ()) -> dict[str, Any]:
-    """All but what lies below the fold."""
-    return {
-        "location": {"path": visit.path, "search": visit.query.search()},
-        "title": page_title(page, visit),
-        "regions": page.region_html(visit, later=False) | {"notices": notices_html(visit)},
-        "charts": _figures(page, visit, later=False),
-        "faults": dict(faults),
-        "has_later": bool(page.later),
-    }
+class Next(NamedTuple):
+    page: Page
+    visit: Visit
+    edited: set[str]  # the parameters that controls changed
+    faults: dict[int, str]  # by place among the controls
 
 
-def later_view(page: Page, visit: Visit) -> dict[str, Any]:
-    return {"regions": page.region_html(visit, later=True), "charts": _figures(page, visit, later=True)}
+def next_view(
+    view: View | None, link: Link | None, held: Sequence[Held], stored: Mapping[str, Any], *, link_came_last: bool
+) -> Next:
+    """`link` is one that `view` has not taken in. A refused value leaves its parameter as it was."""
+    if view is None:
+        assert link
+        return Next(*page_and_visit(link.path, link.search, stored), set(), {})
+    page, visit = page_and_visit(view.path, view.search, stored)
+    shown = visit.query
+    edits, faults = _edits(visit, held)
+    if link:
+        page, visit = page_and_visit(link.path, link.search, stored)
+        linked = {name for name in DEFAULTS if getattr(visit.query, name) != getattr(shown, name)}
+        if link_came_last:
+            edits, faults = {name: edits[name] for name in edits.keys() - linked if link.clicked}, {}
+    if "model" in edits or visit.query.model != shown.model:
+        # These were chosen from the last model's options.
+        edits = {name: value for name, value in edits.items() if name not in MODEL_SPECIFIC}
+    if edits:
+        query, unknown = resolve(visit.results, visit.but(**{"page": 1} | edits).query)
+        visit = page.settle(replace(visit, query=query, bad_parameters=tuple(unknown), subjects=None))
+    return Next(page, visit, set(edits), faults)
 
 
-def _figures(page: Page, visit: Visit, *, later: bool) -> dict[str, Any]:
-    return {name: figure(chart(visit)) for name, chart in page.charts.items() if (name in page.later) == later}
+def _edits(visit: Visit, held: Sequence[Held]) -> tuple[dict[str, Any], dict[int, str]]:
+    edits: dict[str, Any] = {}
+    faults = {}
+    for place, control in enumerate(held):
+        changes, fault = read_control(visit, control)
+        edits |= changes
+        if fault:
+            faults[place] = fault
+    return edits, faults

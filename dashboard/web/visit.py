@@ -1,26 +1,27 @@
 """One request's view of the site: its query, and what the visitor's browser sent along."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 from urllib.parse import parse_qsl, quote
 
+from dashboard.analysis.compare.focus import answer_for, why_not_on_one_chart
+from dashboard.analysis.compare.ratios import Pair, pairs_of
 from dashboard.analysis.curves import Curve, Results
 from dashboard.analysis.plan.sizing import Sizing
 from dashboard.analysis.query.parameters import DEFAULTS, Query, QueryError
 from dashboard.analysis.query.presets import CHATBOT
 from dashboard.analysis.query.rates import Rates
-from dashboard.analysis.query.selection import MODEL_SPECIFIC, resolve, select
+from dashboard.analysis.query.selection import MODEL_SPECIFIC, Selection, resolve, select
 from dashboard.analysis.ranking.capacity import Answer
 from dashboard.results.point import Problem
 from dashboard.web.site import Site, current_site
-from dashboard.web.stored_curves import with_stored_curves
-from dashboard.web.stored_prices import stored_rates
+from dashboard.web.stores.curves import with_stored_curves
+from dashboard.web.stores.prices import stored_rates
 
-# What belongs to a visitor stays in their browser: for the tab, or until they clear it.
-STORES = {"curves": "session", "prices": "local", "applications": "local"}
 _LONGEST_SEARCH = 32_000
+_SET_BY_A_CURVE = ("model", "round", "workload")
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Visit:
     stored: Mapping[str, Any]  # the browser's stores by name, unvalidated
     bad_parameters: tuple[Problem, ...]
     bad_stores: tuple[Problem, ...]
+    subjects: tuple[Curve, ...] | None = None  # on a page about named curves, which no filter hides
 
     @classmethod
     def of_page(cls, path: str, search: str, stored: Mapping[str, Any] | None = None) -> "Visit":
@@ -58,12 +60,58 @@ class Visit:
         return cls(site, path, query, results, rates, stored, (*unreadable, *unknown), (*bad_curves, *bad_prices))
 
     @cached_property
-    def answer(self) -> Answer:
+    def filtered(self) -> Answer:
+        """What Explore shows for this query."""
         return Answer(select(self.results, self.query), self.query, self.rates)
+
+    @cached_property
+    def answer(self) -> Answer:
+        """With subjects, it is for the first of them and those that can share its chart."""
+        if self.subjects is None:
+            return self.filtered
+        drawn: list[Curve] = []
+        for curve in self.subjects:
+            if not any(why_not_on_one_chart(curve, other) for other in drawn):
+                drawn.append(curve)
+        if drawn:
+            return answer_for(drawn, self.query, self.rates)
+        return Answer(Selection(None, self.filtered.selection.workload, (), (), (), ()), self.query, self.rates)
+
+    @property
+    def curves(self) -> tuple[Curve, ...]:
+        """Those that the page is about."""
+        return self.filtered.selection.shown if self.subjects is None else self.subjects
+
+    @cached_property
+    def pairs(self) -> list[Pair]:
+        return pairs_of(self.curves, self.query, self.rates)
+
+    @property
+    def published(self) -> list[Curve]:
+        """The model's published curves, whatever the filters say."""
+        return [curve for curve in self.results.of_model(self.query.model).curves if not curve.is_own]
+
+    @property
+    def bought_on(self) -> Curve | None:
+        """The published curve that the link names. Of several, as on coming from Compare, none is assumed."""
+        named = [curve for curve in self.published if curve.id in self.query.compare]
+        return named[0] if len(named) == 1 else None
 
     @cached_property
     def sizing(self) -> Sizing:
         return Sizing(self.answer.selection, self.query, self.rates)
+
+    def about(self, curves: Sequence[Curve]) -> "Visit":
+        """The query follows the first curve's model."""
+        if not curves:
+            return replace(self, subjects=())
+        visit = self.but(model=curves[0].head.model, compare=self.query.compare)
+        return replace(visit.without_notices_on_model(), subjects=tuple(curves))
+
+    def without_notices_on_model(self) -> "Visit":
+        return replace(
+            self, bad_parameters=tuple(bad for bad in self.bad_parameters if bad.path not in _SET_BY_A_CURVE)
+        )
 
     def but(self, **changes: Any) -> "Visit":
         return replace(self, query=self._changed(changes))

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from dashboard.results.own import as_own
 from dashboard.results.table import to_table
 from dashboard.web.site import Site
-from dashboard.web.stored_curves import store_of
+from dashboard.web.stores.curves import store_of
 from tests.browser.driver import DESKTOP, PHONE, accessibility_faults, after, overflows_sideways, plotted, settled
 from tests.builders import curve
 

@@ -3,7 +3,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from dashboard.web.stored_curves import store_of
+from dashboard.web.stores.curves import store_of
 from tests.browser.driver import DESKTOP, PHONE, accessibility_faults, after, overflows_sideways, settled
 from tests.builders import curve
 from tests.exports.reopen import R1_ID, text_of

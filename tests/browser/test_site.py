@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from dashboard.web.header import NAVIGATION
+from dashboard.web.components.header import NAVIGATION
 from tests.browser.driver import DESKTOP, PHONE, accessibility_faults, after, overflows_sideways, settled
 
 KIMI = "1.0.1.kimi-k3.agentic_combined.2"

@@ -8,7 +8,7 @@ import pytest
 from dashboard.results.catalog import BUNDLED_CATALOG
 from dashboard.results.table import to_table
 from dashboard.web.app import create_app
-from dashboard.web.glossary import TERMS
+from dashboard.web.components.glossary import TERMS
 from dashboard.web.site import Site
 from tests.builders import curve
 

@@ -8,7 +8,7 @@ from dashboard.exports.notices import NoticesError
 from dashboard.results.catalog import BUNDLED_CATALOG
 from dashboard.web.app import create_app
 from dashboard.web.site import Site
-from dashboard.web.stored_curves import store_of
+from dashboard.web.stores.curves import store_of
 from tests.builders import curve
 from tests.exports.reopen import csv_records, records, text_of, workbook
 

@@ -10,7 +10,7 @@ from dashboard.charts.plotly import figure
 from dashboard.readers.limits import MAX_CURVES_PER_TAB, MAX_POINTS_PER_CURVE
 from dashboard.results.own import as_own
 from dashboard.results.table import COLUMNS, to_points, to_table
-from dashboard.web.stored_curves import read_tab, store_of, with_stored_curves
+from dashboard.web.stores.curves import read_tab, store_of, with_stored_curves
 from tests.builders import ask, curve, results_of
 
 MINE = curve("mine", (50, 100), (20, 400))

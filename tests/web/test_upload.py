@@ -11,7 +11,7 @@ from dashboard.results.catalog import BUNDLED_CATALOG
 from dashboard.results.own import as_own
 from dashboard.web.app import create_app
 from dashboard.web.site import Site
-from dashboard.web.stored_curves import read_entry
+from dashboard.web.stores.curves import read_entry
 from tests.readers.files import edit, pack
 from tests.submission import write_submission
 

@@ -1,15 +1,15 @@
 import pytest
+from dashboard.web.navigation import visit_at
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dashboard.readers.limits import MAX_CURVES_PER_TAB
 from dashboard.results.table import COLUMNS, to_table
 from dashboard.web.app import create_app
-from dashboard.web.navigation import visit_at
 from dashboard.web.pages.your_curve import changes
 from dashboard.web.pages.your_curve.changes import Change, Refused, applied
 from dashboard.web.site import Site
-from dashboard.web.stored_curves import read_tab, store_of
+from dashboard.web.stores.curves import read_tab, store_of
 from tests.builders import curve
 
 A, B, C = (curve(name, (50, 100), (20, 400)) for name in "ABC")

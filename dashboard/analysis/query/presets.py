@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from dashboard.analysis.query.parameters import DEFAULTS, Query
 
-_SET_BY_A_PRESET = ("max_ttft", "ttft_percentile", "min_interactivity", "rank_by", "availability", "fastest")
+_REQUIREMENT = ("max_ttft", "ttft_percentile", "min_interactivity")
 
 
 class Preset(NamedTuple):
@@ -13,15 +13,20 @@ class Preset(NamedTuple):
     values: dict[str, Any]
 
     @property
-    def changes(self) -> dict[str, Any]:
-        """Everything that any preset sets, so that choosing one leaves nothing of the last."""
-        return {name: DEFAULTS[name] for name in _SET_BY_A_PRESET} | self.values
+    def named(self) -> dict[str, Any]:
+        """What it sets. Every preset states the whole requirement."""
+        return {name: DEFAULTS[name] for name in _REQUIREMENT} | self.values
+
+    def changes(self, query: Query) -> dict[str, Any]:
+        """It takes back what the preset in force had set, and leaves the user's other choices alone."""
+        in_force = (name for preset in PRESETS if preset.matches(query) for name in preset.values)
+        return {name: DEFAULTS[name] for name in in_force} | self.named
 
     def applied_to(self, query: Query) -> Query:
-        return query.but(**self.changes)
+        return query.but(**self.changes(query))
 
     def matches(self, query: Query) -> bool:
-        return all(getattr(query, name) == value for name, value in self.changes.items())
+        return all(getattr(query, name) == value for name, value in self.named.items())
 
 
 CHATBOT = Preset(

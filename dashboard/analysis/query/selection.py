@@ -84,7 +84,7 @@ class Selection:
                 key = rule.key(curve)
                 if not rule.choices:
                     names.setdefault(key, "Not stated" if key == UNSTATED else str(rule.value_of(curve)))
-                counts[key] += set(by) <= {name, "hide"}
+                counts[key] += set(by) <= {name}
             keys = rule.choices or sorted(names, key=lambda key: (key == UNSTATED, key.zfill(9 * key.isdigit())))
             options[name] = [Option(key, names[key], counts[key]) for key in keys]
         return options

@@ -6,10 +6,10 @@ from dash.development.base_component import Component
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.presets import PRESETS
 from dashboard.results.text import slug
-from dashboard.web.glossary import TERMS
-from dashboard.web.markup import Children
+from dashboard.web.components.glossary import TERMS
+from dashboard.web.components.markup import Children
+from dashboard.web.components.parts import attrs
 from dashboard.web.page import Page, Slots
-from dashboard.web.parts import attrs
 from dashboard.web.visit import Visit
 
 _ASK_FOR = (
@@ -111,4 +111,4 @@ def _layout(visit: Visit, slots: Slots) -> Children:
     return html.Article([html.Div(head, className="headline"), *sections], className="guide")
 
 
-PAGE = Page("/guide", "Guide", _layout)
+PAGE = Page("/guide", "Guide", _layout, order=5)

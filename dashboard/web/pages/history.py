@@ -12,9 +12,9 @@ from dashboard.results import history
 from dashboard.results.history import HistoryError, Result, Round, View
 from dashboard.results.metrics import amount
 from dashboard.results.text import web_link
-from dashboard.web.markup import Children
+from dashboard.web.components.markup import Children
+from dashboard.web.components.parts import table, warning
 from dashboard.web.page import Page, Slots
-from dashboard.web.parts import table, warning
 from dashboard.web.visit import Visit
 
 _VIEWS = {"history-system": history.WHOLE_SYSTEM, "history-accelerator": history.PER_ACCELERATOR}
@@ -65,7 +65,7 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         html.Div(head, className="headline"),
         html.Div(charts, className="two-charts"),
         html.P(key, className="key"),
-        *(html.Section([html.H2(view.title), slots.region(name)], className="block") for name, view in _VIEWS.items()),
+        *(html.Section([html.H2(view.title), slots.place(name)], className="block") for name, view in _VIEWS.items()),
         _caveats(rounds),
         html.Section([html.H2("Method and sources"), _paragraphs(_METHOD, _CREDIT)], className="block"),
     ]
@@ -121,7 +121,8 @@ PAGE = Page(
     "/history",
     "History",
     _layout,
+    order=4,
     summary=lambda visit: f"{history.BENCHMARK}. {wording.headline(_rounds()[0])}",
-    regions={name: partial(_table, view) for name, view in _VIEWS.items()},
+    slots={name: partial(_table, view) for name, view in _VIEWS.items()},
     charts={name: partial(_chart, view) for name, view in _VIEWS.items()},
 )

@@ -1,11 +1,10 @@
 """Charts and reports as downloads. A POST brings along what the visitor's browser keeps."""
 
-import io
 import json
 from typing import Any
 
 import orjson
-from flask import Blueprint, Response, abort, request, send_file
+from flask import Blueprint, Response, abort, request
 
 from dashboard.analysis.query.parameters import QueryError
 from dashboard.exports.formats import MEDIA_TYPES, export
@@ -13,8 +12,9 @@ from dashboard.exports.job import Job
 from dashboard.exports.notices import configured_notices
 from dashboard.results.point import Problem
 from dashboard.results.text import counted, listed
-from dashboard.web.stored_applications import StoredApplications, stored_applications
-from dashboard.web.stored_prices import TERMS, typed_prices
+from dashboard.web.attachment import attachment
+from dashboard.web.stores.applications import StoredApplications, stored_applications
+from dashboard.web.stores.prices import TERMS, typed_prices
 from dashboard.web.visit import Visit
 
 blueprint = Blueprint("export", __name__)
@@ -33,8 +33,7 @@ def download(kind: str) -> Response:
     file = export(job, kind)
     if kind.startswith("report") and visit.query.contents == "all":
         file.warnings.extend(_left_out(visit, applications))
-    response = send_file(io.BytesIO(file.content), MEDIA_TYPES[kind], as_attachment=True, download_name=file.name)
-    response.headers["Cache-Control"] = "no-store"
+    response = attachment(file.content, file.name, MEDIA_TYPES[kind])
     if file.warnings:
         response.headers["Export-Warnings"] = json.dumps(file.warnings)
     return response

@@ -19,9 +19,10 @@ from dashboard.results.merge import by_curve
 from dashboard.results.own import as_own
 from dashboard.results.point import Point, Problem
 from dashboard.results.text import printable
+from dashboard.web.attachment import attachment
 from dashboard.web.guards import UPLOAD_PATH
 from dashboard.web.pages.your_curve.intake import TEMPLATE_PATH, TOO_LARGE
-from dashboard.web.stored_curves import MOST_NOTES, StoredCurve, read_entry, to_entry
+from dashboard.web.stores.curves import MOST_NOTES, StoredCurve, read_entry, to_entry
 
 _UPLOAD = "Your upload"
 _MOST_PROBLEMS = 200
@@ -33,8 +34,7 @@ blueprint = Blueprint("upload", __name__)
 
 @blueprint.get(TEMPLATE_PATH)
 def template() -> Response:
-    headers = {"Content-Disposition": 'attachment; filename="curve-template.csv"'}
-    return Response(template_csv(), mimetype="text/csv", headers=headers)
+    return attachment(template_csv().encode(), "curve-template.csv", "text/csv")
 
 
 @blueprint.post(UPLOAD_PATH)

@@ -6,19 +6,19 @@ from dashboard.analysis.compare.wording import Statement, overview, statement
 from dashboard.analysis.ranking import wording
 from dashboard.charts.ratios import FLOORS_TITLE, LOADS_TITLE, floors_chart, loads_chart
 from dashboard.exports.citation import footnote
-from dashboard.web import controls
-from dashboard.web.chart_panels import CHART_REGIONS, CURVE_CHARTS, LATER_CHARTS, main_panel
-from dashboard.web.copying import copy_button
-from dashboard.web.focused import focused
-from dashboard.web.footnote import with_live_links
-from dashboard.web.markup import Children
+from dashboard.web.components import controls
+from dashboard.web.components.chart_panels import main_panel
+from dashboard.web.components.copying import copy_button
+from dashboard.web.components.footnote import with_live_links
+from dashboard.web.components.frame import headline_slot
+from dashboard.web.components.markup import Children
+from dashboard.web.components.parts import action, help_tip, warning
+from dashboard.web.components.requirement import requirement_bar
 from dashboard.web.page import Page, Slots
 from dashboard.web.pages.compare.checklist import checklist_table, other_details
 from dashboard.web.pages.compare.choosing import candidates, cards, settle, unusable_ids
 from dashboard.web.pages.compare.ratios import floors_tables, loads_tables, ratio_key
 from dashboard.web.pages.explore.points import points_table
-from dashboard.web.parts import action, attrs, help_tip, warning
-from dashboard.web.requirement import REQUIREMENT_REGIONS, requirement_bar
 from dashboard.web.visit import Visit
 
 _RATIO_CHARTS = {"floors": FLOORS_TITLE, "loads": LOADS_TITLE}
@@ -26,7 +26,7 @@ _RATIO_CHARTS = {"floors": FLOORS_TITLE, "loads": LOADS_TITLE}
 
 def _layout(visit: Visit, slots: Slots) -> Children:
     add = html.Details(
-        [html.Summary("Add a system"), slots.region("candidates", className="panel candidates")],
+        [html.Summary("Add a system"), slots.place("candidates", below=True, className="panel candidates")],
         className="menu to-left",
     )
     systems_head = [html.H2("Side by side"), help_tip("reading"), controls.select(visit, "rank_by", "Compare per"), add]
@@ -34,23 +34,25 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         html.Div(
             [
                 html.H3(title),
-                slots.chart(name, f"Ratios {title.lower()}. The figures are in the table below.", size=(659, 300)),
-                _folded("Show as a table", slots.region(f"{name}-table")),
+                slots.chart(
+                    name, f"Ratios {title.lower()}. The figures are in the table below.", size=(659, 300), below=True
+                ),
+                _folded("Show as a table", slots.place(f"{name}-table", below=True)),
             ]
         )
         for name, title in _RATIO_CHARTS.items()
     ]
     return [
         requirement_bar(visit, slots),
-        slots.region("headline", className="headline", **attrs(aria_live="polite", aria_atomic="true")),
+        headline_slot(slots),
         html.Section(
-            [html.Div(systems_head, className="panel-head"), slots.region("systems"), slots.region("pairs")],
+            [html.Div(systems_head, className="panel-head"), slots.place("systems"), slots.place("pairs")],
             className="side-by-side",
         ),
         html.Section(
             [
                 html.Div([html.H2("Does the ratio hold elsewhere?"), help_tip("level")], className="panel-head"),
-                slots.region("ratio-key"),
+                slots.place("ratio-key"),
                 html.Div(ratio_panels, className="two-charts"),
             ],
             className="block",
@@ -58,20 +60,20 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         html.Section(
             [
                 html.H2("Can they be compared?"),
-                slots.region("checklist"),
-                _folded("Other details", slots.region("details")),
+                slots.place("checklist"),
+                _folded("Other details", slots.place("details")),
             ],
             className="block",
         ),
         html.Div(
             [
-                main_panel(visit, slots),
-                slots.region("legend", className="legend"),
-                _folded("Every measured point", slots.region("points")),
+                main_panel(slots, below=True),
+                slots.place("legend", className="legend"),
+                _folded("Every measured point", slots.place("points", below=True)),
             ],
             className="compared-curves",
         ),
-        html.Section([html.H2("Sources"), slots.region("sources", className="footnote")], className="block"),
+        html.Section([html.H2("Sources"), slots.place("sources", below=True, className="footnote")], className="block"),
     ]
 
 
@@ -80,7 +82,7 @@ def _folded(title: str, content: Children) -> Children:
 
 
 def _headline(visit: Visit) -> Children:
-    curves, pairs = focused(visit).curves, focused(visit).pairs
+    curves, pairs = visit.curves, visit.pairs
     if pairs:
         said = overview(pairs)
         return [html.H1(said.sentence), *_qualifiers(said), _admit_all(visit), unusable_ids(visit)]
@@ -116,18 +118,18 @@ def _admit_all(visit: Visit) -> Children:
 
 def _pairs(visit: Visit) -> Children:
     """With two systems, the headline has said it."""
-    pairs = focused(visit).pairs
+    pairs = visit.pairs
     statements = map(statement, pairs if len(pairs) > 1 else ())
     return [html.Div([html.H3(said.sentence), *_qualifiers(said)], className="pair") for said in statements]
 
 
 def _summary(visit: Visit) -> str:
-    pairs = focused(visit).pairs
+    pairs = visit.pairs
     return " ".join(overview(pairs).lines) if pairs else "Two to four systems side by side."
 
 
 def _sources(visit: Visit) -> Children:
-    curves, pairs = focused(visit).curves, focused(visit).pairs
+    curves, pairs = visit.curves, visit.pairs
     if not curves:
         return None
     paragraphs = footnote(visit.answer, curves)
@@ -141,9 +143,8 @@ PAGE = Page(
     "/compare",
     "Compare",
     _layout,
-    regions={
-        **REQUIREMENT_REGIONS,
-        **{name: build for name, build in CHART_REGIONS.items() if name == "legend" or name not in LATER_CHARTS},
+    order=2,
+    slots={
         "headline": _headline,
         "systems": cards,
         "candidates": candidates,
@@ -157,11 +158,9 @@ PAGE = Page(
         "sources": _sources,
     },
     charts={
-        "floors": lambda visit: floors_chart(focused(visit).pairs),
-        "loads": lambda visit: loads_chart(focused(visit).pairs),
-        **CURVE_CHARTS,
+        "floors": lambda visit: floors_chart(visit.pairs),
+        "loads": lambda visit: loads_chart(visit.pairs),
     },
-    later={*_RATIO_CHARTS, *CURVE_CHARTS, "candidates", "floors-table", "loads-table", "points"},
     settle=settle,
     summary=_summary,
 )

@@ -8,9 +8,8 @@ from dashboard.analysis.compare.comparability import VERDICTS, Check, Fact, Item
 from dashboard.analysis.compare.focus import answer_for, reading_in
 from dashboard.analysis.ranking.reading import Reading
 from dashboard.results.text import listed
-from dashboard.web.focused import focused
-from dashboard.web.markup import Children
-from dashboard.web.parts import curve_name, table
+from dashboard.web.components.markup import Children
+from dashboard.web.components.parts import curve_name, table
 from dashboard.web.visit import Visit
 
 _DETAILS = (
@@ -46,11 +45,11 @@ def other_details(visit: Visit) -> Children:
 
 
 def _readings(visit: Visit) -> list[Reading]:
-    return [reading_in(answer_for([curve], visit.query, visit.rates), curve) for curve in focused(visit).curves]
+    return [reading_in(answer_for([curve], visit.query, visit.rates), curve) for curve in visit.curves]
 
 
 def _table(visit: Visit, caption: str, checks: list[Check]) -> Children:
-    curves = focused(visit).curves
+    curves = visit.curves
     header = ["Item", *(curve_name(visit, curve) for curve in curves)]
     rows = [[_item(check), *(_values(check, column) for column in range(len(curves)))] for check in checks]
     classes = [check.verdict.replace(" ", "-") for check in checks]

@@ -13,9 +13,8 @@ from dashboard.analysis.ranking.previews import preview_warning
 from dashboard.results.metrics import THROUGHPUT, amount
 from dashboard.results.point import OWN_PREFIX
 from dashboard.results.text import counted
-from dashboard.web.focused import focus_on, focused, without_notices_on_model
-from dashboard.web.markup import Children
-from dashboard.web.parts import action, attrs, curve_name, swatch, warning
+from dashboard.web.components.markup import Children
+from dashboard.web.components.parts import action, attrs, curve_name, swatch, warning
 from dashboard.web.visit import Visit
 
 _MOST_OFFERED = 60
@@ -26,20 +25,20 @@ def settle(visit: Visit) -> Visit:
     if not visit.query.compare:
         visit = visit.but(compare=tuple(curve.id for curve in reversed(_offered(visit)[:2])))
     if visit.query.compare and visit.query.compare[0].startswith(OWN_PREFIX):
-        visit = without_notices_on_model(visit)
+        visit = visit.without_notices_on_model()
     named = (visit.results.curve(curve_id) for curve_id in visit.query.compare)
-    return focus_on(visit, [curve for curve in named if curve][:MOST_COMPARED])
+    return visit.about([curve for curve in named if curve][:MOST_COMPARED])
 
 
 def _offered(visit: Visit) -> list[Curve]:
     """The model's curves as Explore ranks them, then those that it hides."""
-    ranked = [reading.curve for reading in focus_on(visit, ()).filtered.page(0, _MOST_OFFERED)]
+    ranked = [reading.curve for reading in visit.filtered.page(0, _MOST_OFFERED)]
     everything = visit.results.of_model(visit.query.model).curves
     return list(dict.fromkeys([*ranked, *(curve for curve in everything if curve.is_own), *everything[:_MOST_OFFERED]]))
 
 
 def _ids(visit: Visit) -> tuple[str, ...]:
-    return tuple(curve.id for curve in focused(visit).curves)
+    return tuple(curve.id for curve in visit.curves)
 
 
 def unusable_ids(visit: Visit) -> Children:
@@ -58,7 +57,7 @@ def unusable_ids(visit: Visit) -> Children:
 
 
 def candidates(visit: Visit) -> Children:
-    curves = focused(visit).curves
+    curves = visit.curves
     if len(curves) >= MOST_COMPARED:
         return html.P(f"{MOST_COMPARED} systems fit side by side. Remove one first.", className="hint")
     offered = [curve for curve in _offered(visit) if curve not in curves]
@@ -79,7 +78,7 @@ def candidates(visit: Visit) -> Children:
 
 
 def cards(visit: Visit) -> Children:
-    return html.Ul([_card(visit, curve) for curve in focused(visit).curves], className="compared")
+    return html.Ul([_card(visit, curve) for curve in visit.curves], className="compared")
 
 
 def _card(visit: Visit, curve: Curve) -> Component:

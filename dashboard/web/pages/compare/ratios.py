@@ -7,9 +7,8 @@ from dashboard.analysis.compare.wording import bounded, remarks
 from dashboard.analysis.ranking import wording
 from dashboard.results import metrics
 from dashboard.results.metrics import amount
-from dashboard.web.focused import focused
-from dashboard.web.markup import Children
-from dashboard.web.parts import action, curve_name, table
+from dashboard.web.components.markup import Children
+from dashboard.web.components.parts import action, curve_name, table
 from dashboard.web.visit import Visit
 
 
@@ -57,7 +56,7 @@ def loads_tables(visit: Visit) -> Children:
 
 
 def _comparable(visit: Visit) -> list[Pair]:
-    return [pair for pair in focused(visit).pairs if not pair.obstacle]
+    return [pair for pair in visit.pairs if not pair.obstacle]
 
 
 def _table(pair: Pair, first_column: str, rows: list[list[Children]]) -> Children:

@@ -13,16 +13,16 @@ from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.previews import preview_warning
 from dashboard.exports.citation import citation, footnote
 from dashboard.results.point import OWN_PREFIX
-from dashboard.web import controls
-from dashboard.web.chart_panels import CHART_REGIONS, CURVE_CHARTS, LATER_CHARTS, concurrency_panels, main_panel
-from dashboard.web.focused import focus_on, focused, without_notices_on_model
-from dashboard.web.footnote import source_note, with_live_links
-from dashboard.web.markup import Children
+from dashboard.web.components import controls
+from dashboard.web.components.chart_panels import concurrency_panels, main_panel
+from dashboard.web.components.footnote import source_note, with_live_links
+from dashboard.web.components.frame import headline_slot
+from dashboard.web.components.markup import Children
+from dashboard.web.components.parts import action, help_tip, swatch, warning
+from dashboard.web.components.requirement import requirement_bar
 from dashboard.web.page import Page, Slots
 from dashboard.web.pages.curve.facts import provenance, system_facts
 from dashboard.web.pages.curve.points import points_tables
-from dashboard.web.parts import action, attrs, help_tip, swatch, warning
-from dashboard.web.requirement import REQUIREMENT_REGIONS, requirement_bar
 from dashboard.web.visit import Visit
 
 _PATH = "/curve/"
@@ -40,17 +40,17 @@ def _may_be_own(visit: Visit) -> bool:
 
 def _settle(visit: Visit) -> Visit:
     curve = visit.results.curve(_curve_id(visit))
-    return focus_on(without_notices_on_model(visit), [curve] if curve else [])
+    return visit.without_notices_on_model().about([curve] if curve else [])
 
 
 def _layout(visit: Visit, slots: Slots) -> Children:
-    curves = focused(visit).curves
+    curves = visit.curves
     if not curves:
         return html.Div(_missing(visit, slots), className="headline")
     purchase = controls.text_field(visit, "purchase_by", "We buy by", placeholder="YYYY-MM-DD", className="date")
     about = [
         html.Div([html.H2("Standing and source"), help_tip("status")], className="panel-head"),
-        slots.region("provenance"),
+        slots.place("provenance"),
         purchase if curves[0].head.availability == "Preview" else None,
     ]
     return [
@@ -58,12 +58,12 @@ def _layout(visit: Visit, slots: Slots) -> Children:
             [requirement_bar(visit, slots, choose_model=False), controls.select(visit, "rank_by", "Throughput per")],
             className="with-metric",
         ),
-        slots.region("headline", className="headline", **attrs(aria_live="polite", aria_atomic="true")),
-        html.Div([main_panel(visit, slots), html.Section(about, className="about-curve")], className="first-screen"),
-        html.Section([html.H2("What was run"), slots.region("system", className="fact-groups")], className="block"),
-        concurrency_panels(visit, slots),
-        html.Section([html.H2("Every measured point"), slots.region("points")], className="block"),
-        html.Section([html.H2("Cite this result"), slots.region("cite", className="footnote")], className="block"),
+        headline_slot(slots),
+        html.Div([main_panel(slots), html.Section(about, className="about-curve")], className="first-screen"),
+        html.Section([html.H2("What was run"), slots.place("system", className="fact-groups")], className="block"),
+        concurrency_panels(slots),
+        html.Section([html.H2("Every measured point"), slots.place("points")], className="block"),
+        html.Section([html.H2("Cite this result"), slots.place("cite", className="footnote")], className="block"),
     ]
 
 
@@ -89,7 +89,7 @@ def _sentence(visit: Visit, curve: Curve) -> str:
 
 def _summary(visit: Visit) -> str:
     limits = f"Limits: {wording.requirement(visit.query)}."
-    return " ".join(f"{_sentence(visit, curve)} {limits}" for curve in focused(visit).curves)
+    return " ".join(f"{_sentence(visit, curve)} {limits}" for curve in visit.curves)
 
 
 def _headline(visit: Visit, curve: Curve) -> Children:
@@ -117,7 +117,7 @@ def _compare_link(visit: Visit, curve: Curve) -> Children:
         return html.A("Back to the comparison", href=visit.link("/compare"), className="fix")
     text = "Add to the comparison"
     if not chosen:
-        best = (reading.curve for reading in focused(visit).filtered.page(0, _RIVALS_LOOKED_AT))
+        best = (reading.curve for reading in visit.filtered.page(0, _RIVALS_LOOKED_AT))
         rival = next((other for other in best if other.id != curve.id and not why_no_ratio(curve, other)), None)
         if rival is None:
             return None
@@ -134,10 +134,10 @@ def _cite(visit: Visit, curve: Curve) -> Children:
 
 
 def _of_the_curve(build: Callable[[Visit, Curve], Children], visit: Visit) -> Children:
-    return [build(visit, curve) for curve in focused(visit).curves]
+    return [build(visit, curve) for curve in visit.curves]
 
 
-_REGIONS = {
+_ABOUT_THE_CURVE = {
     "headline": _headline,
     "provenance": provenance,
     "system": system_facts,
@@ -146,18 +146,14 @@ _REGIONS = {
 }
 
 PAGE = Page(
-    _PATH,
+    f"{_PATH}<curve_id>",
     "Curve",
     _layout,
-    regions={
-        **REQUIREMENT_REGIONS,
-        **CHART_REGIONS,
-        **{name: partial(_of_the_curve, build) for name, build in _REGIONS.items()},
+    slots={
+        **{name: partial(_of_the_curve, build) for name, build in _ABOUT_THE_CURVE.items()},
     },
-    charts=CURVE_CHARTS,
-    later=LATER_CHARTS,
     settle=_settle,
-    subject=lambda visit: "".join(curve.label for curve in focused(visit).curves),
+    subject=lambda visit: "".join(curve.label for curve in visit.curves),
     summary=_summary,
-    exists=lambda visit: bool(focused(visit).curves) or _may_be_own(visit),
+    exists=lambda visit: bool(visit.curves) or _may_be_own(visit),
 )

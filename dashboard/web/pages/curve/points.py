@@ -10,8 +10,8 @@ from dashboard.analysis.ranking import wording
 from dashboard.results import metrics
 from dashboard.results.metrics import amount, exact
 from dashboard.results.point import PERCENTILES, Point
-from dashboard.web.markup import Children
-from dashboard.web.parts import table
+from dashboard.web.components.markup import Children
+from dashboard.web.components.parts import table
 from dashboard.web.visit import Visit
 
 _NOT_REPORTED = "–"

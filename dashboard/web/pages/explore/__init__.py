@@ -3,17 +3,19 @@
 from dash import html
 
 from dashboard.analysis.compare.comparability import comparability_line
+from dashboard.analysis.compare.ratios import MOST_COMPARED
 from dashboard.analysis.ranking import wording
 from dashboard.exports.citation import source_line
-from dashboard.web import controls
-from dashboard.web.chart_panels import CHART_REGIONS, CURVE_CHARTS, LATER_CHARTS, concurrency_panels, main_panel
-from dashboard.web.footnote import source_note
-from dashboard.web.markup import Children
+from dashboard.web.components import controls
+from dashboard.web.components.chart_panels import concurrency_panels, main_panel
+from dashboard.web.components.footnote import source_note
+from dashboard.web.components.frame import headline_slot
+from dashboard.web.components.markup import Children
+from dashboard.web.components.parts import action, help_tip, warning
+from dashboard.web.components.requirement import filter_bar, requirement_bar
 from dashboard.web.page import Page, Slots
 from dashboard.web.pages.explore.points import points_table
 from dashboard.web.pages.explore.shortlist import listed_readings, shortlist
-from dashboard.web.parts import action, attrs, help_tip, warning
-from dashboard.web.requirement import FILTER_REGIONS, REQUIREMENT_REGIONS, filter_bar, hidden_curves, requirement_bar
 from dashboard.web.visit import Visit
 
 
@@ -26,27 +28,29 @@ def _layout(visit: Visit, slots: Slots) -> Children:
     return [
         requirement_bar(visit, slots),
         filter_bar(visit, slots),
-        slots.region("headline", className="headline", **attrs(aria_live="polite", aria_atomic="true")),
+        headline_slot(slots),
         html.Div(
             [
-                main_panel(visit, slots),
+                main_panel(slots),
                 html.Section(
                     [
                         html.Div(shortlist_head, className="panel-head"),
-                        slots.region("shortlist", className="shortlist"),
-                        slots.region("comparability", html.P, className="comparability"),
-                        slots.region("hidden", className="hidden-curves"),
-                        slots.region("source-line", html.P, className="comparability"),
+                        slots.place("shortlist", className="shortlist"),
+                        slots.place("comparability", html.P, className="comparability"),
+                        slots.place("hidden", className="hidden-curves"),
+                        slots.place("source-line", html.P, className="comparability"),
                     ],
                     className="shortlist-panel",
                 ),
             ],
             className="first-screen",
         ),
-        concurrency_panels(visit, slots),
-        html.Section([html.H2("Every measured point"), slots.region("points")], className="block"),
+        concurrency_panels(slots),
+        html.Section([html.H2("Every measured point"), slots.place("points", below=True)], className="block"),
         html.Section(
-            [html.H2("Sources"), slots.region("sources", className="footnote")], id="sources", className="block"
+            [html.H2("Sources"), slots.place("sources", below=True, className="footnote")],
+            id="sources",
+            className="block",
         ),
     ]
 
@@ -84,7 +88,9 @@ def _summary(visit: Visit) -> str:
 
 def _comparability(visit: Visit) -> Children:
     line = comparability_line(visit.answer)
-    return line and [line, " ", html.A("Compare them", href=visit.link("/compare"))]
+    ranked = [reading.curve.id for reading in visit.answer.featured if reading.rank or reading.would_rank]
+    text = "Compare them" if len(ranked) <= MOST_COMPARED else f"Compare the first {MOST_COMPARED}"
+    return line and [line, " ", html.A(text, href=visit.link("/compare", compare=tuple(ranked[:MOST_COMPARED])))]
 
 
 def _source_line(visit: Visit) -> Children:
@@ -101,20 +107,15 @@ PAGE = Page(
     "/",
     "Explore",
     _layout,
-    regions={
-        **REQUIREMENT_REGIONS,
-        **FILTER_REGIONS,
-        **CHART_REGIONS,
+    order=0,
+    slots={
         "headline": _headline,
         "shortlist": shortlist,
         "comparability": _comparability,
-        "hidden": hidden_curves,
         "source-line": _source_line,
         "points": points_table,
         "sources": _sources,
     },
-    charts=CURVE_CHARTS,
-    later={*LATER_CHARTS, "points", "sources"},
     subject=lambda visit: visit.answer.model_name,
     summary=_summary,
 )

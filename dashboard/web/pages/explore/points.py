@@ -6,9 +6,9 @@ from dashboard.analysis.ranking import wording
 from dashboard.results import metrics
 from dashboard.results.metrics import amount, exact, speed
 from dashboard.results.point import Point
-from dashboard.web.markup import Children
+from dashboard.web.components.markup import Children
+from dashboard.web.components.parts import curve_name, table
 from dashboard.web.pages.explore.shortlist import listed_readings
-from dashboard.web.parts import curve_name, table
 from dashboard.web.visit import Visit
 
 

@@ -9,9 +9,9 @@ from dashboard.analysis.ranking.costs import reading_cost_text
 from dashboard.analysis.ranking.reading import Reading
 from dashboard.charts.style import GREY, style_of
 from dashboard.results.metrics import THROUGHPUT, amount
-from dashboard.web.markup import Children
-from dashboard.web.paging import Paging
-from dashboard.web.parts import action, attrs, curve_name, warning
+from dashboard.web.components.markup import Children, Html
+from dashboard.web.components.paging import Paging
+from dashboard.web.components.parts import action, attrs, curve_name, warning
 from dashboard.web.visit import Visit
 
 
@@ -32,11 +32,8 @@ def shortlist(visit: Visit) -> Children:
         return html.P("No curve is shown.", className="hint")
     together = [_row(visit, reading) for reading in readings if not reading.apart]
     apart = [_row(visit, reading) for reading in readings if reading.apart]
-    return [
-        together and html.Ol(together),
-        apart and [html.H3("Listed apart: not comparable with MLPerf results"), html.Ol(apart)],
-        _paging(visit).pager(),
-    ]
+    heading = html.H3("Listed apart: not comparable with MLPerf results")
+    return Html([together and html.Ol(together), apart and [heading, html.Ol(apart)], _paging(visit).pager()])
 
 
 def _row(visit: Visit, reading: Reading) -> Component:

@@ -1,21 +1,23 @@
-"""The editable table of applications. `assets/plan-fields.js` makes its rows from the template."""
+"""The editable table of applications."""
 
-from collections.abc import Callable
+from functools import partial
 
-import orjson
 from dash import html
 from dash.development.base_component import Component
 
-from dashboard.analysis.plan.portfolio import ALLOWANCES, MAX_APPLICATIONS, NEEDS
-from dashboard.analysis.query.parameters import spell
+from dashboard.analysis.plan.portfolio import ALLOWANCES
 from dashboard.results.models import model_name
-from dashboard.web.markup import Children, tag, to_html
-from dashboard.web.page import Slots
-from dashboard.web.pages.plan.fields import button, choice_box, field_path, file_tools, text_box
-from dashboard.web.parts import attrs
-from dashboard.web.stored_applications import stored_applications
+from dashboard.web.components.markup import Children
+from dashboard.web.components.parts import attrs
+from dashboard.web.page import Builder, Keyed, Slots
+from dashboard.web.pages.plan.application_changes import EDITOR, ROWS_PER_PAGE, rows_in_view
+from dashboard.web.pages.plan.file_tools import file_tools
+from dashboard.web.stores.applications import stored_applications
+from dashboard.web.stores.editing import outcome, store_button
+from dashboard.web.stores.fields import Fields, value_at
 from dashboard.web.visit import Visit
 
+_STORE = "applications"
 # Heading, and what a blank stands for.
 _COLUMNS = {
     "name": ("Name", ""),
@@ -32,62 +34,77 @@ _COLUMNS = {
 _PERCENTILES = {"95": "P95", "50": "P50", "90": "P90", "99": "P99"}
 
 
-def section(slots: Slots) -> Component:
+def section(visit: Visit, slots: Slots) -> Component:
     purpose = "Each gets a fleet of its own, under the filters above. The table is saved in this browser."
+    add = store_button(
+        "Add an application",
+        _STORE,
+        "add",
+        "button primary",
+        data_then_select="#applications tr:last-child .name input",
+    )
+    more = store_button("More columns", _STORE, "columns", "quiet more-columns")
     parts = [
         html.H2("All your applications"),
         html.P(purpose, className="hint"),
-        slots.region("application-table"),
-        html.Div([slots.region("add-application"), slots.region("application-tools")], className="application-tools"),
-        slots.region("portfolio", className="portfolio"),
-        slots.region("other-prices"),
+        slots.place("application-table", className="undimmed"),
+        html.Div([add, more, file_tools(visit, _STORE)], className="application-tools"),
+        outcome(_STORE),
+        slots.place("portfolio", below=True, className="portfolio"),
+        slots.place("other-prices", below=True),
     ]
-    return html.Section(parts, id="applications", className="block")
-
-
-def faults(visit: Visit) -> dict[str, str]:
-    by_row = stored_applications(visit.stored.get("applications")).faults
-    return {
-        field_path("applications", "rows", row, name): cause
-        for row, causes in by_row.items()
-        for name, cause in causes.items()
-    }
+    return html.Section(parts, id="applications", className="block", disable_n_clicks=True)
 
 
 def _table(visit: Visit) -> Children:
-    names = sorted(((model_name(model), model) for model in visit.results.curve_counts), key=lambda n: n[0].casefold())
-    choices = {
-        "model": {"": "Choose a model"} | {model: name for name, model in names},
-        "ttft_percentile": _PERCENTILES,
-    }
-    heads, cells = [], []
-    for name, (title, blank) in _COLUMNS.items():
-        look, column = "allowance" if name in ALLOWANCES else name, attrs(data_column=name, data_title=title)
+    content = visit.stored.get(_STORE)
+    rows = stored_applications(content).typed
+    places = rows_in_view(content, len(rows))
+    wide = value_at(content, ("columns",)) or any(row.get(name) for row in rows for name in ALLOWANCES)
+    columns = [name for name in _COLUMNS if wide or name not in ALLOWANCES]
+    models = sorted(visit.results.curve_counts, key=lambda model: model_name(model).casefold())
+    choices = {"model": {model: model_name(model) for model in models}, "ttft_percentile": _PERCENTILES}
+    strays = [
+        (place, chosen)
+        for place in places
+        for name in choices
+        if (chosen := value_at(content, ("rows", place, name))) and chosen not in choices[name]
+    ]
+    key = (list(places), len(rows), columns, models, strays)
+    fields = Fields(_STORE, content, EDITOR.faults(content))
+    return rows and Keyed(key, partial(_build, fields, places, len(rows), columns, choices))
+
+
+def _build(
+    fields: Fields, places: range, total: int, columns: list[str], choices: dict[str, dict[str, str]]
+) -> Children:
+    def cell(place: int, name: str) -> Component:
+        path, (title, blank) = ("rows", place, name), _COLUMNS[name]
+        label = f"{title}, row {place + 1}"
         if name in choices:
-            box = choice_box("", title, choices[name], **column)
+            box = fields.choice(path, label, choices[name], "Choose a model")
         else:
-            box = text_box("", title, blank, figure=name != "name", **column)
-        heads.append(html.Th(title, scope="col", className=look))
-        cells.append(html.Td(box, className=f"typed {look}", **attrs(data_heading=title)))
+            box = fields.text(path, label, blank, figure=name != "name")
+        return html.Td([box, fields.fault(path)], className=f"typed {name}", **attrs(data_heading=title))
+
+    def row(place: int) -> Component:
+        remove = store_button("×", _STORE, "remove", "quiet", subject=str(place), aria_label=f"Remove row {place + 1}")
+        return html.Tr([*(cell(place, name) for name in columns), html.Td(remove)])
+
+    def turn(text: str, first: int) -> Children:
+        return 0 <= first < total and store_button(text, _STORE, "turn", "quiet", subject=str(first))
+
+    heads = [html.Th(_COLUMNS[name][0], scope="col") for name in columns]
     heads.append(html.Th(html.Span("Remove", className="visually-hidden"), scope="col"))
-    row = html.Tr([*cells, html.Td(button("×", "remove", "quiet"))])
-    table = html.Table([html.Thead(html.Tr(heads)), html.Tbody()], **attrs(aria_label="Your applications"))
-    return html.Div([table, tag("template", to_html(row))], className="table-frame application-table")
+    table = html.Table(
+        [html.Thead(html.Tr(heads)), html.Tbody(list(map(row, places)))], **attrs(aria_label="Your applications")
+    )
+    span = html.Span(f"Rows {places.start + 1:,}–{places.stop:,} of {total:,}")
+    pager = [turn("Previous rows", places.start - ROWS_PER_PAGE), span, turn("Next rows", places.stop)]
+    return [
+        html.Div(table, className="table-frame application-table"),
+        len(places) < total and html.P(pager, className="pager"),
+    ]
 
 
-def _add(visit: Visit) -> Children:
-    if len(stored_applications(visit.stored.get("applications")).typed) >= MAX_APPLICATIONS:
-        return html.P(f"The table holds at most {MAX_APPLICATIONS} applications.", className="hint")
-    row = {name: spell(value) for name in NEEDS if (value := getattr(visit.query, name)) is not None}
-    return button("Add an application", "add", "button primary", data_row=orjson.dumps(row).decode(), data_key="add")
-
-
-def _tools(visit: Visit) -> Children:
-    return [button("More columns", "allowances", "quiet"), file_tools("applications")]
-
-
-REGIONS: dict[str, Callable[[Visit], Children]] = {
-    "application-table": _table,
-    "add-application": _add,
-    "application-tools": _tools,
-}
+SLOTS: dict[str, Builder] = {"application-table": _table}

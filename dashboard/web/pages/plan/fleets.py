@@ -12,9 +12,9 @@ from dashboard.analysis.ranking.costs import money
 from dashboard.analysis.ranking.reading import Reading
 from dashboard.charts.style import style_of
 from dashboard.results.text import counted
-from dashboard.web.markup import Children
-from dashboard.web.paging import PER_PAGE, Paging
-from dashboard.web.parts import action, attrs, curve_name, warning
+from dashboard.web.components.markup import Children, Html
+from dashboard.web.components.paging import PER_PAGE, Paging
+from dashboard.web.components.parts import action, attrs, curve_name, warning
 from dashboard.web.visit import Visit
 
 _MOST_MISSES = 3
@@ -53,7 +53,7 @@ def options(visit: Visit) -> Children:
     sizing = visit.sizing
     if not has_demand(visit.query):
         readings = [reading for reading in sizing.answer.page(0, PER_PAGE) if reading.point]
-        return html.Ol([_one_system(visit, reading) for reading in readings]) if readings else _nothing()
+        return Html(html.Ol([_one_system(visit, reading) for reading in readings])) if readings else _nothing()
     paging = Paging(visit, sizing.count)
     fleets, last = sizing.page(*paging.span), paging.page == paging.last
     dearest = max((sizing.outlay(fleet) or 0 for fleet in fleets if fleet.rank or fleet.would_rank), default=0)
@@ -61,7 +61,7 @@ def options(visit: Visit) -> Children:
     rows = [*(_fleet(visit, sizing, fleet, dearest) for fleet in fleets), *(_miss(visit, sizing, m) for m in misses)]
     unlisted = len(sizing.selection.shown) - sizing.count - len(misses) if last else 0
     more = html.P(f"{counted(unlisted, 'other system')} had no measured point within your limits.", className="hint")
-    return [html.Ol(rows) if rows else _nothing(), more if unlisted else None, paging.pager()]
+    return [Html(html.Ol(rows)) if rows else _nothing(), more if unlisted else None, paging.pager()]
 
 
 def _nothing() -> Component:

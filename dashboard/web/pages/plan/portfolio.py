@@ -8,18 +8,22 @@ from dashboard.analysis.plan.fleet import Fleet
 from dashboard.analysis.plan.portfolio import NEEDS, Entry, Portfolio
 from dashboard.analysis.plan.sizing import Sizing
 from dashboard.exports.document.plan_report import plan_sources
-from dashboard.results.text import counted
-from dashboard.web.markup import Children
-from dashboard.web.parts import curve_name, table, warning
-from dashboard.web.stored_applications import stored_applications
+from dashboard.results.text import counted, listed
+from dashboard.web.components.markup import Children
+from dashboard.web.components.parts import attrs, curve_name, table, warning
+from dashboard.web.stores.applications import stored_applications
 from dashboard.web.visit import Visit
+
+_MOST_ROWS_NAMED = 5
 
 
 def portfolio(visit: Visit) -> Children:
     stored = stored_applications(visit.stored.get("applications"))
     notices: list[Children] = [html.P(str(problem), className="notice") for problem in stored.problems]
     if stored.faults:
-        notices.append(warning(f"Not in the plan: {counted(len(stored.faults), 'row')} with a field to correct."))
+        rows_at_fault = listed(f"{place + 1:,}" for place in list(stored.faults)[:_MOST_ROWS_NAMED])
+        count = counted(len(stored.faults), "row")
+        notices.append(warning(f"Not in the plan: {count} with a field to correct. See row {rows_at_fault}."))
     if not stored.usable:
         return notices
     plan = Portfolio(visit.results, stored.usable, visit.query, visit.rates)
@@ -47,7 +51,7 @@ def _row(visit: Visit, entry: Entry) -> list[Children]:
     sizing = entry.sizing
     # Opening an application must not change the allowances that the other applications inherit.
     needs = {name: getattr(entry.query, name) for name in NEEDS}
-    name = html.A(entry.name, href=visit.link(**needs, page=1), className="open-application") if sizing else entry.name
+    name = html.A(entry.name, href=visit.link(**needs, page=1), **attrs(data_to_top="")) if sizing else entry.name
     about = [name, html.P(portfolio_wording.needs(entry), className="hint")]
     if not (sizing and sizing.best):
         return [about, warning(f"Not served. {portfolio_wording.why_unserved(entry)}"), "–"]

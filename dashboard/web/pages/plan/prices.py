@@ -1,8 +1,8 @@
 """Where a buyer types quotes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from functools import partial
 
-import orjson
 from dash import html
 from dash.development.base_component import Component
 from flask import request
@@ -10,19 +10,22 @@ from flask import request
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.plan.portfolio import Portfolio
 from dashboard.analysis.query.prices import spell_rates
-from dashboard.analysis.query.rates import NO_RATES
+from dashboard.analysis.query.rates import NO_RATES, Quote
 from dashboard.analysis.ranking.costs import quote_text
 from dashboard.results.metrics import exact
 from dashboard.results.models import model_name
-from dashboard.web.copying import copy_button
-from dashboard.web.markup import Children
-from dashboard.web.page import Slots
-from dashboard.web.pages.plan.fields import button, choice_box, field_path, file_tools, text_box
+from dashboard.web.components.copying import copy_button
+from dashboard.web.components.markup import Children
+from dashboard.web.components.paging import PER_PAGE
+from dashboard.web.components.parts import action, swatch
+from dashboard.web.page import Builder, Keyed, Slots
+from dashboard.web.pages.plan.file_tools import file_tools
 from dashboard.web.pages.plan.fleets import listed_curves
-from dashboard.web.paging import PER_PAGE
-from dashboard.web.parts import action, swatch
-from dashboard.web.stored_applications import stored_applications
-from dashboard.web.stored_prices import TERMS, to_store, typed_prices
+from dashboard.web.pages.plan.price_changes import EDITOR
+from dashboard.web.stores.applications import stored_applications
+from dashboard.web.stores.editing import outcome, store_button
+from dashboard.web.stores.fields import Fields
+from dashboard.web.stores.prices import typed_prices
 from dashboard.web.visit import Visit
 
 _UNITS = {"system-hour": "per system-hour", "accelerator-hour": "per accelerator-hour", "purchase": "to buy"}
@@ -34,34 +37,42 @@ _LONGEST_LINK = 3800  # servers commonly refuse a request line above 4 KB
 def panel(slots: Slots) -> Component:
     parts = [
         html.Div(html.H2("Your prices"), className="panel-head"),
-        slots.region("prices"),
-        slots.region("price-tools"),
-        slots.region("price-link"),
+        slots.place("prices", className="undimmed"),
+        slots.place("price-tools"),
+        outcome("prices"),
+        slots.place("price-link"),
     ]
     return html.Section(parts, className="price-panel")
 
 
-def faults(visit: Visit) -> dict[str, str]:
-    _, by_curve = typed_prices(visit.stored.get("prices"))[0].read()
-    return {
-        field_path("prices", *(() if curve_id == TERMS else ("quotes", curve_id)), name): cause
-        for curve_id, causes in by_curve.items()
-        for name, cause in causes.items()
-    }
+def _fields(visit: Visit) -> Fields:
+    return Fields("prices", visit.stored.get("prices"), EDITOR.faults(visit.stored.get("prices")))
 
 
 def _prices(visit: Visit) -> Children:
     if visit.query.shared_prices:
         return _from_the_link(visit)
-    shown = visit.answer.selection.shown
-    listed = listed_curves(visit) or [reading.curve for reading in visit.answer.page(0, PER_PAGE)]
+    curves = list(visit.answer.selection.shown)
+    if len(curves) > PER_PAGE:
+        listed = listed_curves(visit) or [reading.curve for reading in visit.answer.page(0, PER_PAGE)]
+        curves = [*listed, *_typed_for(visit, curves)]
+    curves = _in_fixed_order(curves)
+    return Keyed([curve.id for curve in curves], partial(_price_fields, visit, curves))
+
+
+def _price_fields(visit: Visit, curves: list[Curve]) -> Children:
+    fields = _fields(visit)
     terms = [
-        html.Label(["Currency", text_box(field_path("prices", "currency"), "Currency", "USD", figure=False)]),
-        html.Label(["Utilisation", text_box(field_path("prices", "utilization"), "Utilisation, %", "100"), "%"]),
+        html.Div(
+            ["Currency", fields.text(("currency",), "Currency", "USD", figure=False), fields.fault(("currency",))]
+        ),
+        html.Div(
+            ["Utilisation", fields.text(("utilization",), "Utilisation, %", "100"), "%", fields.fault(("utilization",))]
+        ),
     ]
     return [
         html.P("No price is built in. Yours are saved only in this browser, and stay out of links.", className="hint"),
-        _quote_rows(shown if len(shown) <= PER_PAGE else [*listed, *_typed_for(visit, shown)]),
+        [_quote_row(fields, curve) for curve in curves],
         html.Div(terms, className="typed terms"),
         html.P("Utilisation, the share of paid hours at full load, sets cost per token.", className="hint"),
     ]
@@ -72,26 +83,28 @@ def _typed_for(visit: Visit, curves: Iterable[Curve]) -> list[Curve]:
     return [curve for curve in curves if curve.id in typed]
 
 
-def _quote_rows(curves: Iterable[Curve]) -> Component:
-    """In catalogue order: a ranking would move the field that is being typed in."""
-    kept = list(dict.fromkeys(curves))[:_MOST_FIELDS]
-    return html.Div([_quote_row(curve) for curve in sorted(kept, key=lambda curve: curve.place)], className="quotes")
+def _in_fixed_order(curves: Iterable[Curve]) -> list[Curve]:
+    """A ranking would move the field that is being typed in."""
+    return sorted(list(dict.fromkeys(curves))[:_MOST_FIELDS], key=lambda curve: curve.place)
 
 
-def _quote_row(curve: Curve) -> Component:
-    def path(name: str) -> str:
-        return field_path("prices", "quotes", curve.id, name)
-
+def _quote_row(fields: Fields, curve: Curve) -> Component:
+    price, per, years, electricity = (("quotes", curve.id, name) for name in Quote._fields)
     subject = f"{curve.label} on {model_name(curve.head.model)}"
-    purchase = [
-        html.Label(["over", text_box(path("years"), f"Years of use of {subject}"), "years"]),
-        html.Label(["plus", text_box(path("electricity"), f"Electricity per kWh for {subject}", "none"), "per kWh"]),
+    purchase: list[Children] = [
+        ["over", fields.text(years, f"Years of use of {subject}"), "years", fields.fault(years)],
+        [
+            "plus",
+            fields.text(electricity, f"Electricity per kWh for {subject}", "none"),
+            "per kWh",
+            fields.fault(electricity),
+        ],
     ]
     parts: list[Children] = [
         html.Span([swatch(curve), curve.label], className="quoted"),
-        text_box(path("price"), f"Price of {subject}", "no price"),
-        choice_box(path("per"), f"Price unit of {subject}", _UNITS),
-        html.Div(purchase, className="purchase"),
+        [fields.text(price, f"Price of {subject}", "no price"), fields.fault(price)],
+        [fields.choice(per, f"Price unit of {subject}", _UNITS), fields.fault(per)],
+        html.Div([html.Div(one) for one in purchase], className="purchase"),
     ]
     return html.Div(parts, className="typed quote")
 
@@ -99,8 +112,7 @@ def _quote_row(curve: Curve) -> Component:
 def _from_the_link(visit: Visit) -> Children:
     rates = visit.rates
     quoted = [(curve, quote) for id, quote in rates.quotes.items() if (curve := visit.results.curve(id))]
-    without = visit.link(shared_prices=None)
-    keep = button("Keep and edit them", "adopt", data_prices=orjson.dumps(to_store(rates)).decode(), data_then=without)
+    keep = store_button("Keep and edit them", "prices", "adopt")
     return [
         html.P(
             "These prices came with the link. Links and reports made from this view carry them.", className="notice"
@@ -136,13 +148,21 @@ def _other_models(visit: Visit) -> Children:
             curves += [fleet.curve for fleet in entry.sizing.page(0, _OPTIONS_PER_APPLICATION)]
     if visit.query.shared_prices or not by_model:
         return None
-    groups = [html.Div([html.H4(model), _quote_rows(curves)]) for model, curves in sorted(by_model.items())]
-    return [html.H3("Your prices for the other models"), html.Div(groups, className="other-prices")]
+    by_model = {model: _in_fixed_order(curves) for model, curves in sorted(by_model.items())}
+
+    def build() -> Children:
+        fields = _fields(visit)
+        groups = [
+            html.Div([html.H4(model), *(_quote_row(fields, one) for one in by_model[model])]) for model in by_model
+        ]
+        return [html.H3("Your prices for the other models"), html.Div(groups, className="other-prices")]
+
+    return Keyed([curve.id for curves in by_model.values() for curve in curves], build)
 
 
-REGIONS: dict[str, Callable[[Visit], Children]] = {
+SLOTS: dict[str, Builder] = {
     "prices": _prices,
-    "price-tools": lambda visit: None if visit.query.shared_prices else file_tools("prices"),
+    "price-tools": lambda visit: not visit.query.shared_prices and file_tools(visit, "prices"),
     "price-link": _link,
     "other-prices": _other_models,
 }

@@ -4,19 +4,21 @@ from collections.abc import Callable
 
 from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html
 from dash.development.base_component import Component
-from dash.exceptions import PreventUpdate
 
 from dashboard.analysis.ranking import wording
 from dashboard.charts.spec import ChartSpec
 from dashboard.charts.winners import WINNER_MAP, Territory, WinnerMap, lead_text, winner_chart
 from dashboard.results.text import counted
-from dashboard.web import controls
-from dashboard.web.markup import Children
+from dashboard.web.components import controls
+from dashboard.web.components.markup import Children
+from dashboard.web.components.parts import action, curve_name, table, warning
 from dashboard.web.page import Slots
-from dashboard.web.parts import action, curve_name, table, warning
 from dashboard.web.visit import Visit
 
 CHARTS: dict[str, Callable[[Visit], ChartSpec]] = {WINNER_MAP: lambda visit: winner_chart(visit.answer)}
+CLICKS: dict[str, Callable[[Visit, float, float], str]] = {
+    WINNER_MAP: lambda visit, floor, limit: visit.link(**WinnerMap(visit.answer).limits_near(floor, limit), page=1)
+}
 _MOST_LISTED = 12
 
 
@@ -27,13 +29,20 @@ def section(visit: Visit, slots: Slots) -> Component:
         "Each colour is the system that Explore ranks first there. That compares single systems, so the best fleet "
         "for your demand may be another. Click to set your limits."
     )
-    chart = slots.chart(WINNER_MAP, description, "winner-map", size=(886, 440))
+    chart = slots.chart(WINNER_MAP, description, "winner-map", size=(886, 440), below=True)
+    tip = dcc.Tooltip(
+        id="map-tip",
+        className="map-tip",
+        show=False,
+        direction="top",
+        background_color="#1f2530",
+        border_color="#1f2530",
+    )
+    beside = slots.place("winners", below=True, className="winner-key")
     parts = [
         html.Div(head, className="panel-head"),
         html.P(how, className="hint"),
-        html.Div([chart, slots.region("winners", className="winner-key")], className="plan-columns"),
-        dcc.Store(id="map-click"),
-        dcc.Store(id="map-link"),
+        html.Div([html.Div([chart, tip], className="with-tip"), beside], className="plan-columns"),
     ]
     return html.Section(parts, className="block")
 
@@ -68,19 +77,11 @@ def _row(visit: Visit, winners: WinnerMap, territory: Territory) -> list[Childre
 
 
 def add_callbacks(app: Dash) -> None:
-    from dashboard.web.navigation import ALL_STORES, visit_at
-
-    def link_for(click: object, stored: object) -> dict[str, object]:
-        shares = click.get("at") if isinstance(click, dict) else None
-        if not (isinstance(shares, list) and len(shares) == 2 and all(map(_is_share, shares))):
-            raise PreventUpdate
-        _, visit = visit_at(click, stored)
-        return {"href": visit.link(**WinnerMap(visit.answer).limits_at(*shares), page=1), "for": click}
-
-    inputs = (Input("map-click", "data"), State(ALL_STORES, "data"))
-    app.callback(Output("map-link", "data"), *inputs, prevent_initial_call=True)(link_for)
-    app.clientside_callback(ClientsideFunction("plan", "follow"), Input("map-link", "data"), prevent_initial_call=True)
-
-
-def _is_share(value: object) -> bool:
-    return isinstance(value, int | float) and 0 <= value <= 1
+    graph = {"chart": WINNER_MAP, "screen": "below"}
+    app.clientside_callback(
+        ClientsideFunction("endpoints", "mapTip"),
+        [Output("map-tip", name) for name in ("show", "children", "bbox")],
+        Input(graph, "hoverData"),
+        State(graph, "figure"),
+        prevent_initial_call=True,
+    )

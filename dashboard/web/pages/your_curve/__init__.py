@@ -9,36 +9,37 @@ from dashboard.analysis.curves import Curve
 from dashboard.analysis.labels import published_label
 from dashboard.analysis.own.placing import placing
 from dashboard.analysis.ranking import wording
-from dashboard.charts.curves import MAIN_CHART
 from dashboard.results.models import similar_model
-from dashboard.web import controls
-from dashboard.web.chart_panels import CHART_REGIONS, CURVE_CHARTS, main_panel
-from dashboard.web.footnote import source_note
-from dashboard.web.markup import Children
+from dashboard.web.components import controls
+from dashboard.web.components.chart_panels import main_panel
+from dashboard.web.components.footnote import source_note
+from dashboard.web.components.frame import headline_slot
+from dashboard.web.components.markup import Children
+from dashboard.web.components.parts import attrs, warning
+from dashboard.web.components.requirement import requirement_bar
 from dashboard.web.page import Page, Slots
 from dashboard.web.pages.explore.points import points_table
 from dashboard.web.pages.your_curve import buyer, vendor
-from dashboard.web.pages.your_curve.changes import add_callbacks
+from dashboard.web.pages.your_curve.changes import EDITOR
 from dashboard.web.pages.your_curve.focus import focus, settle
 from dashboard.web.pages.your_curve.intake import curve_list, intake
-from dashboard.web.parts import attrs, warning
-from dashboard.web.requirement import REQUIREMENT_REGIONS, hidden_curves, requirement_bar
+from dashboard.web.stores.editing import add_editor
 from dashboard.web.visit import Visit
 
 
 def _layout(visit: Visit, slots: Slots) -> Children:
     """The style sheet hides whatever is `with-curve` until the list of curves has one."""
 
-    def part(title: str, region: str) -> Component:
-        return html.Div([html.H3(title), slots.region(region)], className="part")
+    def part(title: str, slot: str) -> Component:
+        return html.Div([html.H3(title), slots.place(slot, below=True)], className="part")
 
     def block(title: str, *content: Children, **props: str) -> Component:
         return html.Section([html.H2(title), *content], className="block with-curve", **attrs(**props))
 
     chart = [
-        main_panel(visit, slots),
-        slots.region("legend", className="legend"),
-        slots.region("hidden", className="hidden-curves"),
+        main_panel(slots),
+        slots.place("legend", className="legend"),
+        slots.place("hidden", className="hidden-curves"),
     ]
     submission = [
         html.Div(
@@ -51,22 +52,24 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         part("Official checks", "findings"),
     ]
     terms = [
-        slots.region("bought-on", className="field"),
+        controls.select(visit, "compare", "Bought on"),
         controls.text_field(visit, "margin", "Margin", "%", placeholder="10"),
     ]
     content = [
         html.Div(requirement_bar(visit, slots, choose_model=False), className="with-curve"),
-        slots.region("headline", className="headline", **attrs(aria_live="polite", aria_atomic="true")),
+        headline_slot(slots),
         html.Div([html.Div(chart, className="with-curve"), intake(visit, slots)], className="preview"),
         block("For vendors: before you submit", html.Div(submission, className="halves"), id="checks"),
         block(
             "For buyers: does the delivered system match?",
             html.Div(terms, className="contract"),
-            slots.region("acceptance"),
+            slots.place("acceptance"),
             id="acceptance",
         ),
-        block("Every measured point", html.Details([html.Summary("Show the table"), slots.region("points")])),
-        block("Sources", slots.region("sources", className="footnote")),
+        block(
+            "Every measured point", html.Details([html.Summary("Show the table"), slots.place("points", below=True)])
+        ),
+        block("Sources", slots.place("sources", below=True, className="footnote")),
     ]
     return html.Div(content, className="your-curve")
 
@@ -112,7 +115,6 @@ _ABOUT_THE_CURVE: dict[str, Callable[[Visit, Curve], Children]] = {
     "regions": vendor.regions,
     "ranks": vendor.ranks,
     "unclaimed": vendor.unclaimed_capacity,
-    "bought-on": buyer.choice,
     "acceptance": buyer.acceptance,
     "points": lambda visit, _: points_table(visit),
     "sources": lambda visit, _: source_note(visit, [reading.curve for reading in visit.answer.featured]),
@@ -122,16 +124,12 @@ PAGE = Page(
     "/your-curve",
     "Your curve",
     _layout,
-    regions={
-        **REQUIREMENT_REGIONS,
-        **CHART_REGIONS,
+    order=3,
+    slots={
         "headline": _headline,
         "own-curves": curve_list,
-        "hidden": hidden_curves,
         **{name: _about_the_curve(build) for name, build in _ABOUT_THE_CURVE.items()},
     },
-    charts={MAIN_CHART: CURVE_CHARTS[MAIN_CHART]},
-    later={"findings", "regions", "ranks", "unclaimed", "points", "sources"},
     settle=settle,
-    add_callbacks=add_callbacks,
+    add_callbacks=lambda app: add_editor(app, EDITOR),
 )

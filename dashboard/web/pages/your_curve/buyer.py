@@ -8,38 +8,17 @@ from dashboard.analysis.own.acceptance import Acceptance, Outcome
 from dashboard.analysis.ranking import wording
 from dashboard.results import metrics
 from dashboard.results.point import Point
-from dashboard.web.markup import Children
-from dashboard.web.parts import attrs, table, warning
+from dashboard.web.components.markup import Children
+from dashboard.web.components.parts import table, warning
 from dashboard.web.visit import Visit
 
 _STAMPS = {"pass": "stamp pass", "fail": "stamp error", "not comparable": "stamp"}
 
 
-def _published(visit: Visit) -> list[Curve]:
-    return [curve for curve in visit.results.of_model(visit.query.model).curves if not curve.is_own]
-
-
-def _bought_on(visit: Visit) -> Curve | None:
-    """The published curve that the link names. Of several, as on coming from Compare, none is assumed."""
-    named = [curve for curve in _published(visit) if curve.id in visit.query.compare]
-    return named[0] if len(named) == 1 else None
-
-
-def choice(visit: Visit, curve: Curve) -> Children:
-    chosen = _bought_on(visit)
-    options = [html.Option("Choose a published curve", value=visit.link(compare=()))]
-    options += [
-        html.Option(wording.named(one), value=visit.link(compare=(one.id,)), selected=one is chosen)
-        for one in sorted(_published(visit), key=lambda one: one.label)
-    ]
-    box = html.Select(options, className="form-select", **attrs(data_go="", data_key="bought on"))
-    return html.Label([html.Span("Bought on"), box])
-
-
 def acceptance(visit: Visit, curve: Curve) -> Children:
-    if not _published(visit):
+    if not visit.published:
         return html.P(f"Not comparable: {visit.answer.model_name} has no published curve. Is the model misnamed?")
-    if (published := _bought_on(visit)) is None:
+    if (published := visit.bought_on) is None:
         return html.P("Choose the curve in your contract to see whether this run matches it.")
     check = Acceptance(curve, published, visit.query)
     header = [

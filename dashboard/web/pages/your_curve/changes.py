@@ -1,71 +1,45 @@
-"""Adding, replacing, correcting and removing a tab's curves. `assets/your-curve.js` asks; this decides."""
+"""Adding, replacing, correcting and removing a tab's curves."""
 
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Any
 
 import orjson
-from dash import ClientsideFunction, Dash, Input, Output, State, html, no_update
-from dash.exceptions import PreventUpdate
-from pydantic import BaseModel, Field, ValidationError
 
 from dashboard.readers import limits
-from dashboard.readers.mlperf.findings import Sentence
 from dashboard.results.numbers import typed_number
 from dashboard.results.own import corrected
 from dashboard.results.point import AVAILABILITIES
 from dashboard.results.text import counted, stated
-from dashboard.web.markup import Children, to_html
-from dashboard.web.stored_curves import StoredCurve, Tab, read_entry, read_tab, to_store
-from dashboard.web.visit import STORES
+from dashboard.web.stores.curves import StoredCurve, Tab, read_entry, read_tab, to_store
+from dashboard.web.stores.editing import Changed, Editor, Refused, Request
+from dashboard.web.visit import Visit
 
 # Browsers allow a tab about 5 MB, at up to two bytes a character.
 MAX_STORED_BYTES = 2 * limits.MEGABYTE
 _MOST_ACCELERATORS = 1_000_000
-_PROBLEMS_IN_VIEW = 3
 
 
-class _Problem(BaseModel):
-    path: Sentence
-    message: Sentence
-
-
-class Change(BaseModel):
-    action: Literal["add", "show", "correct", "remove", "clear"]
-    curve: Sentence | None = None  # the one to show, correct or remove, or to replace with what is added
-    curves: Annotated[list[Any], Field(max_length=limits.MAX_CURVES_PER_TAB)] = []
-    problems: list[_Problem] = []
-    details: dict[str, str] = {}
-
-
-class Refused(ValueError):
-    """The tab stays as it was. Says why, in a sentence."""
-
-
-class Changed(NamedTuple):
-    tab: Tab
-    said: str = ""
-
-
-def applied(tab: Tab, change: Change) -> Changed:
-    """Raises Refused."""
-    chosen = next((curve for curve in tab.curves if curve.id == change.curve), None)
-    if change.action == "add":
-        return _added(tab, change, chosen)
-    if change.action == "show":
-        return Changed(tab._replace(shown=change.curve))
-    if change.action == "clear":
-        return Changed(Tab([]), "Removed every curve from this tab.")
+def applied(tab: Tab, request: Request) -> tuple[Tab, str]:
+    """The tab as it becomes, and what to say of it. Raises Refused."""
+    chosen = next((curve for curve in tab.curves if curve.id == request.subject), None)
+    if request.does == "add":
+        return _added(tab, request.content.get("curves"), chosen)
+    if request.does == "show":
+        return tab._replace(shown=request.subject), ""
+    if request.does == "clear":
+        return Tab([]), "Removed every curve from this tab."
     if chosen is None:
         raise Refused("That curve is no longer in this tab.")
-    if change.action == "remove":
-        rest = [curve for curve in tab.curves if curve is not chosen]
-        return Changed(tab._replace(curves=rest), f"Removed {_name(chosen)}.")
-    fixed = chosen._replace(points=corrected(chosen.points, **_details(change.details)))
-    return Changed(Tab(_put(tab.curves, [fixed], chosen), fixed.id), f"Saved the details of {_name(fixed)}.")
+    if request.does == "remove":
+        return tab._replace(curves=[curve for curve in tab.curves if curve is not chosen]), f"Removed {_name(chosen)}."
+    fixed = chosen._replace(points=corrected(chosen.points, **_details(request.content)))
+    return Tab(_put(tab.curves, [fixed], chosen), fixed.id), f"Saved the details of {_name(fixed)}."
 
 
-def _added(tab: Tab, change: Change, replaced: StoredCurve | None) -> Changed:
+def _added(tab: Tab, entries: object, replaced: StoredCurve | None) -> tuple[Tab, str]:
     try:
-        fresh = [read_entry(entry) for entry in change.curves]
+        fresh = (
+            [read_entry(entry) for entry in entries[: limits.MAX_CURVES_PER_TAB]] if isinstance(entries, list) else []
+        )
     except ValueError as error:
         raise Refused(f"The upload could not be used ({error}).") from error
     if not fresh:
@@ -79,8 +53,8 @@ def _added(tab: Tab, change: Change, replaced: StoredCurve | None) -> Changed:
     what = _name(fresh[0]) if len(fresh) == 1 else counted(len(fresh), "curve")
     points = counted(sum(len(curve.points) for curve in fresh), "point")
     if replaced:
-        return Changed(changed, f"Replaced {_name(replaced)} with {what} ({points}).")
-    return Changed(changed, f"{'Added' if len(changed.curves) > len(tab.curves) else 'Updated'} {what} ({points}).")
+        return changed, f"Replaced {_name(replaced)} with {what} ({points})."
+    return changed, f"{'Added' if len(changed.curves) > len(tab.curves) else 'Updated'} {what} ({points})."
 
 
 def _put(curves: list[StoredCurve], fresh: list[StoredCurve], replaced: StoredCurve | None) -> list[StoredCurve]:
@@ -93,7 +67,7 @@ def _name(curve: StoredCurve) -> str:
     return curve.points[0].system or "your curve"
 
 
-def _details(typed: dict[str, str]) -> dict[str, Any]:
+def _details(typed: dict[str, Any]) -> dict[str, Any]:
     texts = {name: stated(typed.get(name)) for name in ("system", "model", "accelerator", "availability")}
     if not texts["model"]:
         raise Refused("Model: it may not be empty.")
@@ -110,41 +84,15 @@ def _details(typed: dict[str, str]) -> dict[str, Any]:
     return texts | {"accelerators": int(number)}
 
 
-def add_callbacks(app: Dash) -> None:
-    app.clientside_callback(
-        ClientsideFunction("yourCurve", "tell"), Input("curve-outcome", "data"), prevent_initial_call=True
-    )
-    app.callback(
-        Output({"stored": "curves"}, "data"),
-        Output("curve-outcome", "data"),
-        Input("curve-change", "data"),
-        State({"stored": "curves"}, "data"),
-        prevent_initial_call=True,
-    )(_change)
-
-
-def _change(asked: object, stored: object) -> tuple[Any, Any]:
-    from dashboard.web.navigation import visit_at
-
-    try:
-        change = Change.model_validate(asked)
-    except ValidationError as error:
-        raise PreventUpdate from error
-    try:
-        tab, said = applied(read_tab(stored)[0], change)
-    except Refused as refusal:
-        return no_update, {"html": _outcome(str(refusal), change, refused=True), "refused": True}
+def _carry_out(content: Any, request: Request, visit: Visit) -> Changed:
+    tab, said = applied(read_tab(content)[0], request)
     store = to_store(tab)
     # Read with the new curves, the link loses a model that went with its last one.
-    visit = visit_at(asked, [store if name == "curves" else None for name in STORES])[1]
-    if change.action != "remove" and (model := visit.results.model_of(tab.shown or "")):
+    visit = Visit.of_page(visit.path, visit.query.search(), {"curves": store})
+    if request.does != "remove" and (model := visit.results.model_of(tab.shown or "")):
         visit = visit.but(model=model)
-    return store, {"html": _outcome(said, change, refused=False), "refused": False, "href": visit.link()}
+    undoable = request.does in ("remove", "clear") or (request.does == "add" and bool(request.subject))
+    return Changed(store, said, undoable, visit.link())
 
 
-def _outcome(said: str, change: Change, *, refused: bool) -> str:
-    items = [html.Li([html.Strong(problem.path), f": {problem.message}"]) for problem in change.problems]
-    first, rest = items[:_PROBLEMS_IN_VIEW], items[_PROBLEMS_IN_VIEW:]
-    more: Children = rest and html.Details([html.Summary(f"{len(rest):,} more"), html.Ul(rest)])
-    problems = html.Div([html.Ul(first), more or None], className="notice") if items else None
-    return to_html([html.P(said, className="refused" if refused else None), problems])
+EDITOR = Editor("curves", _carry_out)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.own.placing import beside_its_like
 from dashboard.results.point import OWN_PREFIX
-from dashboard.web.stored_curves import StoredCurve, Tab, read_tab
+from dashboard.web.stores.curves import StoredCurve, Tab, read_tab
 from dashboard.web.visit import Visit
 
 

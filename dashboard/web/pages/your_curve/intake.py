@@ -1,19 +1,20 @@
-"""Where curves are dropped, listed and corrected. `assets/your-curve.js` works the buttons and forms."""
+"""Where curves are dropped, listed and corrected. `assets/intake.js` sends the files."""
 
-from dash import dcc, html
+import dash_bootstrap_components as dbc
+from dash import html
 from dash.development.base_component import Component
-from markupsafe import Markup
 
 from dashboard.analysis.curves import Curve
 from dashboard.readers import limits
 from dashboard.results.models import MODELS, model_name
 from dashboard.results.point import AVAILABILITIES
 from dashboard.results.text import MAX_TEXT, counted
-from dashboard.web.markup import Children, tag
+from dashboard.web.components.markup import Children
+from dashboard.web.components.parts import attrs, swatch
 from dashboard.web.page import Slots
 from dashboard.web.pages.your_curve.focus import focus, own_curves, tab_of
-from dashboard.web.parts import attrs, swatch
-from dashboard.web.stored_curves import SOURCE
+from dashboard.web.stores.curves import SOURCE
+from dashboard.web.stores.editing import outcome, store_button
 from dashboard.web.visit import Visit
 
 TEMPLATE_PATH = "/files/curve-template.csv"
@@ -32,14 +33,14 @@ _PASTE_HINT = "system\tmodel\tconcurrency\tsystem_tps\tinteractivity\tttft_p95_m
 
 def intake(visit: Visit, slots: Slots) -> Component:
     buttons = [
-        _button("Choose files", "files", className="button primary"),
-        _button("Choose a folder", "folder", className="button"),
-        _button("Paste cells", "paste", className="button"),
+        _picker("Choose files", "files", className="button primary"),
+        _picker("Choose a folder", "folder", className="button"),
+        _picker("Paste cells", "paste", className="button"),
     ]
     cells = html.Textarea(rows=5, placeholder=_PASTE_HINT, className="form-control", spellCheck="false", wrap="off")
     paste = [
         html.Label(["Cells from a spreadsheet, with their header row", cells]),
-        _button("Add these cells", "cells", className="button"),
+        _picker("Add these cells", "cells", className="button"),
     ]
     template = html.A("Download the template", href=visit.site.prefix + TEMPLATE_PATH, download="")
     zone = [
@@ -53,11 +54,10 @@ def intake(visit: Visit, slots: Slots) -> Component:
     return html.Section(
         [
             html.H2("Your curves"),
-            slots.region("own-curves"),
-            html.Div(className="outcome", role="status", **attrs(data_curve_outcome="")),
+            slots.place("own-curves"),
+            outcome("curves"),
             html.Div(zone, className="drop-zone", **limit),
             html.Dl(accepted, className="accepted"),
-            *(dcc.Store(id=name) for name in ("curve-change", "curve-outcome")),
         ],
         className="intake",
     )
@@ -74,25 +74,23 @@ def curve_list(visit: Visit) -> Children:
         html.Ul(rows, className="own-list") if rows else None,
         _details_form(visit, shown) if shown and shown.id in in_tab else None,
         html.Details(listed_notes, className="notes") if notes else None,
-        _button("Remove all", "clear", className="quiet") if len(in_tab) > 1 or damaged else None,
+        store_button("Remove all", "curves", "clear", "quiet") if len(in_tab) > 1 or damaged else None,
     ]
 
 
-def _button(text: Children, action: str, curve: Curve | None = None, **props: str | None) -> Component:
-    key = f"{action} {curve.id}" if curve else action
-    named = attrs(data_curve_action=action, data_curve_id=curve and curve.id, data_key=key, **props)
-    return html.Button(text, type="button", **named)
+def _picker(text: str, source: str, **props: str) -> Component:
+    return html.Button(text, type="button", **attrs(data_intake=source, **props))
 
 
 def _row(curve: Curve, *, shown: bool, in_tab: bool) -> Component:
     head = curve.head
-    name = _button(curve.label, "show", curve, className="curve-name", aria_pressed=str(shown).lower())
+    name = store_button(curve.label, "curves", "show", "curve-name", subject=curve.id, aria_pressed=str(shown).lower())
     facts = [model_name(head.model), counted(len(curve.points), "point"), head.source_format]
     tools: Children = html.Span("set when the server started", className="hint")
     if in_tab:
         tools = [
-            _button(verb, verb.lower(), curve, className="quiet", aria_label=f"{verb} {curve.label}")
-            for verb in ("Replace", "Remove")
+            _picker("Replace", "files", className="quiet", data_replaces=curve.id, aria_label=f"Replace {curve.label}"),
+            store_button("Remove", "curves", "remove", "quiet", subject=curve.id, aria_label=f"Remove {curve.label}"),
         ]
     return html.Li(
         [
@@ -108,23 +106,30 @@ def _details_form(visit: Visit, curve: Curve) -> Component:
     head = curve.head
 
     def field(label: str, name: str, value: object, **more: str) -> Component:
-        shared = {"class": "form-control", "maxlength": MAX_TEXT, "autocomplete": "off"}
-        return html.Label([label, tag("input", "", shared | {"name": name, "value": value} | more)])
+        box = dbc.Input(
+            name=name, value="" if value is None else str(value), maxlength=MAX_TEXT, autocomplete="off", **more
+        )
+        return html.Label([label, box])
 
     models = sorted({model_name(model) for model in (*MODELS, *visit.results.curve_counts)}, key=str.casefold)
-    choices = [
-        html.Option(word or "Not stated", value=word or "", selected=word == head.availability)
-        for word in (None, *AVAILABILITIES)
-    ]
+    choices = [{"label": word or "Not stated", "value": word} for word in ("", *AVAILABILITIES)]
     fields: list[Children] = [
         field("Name", "system", head.system),
         field("Model", "model", model_name(head.model), list="known-models"),
         field("Accelerator", "accelerator", head.accelerator),
         field("Accelerator count", "accelerators", head.accelerators, inputmode="numeric"),
-        html.Label(["Availability", html.Select(choices, name="availability", className="form-select")]),
-        html.Button("Save", type="submit", className="button", **attrs(data_key="save details")),
-        tag("datalist", Markup().join(tag("option", "", {"value": model}) for model in models), {"id": "known-models"}),
+        html.Label(
+            [
+                "Availability",
+                dbc.Select(choices, head.availability or "", placeholder="Not stated", name="availability"),
+            ]
+        ),
+        store_button("Save", "curves", "correct", subject=curve.id),
+        html.Datalist([html.Option(value=model) for model in models], id="known-models"),
     ]
     lacking = head.accelerators is None or head.availability is None
-    summary = html.Summary("Set its details" if lacking else "Correct its details", **attrs(data_key="save details"))
-    return html.Details([summary, html.Form(fields, **attrs(data_curve_id=curve.id))], className="curve-details")
+    summary = html.Summary("Set its details" if lacking else "Correct its details", **attrs(data_key="correct curves"))
+    # Under another ID the form is built afresh, and keeps nothing that was typed for the last curve.
+    return html.Details(
+        [summary, html.Form(fields)], id=f"details-{curve.id}", className="curve-details", disable_n_clicks=True
+    )

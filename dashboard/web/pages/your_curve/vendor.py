@@ -11,9 +11,9 @@ from dashboard.analysis.own.placing import under_presets
 from dashboard.readers.mlperf.findings import Check, Finding
 from dashboard.readers.mlperf.submissions import NOT_CHECKED, Coverage, coverage
 from dashboard.results.text import counted
-from dashboard.web.markup import Children
+from dashboard.web.components.markup import Children
+from dashboard.web.components.parts import attrs, table, warning
 from dashboard.web.pages.your_curve.focus import stored_copy
-from dashboard.web.parts import attrs, table, warning
 from dashboard.web.visit import Visit
 
 
@@ -95,7 +95,7 @@ def _axis(covered: Coverage, curve: Curve) -> Component:
 def ranks(visit: Visit, curve: Curve) -> Children:
     rows = [
         [
-            html.A(preset.name, href=visit.link("/", **preset.changes)),
+            html.A(preset.name, href=visit.link("/", **preset.changes(visit.query))),
             html.Strong(placing.place, className="place"),
             [
                 html.P(placing.carried),

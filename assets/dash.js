@@ -1,0 +1,18 @@
+// What the other scripts need of Dash and of the document.
+export const root = document.documentElement;
+export const prefix = root.dataset.prefix;
+export const all = (selector) => [...document.querySelectorAll(selector)];
+export const create = (tag, properties) => Object.assign(document.createElement(tag), properties);
+export const propsOf = (id) => window.dash_component_api.getLayout(id)?.props;
+export const setProps = (id, props) => propsOf(id) && window.dash_clientside.set_props(id, props);
+
+// Elements come and go with each answer, so the document listens for them.
+export function onClick(selector, handle) {
+  document.addEventListener("click", (event) => {
+    const element = event.target.closest(selector);
+    if (element) handle(element, event);
+  });
+}
+
+// By the second click of a double click, another link or row may stand in the first one's place.
+export const isSecondClick = (event) => event.detail > 1 && !event.target.closest(".pager");

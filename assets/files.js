@@ -1,0 +1,60 @@
+// Files to and from the server's routes.
+import { create, onClick, prefix, propsOf, setProps } from "./dash.js";
+import { ask, readStores } from "./stores.js";
+import { answered } from "./waiting.js";
+
+const KEEP_DOWNLOAD_MS = 60_000;
+
+// Says it beside the buttons concerned, or in a toast if the open page has none.
+export function say(subject, text, className = "") {
+  const children = { namespace: "dash_html_components", type: "P", props: { children: text, className } };
+  const place = { outcome: subject, page: "here" };
+  if (propsOf(place)) setProps(place, { children });
+  else setProps("toast", { children, is_open: true });
+}
+
+export function chooseFiles(options, use) {
+  create("input", { type: "file", onchange: ({ target }) => use([...target.files]), ...options }).click();
+}
+
+export async function post(path, body) {
+  const response = await fetch(path, { method: "POST", body }).catch(() => null);
+  if (response?.ok) return response;
+  if (!response) throw new Error("The server cannot be reached.");
+  const cause = response.status === 413 ? "The server takes no file that large." : `The server answered ${response.status}.`;
+  throw new Error((await response.json().catch(() => null))?.error ?? cause);
+}
+
+// `subject` is "export", which takes all the stores along, or the name of the one store to save.
+async function download(link, subject) {
+  if (subject === "export") await answered();
+  const [stores, [refused]] = [readStores(), propsOf("view").data.refused];
+  if (subject === "export" && refused) throw new Error(refused);
+  const response = await post(link.href, JSON.stringify(subject === "export" ? stores : stores[subject]));
+  const [href, name] = [URL.createObjectURL(await response.blob()), decodeURIComponent(response.headers.get("File-Name"))];
+  create("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), KEEP_DOWNLOAD_MS);
+  const warnings = JSON.parse(response.headers.get("Export-Warnings") ?? "[]");
+  say(subject, [`Downloaded “${name}”.`, ...warnings].join(" "), warnings.length ? "caution" : "");
+}
+
+onClick(":is(#page, #alerts) [data-download]", async (link, event) => {
+  event.preventDefault();
+  if (link.ariaBusy) return;
+  const subject = link.dataset.download;
+  link.ariaBusy = true;
+  say(subject, "Preparing the file…");
+  await download(link, subject).catch(({ message }) => say(subject, `Not exported: ${message}`, "caution"));
+  link.ariaBusy = null;
+  if (link.closest(".menu")?.querySelector(".caution")) link.closest(".menu").open = true;
+});
+
+onClick("#page [data-load]", ({ dataset: { load: store } }) => {
+  chooseFiles({ accept: ".csv,.tsv,.txt,.xlsx,.xls,.ods" }, ([file]) => {
+    say(store, `Reading “${file.name}”…`);
+    post(`${prefix}/export/plan/${store}?name=${encodeURIComponent(file.name)}`, file)
+      .then((response) => response.json())
+      .catch(({ message }) => ({ failure: `Nothing was loaded. ${file.name}: ${message}` }))
+      .then((read) => ask(store, { does: "load", ...read }));
+  });
+});

@@ -1,0 +1,26 @@
+// What Dash calls: the clientside callbacks, the renderer's hooks, and one component.
+import "./chrome.js";
+import "./intake.js";
+import { loadStores, saveStores } from "./stores.js";
+import { followLocation, goTo, here, showView } from "./view.js";
+import { ended, sent } from "./waiting.js";
+
+// The event comes after the last script, Plotly. Without that, dcc.Graph would fetch its far larger full build.
+const scriptsHaveRun = new Promise((done) => document.addEventListener("DOMContentLoaded", done));
+const start = () => scriptsHaveRun.then(loadStores).then(() => here(false));
+
+// The winner map's tip. The server made the areas and their text: see dashboard/charts/plotly_areas.py.
+function mapTip(hover, figure) {
+  const [x, y, across, down] = [hover?.xvals?.[0], hover?.yvals?.[0], hover?.xPixel, hover?.yPixel];
+  const holds = ({ box: [left, right, bottom, top] }) => left < x && x <= right && bottom <= y && y < top;
+  const area = figure.layout.meta?.areas.find(holds);
+  return [Boolean(area), area?.lines.join("\n") ?? "", { x0: across, x1: across, y0: down, y1: down }];
+}
+
+// The server escapes this markup: see dashboard/web/components/markup.py.
+const Html = ({ markup, attributes }) =>
+  // biome-ignore lint/security/noDangerouslySetInnerHtml: that is this component's one job
+  window.React.createElement("div", { ...attributes, dangerouslySetInnerHTML: { __html: markup } });
+
+window.endpointsComponents = { Html };
+window.dash_clientside.endpoints = { start, showView, goTo, followLocation, saveStores, mapTip, sent, ended };

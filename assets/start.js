@@ -1,2 +1,0 @@
-// Dash starts once the rest of this bundle has defined its callbacks.
-queueMicrotask(() => new DashRenderer());

@@ -1,0 +1,168 @@
+"""The callbacks that render every page: one opens it, one fills its first screen, and one what lies below."""
+
+from typing import Any
+
+from dash import ALL, ClientsideFunction, Dash, Input, Output, State, ctx, dcc, html, no_update, remount
+from dash.development.base_component import Component
+from dash.exceptions import PreventUpdate
+from pydantic import BaseModel, TypeAdapter
+
+from dashboard.web.components.controls import CHOICES, Held, control_value, read_control
+from dashboard.web.components.frame import framed
+from dashboard.web.components.markup import to_dash_json
+from dashboard.web.page import Filler, Page, Slots, differences
+from dashboard.web.routing import page_and_visit
+from dashboard.web.stores.editing import ALL_STORES, named_stores, store_components
+from dashboard.web.view import Link, View, next_view
+from dashboard.web.visit import Visit
+
+_CONTROLS = {"param": ALL, "kind": ALL, "place": ALL}
+_CHOICE_CONTROLS = _CONTROLS | {"kind": "choice"}
+_FAULTS = {"fault": ALL, "place": ALL}
+_DIGESTS = TypeAdapter(dict[str, str])
+
+
+class _ClickedPoint(BaseModel):
+    customdata: str = ""  # the ID of its curve
+
+
+class _Click(BaseModel):
+    points: list[_ClickedPoint] = []
+    xvals: list[float] = []
+    yvals: list[float] = []
+
+
+def root_layout() -> Component:
+    return html.Div([dcc.Store(id="route"), *store_components(), html.Div(id="page", disable_n_clicks=True)])
+
+
+def add_callbacks(app: Dash) -> None:
+    view, stores = State("view", "data", allow_optional=True), State(ALL_STORES, "data")
+    app.callback(Output("page", "children"), Input("route", "data"), view, State(_CONTROLS, "value"), stores)(open_page)
+    app.callback(
+        Output({"slot": ALL, "screen": "first"}, "children"),
+        Output({"chart": ALL, "screen": "first"}, "figure"),
+        Output({"panel": ALL}, "children"),
+        Output(_CONTROLS, "value"),
+        Output(_CHOICE_CONTROLS, "options"),
+        Output(_FAULTS, "children"),
+        Output("view", "data"),
+        Input(_CONTROLS, "value"),
+        Input(ALL_STORES, "data"),
+        Input({"menu": ALL}, "n_clicks"),
+        Input("link", "data"),
+        State(_CHOICE_CONTROLS, "options"),
+        State(_FAULTS, "children"),
+        view,
+        prevent_initial_call=True,
+    )(fill_first_screen)
+    app.callback(
+        Output({"slot": ALL, "screen": "below"}, "children"),
+        Output({"chart": ALL, "screen": "below"}, "figure"),
+        Output("sent-below", "data"),
+        Input("paused", "data"),
+        State("sent-below", "data"),
+        view,
+        stores,
+        prevent_initial_call=True,
+    )(fill_below)
+    clicks = Input({"chart": ALL, "screen": ALL}, "clickData")
+    app.callback(Output("go-to", "data"), clicks, view, stores, prevent_initial_call=True)(follow_click)
+
+    for function, *wiring in (
+        ("start", Output("route", "data"), Input("page", "id")),
+        # Dash calls this one for a new page only because it has an output there.
+        ("showView", Output("shown", "data"), Input("view", "data")),
+        ("goTo", Input("go-to", "data")),
+        ("followLocation", Input("location", "href")),
+        ("saveStores", Input(ALL_STORES, "data")),
+    ):
+        app.clientside_callback(ClientsideFunction("endpoints", function), *wiring)
+
+
+def open_page(route: object, view: object, values: list[Any], stores: list[Any]) -> Any:
+    link = Link.model_validate(route)
+    left = View.model_validate(view) if view else None
+    page, visit, _, _ = next_view(left, link, _held(ctx.states_list[1]), named_stores(stores), link_came_last=True)
+    slots = Slots(page, visit)
+    content = framed(page, visit, slots)
+    state = [
+        dcc.Store(id="view", data=_view_data(page, visit, sent=slots.fillers["first"].sent, opened=True)),
+        dcc.Store(id="sent-below", data=slots.fillers["below"].sent),
+        *(dcc.Store(id=name) for name in ("link", "paused", "go-to", "shown")),
+        dcc.Location(id="location", refresh="callback-nav"),
+    ]
+    return to_dash_json(remount(html.Div([*content, *state])))
+
+
+def fill_first_screen(
+    values: list[Any],
+    stores: list[Any],
+    menu_clicks: list[int | None],
+    link: object,
+    options: list[Any],
+    faults: list[str | None],
+    view: object,
+) -> tuple[Any, ...]:
+    shown, held = View.model_validate(view), _held(ctx.inputs_list[0])
+    followed = Link.model_validate(link) if link else None
+    new_link = followed if followed and followed.at != shown.link else None
+    page, visit, edited, refused = next_view(
+        shown, new_link, held, named_stores(stores), link_came_last="link.data" in ctx.triggered_prop_ids
+    )
+    filler = Filler(page, visit, shown.sent)
+    slots, charts, panels, _, choices, fields = ([one["id"] for one in ids] for ids in ctx.outputs_list[:-1])
+    fault_at = {(held[at].param, held[at].place): cause for at, cause in refused.items()}
+    return (
+        [filler.slot(one["slot"]) for one in slots],
+        [filler.chart(one["chart"]) for one in charts],
+        [filler.menu(one["panel"]) if clicks else no_update for one, clicks in zip(panels, menu_clicks, strict=True)],
+        [no_update if at in refused else _new_value(visit, control) for at, control in enumerate(held)],
+        differences([CHOICES[one["param"]](visit) for one in choices], options),
+        differences([fault_at.get((one["fault"], one["place"])) for one in fields], faults),
+        _view_data(
+            page,
+            visit,
+            sent=filler.sent,
+            link=followed.at if followed else 0,
+            clicked=any(control.param in edited and control.kind != "text" for control in held),
+            refused=[f"{name}: {cause}" for (name, _), cause in fault_at.items()],
+        ),
+    )
+
+
+def fill_below(paused: object, sent: object, view: object, stores: list[Any]) -> tuple[Any, ...]:
+    filler = Filler(*_page_and_visit(view, stores), _DIGESTS.validate_python(sent))
+    slots, charts = ([one["id"] for one in ids] for ids in ctx.outputs_list[:-1])
+    return [filler.slot(one["slot"]) for one in slots], [filler.chart(one["chart"]) for one in charts], filler.sent
+
+
+def follow_click(clicks: list[Any], view: object, stores: list[Any]) -> dict[str, Any]:
+    """A click on a point opens its curve, unless the page gives that chart's clicks another meaning."""
+    if not (ctx.triggered_id and ctx.triggered[0]["value"]):
+        raise PreventUpdate
+    click, (page, visit) = _Click.model_validate(ctx.triggered[0]["value"]), _page_and_visit(view, stores)
+    if (link_at := page.clicks.get(ctx.triggered_id["chart"])) and click.xvals and click.yvals:
+        return {"href": link_at(visit, click.xvals[0], click.yvals[0])}
+    if click.points and (curve := visit.results.curve(click.points[0].customdata)):
+        # On a touch screen, a tap is the only way to see a point's figures.
+        return {"href": visit.curve_link(curve), "mouse_only": True}
+    raise PreventUpdate
+
+
+def _page_and_visit(view: object, stores: list[Any]) -> tuple[Page, Visit]:
+    shown = View.model_validate(view)
+    return page_and_visit(shown.path, shown.search, named_stores(stores))
+
+
+def _held(controls: list[dict[str, Any]]) -> list[Held]:
+    return [Held.model_validate(control["id"] | {"value": control.get("value")}) for control in controls]
+
+
+def _new_value(visit: Visit, control: Held) -> Any:
+    """Text that means the right value stays as it was typed."""
+    return control_value(visit, control.param) if any(read_control(visit, control)) else no_update
+
+
+def _view_data(page: Page, visit: Visit, **more: Any) -> dict[str, Any]:
+    return View(path=visit.path, search=visit.query.search(), title=page.tab_title(visit), **more).model_dump()

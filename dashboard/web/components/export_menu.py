@@ -1,0 +1,58 @@
+"""The Export menu. Its links work alone; assets/files.js adds what the browser keeps, and reports the outcome."""
+
+from dash import html
+from dash.development.base_component import Component
+
+from dashboard.web.components import controls
+from dashboard.web.components.markup import Children
+from dashboard.web.components.parts import attrs
+from dashboard.web.visit import Visit
+
+_REPORTS = {"report.pdf": "PDF", "report.docx": "Word", "report.xlsx": "Excel", "report.csv": "CSV"}
+_ABOUT_THE_REPORT = "Explore's ranking at your limits, with charts, your plan, RFP clauses and sources."
+_CHARTS = {"chart.png": "PNG", "chart.svg": "SVG", "chart.pdf": "PDF"}
+# Label and placeholder.
+_FOR_CLAUSES = {
+    "users": ("Users at once", "optional"),
+    "tokens_per_s": ("Tokens/s needed", "optional"),
+    "purchase_by": ("Purchase by", "YYYY-MM-DD"),
+    "margin": ("Acceptance margin, %", "10"),
+}
+
+
+def export_menu(visit: Visit) -> Children:
+    options = [
+        controls.text_field(visit, "title", "Title", placeholder="optional"),
+        controls.text_field(visit, "prepared_by", "Organisation", placeholder="optional"),
+        controls.select(visit, "paper", "Paper"),
+        *(
+            controls.text_field(visit, name, label, placeholder=blank, place="export")
+            for name, (label, blank) in _FOR_CLAUSES.items()
+        ),
+        controls.switch(visit, "include_other", "Include my curves that are not MLPerf runs"),
+    ]
+    report = [
+        html.P(_ABOUT_THE_REPORT, className="hint"),
+        controls.select(visit, "contents", "Contents"),
+        _links(visit, "Report", _REPORTS),
+    ]
+    chart = [controls.select(visit, "chart", "Chart"), controls.select(visit, "size", "Size")]
+    return [
+        html.Fieldset([html.Legend("Report"), *report]),
+        html.Fieldset([html.Legend("One chart"), *chart, _links(visit, "Chart", _CHARTS)]),
+        html.Div(id={"outcome": "export", "page": "here"}, role="status", className="export-status"),
+        html.Details([html.Summary("Title, paper and RFP details"), html.Div(options)], className="export-options"),
+    ]
+
+
+def _links(visit: Visit, what: str, formats: dict[str, str]) -> Component:
+    links = [
+        html.A(
+            label,
+            href=visit.link(f"/export/{kind}"),
+            className="button",
+            **attrs(data_download="export", data_keeps_query="", aria_label=f"{what} as {label}"),
+        )
+        for kind, label in formats.items()
+    ]
+    return html.Div(links, className="export-links")

@@ -1,0 +1,37 @@
+"""The source note under a page."""
+
+from collections.abc import Sequence
+
+from dash import html
+
+from dashboard.analysis.curves import Curve
+from dashboard.analysis.ranking import wording
+from dashboard.exports.citation import citation, footnote
+from dashboard.exports.document.blocks import with_links
+from dashboard.exports.document.tables import shortlist_table
+from dashboard.web.components.copying import copy_button, copy_table_button
+from dashboard.web.components.markup import Children
+from dashboard.web.visit import Visit
+
+
+def source_note(visit: Visit, curves: Sequence[Curve]) -> Children:
+    """The footnote, with buttons that copy it and these curves' rows of the shortlist."""
+    if not curves:
+        return None
+    answer = visit.answer
+    paragraphs = footnote(answer, curves, compact=False)
+    readings = [reading for curve in curves if (reading := answer.reading_of(curve.id))]
+    alone = len(curves) == len(readings) == 1
+    buttons = [copy_button("Copy citation", citation(answer, readings[0]) if alone else "\n".join(paragraphs))]
+    if len(readings) == len(curves):
+        below = [f"Requirement: {wording.requirement(visit.query)}.", *paragraphs]
+        buttons.append(copy_table_button(shortlist_table(answer, readings), below))
+    return [*with_live_links(paragraphs), html.P(buttons, className="copy-buttons")]
+
+
+def with_live_links(paragraphs: Sequence[str]) -> list[Children]:
+    return [html.P(_linked(text)) for text in paragraphs]
+
+
+def _linked(text: str) -> Children:
+    return [html.A(piece, href=piece, rel="noreferrer") if is_link else piece for piece, is_link in with_links(text)]

@@ -1,0 +1,30 @@
+"""Messages that must show when Dash or the server cannot. `assets/waiting.js` and `assets/stores.js` reveal them."""
+
+from dash import html
+
+from dashboard.web.components.markup import Children, tag, to_html
+from dashboard.web.components.parts import attrs
+from dashboard.web.stores.editing import STORES
+
+
+def alerts(prefix: str) -> str:
+    retry = html.Button("Retry", type="button", className="button")
+    late = to_html(["The server has not answered, so the dimmed figures may be out of date. ", retry])
+    lines = [tag("p", late, {"id": "unanswered"})]
+    for name in STORES:
+        texts: dict[str, Children] = {
+            "unkept": [
+                f"This browser's storage is full or switched off, so your latest {name} last only until you reload. ",
+                _save(href=f"{prefix}/export/plan/{name}.csv", **attrs(data_download=name)),
+            ],
+            "damaged": [
+                f"Your saved {name} are damaged. Pages and exports leave them out, and new ones replace them. ",
+                _save(href="#", download=f"damaged-{name}.txt"),
+            ],
+        }
+        lines += [tag("p", to_html(text), {"id": f"{kind}-{name}", "hidden": True}) for kind, text in texts.items()]
+    return tag("div", "".join(lines), {"id": "alerts", "role": "alert"})
+
+
+def _save(**link: str) -> Children:
+    return html.A("Save to a file", className="button", **attrs(**link))

@@ -1,0 +1,1 @@
+"""What belongs to a visitor. Their browser keeps it, and it is validated whenever it comes back."""
