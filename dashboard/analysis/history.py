@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from dashboard.results.history import PER_ACCELERATOR, WHOLE_SYSTEM, Result, Round
+from dashboard.results.history import PER_ACCELERATOR, WHOLE_SYSTEM, InferenceResult, Round
 from dashboard.results.metrics import amount
 from dashboard.results.text import counted
 
 
-def size(result: Result) -> str:
+def size(result: InferenceResult) -> str:
     if result.accelerators is None:
         return "an unstated number of accelerators"
     return counted(result.accelerators, "accelerator") if result.accelerators else "CPUs alone"
@@ -24,7 +24,7 @@ def candidates(round: Round) -> str:
     return f"{round.candidates:,}" + (f" ({round.candidates_with_figure:,} with tokens/s)" if some else "")
 
 
-def standing(result: Result) -> str:
+def division_and_availability(result: InferenceResult) -> str:
     availability = (result.availability or "availability not stated").casefold()
     return f"{result.division} division, {availability.replace('rdi', 'RDI').replace('preview', 'Preview')}"
 

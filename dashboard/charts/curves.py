@@ -8,12 +8,12 @@ import numpy as np
 from dashboard.analysis.curves import Flags, Floats
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import MOST_IN_COLOUR, Answer
-from dashboard.analysis.ranking.frontier import Pair, falling_steps, holding_steps
+from dashboard.analysis.ranking.frontier import XY, falling_steps, holding_steps
 from dashboard.analysis.ranking.reading import Estimate, Reading
 from dashboard.charts.axes import axis_for, value_at
 from dashboard.charts.hover import hover_lines
 from dashboard.charts.notes import direct_labels, spread
-from dashboard.charts.spec import Axis, ChartSpec, Guide, Limit, Mark, Note, Series
+from dashboard.charts.spec import Axis, ChartSpec, Guide, LimitLine, Mark, Note, Series
 from dashboard.charts.style import style_of
 from dashboard.results import metrics
 from dashboard.results.metrics import INTERACTIVITY, exact
@@ -36,7 +36,7 @@ class _Dimension(NamedTuple):
     title: str
     values: Floats  # one per point of the selection
     log: bool
-    limit: Callable[[Literal["x", "y"]], Limit] | None = None
+    limit: Callable[[Literal["x", "y"]], LimitLine] | None = None
 
 
 def chart_title(answer: Answer, name: str) -> str:
@@ -126,11 +126,11 @@ def _dimension(answer: Answer, measure: Measure, chart: str) -> _Dimension:
     if measure == "interactivity":
         floor = query.min_interactivity or 0
         label = f"{exact(floor)} tokens/s floor"
-        limit = (lambda axis: Limit(axis, floor, label, "below")) if floor else None
+        limit = (lambda axis: LimitLine(axis, floor, label, "below")) if floor else None
         return _Dimension(INTERACTIVITY.name, INTERACTIVITY.title, scores.speed, log, limit)
     # Waiting times span decades, so they have a scale of their own.
     metric, cap = metrics.ttft(query.ttft_percentile), query.max_ttft or 0
-    limit = (lambda axis: Limit(axis, cap, f"{exact(cap)} ms limit", "above")) if cap else None
+    limit = (lambda axis: LimitLine(axis, cap, f"{exact(cap)} ms limit", "above")) if cap else None
     values = answer.selection.measures[f"ttft_p{query.ttft_percentile}_ms"]
     return _Dimension(metric.name, metric.title, values, query.ttft_scale == "log", limit)
 
@@ -179,7 +179,7 @@ def _estimates(
     return [one for one in guides if np.isfinite([*one.start, *one.end]).all()]
 
 
-def _thinned(xs: Floats, ys: Floats, x: Axis, y: Axis) -> list[Pair]:
+def _thinned(xs: Floats, ys: Floats, x: Axis, y: Axis) -> list[XY]:
     """One real point per small cell of the chart: more would only overprint, and slow the page."""
     cells = np.zeros(len(xs), dtype=int)
     for values, axis, steps in zip((xs, ys), (x, y), _GREY_GRID, strict=True):

@@ -6,7 +6,7 @@ from dashboard.analysis import history as wording
 from dashboard.charts.axes import axis_for, share_of, value_at
 from dashboard.charts.spec import Axis, ChartSpec, Mark, Note, Series
 from dashboard.charts.style import COLOURS, Style
-from dashboard.results.history import Result, Round, View
+from dashboard.results.history import InferenceResult, Round, View
 from dashboard.results.metrics import amount
 
 _MARGIN_YEARS = 0.3
@@ -49,7 +49,7 @@ def _short(value: float) -> str:
     return f"{value / 1e3:.3g}k" if value >= 1e3 else amount(value)
 
 
-def _hover(round: Round, best: Result, view: View) -> list[str]:
+def _hover(round: Round, best: InferenceResult, view: View) -> list[str]:
     return [
         f"v{round.round}: {amount(view.value(best))} {view.unit}",
         f"{best.submitter}, {wording.size(best)}",

@@ -7,7 +7,7 @@ from dashboard.analysis.compare.wording import bounded, remarks
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.leads import LEVEL
 from dashboard.charts.axes import axis_for, value_at
-from dashboard.charts.spec import Area, Axis, ChartSpec, Guide, Limit, Mark, Note, Series
+from dashboard.charts.spec import Area, Axis, ChartSpec, Guide, LimitLine, Mark, Note, Series
 from dashboard.charts.style import style_of
 from dashboard.results import metrics
 
@@ -35,7 +35,7 @@ def floors_chart(pairs: Sequence[Pair]) -> ChartSpec:
         series.append(_series(pair, line, marks))
     floor = pairs[0].query.min_interactivity if pairs else None
     x = axis_for("Speed floor (tokens/s per user)", [floor, *(mark.x for one in series for mark in one.marks)])
-    limits = [Limit("x", floor, "your floor", "below")] if floor else []
+    limits = [LimitLine("x", floor, "your floor", "below")] if floor else []
     return _chart(FLOORS_TITLE, pairs, x, series, "No floor gives both a reading.")._replace(limits=limits)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from dashboard.analysis.ranking.frontier import Pair
+from dashboard.analysis.ranking.frontier import XY
 from dashboard.charts.style import Style
 
 
@@ -28,11 +28,11 @@ class Series(NamedTuple):
     label: str
     standing: str  # review status and availability, in words, for the legend
     style: Style
-    line: Sequence[Pair] = ()  # every corner, to be joined by straight segments
+    line: Sequence[XY] = ()  # every corner, to be joined by straight segments
     marks: Sequence[Mark] = ()
 
 
-class Limit(NamedTuple):
+class LimitLine(NamedTuple):
     """A line across the chart, with the side that fails shaded."""
 
     axis: Literal["x", "y"]
@@ -44,8 +44,8 @@ class Limit(NamedTuple):
 class Guide(NamedTuple):
     """A thin dotted segment that is not a measurement: an Offline ceiling, or the way to an estimate."""
 
-    start: Pair
-    end: Pair
+    start: XY
+    end: XY
     colour: str
     hover: Sequence[str] = ()  # if given, the end carries a small cross
 
@@ -54,10 +54,10 @@ class Note(NamedTuple):
     """Text on the chart. `align` is the side of the text that sits at `at`."""
 
     text: str
-    at: Pair
+    at: XY
     align: Literal["left", "center", "right"] = "left"
     valign: Literal["top", "center", "bottom"] = "center"
-    points_to: Pair | None = None  # joined by a thin leader
+    points_to: XY | None = None  # joined by a thin leader
     colour: str | None = None  # of the leader
 
 
@@ -78,9 +78,9 @@ class ChartSpec(NamedTuple):
     x: Axis
     y: Axis
     series: Sequence[Series] = ()
-    others: Sequence[Pair] = ()  # points of the curves that are not drawn in colour
+    others: Sequence[XY] = ()  # points of the curves that are not drawn in colour
     other_count: int = 0  # how many curves those are
-    limits: Sequence[Limit] = ()
+    limits: Sequence[LimitLine] = ()
     guides: Sequence[Guide] = ()
     notes: Sequence[Note] = ()
     areas: Sequence[Area] = ()

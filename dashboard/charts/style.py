@@ -8,21 +8,21 @@ Marker = Literal[
     "circle", "square", "triangle-up", "diamond", "triangle-down", "cross", "pentagon", "x", "hexagon",
     "triangle-right", "star",
 ]  # fmt: skip
-Line = Literal["solid", "dot", "dash", "dashdot", "longdash"]
+LineStyle = Literal["solid", "dot", "dash", "dashdot", "longdash"]
 
 # The first six follow Okabe and Ito's colour-blind-safe hues, darkened to stand out on white and on near-black.
 COLOURS = ("#1f7fc4", "#d55e00", "#009e73", "#c566a0", "#b58500", "#8a6fd6", "#2f9fb5", "#a8703f", "#e0455e", "#7d8f2a")
 GREY = "#9aa1a9"
 _OWN_MARKER: Marker = "star"
 _MARKERS: tuple[Marker, ...] = tuple(marker for marker in get_args(Marker) if marker != _OWN_MARKER)
-_LINE_BY_STATUS: dict[str | None, Line] = {"unverified": "dash", "provisional": "dot"}
-_LINE_BY_AVAILABILITY: dict[str | None, Line] = {"Preview": "dashdot", "RDI": "longdash"}
+_LINE_BY_STATUS: dict[str | None, LineStyle] = {"unverified": "dash", "provisional": "dot"}
+_LINE_BY_AVAILABILITY: dict[str | None, LineStyle] = {"Preview": "dashdot", "RDI": "longdash"}
 
 
 class Style(NamedTuple):
     colour: str
     marker: Marker
-    line: Line = "solid"
+    line: LineStyle = "solid"
 
 
 def style_of(curve: Curve) -> Style:

@@ -8,9 +8,9 @@ import numpy as np
 
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.ranking import wording
-from dashboard.analysis.ranking.boxes import Box, merged, unbroken
 from dashboard.analysis.ranking.capacity import MOST_IN_COLOUR, Answer
-from dashboard.analysis.ranking.winners import Region, Standing, region_at, regions
+from dashboard.analysis.ranking.winners import Entrant, Region, region_at, regions
+from dashboard.analysis.ranking.zones import Zone, joined, unbroken
 from dashboard.charts.axes import axis_for, share_of, value_at
 from dashboard.charts.spec import Area, Axis, ChartSpec, Guide, Mark, Note, Series
 from dashboard.charts.style import GREY, Style, style_of
@@ -112,7 +112,7 @@ class WinnerMap:
         held = [region.box for region in self.regions if region.winner and region.winner.curve is first.curve]
         speeds = unbroken([box[:2] for box in held if box.shortest <= limit < box.longest], here.box[:2])
         waits = unbroken([box[2:] for box in held if box.slowest < floor <= box.fastest], here.box[2:])
-        text = f"{wording.named(first.curve)} stays first with {floors(*speeds)}, or with {limits(*waits)}."
+        text = f"{wording.named(first.curve)} stays first with {speed_range(*speeds)}, or with {wait_range(*waits)}."
         margins = [edge / floor for edge in speeds if query.min_interactivity]
         margins += [edge / limit for edge in waits if query.max_ttft]
         if any(0.9 < margin < 1.1 for margin in margins):
@@ -133,12 +133,12 @@ class WinnerMap:
         left, right, bottom, top = self._shares(region.box)
         return self.limits_at((left + right) / 2, (bottom + top) / 2)
 
-    def _clipped(self, box: Box) -> Box:
+    def _clipped(self, box: Zone) -> Zone:
         return box._replace(slowest=max(box.slowest, self.x.low), longest=min(box.longest, self.y.high))
 
-    def _shares(self, box: Box) -> Box:
+    def _shares(self, box: Zone) -> Zone:
         left, right, bottom, top = self._clipped(box)
-        return Box(share_of(self.x, left), share_of(self.x, right), share_of(self.y, bottom), share_of(self.y, top))
+        return Zone(share_of(self.x, left), share_of(self.x, right), share_of(self.y, bottom), share_of(self.y, top))
 
     def _size(self, region: Region) -> float:
         left, right, bottom, top = self._shares(region.box)
@@ -165,7 +165,7 @@ class WinnerMap:
     def _name(self, curve: Curve) -> Note | None:
         """In the roomiest rectangle that is all in its colour, unless the requirement's label is there."""
         held = [self._shares(region.box) for region in self.regions if _key(region) == curve.id]
-        boxes = [*merged(held), *(box.turned for box in merged([box.turned for box in held]))]
+        boxes = [*joined(held), *(box.turned for box in joined([box.turned for box in held]))]
         wide, high = _ROOM_FOR_A_NAME
         spot = share_of(self.x, self.spot[0]), share_of(self.y, self.spot[1])
         centres = [
@@ -190,14 +190,14 @@ def paper_map(answer: Answer) -> ChartSpec:
     shades = (*(shade.key for shade in _SHADES), REQUIREMENT_KEY)
     winners = [one for one in spec.series if one.key not in shades]
     unnamed = {one.key for one in winners[MOST_IN_COLOUR:]}
-    boxes: dict[str, list[Box]] = {}
+    boxes: dict[str, list[Zone]] = {}
     for area in spec.areas:
-        boxes.setdefault(_OTHERS.key if area.series in unnamed else area.series, []).append(Box(*area[:4]))
+        boxes.setdefault(_OTHERS.key if area.series in unnamed else area.series, []).append(Zone(*area[:4]))
     series = [*winners[:MOST_IN_COLOUR], *[_OTHERS] * bool(unnamed), *spec.series[len(winners) :]]
     return spec._replace(
         # On paper a ring means a reading.
         series=[one._replace(marks=[mark._replace(ringed=False) for mark in one.marks]) for one in series],
-        areas=[Area(*box, key) for key in boxes for box in merged(boxes[key])],
+        areas=[Area(*box, key) for key in boxes for box in joined(boxes[key])],
         remarks=[*spec.remarks, "Shapes only name the regions. The legend's figures are at your limits."],
     )
 
@@ -211,12 +211,12 @@ def lead_text(region: Region) -> str:
     return f"{region.lead + 1:.1f}× {rival}" if region.lead >= 2 else f"{region.lead:.0%} ahead of {rival}"
 
 
-def floors(slowest: float, fastest: float) -> str:
+def speed_range(slowest: float, fastest: float) -> str:
     start = f"a speed floor above {speed(slowest)} and" if slowest else "any speed floor"
     return f"{start} up to {speed(fastest)} tokens/s"
 
 
-def limits(shortest: float, longest: float) -> str:
+def wait_range(shortest: float, longest: float) -> str:
     if math.isinf(longest):
         return f"any first-token limit down to {milliseconds(shortest)} ms"
     return f"a first-token limit from {milliseconds(shortest)} to under {milliseconds(longest)} ms"
@@ -226,7 +226,7 @@ def _key(region: Region) -> str:
     return UNRANKED_KEY if region.winner is None else region.winner.curve.id
 
 
-def _value(standing: Standing) -> str:
+def _value(standing: Entrant) -> str:
     return "at least " * standing.at_least + amount(standing.value)
 
 

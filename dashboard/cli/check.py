@@ -7,9 +7,9 @@ from dashboard.analysis.own import unclaimed
 from dashboard.analysis.own.placing import under_presets
 from dashboard.analysis.query.parameters import DEFAULTS
 from dashboard.cli.output import print_data
-from dashboard.cli.sources import report, strict_option
+from dashboard.cli.sources import strict_option, tell_problems
 from dashboard.readers import read_unpacked, unpacked
-from dashboard.readers.mlperf.findings import Check
+from dashboard.readers.mlperf.findings import CheckerReport
 from dashboard.readers.mlperf.submissions import NOT_CHECKED, Submission, check_submissions, coverage
 from dashboard.results.catalog import CatalogError, catalog_path, read_catalog
 from dashboard.results.merge import by_curve
@@ -35,7 +35,7 @@ def command(paths: tuple[Path, ...], catalog: Path | None, no_published: bool, s
         raise click.ClickException(str(error)) from error
     with unpacked(paths) as inputs:
         loaded = read_unpacked(inputs)
-        report(loaded.problems, strict)
+        tell_problems(loaded.problems, strict)
         submissions = check_submissions(inputs)
     own = as_own(loaded.points)
     results = Results(published).with_own(to_table(own))
@@ -62,7 +62,7 @@ def _findings(submission: Submission) -> list[str]:
     return lines
 
 
-def _preview(results: Results, curve: Curve, check: Check | None) -> list[str]:
+def _preview(results: Results, curve: Curve, check: CheckerReport | None) -> list[str]:
     lines = [f"{curve.label} (unverified), {model_name(curve.head.model)}"]
     lines += [] if check else [f"  Not checked. {NOT_CHECKED}"]
     if covered := coverage(curve.points, check):

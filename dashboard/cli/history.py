@@ -5,10 +5,10 @@ import click
 
 from dashboard.analysis import history as wording
 from dashboard.cli.output import format_option, print_data, print_table
-from dashboard.cli.sources import report, strict_option
+from dashboard.cli.sources import strict_option, tell_problems
 from dashboard.readers.inference.rounds import read_notes, read_rounds
 from dashboard.results import history
-from dashboard.results.history import HistoryError, Result, Round, View, history_json, read_history
+from dashboard.results.history import HistoryError, InferenceResult, Round, View, history_json, read_history
 from dashboard.results.metrics import amount
 from dashboard.results.text import counted, printable, to_csv
 
@@ -54,7 +54,7 @@ def command(
 
 def _read(paths: Sequence[Path], notes: Path | None, strict: bool) -> list[Round]:
     rounds, problems = read_rounds(paths, read_notes(notes) if notes else {})
-    report(problems, strict)
+    tell_problems(problems, strict)
     if not rounds:
         raise click.ClickException("no round could be read.")
     return rounds
@@ -80,7 +80,7 @@ def _print(rounds: list[Round], view: View, output_format: str) -> None:
             (*(getattr(round, name) for name in _OF_THE_ROUND), *best.model_dump().values(), best.per_accelerator)
             for round, best in view.winners(rounds)
         )
-        print_data(to_csv((*_OF_THE_ROUND, *Result.model_fields, "tokens_per_s_per_accelerator"), rows))
+        print_data(to_csv((*_OF_THE_ROUND, *InferenceResult.model_fields, "tokens_per_s_per_accelerator"), rows))
     else:
         click.echo(f"{history.BENCHMARK}.\n{history.NOT_COMPARABLE}\n")
         header = ("Round", "Date", view.unit.capitalize(), "Accelerators", "System", "Candidates", "Figure")

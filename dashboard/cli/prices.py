@@ -9,9 +9,9 @@ from typing import Any
 import click
 
 from dashboard.analysis.query.rates import NO_RATES
-from dashboard.cli.sources import Sources, report
+from dashboard.cli.sources import Sources, tell_problems
 from dashboard.exports.spreadsheet.plan_files import load_prices
-from dashboard.readers.limits import MAX_TABLE_BYTES
+from dashboard.readers.quotas import MAX_TABLE_BYTES
 from dashboard.results.point import Problem
 
 
@@ -48,5 +48,5 @@ def table_bytes(path: Path) -> bytes:
 
 def with_problems(sources: Sources, problems: list[Problem]) -> Sources:
     """Tell of more problems, under --strict as for the curves."""
-    report(problems, click.get_current_context().params["strict"])
+    tell_problems(problems, click.get_current_context().params["strict"])
     return replace(sources, problems=[*sources.problems, *problems]) if problems else sources

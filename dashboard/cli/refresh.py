@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from dashboard.cli.output import print_data
-from dashboard.cli.sources import report, strict_option
+from dashboard.cli.sources import strict_option, tell_problems
 from dashboard.readers.git import GitError
 from dashboard.readers.mlperf.repository import OFFICIAL_REPOSITORY, Repository, read_repository
 from dashboard.results.catalog import CatalogError, is_csv, read_catalog, write_catalog
@@ -44,7 +44,7 @@ def _refresh(catalog: Path, repository: Repository, strict: bool) -> None:
     still_there = fetched.folders - {point.source_path for point in fetched.points}
     gone = [key for key in missing if held[key][0].source_path not in still_there]
     kept = [Problem(key, "could not be read, and is kept as it was") for key in missing if key not in gone]
-    report([*fetched.problems, *kept], strict)
+    tell_problems([*fetched.problems, *kept], strict)
     if not fresh:
         raise GitError(
             f"no curve could be read from {repository.name} (branches read: {listed(fetched.branches) or 'none'})"

@@ -68,13 +68,13 @@ def read_or_fail(paths: Iterable[Path], strict: bool) -> Loaded:
             bar.update(task, completed=done, total=total, visible=total >= _CURVES_WORTH_A_PROGRESS_BAR)
 
         loaded = read_paths(paths, advance)
-    report(loaded.problems, strict)
+    tell_problems(loaded.problems, strict)
     if not loaded.points:
         raise click.ClickException("no curve could be read.")
     return loaded
 
 
-def report(problems: list[Problem], strict: bool = False) -> None:
+def tell_problems(problems: list[Problem], strict: bool = False) -> None:
     for problem in problems:
         click.echo(printable(str(problem)), err=True)
     if problems and strict:

@@ -10,7 +10,7 @@ from dashboard.analysis.ranking.capacity import Answer
 from dashboard.charts.curves import CHARTS, MAIN_CHART, curve_chart
 from dashboard.charts.spec import ChartSpec
 from dashboard.charts.winners import WINNER_MAP, paper_map
-from dashboard.exports.citation import standing
+from dashboard.exports.citation import cited_standing
 from dashboard.exports.job import APART, Job, listed_in
 from dashboard.results.point import Problem
 from dashboard.results.text import listed
@@ -25,7 +25,7 @@ def paper_chart(answer: Answer, name: str = MAIN_CHART) -> ChartSpec:
     named = {reading.curve.id: reading.curve for reading in listed_in(answer)}
     surplus = [one for one in spec.series if one.key not in named]
     return spec._replace(
-        series=[one._replace(standing=standing(named[one.key])) for one in spec.series if one.key in named],
+        series=[one._replace(standing=cited_standing(named[one.key])) for one in spec.series if one.key in named],
         others=[*spec.others, *((mark.x, mark.y) for one in surplus for mark in one.marks)],
         other_count=spec.other_count + len(surplus),
         notes=[note for note in spec.notes if not note.points_to],
@@ -34,7 +34,7 @@ def paper_chart(answer: Answer, name: str = MAIN_CHART) -> ChartSpec:
 
 def paper_winners(answer: Answer) -> ChartSpec:
     spec = paper_map(answer)
-    standings = {curve.id: standing(curve) for curve in answer.selection.shown}
+    standings = {curve.id: cited_standing(curve) for curve in answer.selection.shown}
     return spec._replace(series=[one._replace(standing=standings.get(one.key, "")) for one in spec.series])
 
 

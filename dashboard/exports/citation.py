@@ -99,7 +99,7 @@ def benchmark(curves: Sequence[Curve]) -> str:
     return f"MLPerf® Endpoints {listed(rounds)}".strip()
 
 
-def standing(curve: Curve) -> str:
+def cited_standing(curve: Curve) -> str:
     """Review status and availability, and whether the curve is no MLPerf result at all."""
     if is_fictional(curve):
         return f"fictional; shown as {wording.standing(curve)}"
@@ -143,7 +143,7 @@ def _sources(curves: Sequence[Curve], compact: bool) -> list[str]:
             round_name(head.round) if several_rounds and head.round else None,
             f"{head.division} division" if several_divisions and head.division else None,
             _qualified_name(curve),
-            standing(curve),
+            cited_standing(curve),
         ]
         groups.setdefault(_provenance(curve), []).append(f"{curve.label} ({'; '.join(filter(None, facts))})")
     if not compact:

@@ -34,13 +34,13 @@ _LONGEST_STEM_BYTES = 150
 _MOST_CHARACTERS_NAMED = 12
 
 
-class File(NamedTuple):
+class ExportedFile(NamedTuple):
     content: bytes
     name: str
     warnings: list[str]
 
 
-def export(job: Job, kind: str) -> File:
+def export(job: Job, kind: str) -> ExportedFile:
     """`kind` is one of MEDIA_TYPES. Raises QueryError if the query names a chart that does not exist."""
     what, extension = kind.split(".")
     face, suffix = None, ""
@@ -64,10 +64,10 @@ def export(job: Job, kind: str) -> File:
     else:
         content = to_csv_file(response_sheet(job) if job.is_request else shortlist_sheet(job))
     warnings = [face and face.missing and _font_warning(face.missing), job.left_out, job.confidential]
-    return File(content, f"{_stem(job)}{suffix}.{extension}", [warning for warning in warnings if warning])
+    return ExportedFile(content, f"{_stem(job)}{suffix}.{extension}", [warning for warning in warnings if warning])
 
 
-def export_plan(plan: Portfolio, extension: str, notices: Notices) -> File:
+def export_plan(plan: Portfolio, extension: str, notices: Notices) -> ExportedFile:
     """The plan on its own, as pdf, docx, xlsx or csv."""
     face = None
     if extension == "xlsx":
@@ -78,7 +78,7 @@ def export_plan(plan: Portfolio, extension: str, notices: Notices) -> File:
         content = plan_csv(plan).encode("utf-8-sig")
     else:
         content, face = _written(plan_document(plan, notices), extension)
-    return File(content, f"plan.{extension}", [_font_warning(face.missing)] if face and face.missing else [])
+    return ExportedFile(content, f"plan.{extension}", [_font_warning(face.missing)] if face and face.missing else [])
 
 
 def _written(document: Document, extension: str) -> tuple[bytes, "Typeface"]:

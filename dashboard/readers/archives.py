@@ -18,7 +18,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from dashboard.readers import limits
+from dashboard.readers import quotas
 from dashboard.readers.documents import Unreadable
 from dashboard.readers.tables.grids import is_workbook
 from dashboard.readers.walk import BUNDLE_EXTRAS, is_litter, may_hold_results
@@ -31,7 +31,7 @@ DAMAGE = (
     *(EOFError, OSError, ValueError, OverflowError, RuntimeError, IndexError),
 )
 _OPENERS: dict[bytes, Callable[[Path], Any]] = {GZIP: gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
-_CHUNK = limits.MEGABYTE
+_CHUNK = quotas.MEGABYTE
 
 
 class OverLimit(Exception):
@@ -48,12 +48,12 @@ class Allowance:
 
     def take(self, *, size: int = 0, members: int = 0, streamed: int = 0) -> None:
         self.size, self.members, self.streamed = self.size + size, self.members + members, self.streamed + streamed
-        if size and self.size > limits.MAX_UNPACKED_BYTES:
-            raise OverLimit(f"unpacks to more than {limits.megabytes(limits.MAX_UNPACKED_BYTES)} of results, the limit")
-        if members and self.members > limits.MAX_MEMBERS:
-            raise OverLimit(f"holds more than {limits.MAX_MEMBERS:,} files and folders, the limit")
-        if streamed and self.streamed > limits.MAX_STREAM_BYTES:
-            most = limits.megabytes(limits.MAX_STREAM_BYTES)
+        if size and self.size > quotas.MAX_UNPACKED_BYTES:
+            raise OverLimit(f"unpacks to more than {quotas.megabytes(quotas.MAX_UNPACKED_BYTES)} of results, the limit")
+        if members and self.members > quotas.MAX_MEMBERS:
+            raise OverLimit(f"holds more than {quotas.MAX_MEMBERS:,} files and folders, the limit")
+        if streamed and self.streamed > quotas.MAX_STREAM_BYTES:
+            most = quotas.megabytes(quotas.MAX_STREAM_BYTES)
             raise OverLimit(f"unpacks to more than {most}, the limit for a tar file; leave out the logs, or use zip")
 
 
@@ -88,10 +88,10 @@ def extract(archive: Path, target: Path, allowance: Allowance, problems: list[Pr
     try:
         for member in _members(archive, allowance):
             parts = [part for part in re.split(r"[/\\]", member.name) if part not in ("", ".")]
-            if len(parts) > limits.MAX_DEPTH:
-                raise OverLimit(f"has folders nested more than {limits.MAX_DEPTH} levels deep, the limit")
-            if len(member.name) > limits.MAX_NAME_LENGTH:
-                raise OverLimit(f"has a name of more than {limits.MAX_NAME_LENGTH:,} characters, the limit")
+            if len(parts) > quotas.MAX_DEPTH:
+                raise OverLimit(f"has folders nested more than {quotas.MAX_DEPTH} levels deep, the limit")
+            if len(member.name) > quotas.MAX_NAME_LENGTH:
+                raise OverLimit(f"has a name of more than {quotas.MAX_NAME_LENGTH:,} characters, the limit")
             if escapes := ".." in parts or (os.name == "nt" and ":" in member.name):
                 problems.append(Problem(str(target), f'"{member.name[:200]}" points outside the archive; skipped'))
             if escapes or not parts or any(map(is_litter, parts)):
@@ -117,19 +117,19 @@ def extract(archive: Path, target: Path, allowance: Allowance, problems: list[Pr
 
 def gunzip(content: bytes, allowance: Allowance) -> bytes:
     try:
-        content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limits.MAX_FILE_BYTES + 1)
+        content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(quotas.MAX_FILE_BYTES + 1)
         allowance.take(size=len(content))
     except OverLimit as error:
         raise Unreadable(str(error)) from error
     except DAMAGE as error:
         raise Unreadable("the compressed file is damaged or cut short") from error
-    if len(content) > limits.MAX_FILE_BYTES:
-        raise Unreadable(f"unpacks to more than {limits.megabytes(limits.MAX_FILE_BYTES)}, the limit for one file")
+    if len(content) > quotas.MAX_FILE_BYTES:
+        raise Unreadable(f"unpacks to more than {quotas.megabytes(quotas.MAX_FILE_BYTES)}, the limit for one file")
     return content
 
 
 def _is_needed(parts: list[str], size: int) -> bool:
-    if size > limits.MEGABYTE and any(part in BUNDLE_EXTRAS for part in parts):
+    if size > quotas.MEGABYTE and any(part in BUNDLE_EXTRAS for part in parts):
         return False
     return may_hold_results(parts[-1]) or parts[-1].lower().endswith((".yaml", ".yml"))
 
@@ -140,8 +140,8 @@ def _write(member: _Member, path: Path, needed: bool, allowance: Allowance) -> N
         return
     if member.locked:
         raise Unreadable("is protected by a password; make an archive without one")
-    if member.size > limits.MAX_FILE_BYTES:
-        raise Unreadable(f"is larger than {limits.megabytes(limits.MAX_FILE_BYTES)}, the limit for one file")
+    if member.size > quotas.MAX_FILE_BYTES:
+        raise Unreadable(f"is larger than {quotas.megabytes(quotas.MAX_FILE_BYTES)}, the limit for one file")
     allowance.take(size=member.size)
     source = member.open and member.open()
     if not source:
@@ -156,7 +156,7 @@ def _members(archive: Path, allowance: Allowance) -> Iterator[_Member]:
     with archive.open("rb") as file:
         if file.read(2) == b"PK":
             if _has_too_many_members(file):
-                allowance.take(members=limits.MAX_MEMBERS + 1)
+                allowance.take(members=quotas.MAX_MEMBERS + 1)
             with zipfile.ZipFile(file) as book:
                 for entry in book.infolist():
                     # The other methods unpack a whole block at once, whatever size the member declares.
@@ -188,7 +188,7 @@ def _has_too_many_members(file: IO[bytes]) -> bool:
     """Counts the index's entries unparsed: the zip library would build millions of them before we could refuse."""
     with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
         position = 0
-        for _ in range(limits.MAX_MEMBERS + 1):
+        for _ in range(quotas.MAX_MEMBERS + 1):
             position = content.find(b"PK\x01\x02", position) + 1
             if not position:
                 return False

@@ -9,15 +9,15 @@ from typing import Any
 import orjson
 import yaml
 
-from dashboard.readers import limits
+from dashboard.readers import quotas
 from dashboard.readers.plain_yaml import TooComplex, load_yaml
 from dashboard.results.point import Problem
 from dashboard.results.text import decode, stated
 
-Document = dict[str, Any]
+Fields = dict[str, Any]
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
 _EDITS = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|^[ \t]*(?://|#|```).*|,(?=\s*+[\]}])', re.MULTILINE)
-_TOO_DEEP = f"is nested more than {limits.MAX_DEPTH} levels deep, the limit"
+_TOO_DEEP = f"is nested more than {quotas.MAX_DEPTH} levels deep, the limit"
 
 
 class Unreadable(ValueError):
@@ -27,8 +27,8 @@ class Unreadable(ValueError):
 def read_bytes(path: str | os.PathLike[str]) -> bytes:
     try:
         with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (a large tree spends seconds making Paths)
-            if os.fstat(file.fileno()).st_size > limits.MAX_FILE_BYTES:
-                raise Unreadable(f"is larger than {limits.megabytes(limits.MAX_FILE_BYTES)}, the limit for one file")
+            if os.fstat(file.fileno()).st_size > quotas.MAX_FILE_BYTES:
+                raise Unreadable(f"is larger than {quotas.megabytes(quotas.MAX_FILE_BYTES)}, the limit for one file")
             content = file.readall()
     except OSError as error:
         raise Unreadable(f"cannot be read: {error.strerror}") from error
@@ -38,15 +38,15 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
 
 
 def parse_json(content: bytes) -> Any:
-    if len(content) > limits.MAX_JSON_VALUES < content.count(b",") + content.count(b"["):
-        raise Unreadable(f"holds more than {limits.MAX_JSON_VALUES:,} values, the limit")
+    if len(content) > quotas.MAX_JSON_VALUES < content.count(b",") + content.count(b"["):
+        raise Unreadable(f"holds more than {quotas.MAX_JSON_VALUES:,} values, the limit")
     try:
         document = orjson.loads(content)
     except orjson.JSONDecodeError:
         document = _parse_loosely(decode(content))
     # Counting brackets clears nearly every file, at a fraction of the cost of walking it.
     structure = content.translate(None, _NOT_STRUCTURE)
-    if structure.count(b"[") - structure.count(b"[]") + structure.count(b"{") >= limits.MAX_DEPTH:
+    if structure.count(b"[") - structure.count(b"[]") + structure.count(b"{") >= quotas.MAX_DEPTH:
         _check_depth(document)
     return document
 
@@ -57,7 +57,7 @@ def _parse_loosely(text: str) -> Any:
         try:
             return json.loads(text, strict=False)
         except json.JSONDecodeError:
-            if len(text) > limits.MEGABYTE:
+            if len(text) > quotas.MEGABYTE:
                 raise
             # What editing and pasting leave behind: comment lines, code fences and trailing commas.
             return json.loads(_EDITS.sub(r"\1", text), strict=False)
@@ -73,7 +73,7 @@ def _parse_loosely(text: str) -> Any:
 
 def _check_depth(document: object) -> None:
     level = [document] if isinstance(document, dict | list) else []
-    for _ in range(limits.MAX_DEPTH):
+    for _ in range(quotas.MAX_DEPTH):
         inside = (node.values() if isinstance(node, dict) else node for node in level)
         level = [child for children in inside for child in children if type(child) in (dict, list)]
         if not level:
@@ -82,8 +82,8 @@ def _check_depth(document: object) -> None:
 
 
 def parse_yaml(content: bytes) -> Any:
-    if len(content) > limits.MAX_YAML_BYTES:
-        raise Unreadable(f"is larger than {limits.megabytes(limits.MAX_YAML_BYTES)}, the limit for YAML")
+    if len(content) > quotas.MAX_YAML_BYTES:
+        raise Unreadable(f"is larger than {quotas.megabytes(quotas.MAX_YAML_BYTES)}, the limit for YAML")
     try:
         return load_yaml(decode(content))
     except TooComplex as error:
@@ -95,7 +95,7 @@ def parse_yaml(content: bytes) -> Any:
         raise Unreadable("not valid YAML") from error  # its constructors raise all of these on a mistagged value
 
 
-def read_document(path: str | os.PathLike[str], problems: list[Problem]) -> Document | None:
+def read_document(path: str | os.PathLike[str], problems: list[Problem]) -> Fields | None:
     """The mapping in a JSON or YAML file; None, with a problem added, if it holds none."""
     name = os.fspath(path)
     try:
@@ -117,7 +117,7 @@ def dig(document: object, *keys: str) -> Any:
     return document
 
 
-def mappings(value: object) -> list[Document]:
+def mappings(value: object) -> list[Fields]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 

@@ -13,20 +13,20 @@ import yaml
 from dashboard.readers.loader import read_paths
 from dashboard.results.point import AVAILABILITIES, FICTIONAL_BASIS, PERCENTILES, STATUSES, Point
 
-MODELS = {"Fable-70B": "concurrency", "Figment-Agent": "agentic_inference", "Tall-Tale-8B": "concurrency"}
+FICTIONAL_MODELS = {"Fable-70B": "concurrency", "Figment-Agent": "agentic_inference", "Tall-Tale-8B": "concurrency"}
 _MAKERS = ("Acme", "Example", "Imaginary", "Make-Believe", "Nowhere", "Placeholder", "Pretend", "Unreal")
 _TRADES = ("Compute", "Cloud", "Systems", "Labs")
 _CHIPS = ("Unicorn U1", "Griffin G2", "Phoenix P3", "Dragon D4", "Kraken K5")
 _SPREAD = {50: 1.0, 90: 1.35, 95: 1.6, 99: 2.4}
 
 
-class Submission(NamedTuple):
+class FictionalSubmission(NamedTuple):
     folder: str
     status: str
     files: dict[str, dict[str, Any]]
 
 
-def submissions(count: int, seed: int = 0, *, full_size: bool = False) -> Iterator[Submission]:
+def submissions(count: int, seed: int = 0, *, full_size: bool = False) -> Iterator[FictionalSubmission]:
     """Ten-point curves. Any 27 in a row cover every status and availability of every model."""
     for index in range(count):
         yield _submission(index, random.Random(f"{seed}/{index}"), full_size)
@@ -62,8 +62,8 @@ def fictional_points(count: int, seed: int = 0) -> list[Point]:
     ]
 
 
-def _submission(index: int, rng: random.Random, full_size: bool) -> Submission:
-    model = list(MODELS)[index % 3]
+def _submission(index: int, rng: random.Random, full_size: bool) -> FictionalSubmission:
+    model = list(FICTIONAL_MODELS)[index % 3]
     place = index // 3
     maker = f"{rng.choice(_MAKERS)} {rng.choice(_TRADES)}"
     chip, nodes = rng.choice(_CHIPS), rng.choice((1, 1, 2, 4, 8))
@@ -85,7 +85,7 @@ def _submission(index: int, rng: random.Random, full_size: bool) -> Submission:
         files[f"{run}/result_summary.json"] = _summary(concurrency, speed, wait_ms, full_size)
         files[f"{run}/system_desc.json"] = system
         files[f"{run}/point.yaml"] = _config(model, concurrency, precision, nodes, last=step == 9)
-    return Submission(f"{maker}/fictional-{index + 1}", STATUSES[place % 3], files)
+    return FictionalSubmission(f"{maker}/fictional-{index + 1}", STATUSES[place % 3], files)
 
 
 def _system(name: str, maker: str, chip: str, nodes: int, rng: random.Random) -> dict[str, Any]:
@@ -134,7 +134,7 @@ def _config(model: str, concurrency: int, precision: str, nodes: int, last: bool
     return {
         "concurrency": concurrency,
         "region": "submitters_choice",
-        "offline": "elected" if last and MODELS[model] == "concurrency" else "none",
+        "offline": "elected" if last and FICTIONAL_MODELS[model] == "concurrency" else "none",
         "dataset": "fictional_prompts",
         "dataset_name": "Fictional prompts",
         "dataset_type": "Accuracy + Performance",
@@ -145,7 +145,7 @@ def _config(model: str, concurrency: int, precision: str, nodes: int, last: bool
         "link_to_model": "https://example.com/fictional-model",
         "nodes_used": [{"system_node_ensemble_id": 0, "nodes": nodes}],
         "runtime_settings": {
-            "load_pattern": MODELS[model],
+            "load_pattern": FICTIONAL_MODELS[model],
             "target_concurrency": concurrency,
             "min_duration_ms": 2_400_000,
             "stream_all_chunks": True,

@@ -23,7 +23,7 @@ class GitError(Exception):
     """What git could not do, in its own words."""
 
 
-class File(NamedTuple):
+class TrackedFile(NamedTuple):
     path: str
     blob: str
 
@@ -46,11 +46,11 @@ class Clone:
         current = self._text("branch", "--show-current").strip()
         return current if current in self.branches() else None
 
-    def files(self, branch: str) -> list[File]:
+    def files(self, branch: str) -> list[TrackedFile]:
         """Regular files only."""
         entries = self._text("ls-tree", "-r", "-z", f"refs/heads/{branch}").split("\0")[:-1]
         described = ((*about.split(), path) for about, _, path in (entry.partition("\t") for entry in entries))
-        return [File(path, blob) for mode, _, blob, path in described if mode in _REGULAR_FILE]
+        return [TrackedFile(path, blob) for mode, _, blob, path in described if mode in _REGULAR_FILE]
 
     def fetch(self, blobs: Sequence[str]) -> dict[str, int]:
         """Download these in one request, and return their sizes. Left to itself, git would ask for them one by one."""

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from dashboard.readers.documents import Document, Unreadable, measure, whole
+from dashboard.readers.documents import Fields, Unreadable, measure, whole
 from dashboard.readers.measured import UNKNOWN_MODEL, Percentiles, latency_columns, local_id, model_of, without_repeats
-from dashboard.readers.tables.reader import Column, Row, Table
+from dashboard.readers.tables.reader import InputRow, InputTable, Wanted
 from dashboard.results.point import PERCENTILES, Point, Problem
 from dashboard.results.text import counted, stated
 
@@ -16,30 +16,30 @@ _TIMES = {"ttft": "ttft", "tpot": "tpot", "e2el": "e2e latency"}
 # Until mid-2026 the export wrote seconds under headers that said ms.
 _SECONDS = {"s": 1.0, "ms": 1.0}
 CSV_COLUMNS = (
-    Column("hardware key", required=True),
-    Column("conc", "whole", ("concurrency",), required=True),
-    *(Column(name) for name in ("model", "framework", "precision", "date")),
-    *(Column(name, "whole") for name in ("isl", "osl", "tp", "ep")),
-    Column("spec_method", aliases=("spec decoding",)),
-    Column("disagg", aliases=("disaggregated",)),
-    *(Column(f"num_{role}_gpu", "whole", (f"num {role} gpus", f"num {role} chips")) for role in ("prefill", "decode")),
-    Column("output_tput_per_gpu", "number", ("output throughput/gpu", "output throughput/chip")),
+    Wanted("hardware key", required=True),
+    Wanted("conc", "whole", ("concurrency",), required=True),
+    *(Wanted(name) for name in ("model", "framework", "precision", "date")),
+    *(Wanted(name, "whole") for name in ("isl", "osl", "tp", "ep")),
+    Wanted("spec_method", aliases=("spec decoding",)),
+    Wanted("disagg", aliases=("disaggregated",)),
+    *(Wanted(f"num_{role}_gpu", "whole", (f"num {role} gpus", f"num {role} chips")) for role in ("prefill", "decode")),
+    Wanted("output_tput_per_gpu", "number", ("output throughput/gpu", "output throughput/chip")),
     *(
-        Column(f"{statistic}_{key}", "number", (f"{statistic} {name}",), units=_SECONDS)
+        Wanted(f"{statistic}_{key}", "number", (f"{statistic} {name}",), units=_SECONDS)
         for statistic in ("mean", "median", "p90", "p99")
         for key, name in _TIMES.items()
     ),
 )
 
 
-def is_row(document: Document) -> bool:
+def is_row(document: Fields) -> bool:
     return "conc" in document and "hardware" in document and isinstance(document.get("metrics"), dict)
 
 
-def rows_of(table: Table) -> list[tuple[int, Document]]:
+def rows_of(table: InputTable) -> list[tuple[int, Fields]]:
     """The export's rows, shaped as the API's."""
 
-    def shaped(row: Row) -> Document:
+    def shaped(row: InputRow) -> Fields:
         split = (row["disagg"] or "").casefold() == "true"
         counts = {} if split else {"num_decode_gpu": row["tp"], "decode_tp": row["tp"], "decode_ep": row["ep"]}
         return (
@@ -51,7 +51,7 @@ def rows_of(table: Table) -> list[tuple[int, Document]]:
     return [(row.number, shaped(row)) for row in table.rows]
 
 
-def read_rows(rows: Iterable[tuple[int, Document]], path: str, problems: list[Problem]) -> list[list[Point]]:
+def read_rows(rows: Iterable[tuple[int, Fields]], path: str, problems: list[Problem]) -> list[list[Point]]:
     """A curve for each line of their chart on each date, newest first."""
     lines: dict[tuple[str, str, str], list[Point]] = {}
     left_out: dict[str, list[int]] = {}
@@ -97,11 +97,11 @@ def _distinct(points: list[Point], path: str, problems: list[Problem]) -> list[l
     ]
 
 
-def _date(row: Document) -> str:
+def _date(row: Fields) -> str:
     return (stated(row.get("curve_date")) or stated(row.get("date")) or "")[:10]
 
 
-def _point(row: Document) -> Point:
+def _point(row: Fields) -> Point:
     if row.get("benchmark_type") not in (None, "single_turn"):
         raise Unreadable("only single-turn rows are read")
     metrics, concurrency = row["metrics"], whole(row.get("conc"))
@@ -143,7 +143,7 @@ def _point(row: Document) -> Point:
     )
 
 
-def _gpus(row: Document, concurrency: int, per_gpu: float) -> tuple[int, int, str | None]:
+def _gpus(row: Fields, concurrency: int, per_gpu: float) -> tuple[int, int, str | None]:
     """The GPUs that the output rate is divided by, all those used, and a caveat if the count is ours."""
     decode, prefill = whole(row.get("num_decode_gpu")), whole(row.get("num_prefill_gpu"))
     if not decode or (row.get("disagg") is True and not prefill):
@@ -176,7 +176,7 @@ def _gpus(row: Document, concurrency: int, per_gpu: float) -> tuple[int, int, st
     )
 
 
-def _implied_gpus(row: Document, concurrency: int, per_gpu: float) -> float | None:
+def _implied_gpus(row: Fields, concurrency: int, per_gpu: float) -> float | None:
     metrics = row["metrics"]
     if (total := measure(metrics, "avg_total_gpu_power_w")) and (each := measure(metrics, "avg_power_w")):
         return total / each
@@ -187,12 +187,12 @@ def _implied_gpus(row: Document, concurrency: int, per_gpu: float) -> float | No
     return None
 
 
-def _percentiles(metrics: Document, name: str) -> Percentiles:
+def _percentiles(metrics: Fields, name: str) -> Percentiles:
     seconds = {p: measure(metrics, f"{'median' if p == 50 else f'p{p}'}_{name}") for p in PERCENTILES}
     return {percentile: value and value * 1000 for percentile, value in seconds.items()}
 
 
-def _configuration(row: Document, used: int) -> str:
+def _configuration(row: Fields, used: int) -> str:
     if row.get("disagg") is True:
         parts = [f"disaggregated, {whole(row['num_prefill_gpu'])} prefill + {whole(row['num_decode_gpu'])} decode GPUs"]
     else:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from dashboard.readers import inferencex, limits
+from dashboard.readers import inferencex, quotas
 from dashboard.readers.archives import GZIP, Allowance, gunzip
 from dashboard.readers.documents import Unreadable, mappings, parse_json, read_bytes
 from dashboard.readers.mlperf.summary import is_summary
@@ -60,15 +60,15 @@ class LooseFiles:
             if re.search(pattern, start):
                 raise Unrecognised(explanation)
         self.workbooks += not start
-        if not start and self.workbooks > limits.MAX_WORKBOOKS:
-            raise Unreadable(f"is not read: {limits.MAX_WORKBOOKS} workbooks at a time is the limit")
+        if not start and self.workbooks > quotas.MAX_WORKBOOKS:
+            raise Unreadable(f"is not read: {quotas.MAX_WORKBOOKS} workbooks at a time is the limit")
         self._read_table(path, content, from_inferencex="Hardware Key" in start)
 
     def _read_table(self, path: str, content: bytes, from_inferencex: bool) -> None:
         try:
             tables = read_tables(content, path, inferencex.CSV_COLUMNS if from_inferencex else curve_columns.columns())
         except NoHeader as error:
-            nearly = len(set(error.found) & {"concurrency", *curve_columns.MEASURES}) > 1
+            nearly = len(set(error.found) & {"concurrency", *curve_columns.FIGURES}) > 1
             hint = "a table needs system, model, concurrency, system_tps, interactivity and ttft_p95_ms"
             if nearly:
                 raise Unreadable(f"{error}; {hint}") from error
@@ -82,8 +82,8 @@ class LooseFiles:
 
     def _read_json(self, path: str, content: bytes) -> None:
         records = self._records(path, content)
-        if len(records) > limits.MAX_ROWS:
-            raise Unreadable(f"has more than {limits.MAX_ROWS:,} rows, the limit")
+        if len(records) > quotas.MAX_ROWS:
+            raise Unreadable(f"has more than {quotas.MAX_ROWS:,} rows, the limit")
         if len(records) == 1 and is_summary(records[0][1]):
             self.summaries.append(path)
         elif rows := [(number, record) for number, record in records if inferencex.is_row(record)]:
@@ -113,7 +113,7 @@ class LooseFiles:
         except Unreadable:
             lines = [
                 (n, line)
-                for n, line in enumerate(re.split(r"\r\n?|\n", decode(content), maxsplit=limits.MAX_ROWS + 1), 1)
+                for n, line in enumerate(re.split(r"\r\n?|\n", decode(content), maxsplit=quotas.MAX_ROWS + 1), 1)
                 if line.strip() and not line.startswith(("```", "//", "#"))
             ]
             if not any(line.startswith('{"') and line.rstrip().endswith("}") for _, line in lines[:2]):
@@ -127,8 +127,8 @@ class LooseFiles:
         return list(enumerate(mappings(document), 1))
 
     def _lines(self, path: str, lines: list[tuple[int, str]]) -> list[tuple[int, dict[str, Any]]]:
-        if len(lines) > limits.MAX_ROWS:
-            raise Unreadable(f"has more than {limits.MAX_ROWS:,} rows, the limit")
+        if len(lines) > quotas.MAX_ROWS:
+            raise Unreadable(f"has more than {quotas.MAX_ROWS:,} rows, the limit")
         records, damaged = [], []
         for number, line in lines:
             try:

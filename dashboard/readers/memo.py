@@ -5,11 +5,11 @@ from collections.abc import Callable
 from typing import TypeVar
 
 Argument = TypeVar("Argument")
-Result = TypeVar("Result")
+Returned = TypeVar("Returned")
 _clearers: list[Callable[[], None]] = []
 
 
-def remembered(function: Callable[[Argument], Result]) -> Callable[[Argument], Result]:
+def remembered(function: Callable[[Argument], Returned]) -> Callable[[Argument], Returned]:
     cached = functools.lru_cache(maxsize=512)(function)
     _clearers.append(cached.cache_clear)
     return cached

@@ -11,7 +11,7 @@ from typing import Any
 
 import yaml
 
-from dashboard.readers import limits
+from dashboard.readers import quotas
 from dashboard.readers.memo import remembered
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -57,8 +57,8 @@ def _load(text: str) -> Any:
         elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
             open_nodes.append((items, event.anchor, values))
             items, values, plain = [], values + 1, plain and not (event.tag or event.anchor)
-            if len(open_nodes) > limits.MAX_DEPTH:
-                raise TooComplex(f"is nested more than {limits.MAX_DEPTH} levels deep")
+            if len(open_nodes) > quotas.MAX_DEPTH:
+                raise TooComplex(f"is nested more than {quotas.MAX_DEPTH} levels deep")
         elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
             node: Any = items
             items, anchor, before = open_nodes.pop()
@@ -72,10 +72,10 @@ def _load(text: str) -> Any:
             items.append(node)
         elif kind is yaml.AliasEvent:
             plain, aliases, values = False, aliases + 1, values + anchored.get(event.anchor, 1)
-            if aliases > limits.MAX_YAML_ALIASES:
-                raise TooComplex(f"has more than {limits.MAX_YAML_ALIASES} aliases")
-        if values > limits.MAX_YAML_VALUES:
-            raise TooComplex(f"holds more than {limits.MAX_YAML_VALUES:,} values once its aliases are written out")
+            if aliases > quotas.MAX_YAML_ALIASES:
+                raise TooComplex(f"has more than {quotas.MAX_YAML_ALIASES} aliases")
+        if values > quotas.MAX_YAML_VALUES:
+            raise TooComplex(f"holds more than {quotas.MAX_YAML_VALUES:,} values once its aliases are written out")
     return items[0] if plain and len(items) == 1 else yaml.load(text, _Loader)
 
 

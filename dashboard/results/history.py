@@ -28,7 +28,7 @@ class HistoryError(ValueError):
     """A history file that cannot be used. The message names the file and the cause."""
 
 
-class Result(BaseModel):
+class InferenceResult(BaseModel):
     """One system's valid run. A table may list one without its tokens/s."""
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
@@ -54,8 +54,8 @@ class Round(BaseModel):
     date_basis: Literal["repository commit", "announcement"] | None
     candidates: int
     candidates_with_figure: int
-    best_system: Result | None
-    best_per_accelerator: Result | None
+    best_system: InferenceResult | None
+    best_per_accelerator: InferenceResult | None
     caveats: list[str] = []
 
 
@@ -66,13 +66,13 @@ class View(NamedTuple):
     unit: str
     per_accelerator: bool
 
-    def winner(self, round: Round) -> Result | None:
+    def winner(self, round: Round) -> InferenceResult | None:
         return round.best_per_accelerator if self.per_accelerator else round.best_system
 
-    def value(self, result: Result) -> float:
+    def value(self, result: InferenceResult) -> float:
         return (result.per_accelerator if self.per_accelerator else result.tokens_per_s) or 0
 
-    def winners(self, rounds: Iterable[Round]) -> list[tuple[Round, Result]]:
+    def winners(self, rounds: Iterable[Round]) -> list[tuple[Round, InferenceResult]]:
         return [(round, result) for round in rounds if (result := self.winner(round)) and self.value(result)]
 
 
@@ -85,7 +85,7 @@ class _File(BaseModel):
     rounds: list[Round]
 
 
-def best_of(results: Sequence[Result], view: View) -> Result | None:
+def best_of(results: Sequence[InferenceResult], view: View) -> InferenceResult | None:
     known = [result for result in results if view.value(result)]
     # One figure says nothing about which system did most with each accelerator.
     if view.per_accelerator and len(known) < 2:

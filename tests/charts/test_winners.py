@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dashboard.analysis.query.rates import Quote, Rates
-from dashboard.analysis.ranking.boxes import merged
 from dashboard.analysis.ranking.winners import regions
+from dashboard.analysis.ranking.zones import joined
 from dashboard.charts.axes import value_at
 from dashboard.charts.plotly import figure
 from dashboard.charts.winners import WinnerMap, paper_map, winner_chart
@@ -82,5 +82,5 @@ def test_many_winners_stay_few_traces_and_a_short_legend_on_paper():
 
 def test_merging_keeps_the_area(published):
     boxes = [region.box._replace(longest=min(region.box.longest, 1e5)) for region in regions(ask(published))]
-    areas = [sum((b.fastest - b.slowest) * (b.longest - b.shortest) for b in some) for some in (boxes, merged(boxes))]
-    assert areas[0] == pytest.approx(areas[1]) and len(merged(boxes)) < len(boxes) / 5
+    areas = [sum((b.fastest - b.slowest) * (b.longest - b.shortest) for b in some) for some in (boxes, joined(boxes))]
+    assert areas[0] == pytest.approx(areas[1]) and len(joined(boxes)) < len(boxes) / 5

@@ -9,7 +9,7 @@ import zipfile
 
 import pytest
 
-from dashboard.readers import limits, memo, read_paths, read_unpacked, read_upload, unpacked, unpacked_upload
+from dashboard.readers import memo, quotas, read_paths, read_unpacked, read_upload, unpacked, unpacked_upload
 from tests.readers.files import curves_at, figures, inferencex, pack, runs_of, save, summary, vllm
 
 
@@ -127,13 +127,13 @@ def test_nothing_is_written_outside_the_temporary_folder_or_followed_as_a_link(t
     [("MAX_MEMBERS", 20, "more than 20 files"), ("MAX_UNPACKED_BYTES", 9000, "unpacks to"), ("MAX_DEPTH", 4, "nested")],
 )
 def test_an_archive_past_a_limit_is_refused_whole(tree, tmp_path, monkeypatch, limit, value, cause, name):
-    monkeypatch.setattr(limits, limit, value)
+    monkeypatch.setattr(quotas, limit, value)
     curves, problems = curves_at(archive := pack(tree, tmp_path / name))
     assert not curves and problems.startswith(f"{archive}: ") and cause in problems
 
 
 def test_a_log_does_not_count_towards_the_unpacked_size(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 9000)
+    monkeypatch.setattr(quotas, "MAX_UNPACKED_BYTES", 9000)
     members = {"run/events.jsonl": "x" * 10**6, "run/result_summary.json": json.dumps(summary(8))}
     assert len(curves_at(zipped(tmp_path / "b.zip", members))[0]) == 1
 
@@ -143,7 +143,7 @@ def test_a_log_does_not_count_towards_the_unpacked_size(tmp_path, monkeypatch):
 )
 def test_a_tar_is_refused_on_the_size_that_a_header_claims(tmp_path, kind, cause):
     member = tarfile.TarInfo("events.jsonl")
-    member.size, member.type = limits.MAX_STREAM_BYTES + 1, kind
+    member.size, member.type = quotas.MAX_STREAM_BYTES + 1, kind
     assert cause in curves_at(save(tmp_path / "b.tgz", gzip.compress(member.tobuf(tarfile.GNU_FORMAT))))[1]
 
 
@@ -162,7 +162,7 @@ def test_a_zip_that_is_cut_short_says_so(tree, tmp_path):
 def test_gzipped_json_is_read_whatever_its_name_and_within_the_limit(tmp_path, monkeypatch):
     path = save(tmp_path / "download", gzip.compress(json.dumps([inferencex()]).encode() + b" " * 9000))
     assert curves_at(path)[0][0][0].system_tps == 400
-    monkeypatch.setattr(limits, "MAX_FILE_BYTES", 5000)
+    monkeypatch.setattr(quotas, "MAX_FILE_BYTES", 5000)
     assert "the limit for one file" in curves_at(path)[1]
 
 

@@ -6,7 +6,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dashboard.readers import limits
+from dashboard.readers import quotas
 from dashboard.readers.documents import Unreadable, parse_json, parse_yaml
 
 scalars = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.dates() | st.text(max_size=8)
@@ -34,11 +34,11 @@ def test_yamls_rarer_forms_read_as_pyyaml_reads_them(text):
         (parse_json, "[" * 65 + "]" * 65, "more than 64 levels"),
         (parse_json, '["]",' * 65 + "1" + "]" * 65, "more than 64 levels"),
         (parse_json, "[" * 100_000, "more than 64 levels"),
-        (parse_json, "[" + "1," * limits.MAX_JSON_VALUES + "1]", "10,000,000 values"),
+        (parse_json, "[" + "1," * quotas.MAX_JSON_VALUES + "1]", "10,000,000 values"),
         (parse_yaml, "- " * 100_000, "more than 64 levels"),
         (parse_yaml, LAUGHS, "once its aliases are written out"),
         (parse_yaml, "- &a 1\n" + "- *a\n" * 101, "more than 100 aliases"),
-        (parse_yaml, "#" * (limits.MAX_YAML_BYTES + 1), "the limit for YAML"),
+        (parse_yaml, "#" * (quotas.MAX_YAML_BYTES + 1), "the limit for YAML"),
         (parse_yaml, "a: !!python/name:os.getcwd", "not valid YAML"),
         (parse_yaml, "a: 2027-13-45", "not valid YAML"),
     ],

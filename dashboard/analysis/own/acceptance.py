@@ -16,7 +16,7 @@ from dashboard.results.metrics import INTERACTIVITY, THROUGHPUT, amount, exact
 from dashboard.results.point import Point
 from dashboard.results.text import counted, listed
 
-Verdict = Literal["pass", "fail", "not comparable"]
+AcceptanceVerdict = Literal["pass", "fail", "not comparable"]
 
 _SAME_CURVE = (facts.MODEL, facts.WORKLOAD, facts.ROUND, facts.DATASET, facts.CHIP)
 _SAME_POINT = (facts.ACCELERATORS_USED, facts.PRECISION)
@@ -28,7 +28,7 @@ _SHORTEST_OFFICIAL_RUN_S = 600
 
 
 class Outcome(NamedTuple):
-    verdict: Verdict
+    verdict: AcceptanceVerdict
     published: Point | None
     delivered: Point | None
     why: str = ""
@@ -124,7 +124,7 @@ class Acceptance:
     @property
     def tally(self) -> str:
         counts = Counter(row.verdict for row in self.per_concurrency)
-        verdicts: tuple[Verdict, ...] = ("pass", "fail", "not comparable")
+        verdicts: tuple[AcceptanceVerdict, ...] = ("pass", "fail", "not comparable")
         parts = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in verdicts if counts[verdict])
         return f"Per concurrency, with throughput up to {exact(self.query.margin)}% short allowed: {parts}."
 

@@ -94,7 +94,7 @@ def placing(found: Answer, curve: Curve) -> Placing:
     return Placing(found, reading)
 
 
-def beside_its_like(results: Results, query: Query, curve: Curve) -> Query:
+def matching_round_and_workload(results: Results, query: Query, curve: Curve) -> Query:
     """The query, turned to the curve's round and workload kind where published curves have them."""
     for name in ("round", "workload"):
         selection, wanted = select(results, query), getattr(curve.head, name)
@@ -105,5 +105,5 @@ def beside_its_like(results: Results, query: Query, curve: Curve) -> Query:
 
 def under_presets(results: Results, curve: Curve) -> list[tuple[Preset, Placing]]:
     """As a buyer would see it who opens its model and changes nothing but the preset."""
-    query = beside_its_like(results, Query(model=curve.head.model), curve)
+    query = matching_round_and_workload(results, Query(model=curve.head.model), curve)
     return [(preset, placing(answer(results, preset.applied_to(query)), curve)) for preset in PRESETS]

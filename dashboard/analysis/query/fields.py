@@ -77,6 +77,6 @@ def _line(text: str) -> str:
     return printable(text)
 
 
-Line = Annotated[str, AfterValidator(_line)]
+Words = Annotated[str, AfterValidator(_line)]
 CurveIds = Annotated[tuple[str, ...], BeforeValidator(_items)]
 FilterKeys = Annotated[tuple[str, ...], BeforeValidator(lambda value: sorted(map(filter_key, _items(value))))]

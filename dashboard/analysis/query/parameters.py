@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from dashboard.analysis.query.fields import NOTHING, CurveIds, FilterKeys, Line, one_of, quantity, some_of
+from dashboard.analysis.query.fields import NOTHING, CurveIds, FilterKeys, Words, one_of, quantity, some_of
 from dashboard.analysis.query.prices import linked_rates, spell_rates
 from dashboard.results.models import model_id
 from dashboard.results.point import (
@@ -35,7 +35,7 @@ TtftPercentile = Annotated[Percentile, one_of(*PERCENTILES, prefix="p")]
 Users = Annotated[float | None, quantity({"users": 1}, most=1e8)]
 TokensPerSecond = Annotated[float | None, quantity(_SPEED_UNITS, most=1e10)]
 _SharedPrices = Annotated[str, AfterValidator(lambda text: spell_rates(linked_rates(text)))]
-_Round = Annotated[Line, BeforeValidator(lambda value: str(value).strip().lower().removeprefix("v"))]
+_Round = Annotated[Words, BeforeValidator(lambda value: str(value).strip().lower().removeprefix("v"))]
 
 
 class QueryError(ValueError):
@@ -55,7 +55,7 @@ class Query(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    model: Annotated[Line, AfterValidator(model_id)] | None = _about("The model; by default the one with most curves.")
+    model: Annotated[Words, AfterValidator(model_id)] | None = _about("The model; by default the one with most curves.")
     round: _Round | None = _about("The benchmark round, such as 1.0; by default the newest.")
     workload: Annotated[Workload, one_of(*get_args(Workload))] | None = _about(
         "single-turn or agentic, for a model that has both."
@@ -108,13 +108,13 @@ class Query(BaseModel):
         "Throughput that a delivered system may fall short by, in percent.", 10.0
     )
 
-    title: Line | None = _about("The report's title.")
-    prepared_by: Line | None = _about("The organisation that the report comes from.")
+    title: Words | None = _about("The report's title.")
+    prepared_by: Words | None = _about("The organisation that the report comes from.")
     paper: Annotated[Literal["a4", "letter"], one_of("a4", "letter")] = _about("a4 or letter.", "a4")
     size: Annotated[Literal["page", "slide"], one_of("page", "slide")] = _about(
         "An exported chart's size: page or slide.", "page"
     )
-    chart: Line | None = _about("Which chart to export.")
+    chart: Words | None = _about("Which chart to export.")
     contents: Annotated[Contents, one_of(*get_args(Contents))] = _about(
         "all; published, without your prices, plan and curves; or request, the requirement and RFP clauses alone.",
         "all",
@@ -172,10 +172,6 @@ def _cause(value: Any, fault: Mapping[str, Any]) -> str:
     kind = fault["type"].partition("_")[0]
     if kind == "extra":
         return "is not a parameter"
-    causes = {
-        "bool": "must be true or false",
-        "date": "must be a date, as YYYY-MM-DD",
-        "int": "must be whole",
-    }
+    causes = {"bool": "must be true or false", "date": "must be a date, as YYYY-MM-DD", "int": "must be whole"}
     cause = fault["ctx"]["error"] if kind == "value" else causes.get(kind, "must be text")
     return f"“{printable(str(value))[:40]}” {cause}"

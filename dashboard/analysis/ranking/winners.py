@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from dashboard.analysis.curves import Curve, Floats, Indices
-from dashboard.analysis.ranking.boxes import Box
 from dashboard.analysis.ranking.capacity import Answer
 from dashboard.analysis.ranking.leads import LEVEL
+from dashboard.analysis.ranking.zones import Zone
 
 
-class Standing(NamedTuple):
+class Entrant(NamedTuple):
     curve: Curve
     value: float
     at_least: bool
@@ -21,9 +21,9 @@ class Standing(NamedTuple):
 class Region(NamedTuple):
     """Limits with one reading in first place and one in second. No winner: they are met, but by no ranked system."""
 
-    box: Box
-    winner: Standing | None
-    runner_up: Standing | None
+    box: Zone
+    winner: Entrant | None
+    runner_up: Entrant | None
 
     @property
     def lead(self) -> float | None:
@@ -34,7 +34,7 @@ class Region(NamedTuple):
         return bool(self.winner and self.runner_up and self.winner.value / self.runner_up.value < 1 + LEVEL)
 
 
-_PLANE = Box(0, math.inf, 0, math.inf)
+_PLANE = Zone(0, math.inf, 0, math.inf)
 
 
 def regions(answer: Answer) -> list[Region]:
@@ -46,8 +46,8 @@ def regions(answer: Answer) -> list[Region]:
     points = points[np.lexsort((selection.id_order[owners[points]], ttft[points], -value[points]))]
     ranked = points[np.isfinite(value[points])]
 
-    def standing(point: int) -> Standing:
-        return Standing(selection.shown[owners[point]], float(value[point]), bool(scores.at_highest_load[point]))
+    def standing(point: int) -> Entrant:
+        return Entrant(selection.shown[owners[point]], float(value[point]), bool(scores.at_highest_load[point]))
 
     found = []
     for first, box in _claims(points, speed, ttft, _PLANE):
@@ -66,7 +66,7 @@ def region_at(found: list[Region], floor: float, limit: float) -> Region | None:
     return next((region for region in found if region.box.holds(floor, limit)), None)
 
 
-def _claims(points: Indices, speed: Floats, ttft: Floats, within: Box) -> Iterator[tuple[int | None, Box]]:
+def _claims(points: Indices, speed: Floats, ttft: Floats, within: Zone) -> Iterator[tuple[int | None, Zone]]:
     """Best first, each point takes what is left of the limits that it meets. What none meets goes to None."""
     points = points[(speed[points] > within.slowest) & (ttft[points] < within.longest)]
     speeds, waits = np.minimum(speed[points], within.fastest), np.maximum(ttft[points], within.shortest)
@@ -75,9 +75,9 @@ def _claims(points: Indices, speed: Floats, ttft: Floats, within: Box) -> Iterat
         point, fastest, shortest = int(points[0]), float(speeds[0]), float(waits[0])
         taken = [column for column in free if column.slowest < fastest and column.longest > shortest]
         for column in taken:
-            yield point, Box(column.slowest, min(column.fastest, fastest), shortest, column.longest)
+            yield point, Zone(column.slowest, min(column.fastest, fastest), shortest, column.longest)
         if taken:
-            below = Box(taken[0].slowest, fastest, within.shortest, shortest)
+            below = Zone(taken[0].slowest, fastest, within.shortest, shortest)
             columns = [*(column for column in free if column not in taken), below, taken[-1]._replace(slowest=fastest)]
             free = sorted(box for box in columns if box.slowest < box.fastest and box.shortest < box.longest)
         undominated = (speeds > fastest) | (waits < shortest)

@@ -28,7 +28,7 @@ class Caption(NamedTuple):
     apart: Mapping[str, str] = {}  # by series key, the heading that it is listed under, after the rest
 
 
-class _Column:
+class _Flow:
     """Shapes written from top to bottom."""
 
     def __init__(self, face: Typeface, left: float, right: float, top: float) -> None:
@@ -78,7 +78,7 @@ class _Column:
                 cells = []
                 for place, one in enumerate(group[start : start + columns]):
                     left = self.left + place * step
-                    cells.append(_Column(self.face, left, left + step - size, self.y))
+                    cells.append(_Flow(self.face, left, left + step - size, self.y))
                     cells[-1].entry(spec, one, caption.details.get(one.key), size)
                 self.shapes += (shape for cell in cells for shape in cell.shapes)
                 self.y = max(cell.y for cell in cells) + 0.4 * size
@@ -125,7 +125,7 @@ def poster(spec: ChartSpec, caption: Caption, face: Typeface, size: Literal["pag
             if slide.height == SLIDE[1]:
                 break
         return slide
-    page = _Column(face, 16, PAGE_WIDTH - 16, 14)
+    page = _Flow(face, 16, PAGE_WIDTH - 16, 14)
     page.heading(caption, 13.5)
     page.plot(spec, 280, 8.5)
     page.key(spec, 8)
@@ -136,9 +136,9 @@ def poster(spec: ChartSpec, caption: Caption, face: Typeface, size: Literal["pag
     return _on_paper(PAGE_WIDTH, page.y + 12, page.shapes, caption.title)
 
 
-def figure(spec: ChartSpec, face: Typeface, width: float, height: float, *, legend: bool = True) -> Drawing:
+def document_figure(spec: ChartSpec, face: Typeface, width: float, height: float, *, legend: bool = True) -> Drawing:
     """For a document, which has the title and the footnote as text of its own."""
-    column = _Column(face, 1, width - 1, 0)
+    column = _Flow(face, 1, width - 1, 0)
     column.plot(spec, height, 7.5)
     if legend:
         column.key(spec, 7.5)
@@ -151,21 +151,21 @@ def figure(spec: ChartSpec, face: Typeface, width: float, height: float, *, lege
 def _slide(spec: ChartSpec, caption: Caption, face: Typeface, scale: float, legend_width: float) -> Drawing:
     left, right = 32, SLIDE[0] - 32
     split = right - legend_width if spec.series else right
-    top = _Column(face, left, right, 22)
+    top = _Flow(face, left, right, 22)
     top.heading(caption, 20 * max(scale, 0.85))
-    legend = _Column(face, split + 16, right, top.y + 6)
+    legend = _Flow(face, split + 16, right, top.y + 6)
     legend.legend(spec, caption, 11.5 * scale, columns=1)
     small_print = max(8.5 * scale, 6.5)
-    trial = _Column(face, left, split, 0)
+    trial = _Flow(face, left, split, 0)
     trial.key(spec, 10.5 * scale)
     key_height, trial.right = trial.y, right
     trial.footnote(caption, small_print)
     foot_height = trial.y - key_height + 16
     rule = max(SLIDE[1] - foot_height, legend.y + 4, top.y + 250 + key_height)
-    chart = _Column(face, left, split, top.y)
+    chart = _Flow(face, left, split, top.y)
     chart.plot(spec, rule - top.y - key_height - 4, 12 * max(scale, 0.85))
     chart.key(spec, 10.5 * scale)
-    foot = _Column(face, left, right, rule)
+    foot = _Flow(face, left, right, rule)
     foot.footnote(caption, small_print)
     shapes = [*top.shapes, *chart.shapes, *legend.shapes, *foot.shapes]
     return _on_paper(SLIDE[0], rule + foot_height, shapes, caption.title)

@@ -4,17 +4,17 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from dashboard.analysis.ranking.frontier import Pair
+from dashboard.analysis.ranking.frontier import XY
 from dashboard.charts.axes import share_of
-from dashboard.charts.spec import ChartSpec, Limit, Note, Series
-from dashboard.charts.style import GREY, Line, Marker, Style
+from dashboard.charts.spec import ChartSpec, LimitLine, Note, Series
+from dashboard.charts.style import GREY, LineStyle, Marker, Style
 
 Align = Literal["left", "center", "right"]
 SHARE_BEFORE_ANCHOR: dict[Align, float] = {"left": 0, "center": 0.5, "right": 1}
 
 
 class Stroke(NamedTuple):
-    points: Sequence[Pair]
+    points: Sequence[XY]
     colour: str
     width: float
     dashes: Sequence[float] = ()
@@ -22,7 +22,7 @@ class Stroke(NamedTuple):
 
 
 class Polygon(NamedTuple):
-    points: Sequence[Pair]
+    points: Sequence[XY]
     fill: str | None
     edge: str | None = None
     width: float = 0
@@ -30,7 +30,7 @@ class Polygon(NamedTuple):
 
 
 class Dots(NamedTuple):
-    centres: Sequence[Pair]
+    centres: Sequence[XY]
     radius: float
     fill: str | None
     edge: str | None = None
@@ -42,7 +42,7 @@ class Text(NamedTuple):
     """One line. `at` is on its baseline."""
 
     text: str
-    at: Pair
+    at: XY
     size: float
     colour: str
     align: Align = "left"
@@ -67,7 +67,7 @@ class Box(NamedTuple):
     bottom: float
 
     @property
-    def corners(self) -> list[Pair]:
+    def corners(self) -> list[XY]:
         return [(self.left, self.top), (self.right, self.top), (self.right, self.bottom), (self.left, self.bottom)]
 
 
@@ -92,18 +92,18 @@ class Pen(NamedTuple):
         return Box(left, y - 0.85 * self.size, left + width, y + 0.25 * self.size)
 
 
-def _around(count: int, *radii: float, turn: float = 0) -> list[Pair]:
+def _around(count: int, *radii: float, turn: float = 0) -> list[XY]:
     angles = (math.radians(turn + 360 * step / count) for step in range(count))
     return [(r * math.sin(a), -r * math.cos(a)) for a, r in zip(angles, radii * count, strict=False)]
 
 
-def _plus(turn: float) -> list[Pair]:
+def _plus(turn: float) -> list[XY]:
     arm = [(-0.4, -1.2), (0.4, -1.2), (0.4, -0.4)]
     angles = [math.radians(turn + 90 * quarter) for quarter in range(4)]
     return [(x * math.cos(a) - y * math.sin(a), x * math.sin(a) + y * math.cos(a)) for a in angles for x, y in arm]
 
 
-_OUTLINES: dict[Marker, list[Pair]] = {
+_OUTLINES: dict[Marker, list[XY]] = {
     "square": _around(4, 1.3, turn=45),
     "diamond": _around(4, 1.3),
     "triangle-up": _around(3, 1.3),
@@ -115,7 +115,7 @@ _OUTLINES: dict[Marker, list[Pair]] = {
     "cross": _plus(0),
     "x": _plus(45),
 }
-_DASHES: dict[Line, tuple[float, ...]] = {
+_DASHES: dict[LineStyle, tuple[float, ...]] = {
     "solid": (),
     "dot": (2.5, 3),
     "dash": (8, 5),
@@ -125,7 +125,7 @@ _DASHES: dict[Line, tuple[float, ...]] = {
 _SHADE = "#808691"
 
 
-def marker(at: Pair, style: Style, pen: Pen, *, filled: bool = True) -> Shape:
+def marker(at: XY, style: Style, pen: Pen, *, filled: bool = True) -> Shape:
     radius, fill, width = 4.5 * pen.unit, style.colour if filled else pen.paper, 1.5 * pen.unit
     if style.marker not in _OUTLINES:
         return Dots([at], radius, fill, style.colour, width)
@@ -133,11 +133,11 @@ def marker(at: Pair, style: Style, pen: Pen, *, filled: bool = True) -> Shape:
     return Polygon(outline, fill, style.colour, width)
 
 
-def ring(at: Pair, colour: str, pen: Pen) -> Shape:
+def ring(at: XY, colour: str, pen: Pen) -> Shape:
     return Dots([at], 11 * pen.unit, None, colour, 1.8 * pen.unit)
 
 
-def line(points: Sequence[Pair], colour: str, kind: Line, pen: Pen, width: float = 2) -> Stroke:
+def line(points: Sequence[XY], colour: str, kind: LineStyle, pen: Pen, width: float = 2) -> Stroke:
     return Stroke(points, colour, width * pen.unit, [length * pen.unit for length in _DASHES[kind]])
 
 
@@ -152,7 +152,7 @@ class Plot(NamedTuple):
     box: Box
     pen: Pen
 
-    def at(self, x: float, y: float) -> Pair:
+    def at(self, x: float, y: float) -> XY:
         left, top, right, bottom = self.box
         return left + share_of(self.spec.x, x) * (right - left), bottom - share_of(self.spec.y, y) * (bottom - top)
 
@@ -205,13 +205,16 @@ class Plot(NamedTuple):
     def _areas(self) -> Iterator[Shape]:
         styles, room = {one.key: one.style for one in self.spec.series}, 18 * self.pen.unit
         for area in self.spec.areas:
-            box, style = Box(*self.at(area.left, area.top), *self.at(area.right, area.bottom)), styles.get(area.series)
+            box, style = (
+                Box(*self.at(area.left, area.top), *self.at(area.right, area.bottom)),
+                styles.get(area.series),
+            )
             yield Polygon(box.corners, style.colour if style else GREY, opacity=0.5)
             # On paper the marker tells areas apart where colour cannot.
             if style and self.pen.paper and min(box.right - box.left, box.bottom - box.top) > room:
                 yield marker((box.left + room / 2, box.top + room / 2), style, self.pen)
 
-    def _limit(self, limit: Limit) -> Iterator[Shape]:
+    def _limit(self, limit: LimitLine) -> Iterator[Shape]:
         box, below = self.box, limit.fails == "below"
         if limit.axis == "x":
             x = self.at(limit.value, self.spec.y.high)[0]
@@ -222,7 +225,7 @@ class Plot(NamedTuple):
         yield shade(failing)
         yield line(ends, self.pen.ink, "dash", self.pen, 1.2)
 
-    def _limit_label(self, limit: Limit) -> Note:
+    def _limit_label(self, limit: LimitLine) -> Note:
         x, y = self.spec.x, self.spec.y
         if limit.axis == "x":
             # On paper there is room above the plot, clear of the curves' peaks.

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from html import escape
 
-from dashboard.analysis.ranking.frontier import Pair
+from dashboard.analysis.ranking.frontier import XY
 from dashboard.charts.paper.shapes import Box, Dots, Drawing, Pen, Plot, Shape, Stroke, Text
 from dashboard.charts.plotly import MARGINS
 from dashboard.charts.spec import ChartSpec
@@ -48,7 +48,7 @@ def _element(shape: Shape) -> str:
     return f'<polygon points="{_points(shape.points)}" {look}/>'
 
 
-def _points(points: Sequence[Pair]) -> str:
+def _points(points: Sequence[XY]) -> str:
     return " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
 
 

@@ -3,7 +3,7 @@
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.ranking import wording
 from dashboard.exports.document.blocks import Paragraph
-from dashboard.exports.document.requirement import demand
+from dashboard.exports.document.requirement import demand_in_full
 from dashboard.exports.job import Job
 from dashboard.results.metrics import concurrency_unit, exact
 from dashboard.results.text import counted
@@ -67,7 +67,7 @@ def _verification(job: Job) -> str:
 
 
 def _capacity(job: Job) -> str:
-    query, wanted = job.query, demand(job)
+    query, wanted = job.query, demand_in_full(job)
     unit = concurrency_unit(job.answer.selection.workload)
     limits = f" with {wording.requirement(query)}" if job.query.has_limits else ""
     sentences = [

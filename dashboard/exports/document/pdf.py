@@ -8,7 +8,7 @@ import typst
 
 from dashboard.charts.paper.fonts import Typeface
 from dashboard.charts.paper.painting import typst_fonts, typst_svg
-from dashboard.charts.paper.poster import figure
+from dashboard.charts.paper.poster import document_figure
 from dashboard.exports.document import blocks
 from dashboard.exports.document.blocks import Block, Chart, Document, Heading, Items, Paragraph, Table, with_links
 
@@ -57,7 +57,7 @@ class _Setter:
             return {"type": "items", "numbered": block.numbered, "paragraphs": paragraphs}
         if isinstance(block, Table):
             return self._table(block)
-        drawing = figure(block.spec, self.face, self.width, block.height, legend=block.legend)
+        drawing = document_figure(block.spec, self.face, self.width, block.height, legend=block.legend)
         return {"type": "chart", "svg": typst_svg(drawing, self.face), "alt": block.spec.title}
 
     def breakable(self, text: str, style: str, room: float | None = None, *, bold: bool = True) -> str:

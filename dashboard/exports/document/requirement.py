@@ -8,7 +8,7 @@ from dashboard.results.metrics import THROUGHPUT, concurrency_unit, exact
 from dashboard.results.text import counted, listed
 
 
-def demand(job: Job) -> str | None:
+def demand_in_full(job: Job) -> str | None:
     """ "5,000 users at the same moment, plus 20% headroom"."""
     query, parts = job.query, []
     if query.users:
@@ -22,7 +22,7 @@ def demand(job: Job) -> str | None:
 
 
 def requirement_sentences(job: Job) -> str:
-    query, wanted = job.query, demand(job)
+    query, wanted = job.query, demand_in_full(job)
     sentences = [
         f"{job.answer.model_name or 'Any model'}, with {wording.requirement(query)}.",
         f"Demand: {wanted}." if wanted else "",

@@ -7,7 +7,7 @@ from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import Answer
 from dashboard.analysis.ranking.reading import Reading
 from dashboard.analysis.ranking.shortlist import notes
-from dashboard.exports.citation import is_fictional, standing
+from dashboard.exports.citation import cited_standing, is_fictional
 from dashboard.exports.document.blocks import Row, Table
 from dashboard.results import metrics
 from dashboard.results.metrics import amount
@@ -32,7 +32,7 @@ def shortlist_table(answer: Answer, readings: Sequence[Reading]) -> Table:
     for reading in readings:
         curve = reading.curve
         name = curve.label + " (unverified)" * (curve.head.status == "unverified")
-        status = standing(curve)
+        status = cited_standing(curve)
         note = " ".join([f"{status[0].upper()}{status[1:]}.", *notes(answer, reading)])
         figures = _figures(answer, reading)[0 if ranked_otherwise else 1 :]
         rows.append(Row([str(reading.rank or _NONE), name, *figures], note))

@@ -15,7 +15,7 @@ from docx.shared import Pt, RGBColor
 
 from dashboard.charts.paper.fonts import Typeface
 from dashboard.charts.paper.painting import render
-from dashboard.charts.paper.poster import figure
+from dashboard.charts.paper.poster import document_figure
 from dashboard.exports.document import blocks
 from dashboard.exports.document.blocks import Chart, Document, Heading, Items, Paragraph, Table, with_links
 
@@ -99,7 +99,7 @@ class _Writer:
         return written
 
     def chart(self, chart: Chart) -> None:
-        drawing = figure(chart.spec, self.face, self.width, chart.height, legend=chart.legend)
+        drawing = document_figure(chart.spec, self.face, self.width, chart.height, legend=chart.legend)
         picture = io.BytesIO(render(drawing, self.face, "png", _PICTURE_DPI))
         shape = self.add("Figure").add_run().add_picture(picture, width=Pt(self.width))
         shape._inline.attrib.update(dict.fromkeys(("distT", "distB", "distL", "distR"), "0"))

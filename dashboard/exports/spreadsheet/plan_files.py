@@ -11,7 +11,7 @@ from dashboard.analysis.query.rates import NO_RATES, Quote, Rates
 from dashboard.exports.spreadsheet.cells import Column, Sheet
 from dashboard.exports.spreadsheet.sheets import to_csv_file
 from dashboard.readers.tables.plan_tables import FORMAT_VERSION, VERSION_COLUMN, read_applications, read_prices
-from dashboard.readers.tables.reader import Row, Table
+from dashboard.readers.tables.reader import InputRow, InputTable
 from dashboard.results.point import OWN_PREFIX, Problem
 
 Typed = Mapping[str, Any]  # a row's fields as a person typed them, valid or not
@@ -105,11 +105,11 @@ def _saved(typed: Typed, field: str) -> Any:
     return f"{spell(query.headroom)}%" if field == "headroom" else getattr(query, field)
 
 
-def _typed(row: Row) -> dict[str, str]:
+def _typed(row: InputRow) -> dict[str, str]:
     return {name: spell(value) for name, value in row.values.items() if value is not None and name != VERSION_COLUMN}
 
 
-def _terms(row: Row, stated: Typed) -> tuple[dict[str, Any], Faults]:
+def _terms(row: InputRow, stated: Typed) -> tuple[dict[str, Any], Faults]:
     """The file's terms with what this row adds to them. Currencies are never converted."""
     sign = row.units.get("price")
     fitting = _SHARED_SIGNS.get(sign or "", (currency_code(sign),))
@@ -125,12 +125,12 @@ def _terms(row: Row, stated: Typed) -> tuple[dict[str, Any], Faults]:
     return terms, faults
 
 
-def _report(table: Table, row: Row, faults: Faults) -> None:
+def _report(table: InputTable, row: InputRow, faults: Faults) -> None:
     for column, cause in faults.items():
         table.report(f"{cause[0].lower()}{cause[1:]}; the row is not used", row.number, column)
 
 
-def _too_long(table: Table, most: int, things: str) -> bool:
+def _too_long(table: InputTable, most: int, things: str) -> bool:
     if len(table.rows) > most:
         table.problems.clear()
         table.report(f"has more than {most:,} {things}, the limit")

@@ -13,7 +13,7 @@ from dashboard.analysis.plan.portfolio import Entry, Portfolio, Totals
 from dashboard.analysis.plan.sizing import Sizing
 from dashboard.analysis.query.rates import HOURS_PER_MONTH, HOURS_PER_YEAR, Rates
 from dashboard.analysis.ranking import wording
-from dashboard.exports.citation import standing
+from dashboard.exports.citation import cited_standing
 from dashboard.exports.document.plan_report import plan_sources
 from dashboard.exports.notices import Notices
 from dashboard.exports.spreadsheet.cells import Column, Formula, Sheet
@@ -159,7 +159,7 @@ def _option_row(sizing: Sizing, fleet: Fleet, at: _Place, need: _Place, price: _
         "system_tps": fleet.system_tps,
         "used": point.accelerators_used,
         "kw": point.power_kw,
-        "standing": standing(fleet.curve),
+        "standing": cited_standing(fleet.curve),
         "curve_id": fleet.curve.id,
     }
 

@@ -5,8 +5,8 @@ import subprocess
 from pathlib import Path
 
 from dashboard.readers.documents import Unreadable, number, read_bytes, read_document, whole
-from dashboard.readers.inference.runs import LOG_NAME, MODEL, Run, accelerator_count, counts
-from dashboard.results.history import Result
+from dashboard.readers.inference.runs import LOG_NAME, MODEL, ScoredRun, accelerator_count, counts
+from dashboard.results.history import InferenceResult
 from dashboard.results.point import Problem
 from dashboard.results.text import decode, stated
 
@@ -16,7 +16,7 @@ _GITHUB = re.compile(r"github\.com[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$")
 _GIT_PATIENCE_S = 120
 
 
-def read_checkouts(path: Path, problems: list[Problem]) -> list[Run]:
+def read_checkouts(path: Path, problems: list[Problem]) -> list[ScoredRun]:
     """The runs of one checkout, or of each in a folder of them."""
     try:
         found = (
@@ -50,7 +50,7 @@ def _round_of(folder: Path) -> str | None:
     return match[1] if match else None
 
 
-def _read_checkout(checkout: Path, problems: list[Problem]) -> list[Run]:
+def _read_checkout(checkout: Path, problems: list[Problem]) -> list[ScoredRun]:
     # A glob, not a walk: one model's folder may be a link to another's, and must still be seen.
     paths = (log.relative_to(checkout) for log in checkout.glob(f"*/*/results/*/*/*/performance/run_1/{LOG_NAME}"))
     logs = sorted(path.as_posix() for path in paths if counts(path.as_posix()))
@@ -64,16 +64,16 @@ def _read_checkout(checkout: Path, problems: list[Problem]) -> list[Run]:
         except Unreadable as error:
             problems.append(Problem(str(checkout / log), str(error)))
         else:
-            runs.append(Run(round, _result(checkout, log, score, problems) if score else None, log, log, *origin))
+            runs.append(ScoredRun(round, _result(checkout, log, score, problems) if score else None, log, log, *origin))
     return runs
 
 
-def _result(checkout: Path, log: str, score: float, problems: list[Problem]) -> Result:
+def _result(checkout: Path, log: str, score: float, problems: list[Problem]) -> InferenceResult:
     division, submitter, _, name = log.split("/")[:4]
     system = read_document(checkout / division / submitter / "systems" / f"{name}.json", problems) or {}
     accelerator = stated(system.get("accelerator_model_name"))
     nodes, per_node = whole(system.get("number_of_nodes")), whole(system.get("accelerators_per_node"))
-    return Result(
+    return InferenceResult(
         submitter=stated(submitter) or "not stated",
         system=stated(system.get("system_name")) or stated(name) or "not stated",
         division=division.casefold(),

@@ -10,14 +10,14 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from dashboard.readers.documents import read_document
 from dashboard.readers.inference.checkout import read_checkouts
-from dashboard.readers.inference.runs import Run
+from dashboard.readers.inference.runs import ScoredRun
 from dashboard.readers.inference.summary_table import read_results_table
 from dashboard.results.history import (
     PER_ACCELERATOR,
     WHOLE_SYSTEM,
     DayOrMonth,
     HistoryError,
-    Result,
+    InferenceResult,
     Round,
     best_of,
     first_fault,
@@ -58,8 +58,8 @@ def read_notes(path: Path) -> dict[str, Notes]:
 def read_rounds(paths: Iterable[Path], notes: Mapping[str, Notes]) -> tuple[list[Round], list[Problem]]:
     """Folders are checkouts and files are tables. Where both have a run, its log decides."""
     problems: list[Problem] = []
-    logged: list[Run] = []
-    listed: list[Run] = []
+    logged: list[ScoredRun] = []
+    listed: list[ScoredRun] = []
     for path in {path.resolve(): path for path in paths}.values():
         if path.is_dir():
             logged += read_checkouts(path, problems)
@@ -79,7 +79,7 @@ def read_rounds(paths: Iterable[Path], notes: Mapping[str, Notes]) -> tuple[list
     return merged([], rounds), problems
 
 
-def _round(name: str, logs: list[Run], rows: list[Run], notes: Notes) -> Round:
+def _round(name: str, logs: list[ScoredRun], rows: list[ScoredRun], notes: Notes) -> Round:
     runs = [*logs, *(row for row in rows if not any(_same_run(row, log) for log in logs))]
     # Of two sources for one log, the first counts.
     distinct = {(run.log_path or "").casefold() or run: run for run in reversed(runs)}.values()
@@ -98,7 +98,7 @@ def _round(name: str, logs: list[Run], rows: list[Run], notes: Notes) -> Round:
     )
 
 
-def _same_run(row: Run, log: Run) -> bool:
+def _same_run(row: ScoredRun, log: ScoredRun) -> bool:
     """For a row that names no log: the same submitter and score."""
     if row.log_path or not (row.result and log.result):
         return False
@@ -107,7 +107,7 @@ def _same_run(row: Run, log: Run) -> bool:
     return same_submitter and math.isclose(*scores, rel_tol=_TABLE_ROUNDING)
 
 
-def _linked(run: Run, notes: Notes) -> Result | None:
+def _linked(run: ScoredRun, notes: Notes) -> InferenceResult | None:
     if run.result is None or run.source_path is None:
         return run.result
     noted = notes.repository or f"mlcommons/inference_results_v{run.round}"

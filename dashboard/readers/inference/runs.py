@@ -4,7 +4,7 @@ import re
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from dashboard.results.history import Result
+from dashboard.results.history import InferenceResult
 
 MODEL = "llama2-70b-99.9"
 SCENARIO = "server"
@@ -13,9 +13,9 @@ LOG_NAME = "mlperf_log_summary.txt"
 _STATED_COUNT = re.compile(r"\(x ?(\d{1,6})\)", re.IGNORECASE)
 
 
-class Run(NamedTuple):
+class ScoredRun(NamedTuple):
     round: str
-    result: Result | None  # None for a run whose log rules it out
+    result: InferenceResult | None  # None for a run whose log rules it out
     log_path: str | None  # within the round's repository
     source_path: str | None  # the file that the figure was read from
     repository: str | None = None

@@ -5,30 +5,30 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from dashboard.readers.documents import Unreadable, read_bytes
-from dashboard.readers.inference.runs import DIVISIONS, LOG_NAME, MODEL, SCENARIO, Run, accelerator_count, counts
-from dashboard.readers.tables.reader import Column, Row, read_table
-from dashboard.results.history import DayOrMonth, Result, RoundName, first_fault
+from dashboard.readers.inference.runs import DIVISIONS, LOG_NAME, MODEL, SCENARIO, ScoredRun, accelerator_count, counts
+from dashboard.readers.tables.reader import InputRow, Wanted, read_table
+from dashboard.results.history import DayOrMonth, InferenceResult, RoundName, first_fault
 from dashboard.results.point import Problem
 
 # The aliases are the headers of MLCommons' summary.csv.
 _COLUMNS = (
-    Column("round", aliases=("version",), required=True),
-    Column("submitter", aliases=("organization",), required=True),
-    Column("system", aliases=("system name",), required=True),
-    Column("division", required=True),
-    Column("model_run", aliases=("model",), required=True),
-    Column("tokens_per_s", "number", ("result",)),
-    Column("total_accelerators", "whole", expendable=True),
-    Column("accelerator", aliases=("accelerator model name",)),
-    Column("log_path", aliases=("location",)),
-    *map(Column, ("availability", "scenario", "units", "validity", "source_repo", "source_path")),
-    *map(Column, ("repo_commit_date", "announced")),
+    Wanted("round", aliases=("version",), required=True),
+    Wanted("submitter", aliases=("organization",), required=True),
+    Wanted("system", aliases=("system name",), required=True),
+    Wanted("division", required=True),
+    Wanted("model_run", aliases=("model",), required=True),
+    Wanted("tokens_per_s", "number", ("result",)),
+    Wanted("total_accelerators", "whole", expendable=True),
+    Wanted("accelerator", aliases=("accelerator model name",)),
+    Wanted("log_path", aliases=("location",)),
+    *map(Wanted, ("availability", "scenario", "units", "validity", "source_repo", "source_path")),
+    *map(Wanted, ("repo_commit_date", "announced")),
 )
 _ROUND: TypeAdapter[str] = TypeAdapter(RoundName)
 _DATE: TypeAdapter[str | None] = TypeAdapter(DayOrMonth | None)
 
 
-def read_results_table(path: Path, problems: list[Problem]) -> list[Run]:
+def read_results_table(path: Path, problems: list[Problem]) -> list[ScoredRun]:
     try:
         table = read_table(read_bytes(path), str(path), _COLUMNS)
     except Unreadable as error:
@@ -40,7 +40,9 @@ def read_results_table(path: Path, problems: list[Problem]) -> list[Run]:
             runs.append(_run(row, path.name))
         except ValidationError as error:
             given = error.errors()[0]["input"]
-            cause = first_fault(error) if error.title == "Result" else f'"{given}" is not a round or a date'
+            cause = (
+                first_fault(error) if error.title == InferenceResult.__name__ else f'"{given}" is not a round or a date'
+            )
             table.report(f"{cause}; the row is left out", row.number)
     if table.rows and not runs:
         table.report(f"has no valid Server result for {MODEL}")
@@ -48,12 +50,12 @@ def read_results_table(path: Path, problems: list[Problem]) -> list[Run]:
     return runs
 
 
-def _log_path(row: Row) -> str | None:
+def _log_path(row: InputRow) -> str | None:
     path: str | None = row["log_path"] and row["log_path"].removeprefix("./").rstrip("/")
     return path if not path or path.endswith(".txt") else f"{path}/{LOG_NAME}"
 
 
-def _counts(row: Row) -> bool:
+def _counts(row: InputRow) -> bool:
     def says(column: str, wanted: str) -> bool:
         return bool((row[column] or wanted).casefold() == wanted)
 
@@ -62,11 +64,11 @@ def _counts(row: Row) -> bool:
     return run and row["division"].casefold() in DIVISIONS and (log is None or counts(log))
 
 
-def _run(row: Row, file_name: str) -> Run:
+def _run(row: InputRow, file_name: str) -> ScoredRun:
     log = _log_path(row)
     # Only a log states a verdict, so a row that gives one and cites the log was compiled from it.
     from_log = row["validity"] and log and row["source_path"] == log
-    result = Result(
+    result = InferenceResult(
         submitter=row["submitter"],
         system=row["system"],
         division=row["division"].casefold(),
@@ -76,7 +78,7 @@ def _run(row: Row, file_name: str) -> Run:
         tokens_per_s=row["tokens_per_s"] if (row["units"] or "tokens/s").casefold() == "tokens/s" else None,
         obtained="table compiled from logs" if from_log else "log not read",
     )
-    return Run(
+    return ScoredRun(
         _ROUND.validate_python(row["round"].casefold().removeprefix("v")),
         result,
         log,

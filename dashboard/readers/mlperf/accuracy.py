@@ -1,10 +1,10 @@
 """A point's accuracy scores as one line, such as "swe_bench 93.5%; inline 58.6%"."""
 
-from dashboard.readers.documents import Document, mappings, number
+from dashboard.readers.documents import Fields, mappings, number
 from dashboard.results.text import stated
 
 
-def accuracy_text(results: Document) -> str | None:
+def accuracy_text(results: Fields) -> str | None:
     scores = results.get("accuracy_scores", results)
     if "score" in results and not isinstance(results["score"], dict):
         named = [(results.get("metric") or "score", results["score"])]

@@ -5,13 +5,13 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from dashboard.readers.documents import Document, Unreadable, whole
+from dashboard.readers.documents import Fields, Unreadable, whole
 from dashboard.readers.mlperf.findings import Span
 
 _REQUIRED_REGIONS = {"low_concurrency": "Low", "med_concurrency": "Medium", "high_concurrency": "High"}
 
 
-class Result(NamedTuple):
+class Remark(NamedTuple):
     """One error or warning. Its path and message may show where the submission lies."""
 
     severity: Literal["error", "warning"]
@@ -23,7 +23,7 @@ class Result(NamedTuple):
     fix: str = ""
 
 
-class Region(NamedTuple):
+class ConcurrencyRange(NamedTuple):
     name: str
     start: int
     end: int
@@ -35,7 +35,7 @@ def version() -> str:
     return metadata.version("endpoints-submission-cli")
 
 
-def run(submission: Path) -> list[Result]:
+def run(submission: Path) -> list[Remark]:
     """The errors and warnings for a folder that holds `results/`. A crash is one of the errors."""
     import submission_checker
 
@@ -48,14 +48,14 @@ def run(submission: Path) -> list[Result]:
         cause = without_our_paths(str(error).partition("\n")[0])
         message = f"It stopped with {type(error).__name__} ({cause}), so no rule is known to be met."
         fix = "Look for a file that is not UTF-8, or a field of the wrong type, such as text in place of a number."
-        return [Result("error", "checker-crash", "The checker could not finish", message, fix=fix)]
+        return [Remark("error", "checker-crash", "The checker could not finish", message, fix=fix)]
     return [
-        Result(r.severity.value, r.rule, r.title, without_our_paths(r.message), r.path, r.spec_ref, r.fix or "")
+        Remark(r.severity.value, r.rule, r.title, without_our_paths(r.message), r.path, r.spec_ref, r.fix or "")
         for r in (*report.errors, *report.warnings)
     ]
 
 
-def span_of(system: Document, concurrencies: Sequence[int]) -> Span | None:
+def span_of(system: Fields, concurrencies: Sequence[int]) -> Span | None:
     """C_max as a system description declares it, and C_min as the checker takes it."""
     from submission_checker.models.regions import ULTRA_LOW_CONCURRENCY_MAX
 
@@ -65,7 +65,7 @@ def span_of(system: Document, concurrencies: Sequence[int]) -> Span | None:
     return Span(c_max, declared or min(*concurrencies, ULTRA_LOW_CONCURRENCY_MAX), bool(declared))
 
 
-def regions(span: Span, concurrencies: Sequence[int]) -> list[Region]:
+def concurrency_ranges(span: Span, concurrencies: Sequence[int]) -> list[ConcurrencyRange]:
     """The official regions in order, the margin last. Raises Unreadable if the span allows none."""
     from submission_checker.models.regions import classify_concurrency, compute_regions
 
@@ -75,19 +75,19 @@ def regions(span: Span, concurrencies: Sequence[int]) -> list[Region]:
         cause = f"C_max must be above 32 and C_min from 1 to 32, but they are {span.c_max:,} and {span.c_min:,}"
         raise Unreadable(cause) from error
 
-    def region(key: str, name: str) -> Region:
+    def region(key: str, name: str) -> ConcurrencyRange:
         bounds, inside = getattr(official, key), [c for c in concurrencies if classify_concurrency(c, official) == key]
-        return Region(name, bounds.start, bounds.end, inside, required=key in _REQUIRED_REGIONS)
+        return ConcurrencyRange(name, bounds.start, bounds.end, inside, required=key in _REQUIRED_REGIONS)
 
     lowest = official.ultra_low_concurrency
     return [
-        Region("Ultra low", lowest.start, lowest.end, list(filter(lowest.contains, concurrencies))),
+        ConcurrencyRange("Ultra low", lowest.start, lowest.end, list(filter(lowest.contains, concurrencies))),
         *(region(key, name) for key, name in _REQUIRED_REGIONS.items()),
         region("margin", "Margin"),
     ]
 
 
-def point_power(power: Document, point: Document, system: Document) -> dict[str, Any]:
+def point_power(power: Fields, point: Fields, system: Fields) -> dict[str, Any]:
     """The power columns of one point, by the official arithmetic."""
     from submission_checker.power_summary import derive_point_power
 

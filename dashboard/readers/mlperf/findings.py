@@ -29,7 +29,7 @@ class Case(NamedTuple):
         return "" if folder in self.message and name in self.message else self.path
 
 
-class Finding(BaseModel):
+class BrokenRule(BaseModel):
     """One rule, and the places that break it."""
 
     model_config = ConfigDict(frozen=True)
@@ -50,7 +50,7 @@ class Finding(BaseModel):
     def reference(self) -> str:
         return ", ".join(filter(None, (f"rule {self.rule}", self.section)))
 
-    def abridged(self, most: int) -> "Finding":
+    def abridged(self, most: int) -> "BrokenRule":
         return self.model_copy(update={"cases": self.cases[:most], "unlisted": max(0, self.count - most)})
 
 
@@ -62,13 +62,13 @@ class Span(NamedTuple):
     c_min_declared: bool = False
 
 
-class Check(BaseModel):
+class CheckerReport(BaseModel):
     """One run of the checker: errors first."""
 
     model_config = ConfigDict(frozen=True)
 
     checker_version: Sentence
-    findings: tuple[Finding, ...]
+    findings: tuple[BrokenRule, ...]
     span: Span | None = None  # for one curve's check, if its files declare a C_max
 
     def count(self, severity: str) -> int:

@@ -2,7 +2,7 @@
 
 import re
 
-from dashboard.readers.documents import Document, whole
+from dashboard.readers.documents import Fields, whole
 from dashboard.readers.memo import remembered
 from dashboard.results.text import stated
 
@@ -76,7 +76,7 @@ def speculative_decoding(value: object) -> str | None:
     return next(known, None) or first_phrase(text) or ("off" if set(value) == {"method"} else "on")
 
 
-def configuration(description: Document) -> str | None:
+def configuration(description: Fields) -> str | None:
     """How one point was served, such as "disaggregated, prefill 1×8, decode 5×8" or "TP2, EP8, DP4"."""
     summary = description.get("config_summary")
     prose = stated(summary) or ""

@@ -7,8 +7,8 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 from urllib.parse import quote
 
-from dashboard.readers import limits
-from dashboard.readers.git import Clone, File, GitError, cloned, without_sign_in
+from dashboard.readers import quotas
+from dashboard.readers.git import Clone, GitError, TrackedFile, cloned, without_sign_in
 from dashboard.readers.loader import read_upload
 from dashboard.readers.walk import BUNDLE_EXTRAS
 from dashboard.results.merge import by_curve
@@ -103,16 +103,16 @@ def _without_suffix(address: str) -> str:
     return address.rstrip("/").removesuffix(".git")
 
 
-def _is_needed(file: File) -> bool:
+def _is_needed(file: TrackedFile) -> bool:
     parts = file.path.split("/")
     plain = not any(part in ("", ".", "..") or "\\" in part for part in parts)
     return plain and bool(_NEEDED.search(file.path)) and not set(parts[2:]) & set(BUNDLE_EXTRAS)
 
 
-def _read_files(clone: Clone, files: list[File], sizes: dict[str, int]) -> tuple[list[Point], list[Problem]]:
-    too_large = f"is larger than {limits.megabytes(limits.MAX_FILE_BYTES)}, the limit for one file"
-    problems = [Problem(file.path, too_large) for file in files if sizes[file.blob] > limits.MAX_FILE_BYTES]
-    files = [file for file in files if sizes[file.blob] <= limits.MAX_FILE_BYTES]
+def _read_files(clone: Clone, files: list[TrackedFile], sizes: dict[str, int]) -> tuple[list[Point], list[Problem]]:
+    too_large = f"is larger than {quotas.megabytes(quotas.MAX_FILE_BYTES)}, the limit for one file"
+    problems = [Problem(file.path, too_large) for file in files if sizes[file.blob] > quotas.MAX_FILE_BYTES]
+    files = [file for file in files if sizes[file.blob] <= quotas.MAX_FILE_BYTES]
     with tempfile.TemporaryDirectory(prefix="endpoints-branch-") as folder:
         try:
             for file, content in zip(files, clone.contents([file.blob for file in files]), strict=True):

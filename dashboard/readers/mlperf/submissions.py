@@ -7,12 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from dashboard.readers import limits
+from dashboard.readers import quotas
 from dashboard.readers.documents import Unreadable, parse_yaml, read_bytes, read_document
 from dashboard.readers.inputs import Root, Unpacked
 from dashboard.readers.loader import read_unpacked
 from dashboard.readers.mlperf import checker, layouts
-from dashboard.readers.mlperf.findings import Case, Check, Finding, Span
+from dashboard.readers.mlperf.findings import BrokenRule, Case, CheckerReport, Span
 from dashboard.readers.plain_yaml import TooComplex
 from dashboard.readers.walk import BUNDLE_EXTRAS, walk
 from dashboard.results.merge import by_curve
@@ -21,18 +21,18 @@ from dashboard.results.point import Point
 
 NOT_CHECKED = "The official checker reads only v1.0 submissions: a folder that holds results/<system>/<model>/r<N>/."
 # The checker's YAML parser is slow, and has no limits of its own.
-MAX_CHECKED_YAML_BYTES = 4 * limits.MEGABYTE
+MAX_CHECKED_YAML_BYTES = 4 * quotas.MEGABYTE
 _POINT_FOLDER = re.compile(r"r(\d{1,9})")
 
 
 class Submission(NamedTuple):
     name: str  # as the user knows its folder
-    check: Check
-    by_curve: dict[str, Check]  # what concerns each curve, under its own-curve ID
+    check: CheckerReport
+    by_curve: dict[str, CheckerReport]  # what concerns each curve, under its own-curve ID
 
 
 class Coverage(NamedTuple):
-    regions: list[checker.Region]
+    regions: list[checker.ConcurrencyRange]
     summary: str
     basis: str
 
@@ -40,8 +40,8 @@ class Coverage(NamedTuple):
 def check_submissions(inputs: Unpacked, *, uploaded: bool = False) -> list[Submission]:
     """An upload's submissions share one YAML limit. Raises Unreadable if they are more than a tab can hold."""
     found = _submissions_in(inputs)
-    if uploaded and (count := sum(len(curves) or 1 for curves in found.values())) > limits.MAX_CURVES_PER_TAB:
-        raise Unreadable(f"holds {count:,} submitted curves, and a tab holds at most {limits.MAX_CURVES_PER_TAB}")
+    if uploaded and (count := sum(len(curves) or 1 for curves in found.values())) > quotas.MAX_CURVES_PER_TAB:
+        raise Unreadable(f"holds {count:,} submitted curves, and a tab holds at most {quotas.MAX_CURVES_PER_TAB}")
     submissions, room = [], MAX_CHECKED_YAML_BYTES
     for root, curves in found.items():
         files = [
@@ -59,7 +59,7 @@ def check_submissions(inputs: Unpacked, *, uploaded: bool = False) -> list[Submi
     return submissions
 
 
-def coverage(points: Sequence[Point], check: Check | None) -> Coverage | None:
+def coverage(points: Sequence[Point], check: CheckerReport | None) -> Coverage | None:
     """Which concurrency regions a curve's points cover. None for a curve that v1.0's regions do not apply to."""
     measured = [point.concurrency for point in points if point.offline != "dedicated"]
     if points[0].source_kind != "mlperf" or points[0].round not in (None, "1.0"):
@@ -71,7 +71,7 @@ def coverage(points: Sequence[Point], check: Check | None) -> Coverage | None:
     basis = f"C_max is {span.c_max:,}, " + ("as declared" if declared else "assumed from the highest point")
     basis += f"; C_min is {span.c_min:,}. A margin point or a dedicated Offline run covers no region."
     try:
-        regions = checker.regions(span, measured)
+        regions = checker.concurrency_ranges(span, measured)
     except Unreadable as error:
         return Coverage([], f"The regions cannot be worked out: {error}.", basis)
     lacking = [f"{r.name} ({r.start:,}–{r.end:,})" for r in regions if r.required and not r.concurrencies]
@@ -98,23 +98,23 @@ def _has_code_and_docs(folder: Path) -> bool:
     return all((folder / extra).is_dir() for extra in BUNDLE_EXTRAS) and not (folder / "points").is_dir()
 
 
-def _refusals(sizes: dict[Path, int], room: int) -> list[checker.Result]:
-    def refusal(message: str, path: Path | None = None) -> list[checker.Result]:
-        return [checker.Result("error", "input-limit", "The checker was not run", message, path)]
+def _refusals(sizes: dict[Path, int], room: int) -> list[checker.Remark]:
+    def refusal(message: str, path: Path | None = None) -> list[checker.Remark]:
+        return [checker.Remark("error", "input-limit", "The checker was not run", message, path)]
 
     if room < 0:
-        return refusal(f"The YAML files total more than {limits.megabytes(MAX_CHECKED_YAML_BYTES)}, the limit.")
+        return refusal(f"The YAML files total more than {quotas.megabytes(MAX_CHECKED_YAML_BYTES)}, the limit.")
     for path, size in sizes.items():
         try:
             parse_yaml(read_bytes(path))
         except Unreadable as error:
             # A plain syntax error is the checker's to report.
-            if size > limits.MAX_YAML_BYTES or isinstance(error.__cause__, TooComplex):
+            if size > quotas.MAX_YAML_BYTES or isinstance(error.__cause__, TooComplex):
                 return refusal(f"{path.name} {error}.", path)
     return []
 
 
-def _concerns(result: checker.Result, curve: Path, curves: Iterable[Path]) -> bool:
+def _concerns(result: checker.Remark, curve: Path, curves: Iterable[Path]) -> bool:
     """Everything does, but what lies in the folder of another curve or another system."""
     path = result.path
     others = {folder for other in curves for folder in (other, other.parent)} - {curve, curve.parent}
@@ -132,15 +132,15 @@ def _span(runs: list[Path]) -> Span | None:
     return checker.span_of(next(filter(None, systems), {}), list(by_concurrency))
 
 
-def _check(inputs: Unpacked, root: Path, results: list[checker.Result], span: Span | None = None) -> Check:
+def _check(inputs: Unpacked, root: Path, results: list[checker.Remark], span: Span | None = None) -> CheckerReport:
     def scrubbed(text: str) -> str:
         return inputs.scrub(text.replace(f"{root}{os.sep}", ""))
 
-    grouped: dict[tuple[str, str, str], list[checker.Result]] = {}
+    grouped: dict[tuple[str, str, str], list[checker.Remark]] = {}
     for result in results:
         grouped.setdefault((result.severity, result.rule, result.fix), []).append(result)
     findings = [
-        Finding(
+        BrokenRule(
             severity=first.severity,
             rule=first.rule,
             title=first.title or first.rule,
@@ -150,7 +150,7 @@ def _check(inputs: Unpacked, root: Path, results: list[checker.Result], span: Sp
         )
         for first, *rest in grouped.values()
     ]
-    return Check(checker_version=checker.version(), findings=tuple(findings), span=span)
+    return CheckerReport(checker_version=checker.version(), findings=tuple(findings), span=span)
 
 
 def _place(path: Path | None, root: Path) -> str:

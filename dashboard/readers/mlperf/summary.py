@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from dashboard.readers.documents import Document, Unreadable, dig, measure, number, whole
+from dashboard.readers.documents import Fields, Unreadable, dig, measure, number, whole
 from dashboard.readers.measured import Percentiles, caveat, latency_columns
 from dashboard.results.metrics import END_TO_END
 from dashboard.results.point import PERCENTILES
 
 
-def measurements(summary: Document, workload: str) -> dict[str, Any]:
+def measurements(summary: Fields, workload: str) -> dict[str, Any]:
     """The measured columns of one point. Raises Unreadable if the run gives no trustworthy capacity."""
     outcome = _outcome(summary)
     completed, failed = outcome["requests_completed"], outcome["requests_failed"]
@@ -27,7 +27,7 @@ def measurements(summary: Document, workload: str) -> dict[str, Any]:
     }
 
 
-def old_measurements(metadata: Document, summary: Document | None) -> dict[str, Any]:
+def old_measurements(metadata: Fields, summary: Fields | None) -> dict[str, Any]:
     """The same from v0.7's `run_metadata.json`, whose times are milliseconds.
 
     Its `ttft` and `tps_per_user` are never used: clients wrote different percentiles into them.
@@ -55,11 +55,11 @@ def old_measurements(metadata: Document, summary: Document | None) -> dict[str, 
     }
 
 
-def is_summary(document: Document) -> bool:
+def is_summary(document: Fields) -> bool:
     return "duration_ns" in document and ("n_samples_issued" in document or "output_sequence_lengths" in document)
 
 
-def _outcome(summary: Document) -> dict[str, Any]:
+def _outcome(summary: Fields) -> dict[str, Any]:
     completed, failed = whole(summary.get("n_samples_completed")), whole(summary.get("n_samples_failed"))
     finished = summary.get("complete") is not False and summary.get("state") in (None, "complete")
     return {
@@ -69,14 +69,14 @@ def _outcome(summary: Document) -> dict[str, Any]:
     }
 
 
-def _required(summary: Document, *keys: str) -> float:
+def _required(summary: Fields, *keys: str) -> float:
     value = number(dig(summary, *keys), ".".join(keys))
     if value is None or value < 1:
         raise Unreadable(f"{'.'.join(keys)} is {'missing' if value is None else 'zero'}")
     return value
 
 
-def _percentiles_ms(summary: Document, metric: str) -> dict[int, float | None]:
+def _percentiles_ms(summary: Fields, metric: str) -> dict[int, float | None]:
     found: dict[int, float | None] = {}
     stored = dig(summary, metric, "percentiles")
     stored = stored if isinstance(stored, dict) else {}
@@ -90,7 +90,7 @@ def _percentiles_ms(summary: Document, metric: str) -> dict[int, float | None]:
     return found
 
 
-def _end_to_end(summary: Document, tokens: float, failed: int | None) -> float | None:
+def _end_to_end(summary: Fields, tokens: float, failed: int | None) -> float | None:
     turn_tokens = measure(summary, "output_tokens_per_turn_total")
     turn_seconds = measure(summary, "e2e_turn_time_seconds_total")
     if turn_tokens and turn_seconds:

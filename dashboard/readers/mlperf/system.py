@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
-from dashboard.readers.documents import Document, mappings, whole
+from dashboard.readers.documents import Fields, mappings, whole
 from dashboard.readers.mlperf import identifiers
 from dashboard.results.point import AVAILABILITIES, DIVISIONS
 from dashboard.results.text import stated
@@ -13,7 +13,7 @@ from dashboard.results.text import stated
 _AVAILABILITY_KEYS = ("system_availability_status", "publication_status", "availability_status")
 
 
-def system_details(system: Document) -> dict[str, Any]:
+def system_details(system: Fields) -> dict[str, Any]:
     nodes = mappings(system.get("node_types"))
     accelerators = [entry for node in nodes for entry in _accelerators(node)]
     framework, software = identifiers.framework_and_software(system.get("serving_framework"))
@@ -38,7 +38,7 @@ def system_details(system: Document) -> dict[str, Any]:
     }
 
 
-def engaged(system: Document, nodes_used: object) -> dict[str, int | None]:
+def engaged(system: Fields, nodes_used: object) -> dict[str, int | None]:
     """The nodes and accelerators that one point used. A node set that it does not name counts whole."""
     nodes = mappings(system.get("node_types"))
     declared = {whole(entry.get("system_node_ensemble_id")): entry.get("nodes") for entry in mappings(nodes_used)}
@@ -53,11 +53,11 @@ def engaged(system: Document, nodes_used: object) -> dict[str, int | None]:
     }
 
 
-def stated_availability(system: Document) -> list[str]:
+def stated_availability(system: Fields) -> list[str]:
     return [text for key in _AVAILABILITY_KEYS if (text := stated(system.get(key)))]
 
 
-def availability(system: Document) -> str | None:
+def availability(system: Fields) -> str | None:
     """None where the three keys that may state it disagree."""
     values = {unicodedata.normalize("NFKC", text).casefold().rstrip(".") for text in stated_availability(system)}
     values = {"rdi" if value == "research" else value for value in values}
@@ -72,16 +72,16 @@ def _one_of(choices: Iterable[str], text: str) -> str | None:
     return next((choice for choice in choices if choice.casefold() == text.casefold()), None)
 
 
-def _size(node: Document) -> int | None:
+def _size(node: Fields) -> int | None:
     return whole(node.get("number_of_nodes"))
 
 
-def _accelerators(node: Document) -> list[Document]:
+def _accelerators(node: Fields) -> list[Fields]:
     # Older descriptions keep their one accelerator flat on the node.
     return mappings(node.get("accelerator_info")) or [node]
 
 
-def _accelerators_per_node(node: Document) -> int | None:
+def _accelerators_per_node(node: Fields) -> int | None:
     if node.get("accelerator_info") == [] and not stated(node.get("accelerator_model_name")):
         return 0
     return _total((whole(entry.get("accelerators_per_node")), 1) for entry in _accelerators(node))

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dashboard.readers.documents import Document, Unreadable, dig, mappings, read_document, whole
+from dashboard.readers.documents import Fields, Unreadable, dig, mappings, read_document, whole
 from dashboard.readers.measured import UNKNOWN_MODEL, local_id, model_of, without_repeats
 from dashboard.readers.mlperf import checker, identifiers, layouts
 from dashboard.readers.mlperf.accuracy import accuracy_text
@@ -27,11 +27,11 @@ _FORMAT_AND_ROUND = {
 
 class _Run(NamedTuple):
     files: RunFiles
-    summary: Document | None
-    config: Document | None
-    system: Document | None
-    metadata: Document | None
-    client: Document | None
+    summary: Fields | None
+    config: Fields | None
+    system: Fields | None
+    metadata: Fields | None
+    client: Fields | None
 
     @property
     def load_pattern(self) -> str | None:
@@ -115,7 +115,7 @@ def _read_curve(files: CurveFiles, runs: list[_Run], key: object, problems: list
 class _Hardware:
     """The nodes, accelerators and power that points use, worked out once for each `nodes_used`."""
 
-    def __init__(self, system: Document, power_file: str | None, problems: list[Problem]) -> None:
+    def __init__(self, system: Fields, power_file: str | None, problems: list[Problem]) -> None:
         self.system, self.power_file, self.problems = system, power_file or "", problems
         self.power = read_document(power_file, problems) if power_file else None
         self.known: dict[str, dict[str, Any]] = {}
@@ -139,7 +139,7 @@ class _Hardware:
 
 
 def _read_run(files: RunFiles, problems: list[Problem]) -> _Run:
-    def read(path: str | None) -> Document | None:
+    def read(path: str | None) -> Fields | None:
         return read_document(path, problems) if path else None
 
     old = files.layout == "v0.7"
@@ -154,7 +154,7 @@ def _read_run(files: RunFiles, problems: list[Problem]) -> _Run:
     return _Run(files, summary, config, system, metadata, client)
 
 
-def _curve_columns(files: CurveFiles, runs: list[_Run], system: Document, layout: str, key: object) -> dict[str, Any]:
+def _curve_columns(files: CurveFiles, runs: list[_Run], system: Fields, layout: str, key: object) -> dict[str, Any]:
     documents = [*(run.config for run in runs if run.config), system]
 
     def first(*keys: str) -> str | None:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from dashboard.readers.documents import Unreadable
 from dashboard.readers.mlperf.system import availability, division
-from dashboard.readers.tables.reader import MILLISECONDS, Column
+from dashboard.readers.tables.reader import MILLISECONDS, Wanted
 from dashboard.results.metrics import END_TO_END, basis_text
 from dashboard.results.point import PERCENTILES
 from dashboard.results.text import listed, to_csv
@@ -41,7 +41,7 @@ _ALIASES = {
         for p in PERCENTILES
     },
 }
-MEASURES = [name for name in _UNITS if name.startswith(("system_tps", "interactivity", "ttft", "tpot"))]
+FIGURES = [name for name in _UNITS if name.startswith(("system_tps", "interactivity", "ttft", "tpot"))]
 # Only `import` and `refresh` say how far a result was reviewed.
 _PROVENANCE = ("status", "status_basis", "source_url", "retrieved", "obtained")
 IDENTITY = (
@@ -58,25 +58,25 @@ YES_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0"
 
 
 @functools.cache
-def columns() -> tuple[Column, ...]:
+def columns() -> tuple[Wanted, ...]:
     from dashboard.results.table import COLUMN_TYPES  # with pandas, which worker processes do without
 
     return (
         *(
-            Column(
+            Wanted(
                 name,
                 _KINDS.get(kind, "text"),
                 _ALIASES.get(name, ()),
                 required=name in ("concurrency", "system_tps"),
                 units=_UNITS.get(name, {}),
-                expendable=name not in ("concurrency", *MEASURES),
+                expendable=name not in ("concurrency", *FIGURES),
                 may_be_empty=True,
             )
             for name, kind in COLUMN_TYPES.items()
             if name not in _PROVENANCE
         ),
-        Column("meets", aliases=("meets limits", "meets requirement")),
-        Column("format_version", "whole", expendable=True),
+        Wanted("meets", aliases=("meets limits", "meets requirement")),
+        Wanted("format_version", "whole", expendable=True),
     )
 
 

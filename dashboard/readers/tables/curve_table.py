@@ -5,8 +5,8 @@ from typing import Any
 
 from dashboard.readers.documents import Unreadable
 from dashboard.readers.measured import UNKNOWN_MODEL, caveat, local_id, without_repeats
-from dashboard.readers.tables.curve_columns import IDENTITY, MEASURES, WORDS, YES_NO
-from dashboard.readers.tables.reader import Row, Table
+from dashboard.readers.tables.curve_columns import FIGURES, IDENTITY, WORDS, YES_NO
+from dashboard.readers.tables.reader import InputRow, InputTable
 from dashboard.results.metrics import interactivity_from_tpot
 from dashboard.results.models import MODELS, model_id
 from dashboard.results.point import OWN_PREFIX, PERCENTILES, Point, Problem
@@ -20,7 +20,7 @@ _IMPLAUSIBLE = 3
 _RESULT_ID = re.compile(r"\d+\.\d+\.\d+\.")
 
 
-def read_curves(tables: list[Table], problems: list[Problem]) -> list[list[Point]]:
+def read_curves(tables: list[InputTable], problems: list[Problem]) -> list[list[Point]]:
     """Every sheet's curves; of our own workbook, a filled vendor response or else the points."""
     named = {(table.sheet or "").casefold(): table for table in tables}
     ours = [named[name] for name in _OUR_SHEETS if name in named]
@@ -33,11 +33,11 @@ def read_curves(tables: list[Table], problems: list[Problem]) -> list[list[Point
     return curves
 
 
-def _has_figures(table: Table) -> bool:
-    return bool(table.problems) or any(row[name] is not None for row in table.rows for name in MEASURES)
+def _has_figures(table: InputTable) -> bool:
+    return bool(table.problems) or any(row[name] is not None for row in table.rows for name in FIGURES)
 
 
-def _read_table(table: Table) -> list[list[Point]]:
+def _read_table(table: InputTable) -> list[list[Point]]:
     if not _has_what_a_curve_needs(table):
         return []
     curves: dict[tuple[object, ...], list[Point]] = {}
@@ -50,7 +50,7 @@ def _read_table(table: Table) -> list[list[Point]]:
         if above and not row["curve_id"]:
             _fill_down(above, row)
         above = row
-        if all(row[name] is None for name in MEASURES) and row["concurrency"] is None:
+        if all(row[name] is None for name in FIGURES) and row["concurrency"] is None:
             continue
         if point := _point(table, row):
             key = (point.curve_id,) if row["curve_id"] else tuple(getattr(point, name) for name in IDENTITY)
@@ -69,14 +69,14 @@ def _read_table(table: Table) -> list[list[Point]]:
     ]
 
 
-def _fill_down(above: Row, row: Row) -> None:
+def _fill_down(above: InputRow, row: InputRow) -> None:
     """People describe a curve on its first row only. What a point used is never assumed."""
     same_system, same_model = (row[name] in (None, above[name]) for name in ("system", "model"))
     names = [*(_OF_A_SYSTEM if same_system else ()), "model", *(_OF_A_CURVE if same_system and same_model else ())]
     row.values.update({name: above[name] for name in names if row[name] is None})
 
 
-def _has_what_a_curve_needs(table: Table) -> bool:
+def _has_what_a_curve_needs(table: InputTable) -> bool:
     from dashboard.results.catalog import FORMAT_VERSION  # with pandas, which worker processes do without
 
     faults = []
@@ -98,7 +98,7 @@ def _has_what_a_curve_needs(table: Table) -> bool:
     return not faults
 
 
-def _point(table: Table, row: Row) -> Point | None:
+def _point(table: InputTable, row: InputRow) -> Point | None:
     values = {name: value for name, value in row.values.items() if value is not None and name in Point._fields}
     for name in ("concurrency", "system_tps"):
         if name not in values:
@@ -112,7 +112,7 @@ def _point(table: Table, row: Row) -> Point | None:
             or (may_be_zero and not value)
         ):
             continue
-        fatal = name in ("concurrency", "system_tps") or (name in MEASURES and value != 0)
+        fatal = name in ("concurrency", "system_tps") or (name in FIGURES and value != 0)
         table.report(
             f"{value:g} is not a usable figure; the {'row' if fatal else 'cell'} is left out", row.number, name
         )
@@ -131,7 +131,7 @@ def _point(table: Table, row: Row) -> Point | None:
         "system": table.sheet or "Unnamed system",
         "workload": MODELS[model].workload if model in MODELS else "single-turn",
         "source_kind": "other",
-        "source_format": "Table",
+        "source_format": "InputTable",
     }
     if _RESULT_ID.match(values.get("result_id", "")):
         values.setdefault("source_kind", "mlperf")
@@ -150,7 +150,7 @@ def _point(table: Table, row: Row) -> Point | None:
     return point
 
 
-def _report_doubts(table: Table, row: Row, point: Point) -> None:
+def _report_doubts(table: InputTable, row: InputRow, point: Point) -> None:
     waits = [wait for percentile in PERCENTILES if (wait := point.ttft(percentile))]
     if waits != sorted(waits):
         table.report("a higher TTFT percentile is shorter than a lower one; check the columns", row.number)

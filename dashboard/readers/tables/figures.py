@@ -29,7 +29,7 @@ class Figure(NamedTuple):
         return len(set(self.values.values())) > 1
 
 
-def figure(text: str, *, whole: bool = False) -> Figure:
+def read_figure(text: str, *, whole: bool = False) -> Figure:
     """No values if the text is not a number."""
     text = unicodedata.normalize("NFKC", text).replace("−", "-").removeprefix("'")
     match = _FIGURE.fullmatch(text) if len(text) <= _LONGEST else None

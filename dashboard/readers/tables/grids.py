@@ -12,11 +12,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from dashboard.readers import limits
+from dashboard.readers import quotas
 from dashboard.readers.documents import Unreadable
 from dashboard.results.text import decode
 
-Cell = str | float | bool
+GridCell = str | float | bool
 SEPARATORS = (",", "\t", ";", "|", " ")
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
@@ -26,7 +26,7 @@ _ALIGNMENT = re.compile(r"\s{2,}")
 
 class Grid(NamedTuple):
     sheet: str | None
-    rows: Iterable[list[Cell]]
+    rows: Iterable[list[GridCell]]
     separator: str | None = None
 
 
@@ -42,16 +42,16 @@ def is_workbook(file: IO[bytes]) -> bool:
 
 def grids(content: bytes) -> list[list[Grid]]:
     """For each sheet, the ways in which it might be divided into cells."""
-    if len(content) > limits.MAX_TABLE_BYTES:
-        raise Unreadable(f"is larger than {limits.megabytes(limits.MAX_TABLE_BYTES)}, the limit for a table")
+    if len(content) > quotas.MAX_TABLE_BYTES:
+        raise Unreadable(f"is larger than {quotas.megabytes(quotas.MAX_TABLE_BYTES)}, the limit for a table")
     if content.startswith((b"PK\x03\x04", _OLD_EXCEL)):
         return [[grid] for grid in _sheets(content)]
     text = decode(content).replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
         raise Unreadable("the file is empty")
     text = text.rstrip("\n ,;\t")
-    if text.count("\n") > limits.MAX_ROWS:
-        raise Unreadable(f"has more than {limits.MAX_ROWS:,} rows, the limit for a table")
+    if text.count("\n") > quotas.MAX_ROWS:
+        raise Unreadable(f"has more than {quotas.MAX_ROWS:,} rows, the limit for a table")
     return [[Grid(None, _Divided(text, separator), separator) for separator in SEPARATORS]]
 
 
@@ -62,7 +62,7 @@ class _Divided:
     text: str
     separator: str
 
-    def __iter__(self) -> Iterator[list[Cell]]:
+    def __iter__(self) -> Iterator[list[GridCell]]:
         lines = self.text.split("\n")
         done = 0
         while done < len(lines):
@@ -73,7 +73,7 @@ class _Divided:
                 continue
             reader = csv.reader(rest, delimiter=self.separator, skipinitialspace=True, strict=True)
             try:
-                row: list[Cell] = [*next(reader)]
+                row: list[GridCell] = [*next(reader)]
                 done += reader.line_num
             except csv.Error:  # a stray quotation mark must not swallow the rows below it
                 row = [*self._loosely(lines[done])]
@@ -88,14 +88,14 @@ class _Divided:
 
 def _sheets(content: bytes) -> list[Grid]:
     script = Path(__file__).with_name("workbook_process.py")
-    command = [sys.executable, "-P", str(script), str(limits.MAX_ROWS), str(limits.MAX_COLUMNS)]
-    too_large = f"{limits.MAX_ROWS:,} rows or {limits.MAX_COLUMNS} columns, the limit for a table"
+    command = [sys.executable, "-P", str(script), str(quotas.MAX_ROWS), str(quotas.MAX_COLUMNS)]
+    too_large = f"{quotas.MAX_ROWS:,} rows or {quotas.MAX_COLUMNS} columns, the limit for a table"
     try:
         done = subprocess.run(command, input=content, capture_output=True, timeout=_WORKBOOK_SECONDS, check=True)
     except subprocess.SubprocessError as error:
         raise Unreadable(f"the workbook is damaged, or has cells beyond {too_large}") from error
-    if len(done.stdout) > limits.MAX_TABLE_BYTES:
-        raise Unreadable(f"holds more than {limits.megabytes(limits.MAX_TABLE_BYTES)} of cells, the limit for a table")
+    if len(done.stdout) > quotas.MAX_TABLE_BYTES:
+        raise Unreadable(f"holds more than {quotas.megabytes(quotas.MAX_TABLE_BYTES)} of cells, the limit for a table")
     sheets = json.loads(done.stdout)
     if sheets is None:
         raise Unreadable("the workbook is protected by a password; save a copy without one")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from dashboard.readers.memo import remembered
-from dashboard.readers.tables.grids import Cell
+from dashboard.readers.tables.grids import GridCell
 from dashboard.results.text import printable
 
 Words = tuple[str, ...]
@@ -25,7 +25,7 @@ _LONGEST = 120
 
 
 @dataclass(frozen=True)
-class Column:
+class Wanted:
     """A column to look for. Case, spacing, punctuation and word order in names and aliases do not matter.
 
     `required`: the header must have it, and a row that leaves it empty is left out.
@@ -51,7 +51,7 @@ class Column:
         return {"".join(words(unit)).removeprefix("in"): unit for unit in self.units}
 
 
-class Heading(NamedTuple):
+class HeaderMatch(NamedTuple):
     place: int
     text: str
     unit: str | None  # as written, and so perhaps none of the column's
@@ -64,8 +64,8 @@ def words(text: str) -> Words:
 
 
 class Matcher:
-    def __init__(self, columns: Sequence[Column]) -> None:
-        self._names: dict[str, list[tuple[Column, int, str | None]]] = {}
+    def __init__(self, columns: Sequence[Wanted]) -> None:
+        self._names: dict[str, list[tuple[Wanted, int, str | None]]] = {}
         for column in columns:
             for rank, name in enumerate((column.name, *column.aliases)):
                 parts = words(name)
@@ -74,15 +74,15 @@ class Matcher:
                 if cut:  # ttft_p95_ms also answers to "TTFT P95 (s)"
                     self._add(parts[:cut], (column, rank + 100, None))
 
-    def _add(self, parts: Words, entry: tuple[Column, int, str | None]) -> None:
+    def _add(self, parts: Words, entry: tuple[Wanted, int, str | None]) -> None:
         for key in {"".join(parts), " ".join(sorted(parts))}:
             self._names.setdefault(key, []).append(entry)
 
-    def _named(self, parts: Words) -> list[tuple[Column, int, str | None]]:
+    def _named(self, parts: Words) -> list[tuple[Wanted, int, str | None]]:
         found = self._names.get("".join(parts), []) + self._names.get(" ".join(sorted(parts)), [])
         return sorted(found, key=lambda entry: entry[1])
 
-    def match(self, text: str) -> tuple[Column, int, str | None] | None:
+    def match(self, text: str) -> tuple[Wanted, int, str | None] | None:
         parts = words(text) if len(text) <= _LONGEST else ()
         if not parts:
             return None
@@ -98,9 +98,9 @@ class Matcher:
             return column, rank + 200, unit
         return None
 
-    def headings(self, row: Sequence[Cell], above: Sequence[Cell]) -> dict[str, list[Heading]]:
+    def headings(self, row: Sequence[GridCell], above: Sequence[GridCell]) -> dict[str, list[HeaderMatch]]:
         """Each column's candidates, best first. `above` may hold group names, such as "TTFT (ms)" over "P95"."""
-        found: dict[str, list[Heading]] = {}
+        found: dict[str, list[HeaderMatch]] = {}
         group = ""
         for place in range(max(len(row), len(above))):
             own, upper = (printable(str(cells[place])) if place < len(cells) else "" for cells in (row, above))
@@ -109,6 +109,6 @@ class Matcher:
             for text in (own, f"{title} {own} {remark}") if own else (upper,):
                 if match := self.match(text):
                     column, rank, unit = match
-                    found.setdefault(column.name, []).append(Heading(place, printable(text), unit, rank))
+                    found.setdefault(column.name, []).append(HeaderMatch(place, printable(text), unit, rank))
                     break
         return {name: sorted(headings, key=lambda heading: heading.rank) for name, headings in found.items()}

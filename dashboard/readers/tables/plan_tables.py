@@ -1,54 +1,54 @@
 """The columns of a prices file and of an applications file. What their values may be is decided elsewhere."""
 
-from dashboard.readers.tables.reader import MILLISECONDS, Column, Row, Table, read_table
+from dashboard.readers.tables.reader import MILLISECONDS, InputRow, InputTable, Wanted, read_table
 
 FORMAT_VERSION = 1
 VERSION_COLUMN = "format_version"
 _CURRENCIES = ("$", "€", "£", "¥", "USD", "EUR", "GBP", "JPY", "INR", "CHF", "CAD", "AUD", "CNY", "KRW", "SGD")
 _SPEEDS = dict.fromkeys(("tokens/s", "tps", "t/s", "tokens/s/user", "tokens/s per user"), 1.0)
 _PERCENT = {"%": 1.0, "percent": 1.0}
-_VERSION = Column(VERSION_COLUMN, "whole")
+_VERSION = Wanted(VERSION_COLUMN, "whole")
 
 _PRICES = (
-    Column("curve_id", aliases=("result_id", "curve", "id"), required=True),
-    Column("price", "number", ("quote",), required=True, units=dict.fromkeys(_CURRENCIES, 1.0)),
-    Column("per", aliases=("unit", "price unit", "priced per"), required=True),
-    Column("years", "number", ("lifetime",), units={"years": 1.0, "year": 1.0, "y": 1.0}),
-    Column(
+    Wanted("curve_id", aliases=("result_id", "curve", "id"), required=True),
+    Wanted("price", "number", ("quote",), required=True, units=dict.fromkeys(_CURRENCIES, 1.0)),
+    Wanted("per", aliases=("unit", "price unit", "priced per"), required=True),
+    Wanted("years", "number", ("lifetime",), units={"years": 1.0, "year": 1.0, "y": 1.0}),
+    Wanted(
         "electricity",
         "number",
         ("electricity price",),
         units=dict.fromkeys(("per kWh", *_CURRENCIES, *(f"{money}/kWh" for money in _CURRENCIES)), 1.0),
     ),
-    Column("currency"),
-    Column("utilization", "number", ("utilisation",), units=_PERCENT),
+    Wanted("currency"),
+    Wanted("utilization", "number", ("utilisation",), units=_PERCENT),
     _VERSION,
 )
 _APPLICATIONS = (
-    Column("name", aliases=("application", "app", "application name")),
-    Column("model", required=True),
-    Column("max_ttft", "number", ("ttft limit", "first token within", "ttft"), units=MILLISECONDS),
-    Column("ttft_percentile", "number", ("percentile",), units={"p": 1.0, "th": 1.0, "%": 1.0}),
-    Column(
+    Wanted("name", aliases=("application", "app", "application name")),
+    Wanted("model", required=True),
+    Wanted("max_ttft", "number", ("ttft limit", "first token within", "ttft"), units=MILLISECONDS),
+    Wanted("ttft_percentile", "number", ("percentile",), units={"p": 1.0, "th": 1.0, "%": 1.0}),
+    Wanted(
         "min_interactivity", "number", ("speed floor", "min speed", "speed at least", "interactivity"), units=_SPEEDS
     ),
-    Column("users", "number", ("concurrent users",), units={"users": 1.0}),
-    Column("tokens_per_s", "number", ("output tokens per s", "tps"), units=_SPEEDS | {"s": 1.0, "per s": 1.0}),
-    Column("requests_per_user", "number"),
-    Column("headroom", "number", units=_PERCENT),
-    Column("spares", "number", ("spare systems",)),
+    Wanted("users", "number", ("concurrent users",), units={"users": 1.0}),
+    Wanted("tokens_per_s", "number", ("output tokens per s", "tps"), units=_SPEEDS | {"s": 1.0, "per s": 1.0}),
+    Wanted("requests_per_user", "number"),
+    Wanted("headroom", "number", units=_PERCENT),
+    Wanted("spares", "number", ("spare systems",)),
     _VERSION,
 )
 
 
-def read_prices(content: bytes, name: str) -> Table:
+def read_prices(content: bytes, name: str) -> InputTable:
     table = _read(content, name, _PRICES, "Prices")
     for row in table.rows:
         _share_as_percent(row, "utilization", up_to=1)
     return table
 
 
-def read_applications(content: bytes, name: str) -> Table:
+def read_applications(content: bytes, name: str) -> InputTable:
     table = _read(content, name, _APPLICATIONS, "Applications", "Plan")
     if table.rows and not table.headers.keys() & {"users", "tokens_per_s"}:
         table.rows.clear()
@@ -62,7 +62,7 @@ def read_applications(content: bytes, name: str) -> Table:
     return table
 
 
-def _read(content: bytes, name: str, columns: tuple[Column, ...], *sheets: str) -> Table:
+def _read(content: bytes, name: str, columns: tuple[Wanted, ...], *sheets: str) -> InputTable:
     table = read_table(content, name, columns, prefer=sheets)
     newest = max((row[VERSION_COLUMN] or 0 for row in table.rows), default=0)
     if newest > FORMAT_VERSION:
@@ -71,7 +71,7 @@ def _read(content: bytes, name: str, columns: tuple[Column, ...], *sheets: str) 
     return table
 
 
-def _share_as_percent(row: Row, column: str, up_to: float) -> None:
+def _share_as_percent(row: InputRow, column: str, up_to: float) -> None:
     """A spreadsheet keeps a cell that shows 80% as 0.8."""
     if row[column] and 0 < row[column] <= up_to and column not in row.units:
         row.values[column] = round(row[column] * 100, 10)

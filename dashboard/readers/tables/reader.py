@@ -1,6 +1,6 @@
 """The one reader for tables: CSV, TSV, pasted cells, .xlsx, .xls and .ods, however they were saved.
 
-columns = [Column("name", required=True), Column("wait_ms", "number", ("wait",), units=MILLISECONDS)]
+columns = [Wanted("name", required=True), Wanted("wait_ms", "number", ("wait",), units=MILLISECONDS)]
 table = read_table(content, "applications.csv", columns)
 for row in table.rows:
     row.number, row["name"], row["wait_ms"]
@@ -14,16 +14,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from dashboard.readers import limits
+from dashboard.readers import quotas
 from dashboard.readers.documents import Unreadable
 from dashboard.readers.memo import forget
-from dashboard.readers.tables.figures import Figure, decimal_mark, figure
-from dashboard.readers.tables.grids import Cell, Grid, grids
-from dashboard.readers.tables.headers import Column, Heading, Matcher
+from dashboard.readers.tables.figures import Figure, decimal_mark, read_figure
+from dashboard.readers.tables.grids import Grid, GridCell, grids
+from dashboard.readers.tables.headers import HeaderMatch, Matcher, Wanted
 from dashboard.results.point import Problem
 from dashboard.results.text import from_cell, listed, printable, stated
 
-__all__ = ["MILLISECONDS", "Column", "NoHeader", "Row", "Table", "read_table", "read_tables"]
+__all__ = ["MILLISECONDS", "InputRow", "InputTable", "NoHeader", "Wanted", "read_table", "read_tables"]
 
 MILLISECONDS = {"ms": 1.0, "s": 1000.0, "µs": 1e-3, "us": 1e-3, "ns": 1e-6}
 _HEADER_WITHIN_ROWS = 60
@@ -32,13 +32,13 @@ _NOTHING = {"–", "—", "not reported", "not stated", "#n/a"}
 _SUMMARY_ROW = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
 _RULE = re.compile(r"(```\w*|[-=:+─━ ]*)")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
-_Line = tuple[int, list[Cell]]
+_Line = tuple[int, list[GridCell]]
 
 
 class NoHeader(Unreadable):
     """No row names all the required columns. `found` are the columns that the closest row does name."""
 
-    def __init__(self, columns: Sequence[Column], found: Iterable[str]) -> None:
+    def __init__(self, columns: Sequence[Wanted], found: Iterable[str]) -> None:
         self.found = list(found)
         missing = [column.name for column in columns if column.required and column.name not in self.found]
         seen = f" (found {listed(self.found)})" if self.found else ""
@@ -47,23 +47,23 @@ class NoHeader(Unreadable):
 
 
 @dataclass(frozen=True)
-class Row:
+class InputRow:
     number: int  # as a spreadsheet shows it
     values: dict[str, Any]  # by column name: str, float, int, or None where empty or absent
-    units: dict[str, str]  # the key in `Column.units` that each figure was converted from, where one was stated
+    units: dict[str, str]  # the key in `Wanted.units` that each figure was converted from, where one was stated
 
     def __getitem__(self, name: str) -> Any:
         return self.values[name]
 
 
 @dataclass
-class Table:
+class InputTable:
     path: str
     sheet: str | None = None
     headers: dict[str, str] = field(default_factory=dict)  # the columns found, with their headers as written
-    rows: list[Row] = field(default_factory=list)
+    rows: list[InputRow] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
-    left_out: list[Row] = field(default_factory=list)  # with their text columns only
+    left_out: list[InputRow] = field(default_factory=list)  # with their text columns only
 
     def report(self, cause: str, row: int | None = None, column: str | None = None) -> None:
         """Add a problem that names the file, sheet, row and column."""
@@ -76,12 +76,12 @@ class Table:
             self.problems.append(Problem(self.path, f"has more problems than these {_MAX_PROBLEMS}"))
 
 
-def read_table(content: bytes, name: str, columns: Sequence[Column], *, prefer: Sequence[str] = ()) -> Table:
+def read_table(content: bytes, name: str, columns: Sequence[Wanted], *, prefer: Sequence[str] = ()) -> InputTable:
     """The rows of the first sheet that has any, trying those named in `prefer` first. Never raises on bad input."""
     try:
         tables = read_tables(content, name, columns)
     except Unreadable as error:
-        return Table(name, problems=[Problem(name, str(error))])
+        return InputTable(name, problems=[Problem(name, str(error))])
     finally:
         forget()
     order = {sheet.casefold(): place for place, sheet in enumerate(prefer)}
@@ -91,7 +91,7 @@ def read_table(content: bytes, name: str, columns: Sequence[Column], *, prefer: 
     return table
 
 
-def read_tables(content: bytes, name: str, columns: Sequence[Column]) -> list[Table]:
+def read_tables(content: bytes, name: str, columns: Sequence[Wanted]) -> list[InputTable]:
     """A table for each sheet that has the required columns. Raises Unreadable, or NoHeader, if none has."""
     matcher = Matcher(columns)
     required = {column.name for column in columns if column.required}
@@ -107,48 +107,48 @@ def read_tables(content: bytes, name: str, columns: Sequence[Column]) -> list[Ta
 class _Header(NamedTuple):
     grid: Grid
     number: int
-    cells: list[Cell]
-    headings: dict[str, list[Heading]]
+    cells: list[GridCell]
+    headings: dict[str, list[HeaderMatch]]
     fit: tuple[bool, int]
 
 
 def _find_header(grid: Grid, matcher: Matcher, required: set[str]) -> _Header:
     best = _Header(grid, 0, [], {}, (False, 0))
-    above: list[Cell] = []
+    above: list[GridCell] = []
     for number, cells in enumerate(itertools.islice(grid.rows, _HEADER_WITHIN_ROWS), 1):
-        if len(cells) > limits.MAX_COLUMNS and any(cells[limits.MAX_COLUMNS :]):
-            if matcher.headings(cells[: limits.MAX_COLUMNS], []).keys() >= required and grid.separator != " ":
-                raise Unreadable(f"has more than {limits.MAX_COLUMNS} columns, the limit for a table")
+        if len(cells) > quotas.MAX_COLUMNS and any(cells[quotas.MAX_COLUMNS :]):
+            if matcher.headings(cells[: quotas.MAX_COLUMNS], []).keys() >= required and grid.separator != " ":
+                raise Unreadable(f"has more than {quotas.MAX_COLUMNS} columns, the limit for a table")
             continue
-        headings = matcher.headings(cells[: limits.MAX_COLUMNS], above)
+        headings = matcher.headings(cells[: quotas.MAX_COLUMNS], above)
         if grid.separator == " " and len(headings) * 2 < len(cells):  # a sentence that happens to use the words
             continue
         fit = (bool(headings) and required <= headings.keys(), len(headings))
         if fit > best.fit:
             best = _Header(grid, number, cells, headings, fit)
-        elif best.fit[0] and any(figure(str(cell)).values for cell in cells):
+        elif best.fit[0] and any(read_figure(str(cell)).values for cell in cells):
             break
-        above = cells[: limits.MAX_COLUMNS]
+        above = cells[: quotas.MAX_COLUMNS]
     return best
 
 
-def _text(cell: Cell) -> str:
+def _text(cell: GridCell) -> str:
     if isinstance(cell, str):
         return printable(unicodedata.normalize("NFC", _COLOUR_CODE.sub("", from_cell(cell))))
     return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
 
 
 class _Reader:
-    def __init__(self, name: str, columns: Sequence[Column], header: _Header) -> None:
+    def __init__(self, name: str, columns: Sequence[Wanted], header: _Header) -> None:
         self.header, self.all_columns = header, columns
         self.headings = {name: found[0] for name, found in header.headings.items()}
         self.columns = [column for column in columns if column.name in self.headings]
         self.numeric = [column for column in self.columns if column.kind != "text"]
         self.units = {name: heading.unit for name, heading in self.headings.items()}
         sheet = header.grid.sheet and printable(header.grid.sheet)
-        self.table = Table(name, sheet, {name: heading.text for name, heading in self.headings.items()})
+        self.table = InputTable(name, sheet, {name: heading.text for name, heading in self.headings.items()})
 
-    def read(self) -> Table:
+    def read(self) -> InputTable:
         lines = self._data_lines()
         if lines and self._take_units(lines[0][1]):
             del lines[0]
@@ -162,10 +162,10 @@ class _Reader:
                 self.table.rows.append(row)
             else:
                 texts = {c.name: stated(_text(self._cell(cells, c))) for c in self.columns if c.kind == "text"}
-                self.table.left_out.append(Row(number, {c.name: texts.get(c.name) for c in self.all_columns}, {}))
+                self.table.left_out.append(InputRow(number, {c.name: texts.get(c.name) for c in self.all_columns}, {}))
         return self.table
 
-    def _cell(self, cells: list[Cell], column: Column) -> Cell:
+    def _cell(self, cells: list[GridCell], column: Wanted) -> GridCell:
         place = self.headings[column.name].place
         return cells[place] if place < len(cells) else ""
 
@@ -189,10 +189,12 @@ class _Reader:
             lines.append((number, cells))
         return lines[:notes_from]
 
-    def _take_units(self, cells: list[Cell]) -> bool:
+    def _take_units(self, cells: list[GridCell]) -> bool:
         """Whether this row gives the columns' units, and no figures."""
         written = [(column, _text(self._cell(cells, column))) for column in self.numeric]
-        if any(figure(text).values for _, text in written) or not any(column.unit(text) for column, text in written):
+        if any(read_figure(text).values for _, text in written) or not any(
+            column.unit(text) for column, text in written
+        ):
             return False
         for column, text in written:
             if stated(text) and (column.unit(text) or not self.units[column.name]):
@@ -214,29 +216,31 @@ class _Reader:
                 self.table.report("appears twice; the first is used", column=column.name)
         return usable
 
-    def _figure(self, cells: list[Cell], column: Column) -> Figure | None:
+    def _figure(self, cells: list[GridCell], column: Wanted) -> Figure | None:
         cell = self._cell(cells, column)
         if not isinstance(cell, str | bool):
             return Figure({".": float(cell), ",": float(cell)})
         text = _text(cell)
         if stated(text) is None or text.casefold() in _NOTHING:
             return None
-        return figure(text, whole=column.kind == "whole")
+        return read_figure(text, whole=column.kind == "whole")
 
     def _other_mark(self, lines: list[_Line]) -> str | None:
         """What the columns that nobody asked for prove."""
         taken = {heading.place for heading in self.headings.values()}
         texts = (cell for _, cells in lines[:200] for at, cell in enumerate(cells) if at not in taken)
-        return decimal_mark(one for text in texts if isinstance(text, str) and not (one := figure(text.strip())).unit)
+        return decimal_mark(
+            one for text in texts if isinstance(text, str) and not (one := read_figure(text.strip())).unit
+        )
 
     def _row(
-        self, number: int, cells: list[Cell], figures: dict[str, Figure | None], marks: dict[str, str | None]
-    ) -> Row | None:
+        self, number: int, cells: list[GridCell], figures: dict[str, Figure | None], marks: dict[str, str | None]
+    ) -> InputRow | None:
         if self.header.grid.separator in (",", " ") and any(map(_text, cells[len(self.header.cells) :])):
             cause = "has more cells than the header; put quotes around values that hold the separator"
             self.table.report(f"{cause}; the row is left out", number)
             return None
-        row = Row(number, {column.name: None for column in self.all_columns}, {})
+        row = InputRow(number, {column.name: None for column in self.all_columns}, {})
         for column in self.columns:
             text = _text(self._cell(cells, column))
             try:
@@ -253,7 +257,7 @@ class _Reader:
                     return None
         return row
 
-    def _number(self, found: Figure, text: str, column: Column, mark: str | None, row: Row) -> float:
+    def _number(self, found: Figure, text: str, column: Wanted, mark: str | None, row: InputRow) -> float:
         shown = f'"{text[:40]}"'
         if not found.values or (found.unit and not column.unit(found.unit)):
             raise Unreadable(f"{shown} is not a number")

@@ -1,6 +1,6 @@
 """AIPerf's `profile_export_aiperf.json` and GenAI-Perf's `*_genai_perf.json`. One file holds one run."""
 
-from dashboard.readers.documents import Document, Unreadable, dig, mappings, measure, whole
+from dashboard.readers.documents import Fields, Unreadable, dig, mappings, measure, whole
 from dashboard.readers.measured import Percentiles, model_of
 from dashboard.readers.tables.reader import MILLISECONDS
 from dashboard.readers.testers.run import Run, fixed, run_columns
@@ -8,12 +8,12 @@ from dashboard.results.point import PERCENTILES
 from dashboard.results.text import stated
 
 
-def is_export(document: Document) -> bool:
+def is_export(document: Fields) -> bool:
     names = ("output_token_throughput", "request_latency", "error_request_count")
     return "input_config" in document and any(dig(_metrics(document), name, "unit") for name in names)
 
 
-def read_run(document: Document) -> Run:
+def read_run(document: Fields) -> Run:
     metrics, config = _metrics(document), document["input_config"]
     is_older_tool = dig(config, "perf_analyzer") is not None
     listed_errors = sum(whole(entry.get("count")) or 0 for entry in mappings(document.get("error_summary")))
@@ -50,12 +50,12 @@ def read_run(document: Document) -> Run:
     )
 
 
-def _metrics(document: Document) -> Document:
+def _metrics(document: Fields) -> Fields:
     records = document.get("records")
     return records if isinstance(records, dict) else document
 
 
-def _percentiles(metrics: Document, name: str) -> Percentiles:
+def _percentiles(metrics: Fields, name: str) -> Percentiles:
     unit = stated(dig(metrics, name, "unit")) or "ms"
     if not (factor := MILLISECONDS.get("s" if unit == "sec" else unit)):
         raise Unreadable(f'{name} is in "{unit}", which is not a unit of time')

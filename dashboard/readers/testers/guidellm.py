@@ -1,16 +1,16 @@
 """GuideLLM's `benchmarks.json`, 0.2 to 0.8. One file holds a sweep."""
 
-from dashboard.readers.documents import Document, dig, mappings, measure, whole
+from dashboard.readers.documents import Fields, dig, mappings, measure, whole
 from dashboard.readers.measured import Percentiles, model_of
 from dashboard.readers.testers.run import Run, fixed, run_columns
 from dashboard.results.point import PERCENTILES
 
 
-def benchmarks_of(document: Document) -> list[Document]:
+def benchmarks_of(document: Fields) -> list[Fields]:
     return [one for one in mappings(document.get("benchmarks")) if dig(one, "metrics", "time_to_first_token_ms")]
 
 
-def read_run(benchmark: Document) -> Run:
+def read_run(benchmark: Fields) -> Run:
     metrics = benchmark["metrics"]
 
     def mean(name: str) -> float | None:

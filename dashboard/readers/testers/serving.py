@@ -4,7 +4,7 @@ import math
 import statistics
 from typing import Any
 
-from dashboard.readers.documents import Document, Unreadable, dig, measure, whole
+from dashboard.readers.documents import Fields, Unreadable, dig, measure, whole
 from dashboard.readers.measured import Percentiles, model_of
 from dashboard.readers.mlperf import identifiers
 from dashboard.readers.testers.run import Run, fixed, run_columns
@@ -18,7 +18,7 @@ _ADVICE = {
 _SATURATED = 0.9  # the share of its cap that a run at a set rate must have held, on average
 
 
-def tool_of(document: Document) -> str | None:
+def tool_of(document: Fields) -> str | None:
     if "output_throughput" not in document:
         return None
     if "total_output_tokens_retokenized" in document:
@@ -26,7 +26,7 @@ def tool_of(document: Document) -> str | None:
     return "vLLM" if "model_id" in document or "num_prompts" in document else None
 
 
-def read_run(document: Document) -> Run:
+def read_run(document: Fields) -> Run:
     tool = tool_of(document) or ""
     completed = whole(document.get("completed"))
     ttft, tpot = (_percentiles(document, metric) for metric in ("ttft", "tpot"))
@@ -59,7 +59,7 @@ def read_run(document: Document) -> Run:
     )
 
 
-def _failed(document: Document, completed: int | None) -> int | None:
+def _failed(document: Fields, completed: int | None) -> int | None:
     if (failed := whole(document.get("failed"))) is not None:
         return failed
     if (sent := whole(document.get("num_prompts"))) and completed is not None:
@@ -68,7 +68,7 @@ def _failed(document: Document, completed: int | None) -> int | None:
     return sum(map(bool, errors)) if isinstance(errors, list) else None
 
 
-def _concurrency(document: Document, columns: dict[str, Any]) -> int:
+def _concurrency(document: Fields, columns: dict[str, Any]) -> int:
     try:
         rate = measure(document, "request_rate")
     except Unreadable:  # "inf"
@@ -86,7 +86,7 @@ def _concurrency(document: Document, columns: dict[str, Any]) -> int:
     return cap
 
 
-def _percentiles(document: Document, metric: str) -> Percentiles:
+def _percentiles(document: Fields, metric: str) -> Percentiles:
     found: Percentiles = {percentile: measure(document, f"p{percentile}_{metric}_ms") for percentile in PERCENTILES}
     median = found[50] = found[50] or measure(document, f"median_{metric}_ms")
     if not all(found.values()) and len(each := _per_request_ms(document, metric)) > 1:
@@ -97,7 +97,7 @@ def _percentiles(document: Document, metric: str) -> Percentiles:
     return found
 
 
-def _per_request_ms(document: Document, metric: str) -> list[float]:
+def _per_request_ms(document: Fields, metric: str) -> list[float]:
     try:
         errors = document.get("errors") or [""] * len(document["ttfts"])
         if metric == "ttft":
@@ -110,7 +110,7 @@ def _per_request_ms(document: Document, metric: str) -> list[float]:
         return []
 
 
-def _server_columns(server: Document) -> dict[str, Any]:
+def _server_columns(server: Fields) -> dict[str, Any]:
     """The block is the server's whole configuration, with its keys and hosts."""
     degrees = {"tensor": "tp", "pipeline": "pp", "expert": "ep", "data": "dp"}
     parallelism = {f"{name}_parallel": server.get(f"{short}_size") for name, short in degrees.items()}

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dashboard.readers.documents import Document
+from dashboard.readers.documents import Fields
 from dashboard.readers.measured import UNKNOWN_MODEL, local_id, without_repeats
 from dashboard.readers.testers import aiperf, guidellm, serving
 from dashboard.readers.testers.run import Run
@@ -22,7 +22,7 @@ class Found(NamedTuple):
     run: Run
 
 
-def run_readers(document: Document) -> list[Callable[[], Run]]:
+def run_readers(document: Fields) -> list[Callable[[], Run]]:
     """A reader for each run in the document; none if no load tester wrote it."""
     if serving.tool_of(document):
         return [partial(serving.read_run, document)]

@@ -9,7 +9,7 @@ from dashboard.charts.axes import axis_for
 from dashboard.charts.curves import curve_chart
 from dashboard.charts.paper.fonts import Typeface
 from dashboard.charts.paper.painting import render
-from dashboard.charts.paper.poster import SLIDE, Caption, figure, poster
+from dashboard.charts.paper.poster import SLIDE, Caption, document_figure, poster
 from dashboard.charts.paper.shapes import Drawing, Text
 from dashboard.charts.paper.svg import bare_svg
 from dashboard.charts.plotly import MARGINS
@@ -50,7 +50,7 @@ def test_ten_long_names_are_all_there_with_nothing_clipped_or_overlapping(size, 
 
 def test_crowded_notes_are_moved_apart_in_a_low_plot():
     curves = [curve(f"M{number}", (50, 1000 + number), offline="elected") for number in range(10)]
-    assert_legible(figure(curve_chart(ask(results_of(*curves), offline=True)), FACE, 480, 155))
+    assert_legible(document_figure(curve_chart(ask(results_of(*curves), offline=True)), FACE, 480, 155))
 
 
 def test_text_is_drawn_as_wide_as_it_was_measured():

@@ -1,13 +1,13 @@
 import pytest
 
-from dashboard.readers import limits
-from dashboard.readers.tables.reader import MILLISECONDS, Column, read_table
+from dashboard.readers import quotas
+from dashboard.readers.tables.reader import MILLISECONDS, Wanted, read_table
 from tests.readers.files import workbook
 
 COLUMNS = [
-    Column("name", aliases=("application",), required=True),
-    Column("users", "whole", required=True),
-    Column("wait_p95_ms", "number", units=MILLISECONDS),
+    Wanted("name", aliases=("application",), required=True),
+    Wanted("users", "whole", required=True),
+    Wanted("wait_p95_ms", "number", units=MILLISECONDS),
 ]
 CLEAN = "name,users,wait_p95_ms\nCafé,8,210.5\nDesk,1024,1450\n"
 ROWS = [("Café", 8, 210.5), ("Desk", 1024, 1450.0)]
@@ -95,8 +95,8 @@ def test_a_stray_quotation_mark_does_not_swallow_later_rows():
         ("name,users\n", "has a header but no rows"),
         ("name,wait_p95_ms\nA,3\n", "no header row has the column users (found name and wait_p95_ms)"),
         ("name,users,Wait P95 (min)\nA,3,4\n", 'the unit "min" is not understood'),
-        ("name,users\n" + "A,1\n" * (limits.MAX_ROWS + 1), "more than 50,000 rows"),
-        ("name,users" + ",x" * limits.MAX_COLUMNS, "more than 500 columns"),
+        ("name,users\n" + "A,1\n" * (quotas.MAX_ROWS + 1), "more than 50,000 rows"),
+        ("name,users" + ",x" * quotas.MAX_COLUMNS, "more than 500 columns"),
         (b"PK\x03\x04 cut short", "the workbook is damaged"),
     ],
     ids=range(7),

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 
-class Box(NamedTuple):
+class Zone(NamedTuple):
     """Speed floors above `slowest` up to `fastest`, and first-token limits from `shortest` to below `longest`."""
 
     slowest: float
@@ -17,9 +17,9 @@ class Box(NamedTuple):
         return self.slowest < floor <= self.fastest and self.shortest <= limit < self.longest
 
     @property
-    def turned(self) -> "Box":
+    def turned(self) -> "Zone":
         """With the axes swapped."""
-        return Box(self.shortest, self.longest, self.slowest, self.fastest)
+        return Zone(self.shortest, self.longest, self.slowest, self.fastest)
 
 
 def unbroken(spans: Sequence[Sequence[float]], start: Sequence[float]) -> tuple[float, float]:
@@ -33,15 +33,15 @@ def unbroken(spans: Sequence[Sequence[float]], start: Sequence[float]) -> tuple[
     return low, high
 
 
-def merged(boxes: Sequence[Box]) -> list[Box]:
-    """The same area in fewer boxes: each as tall as it can be, then as wide. They must not overlap."""
-    done: list[Box] = []
-    growing: dict[tuple[float, float], Box] = {}
-    for left, right in pairwise(sorted({edge for box in boxes for edge in box[:2]})):
+def joined(zones: Sequence[Zone]) -> list[Zone]:
+    """The same area in fewer zones: each as tall as it can be, then as wide. They must not overlap."""
+    done: list[Zone] = []
+    growing: dict[tuple[float, float], Zone] = {}
+    for left, right in pairwise(sorted({edge for zone in zones for edge in zone[:2]})):
         runs: list[tuple[float, float]] = []
-        for low, high in sorted(box[2:] for box in boxes if box.slowest <= left < box.fastest):
+        for low, high in sorted(zone[2:] for zone in zones if zone.slowest <= left < zone.fastest):
             runs.append((runs.pop()[0] if runs and runs[-1][1] == low else low, high))
-        column = {run: growing.pop(run, Box(left, right, *run))._replace(fastest=right) for run in runs}
+        column = {run: growing.pop(run, Zone(left, right, *run))._replace(fastest=right) for run in runs}
         done += growing.values()
         growing = column
     return [*done, *growing.values()]
