@@ -7,7 +7,7 @@ from typing import Any
 
 from dashboard.charts.axes import share_of
 from dashboard.charts.plotly_areas import area_traces
-from dashboard.charts.spec import Axis, ChartSpec, Limit, Note, Series
+from dashboard.charts.spec import Axis, ChartSpec, LimitLine, Note, Series
 from dashboard.charts.style import GREY
 
 Json = dict[str, Any]
@@ -153,7 +153,7 @@ def _segment(
     return {"type": "line", "line": line} | _place(spec, start, "0") | _place(spec, end, "1")
 
 
-def _limit_shapes(spec: ChartSpec, limit: Limit) -> list[Json]:
+def _limit_shapes(spec: ChartSpec, limit: LimitLine) -> list[Json]:
     along, other = (limit.axis, "y" if limit.axis == "x" else "x")
     at = share_of(getattr(spec, along), limit.value)
     across = {"xref": "paper", "yref": "paper", f"{other}0": 0, f"{other}1": 1, f"{along}0": at, "layer": "below"}
@@ -164,7 +164,7 @@ def _limit_shapes(spec: ChartSpec, limit: Limit) -> list[Json]:
     ]
 
 
-def _limit_label(spec: ChartSpec, limit: Limit) -> Json:
+def _limit_label(spec: ChartSpec, limit: LimitLine) -> Json:
     if limit.axis == "y":
         right = limit.fails == "above"
         at = (spec.x.high if right else spec.x.low, limit.value)

@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import AfterValidator, BaseModel, Field, ValidationError, create_model
 
 from dashboard.analysis.curves import Results
-from dashboard.readers.limits import MAX_CURVES_PER_TAB, MAX_POINTS_PER_CURVE
-from dashboard.readers.mlperf.findings import Check, Sentence
+from dashboard.readers.mlperf.findings import CheckerReport, Sentence
+from dashboard.readers.quotas import MAX_CURVES_PER_TAB, MAX_POINTS_PER_CURVE
 from dashboard.results.merge import by_curve
 from dashboard.results.models import model_id
 from dashboard.results.own import as_own
@@ -26,7 +26,7 @@ _WHOLE_CURVE = ("model", "round", "workload", "source_kind")
 
 class StoredCurve(NamedTuple):
     points: list[Point]
-    check: Check | None = None
+    check: CheckerReport | None = None
     notes: Sequence[str] = ()  # problems with the files that it came in
 
     @property
@@ -84,7 +84,7 @@ _Row = create_model("_Row", **_COLUMNS)
 class _Entry(BaseModel):
     shared: dict[str, Any] = {}  # columns that are the same at every point
     points: list[dict[str, Any]] = Field(min_length=1, max_length=MAX_POINTS_PER_CURVE)
-    check: Check | None = None
+    check: CheckerReport | None = None
     notes: list[Sentence] = Field(default=[], max_length=MOST_NOTES + 1)
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from dashboard.analysis.ranking import wording
 from dashboard.charts.curves import CHARTS, curve_chart
 from dashboard.charts.plotly import figure
-from dashboard.readers.limits import MAX_CURVES_PER_TAB, MAX_POINTS_PER_CURVE
+from dashboard.readers.quotas import MAX_CURVES_PER_TAB, MAX_POINTS_PER_CURVE
 from dashboard.results.own import as_own
 from dashboard.results.table import COLUMNS, to_points, to_table
 from dashboard.web.stored_curves import read_tab, store_of, with_stored_curves

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from dashboard.readers import limits, read_paths, template_csv
+from dashboard.readers import quotas, read_paths, template_csv
 from dashboard.readers.fictional import write_tree
 from dashboard.results.catalog import BUNDLED_CATALOG
 from dashboard.results.own import as_own
@@ -109,20 +109,20 @@ def test_a_file_that_is_no_result_is_explained_under_its_name(upload):
 
 
 def test_more_curves_or_points_than_a_tab_holds_are_left_out_by_name(upload):
-    many = "".join(f"box {n},fable,1,100,90,50\n" for n in range(limits.MAX_CURVES_PER_TAB + 1))
+    many = "".join(f"box {n},fable,1,100,90,50\n" for n in range(quotas.MAX_CURVES_PER_TAB + 1))
     response = upload(("many.csv", HEADER + many))
-    assert len(curves_in(response)) == limits.MAX_CURVES_PER_TAB
+    assert len(curves_in(response)) == quotas.MAX_CURVES_PER_TAB
     assert "holds 31 curves" in response.json["problems"][0]["message"]
-    long = "".join(f"long,fable,{n + 2},100,90,50\n" for n in range(limits.MAX_POINTS_PER_CURVE + 1))
+    long = "".join(f"long,fable,{n + 2},100,90,50\n" for n in range(quotas.MAX_POINTS_PER_CURVE + 1))
     assert "it has 65 points" in upload(("long.csv", HEADER + long)).json["problems"][0]["message"]
 
 
 def test_past_a_limit_an_upload_is_refused(upload, monkeypatch):
-    assert upload(("events.jsonl", bytes(9 * limits.MEGABYTE))).status_code == 200
+    assert upload(("events.jsonl", bytes(9 * quotas.MEGABYTE))).status_code == 200
     submissions = upload(*((f"s{n}/results/box/fable/r1/point.yaml", "concurrency: 1") for n in range(31)))
     assert (submissions.status_code, "31 submitted curves" in submissions.text) == (413, True)
-    monkeypatch.setattr(limits, "MAX_UPLOAD_BYTES", 2000)
-    monkeypatch.setattr(limits, "MAX_MEMBERS", 5)
+    monkeypatch.setattr(quotas, "MAX_UPLOAD_BYTES", 2000)
+    monkeypatch.setattr(quotas, "MAX_MEMBERS", 5)
     for files in ([("big.csv", bytes(2001))], [(f"{n}.csv", "") for n in range(6)], [("a/b/c/d/e/f/g.csv", "")]):
         response = upload(*files)
         assert (response.status_code, "may hold at most" in response.json["error"]) == (413, True)

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dashboard.readers.limits import MAX_CURVES_PER_TAB
+from dashboard.readers.quotas import MAX_CURVES_PER_TAB
 from dashboard.results.table import COLUMNS, to_table
 from dashboard.web.app import create_app
 from dashboard.web.navigation import visit_at

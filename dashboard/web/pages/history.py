@@ -9,7 +9,7 @@ from dashboard.analysis import history as wording
 from dashboard.charts.history import history_chart
 from dashboard.charts.spec import ChartSpec
 from dashboard.results import history
-from dashboard.results.history import HistoryError, Result, Round, View
+from dashboard.results.history import HistoryError, InferenceResult, Round, View
 from dashboard.results.metrics import amount
 from dashboard.results.text import web_link
 from dashboard.web.markup import Children
@@ -97,14 +97,14 @@ def _row(round: Round, view: View) -> list[Children]:
     best = view.winner(round)
     if best is None:
         return [name, "–", "–", "No winner: there are too few figures to pick one.", *when, "–"]
-    about = " · ".join(filter(None, (best.accelerator, wording.standing(best))))
+    about = " · ".join(filter(None, (best.accelerator, wording.division_and_availability(best))))
     product = best.system.removeprefix(f"{best.submitter} ")
     system = [html.Strong(best.submitter), f" {product}", html.Div(about, className="hint")]
     count = "–" if best.accelerators is None else f"{best.accelerators:,}"
     return [name, html.Strong(amount(view.value(best))), count, system, *when, _source(best)]
 
 
-def _source(result: Result) -> Children:
+def _source(result: InferenceResult) -> Children:
     text = "Results table" if result.obtained == "log not read" else "Summary log"
     url = web_link(result.source_url)
     link = html.A(text, href=url, rel="noreferrer") if url else text

@@ -11,9 +11,9 @@ from werkzeug.exceptions import BadRequest, RequestEntityTooLarge
 from werkzeug.formparser import FormDataParser
 
 from dashboard.exports.payloads import problem_rows
-from dashboard.readers import limits, read_unpacked, template_csv, unpacked_upload
+from dashboard.readers import quotas, read_unpacked, template_csv, unpacked_upload
 from dashboard.readers.documents import Unreadable
-from dashboard.readers.mlperf.findings import Check
+from dashboard.readers.mlperf.findings import CheckerReport
 from dashboard.readers.mlperf.submissions import check_submissions
 from dashboard.results.merge import by_curve
 from dashboard.results.own import as_own
@@ -68,12 +68,12 @@ def _receive(folder: Path) -> None:
         if opened:
             opened.pop().close()
         parts = [part for part in re.split(r"[/\\:]", printable(filename or "")) if part.strip(".")]
-        path = folder.joinpath(*parts[-limits.MAX_DEPTH :] or ["unnamed"])
+        path = folder.joinpath(*parts[-quotas.MAX_DEPTH :] or ["unnamed"])
         try:
             if path.exists():  # every run of some load testers has the same file name
                 path = folder / f"copy {len(made)}" / path.relative_to(folder)
             made.update(folder / part for part in (path.relative_to(folder), *path.relative_to(folder).parents))
-            if len(made) > limits.MAX_MEMBERS:
+            if len(made) > quotas.MAX_MEMBERS:
                 raise RequestEntityTooLarge
             path.parent.mkdir(parents=True, exist_ok=True)
             opened.append(path.open("xb"))
@@ -81,11 +81,11 @@ def _receive(folder: Path) -> None:
             raise BadRequest(f"“{path.name[:80]}” cannot be received: {error.strerror}.") from error
         return opened[0]
 
-    request.max_content_length = limits.MAX_UPLOAD_BYTES
+    request.max_content_length = quotas.MAX_UPLOAD_BYTES
     parser = FormDataParser(
         open_next,  # type: ignore[arg-type]
         max_form_memory_size=_LONGEST_TEXT_FIELD,
-        max_form_parts=limits.MAX_MEMBERS,
+        max_form_parts=quotas.MAX_MEMBERS,
         silent=False,
     )
     try:
@@ -102,28 +102,28 @@ def _receive(folder: Path) -> None:
         raise BadRequest("No file was sent. Send files as multipart/form-data.")
 
 
-def _entries(points: list[Point], checks: dict[str, Check], problems: list[Problem]) -> list[dict[str, Any]]:
+def _entries(points: list[Point], checks: dict[str, CheckerReport], problems: list[Problem]) -> list[dict[str, Any]]:
     """The curves that a tab can hold. Why it cannot hold another is put first among the problems."""
     notes = list(map(str, problems[:MOST_NOTES]))
     notes += [f"And {len(problems) - MOST_NOTES:,} more."] if len(problems) > MOST_NOTES else []
     curves, entries = by_curve(points), []
-    if len(curves) > limits.MAX_CURVES_PER_TAB:
+    if len(curves) > quotas.MAX_CURVES_PER_TAB:
         cause = (
-            f"holds {len(curves):,} curves; a tab holds at most {limits.MAX_CURVES_PER_TAB}, and the rest are left out"
+            f"holds {len(curves):,} curves; a tab holds at most {quotas.MAX_CURVES_PER_TAB}, and the rest are left out"
         )
         problems.insert(0, Problem(_UPLOAD, cause))
-    for curve_id, curve in list(curves.items())[: limits.MAX_CURVES_PER_TAB]:
+    for curve_id, curve in list(curves.items())[: quotas.MAX_CURVES_PER_TAB]:
         check = checks.get(curve_id)
         try:
-            if len(curve) > limits.MAX_POINTS_PER_CURVE:
-                raise ValueError(f"it has {len(curve):,} points, and the limit is {limits.MAX_POINTS_PER_CURVE}")
+            if len(curve) > quotas.MAX_POINTS_PER_CURVE:
+                raise ValueError(f"it has {len(curve):,} points, and the limit is {quotas.MAX_POINTS_PER_CURVE}")
             entries.append(to_entry(read_entry(to_entry(StoredCurve(curve, check and _abridged(check), notes)))))
         except ValueError as error:
             problems.insert(0, Problem(curve[0].system or _UPLOAD, f"{error}; the curve is left out"))
     return entries
 
 
-def _abridged(check: Check) -> Check:
+def _abridged(check: CheckerReport) -> CheckerReport:
     """Every finding and its count, with fewer of the places listed."""
     findings = (one.abridged(_MOST_CASES if n < _MOST_FINDINGS else 1) for n, one in enumerate(check.findings))
     return check.model_copy(update={"findings": tuple(findings)})

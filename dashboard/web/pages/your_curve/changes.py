@@ -7,7 +7,7 @@ from dash import ClientsideFunction, Dash, Input, Output, State, html, no_update
 from dash.exceptions import PreventUpdate
 from pydantic import BaseModel, Field, ValidationError
 
-from dashboard.readers import limits
+from dashboard.readers import quotas
 from dashboard.readers.mlperf.findings import Sentence
 from dashboard.results.numbers import typed_number
 from dashboard.results.own import corrected
@@ -18,7 +18,7 @@ from dashboard.web.stored_curves import StoredCurve, Tab, read_entry, read_tab, 
 from dashboard.web.visit import STORES
 
 # Browsers allow a tab about 5 MB, at up to two bytes a character.
-MAX_STORED_BYTES = 2 * limits.MEGABYTE
+MAX_STORED_BYTES = 2 * quotas.MEGABYTE
 _MOST_ACCELERATORS = 1_000_000
 _PROBLEMS_IN_VIEW = 3
 
@@ -31,7 +31,7 @@ class _Problem(BaseModel):
 class Change(BaseModel):
     action: Literal["add", "show", "correct", "remove", "clear"]
     curve: Sentence | None = None  # the one to show, correct or remove, or to replace with what is added
-    curves: Annotated[list[Any], Field(max_length=limits.MAX_CURVES_PER_TAB)] = []
+    curves: Annotated[list[Any], Field(max_length=quotas.MAX_CURVES_PER_TAB)] = []
     problems: list[_Problem] = []
     details: dict[str, str] = {}
 
@@ -71,11 +71,11 @@ def _added(tab: Tab, change: Change, replaced: StoredCurve | None) -> Changed:
     if not fresh:
         raise Refused("No curve could be read" + (f", so {_name(replaced)} stays." if replaced else "."))
     changed = Tab(_put(tab.curves, fresh, replaced), fresh[0].id)
-    if len(changed.curves) > limits.MAX_CURVES_PER_TAB:
+    if len(changed.curves) > quotas.MAX_CURVES_PER_TAB:
         total = f"this would make {len(changed.curves)}"
-        raise Refused(f"A tab holds at most {limits.MAX_CURVES_PER_TAB} curves, and {total}. Remove some first.")
+        raise Refused(f"A tab holds at most {quotas.MAX_CURVES_PER_TAB} curves, and {total}. Remove some first.")
     if len(orjson.dumps(to_store(changed))) > MAX_STORED_BYTES:
-        raise Refused(f"A tab holds at most {limits.megabytes(MAX_STORED_BYTES)} of curves. Remove some, or add fewer.")
+        raise Refused(f"A tab holds at most {quotas.megabytes(MAX_STORED_BYTES)} of curves. Remove some, or add fewer.")
     what = _name(fresh[0]) if len(fresh) == 1 else counted(len(fresh), "curve")
     points = counted(sum(len(curve.points) for curve in fresh), "point")
     if replaced:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from dashboard.analysis.curves import Curve
-from dashboard.analysis.own.placing import beside_its_like
+from dashboard.analysis.own.placing import matching_round_and_workload
 from dashboard.results.point import OWN_PREFIX
 from dashboard.web.stored_curves import StoredCurve, Tab, read_tab
 from dashboard.web.visit import Visit
@@ -37,4 +37,4 @@ def settle(visit: Visit) -> Visit:
     if curve.head.model != visit.query.model:
         visit = visit.but(model=curve.head.model)
     hidden = tuple(curve_id for curve_id in visit.query.hide if not curve_id.startswith(OWN_PREFIX))
-    return replace(visit, query=beside_its_like(visit.results, visit.query.but(hide=hidden), curve))
+    return replace(visit, query=matching_round_and_workload(visit.results, visit.query.but(hide=hidden), curve))

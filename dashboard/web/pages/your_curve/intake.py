@@ -5,7 +5,7 @@ from dash.development.base_component import Component
 from markupsafe import Markup
 
 from dashboard.analysis.curves import Curve
-from dashboard.readers import limits
+from dashboard.readers import quotas
 from dashboard.results.models import MODELS, model_name
 from dashboard.results.point import AVAILABILITIES
 from dashboard.results.text import MAX_TEXT, counted
@@ -18,7 +18,7 @@ from dashboard.web.visit import Visit
 
 TEMPLATE_PATH = "/files/curve-template.csv"
 TOO_LARGE = (
-    f"An upload may hold at most {limits.megabytes(limits.MAX_UPLOAD_BYTES)} in {limits.MAX_MEMBERS:,} files. "
+    f"An upload may hold at most {quotas.megabytes(quotas.MAX_UPLOAD_BYTES)} in {quotas.MAX_MEMBERS:,} files. "
     "Leave out the events.jsonl logs, which are not needed."
 )
 _ACCEPTED = {
@@ -49,7 +49,7 @@ def intake(visit: Visit, slots: Slots) -> Component:
         html.P(["Kept in this tab only: the server reads your files and keeps nothing. ", template], className="hint"),
     ]
     accepted = [html.Div([html.Dt(who), html.Dd(what)]) for who, what in _ACCEPTED.items()]
-    limit = attrs(data_most_bytes=limits.MAX_UPLOAD_BYTES, data_most_files=limits.MAX_MEMBERS, data_too_large=TOO_LARGE)
+    limit = attrs(data_most_bytes=quotas.MAX_UPLOAD_BYTES, data_most_files=quotas.MAX_MEMBERS, data_too_large=TOO_LARGE)
     return html.Section(
         [
             html.H2("Your curves"),

@@ -8,7 +8,7 @@ from dash.development.base_component import Component
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.own import unclaimed
 from dashboard.analysis.own.placing import under_presets
-from dashboard.readers.mlperf.findings import Check, Finding
+from dashboard.readers.mlperf.findings import BrokenRule, CheckerReport
 from dashboard.readers.mlperf.submissions import NOT_CHECKED, Coverage, coverage
 from dashboard.results.text import counted
 from dashboard.web.markup import Children
@@ -17,7 +17,7 @@ from dashboard.web.parts import attrs, table, warning
 from dashboard.web.visit import Visit
 
 
-def check_of(visit: Visit, curve: Curve) -> Check | None:
+def check_of(visit: Visit, curve: Curve) -> CheckerReport | None:
     stored = stored_copy(visit, curve)
     return stored.check if stored else None
 
@@ -36,7 +36,7 @@ def findings(visit: Visit, curve: Curve) -> Children:
     ]
 
 
-def _finding(finding: Finding) -> Component:
+def _finding(finding: BrokenRule) -> Component:
     cases = [html.Li([case.message, html.Span(case.place, className="hint")]) for case in finding.cases]
     if finding.unlisted:
         cases.append(html.Li(f"And {finding.unlisted:,} more, which “endpoints-dashboard check” lists."))
