@@ -11,19 +11,21 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from dashboard.analysis.labels import UNNAMED, labels
-from dashboard.results.point import OWN_PREFIX, PERCENTILES, Point
-from dashboard.results.table import from_arrow, points_of, to_arrow
+from dashboard.results.point import OWN_PREFIX, Point
+from dashboard.results.table import COLUMN_TYPES, from_arrow, points_of, to_arrow
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 
-# The columns that readings are computed from, as one record per point; missing is NaN.
-_MEASURED = (
-    *("concurrency", "system_tps", "interactivity", "accelerators_used", "power_kw"),
-    *(f"ttft_p{percentile}_ms" for percentile in PERCENTILES),
-)
+# Every column of figures, so that any of them can be ranked by or limited. Missing is NaN.
+_MEASURED = tuple(name for name, kind in COLUMN_TYPES.items() if kind in (int, float))
 MEASURES = (*_MEASURED, "dedicated")
+
+
+def positive(figures: Floats) -> Floats:
+    """With NaN in place of 0, which nothing can be divided by."""
+    return np.where(figures > 0, figures, np.nan)
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,7 +134,7 @@ class Results:
         ids = rows["curve_id"].combine_chunks().dictionary_encode().indices.to_numpy()
         dedicated = rows["offline"].to_numpy() == "dedicated"
         measures = np.column_stack([*(rows[name].to_numpy() for name in _MEASURED), dedicated]).astype(float)
-        order = np.lexsort((measures[:, 1], measures[:, 0], dedicated, ids))
+        order = np.lexsort((rows["system_tps"].to_numpy(), rows["concurrency"].to_numpy(), dedicated, ids))
         rows, measures = rows.take(order), measures[order]
         starts = np.flatnonzero(np.diff(ids[order], prepend=-1))
         known = {curve.id for curve in earlier}

@@ -1,6 +1,6 @@
 """The four charts of an answer: throughput against speed, and three measures against concurrency."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -16,17 +16,18 @@ from dashboard.charts.notes import direct_labels, spread
 from dashboard.charts.spec import Axis, ChartSpec, Guide, LimitLine, Mark, Note, Series
 from dashboard.charts.style import style_of
 from dashboard.results import metrics
-from dashboard.results.metrics import INTERACTIVITY, exact
+from dashboard.results.criteria import FIRST_TOKEN, SPEED, Limit
+from dashboard.results.metrics import exact
 from dashboard.results.point import Point
 from dashboard.results.text import counted, listed
 
 MAIN_CHART = "frontier"
-Measure = Literal["value", "concurrency", "interactivity", "ttft_ms"]
+Measure = Literal["value", "concurrency"] | Limit  # the ranked metric, the load, or the figure that a limit tests
 CHARTS: dict[str, tuple[Measure, Measure]] = {
-    MAIN_CHART: ("interactivity", "value"),
+    MAIN_CHART: (SPEED, "value"),
     "throughput": ("concurrency", "value"),
-    "ttft": ("concurrency", "ttft_ms"),
-    "interactivity": ("concurrency", "interactivity"),
+    "ttft": ("concurrency", FIRST_TOKEN),
+    "interactivity": ("concurrency", SPEED),
 }
 _GREY_GRID = (60, 40)
 
@@ -36,7 +37,7 @@ class _Dimension(NamedTuple):
     title: str
     values: Floats  # one per point of the selection
     log: bool
-    limit: Callable[[Literal["x", "y"]], LimitLine] | None = None
+    limits: Sequence[LimitLine] = ()
 
 
 def chart_title(answer: Answer, name: str) -> str:
@@ -55,16 +56,15 @@ def curve_chart(answer: Answer, name: str = MAIN_CHART, readings: Sequence[Readi
         grey[reading.span] = False
 
     ceilings = _ceilings(answer, drawn) if CHARTS[name][1] == "value" else []
-    x_limits, y_limits = [across.limit("x")] if across.limit else [], [up.limit("y")] if up.limit else []
     corners = [corner for one in series for corner in (*one.line, *((mark.x, mark.y) for mark in one.marks))]
-    x = _axis(across, [*(corner[0] for corner in corners), *(limit.value for limit in x_limits)], grey)
-    heights = [*(corner[1] for corner in corners), *(limit.value for limit in y_limits)]
-    y = _axis(up, [*heights, *(value for _, value in ceilings)], grey)
+    x = _axis(across, [corner[0] for corner in corners], grey)
+    y = _axis(up, [*(corner[1] for corner in corners), *(value for _, value in ceilings)], grey)
 
     guides = [Guide((x.low, value), (x.high, value), style_of(reading.curve).colour) for reading, value in ceilings]
-    notes = spread(
-        [Note(f"Offline {metrics.amount(value)}", (x.high, value), "right", "bottom") for _, value in ceilings], y
-    )
+    labels = [
+        Note(f"Offline {answer.metric.write(value)}", (x.high, value), "right", "bottom") for _, value in ceilings
+    ]
+    notes = spread(labels, y)
     estimates = _estimates(answer, drawn, across, up, name) if answer.query.estimate else []
     other_count = 0 if readings is not None else len(answer.selection.shown) - len(drawn)
     if name == MAIN_CHART and len(answer.selection.shown) > MOST_IN_COLOUR and readings is None:
@@ -82,7 +82,7 @@ def curve_chart(answer: Answer, name: str = MAIN_CHART, readings: Sequence[Readi
         series=[one for one in series if one.marks],
         others=_thinned(across.values[grey], up.values[grey], x, y),
         other_count=other_count,
-        limits=x_limits + y_limits,
+        limits=[*across.limits, *up.limits],
         guides=guides + estimates,
         notes=notes,
         remarks=chart_remarks(answer, name, readings),
@@ -115,38 +115,35 @@ def _plottable(answer: Answer, name: str) -> Flags:
 
 def _dimension(answer: Answer, measure: Measure, chart: str) -> _Dimension:
     query, scores = answer.query, answer.scores
-    log = (query.x_scale if CHARTS[chart][0] == measure else query.y_scale) == "log"
+    axis: Literal["x", "y"] = "x" if CHARTS[chart][0] == measure else "y"
+    # Waiting times span decades, so they have a scale of their own.
+    log = (query.ttft_scale if measure is FIRST_TOKEN else query.x_scale if axis == "x" else query.y_scale) == "log"
     if measure == "concurrency":
         unit = metrics.concurrency_unit(answer.selection.workload)
         return _Dimension("Concurrency", f"{unit.capitalize()} (log scale)", scores.concurrency, True)
     if measure == "value":
         ranked = answer.metric
-        title = ranked.title if chart == MAIN_CHART else ranked.short_title
+        title = ranked.title if chart == MAIN_CHART else ranked.short_title or ranked.title
         return _Dimension(ranked.name, title, scores.value, log)
-    if measure == "interactivity":
-        floor = query.min_interactivity or 0
-        label = f"{exact(floor)} tokens/s floor"
-        limit = (lambda axis: LimitLine(axis, floor, label, "below")) if floor else None
-        return _Dimension(INTERACTIVITY.name, INTERACTIVITY.title, scores.speed, log, limit)
-    # Waiting times span decades, so they have a scale of their own.
-    metric, cap = metrics.ttft(query.ttft_percentile), query.max_ttft or 0
-    limit = (lambda axis: LimitLine(axis, cap, f"{exact(cap)} ms limit", "above")) if cap else None
-    values = answer.selection.measures[f"ttft_p{query.ttft_percentile}_ms"]
-    return _Dimension(metric.name, metric.title, values, query.ttft_scale == "log", limit)
+    lines = []
+    if value := query.limits.get(measure):
+        label = f"{exact(value)} {measure.short_unit} {measure.kind}"
+        lines.append(LimitLine(axis, value, label, "below" if measure.is_floor else "above"))
+    name, title, column = (
+        measure.worded(text, query.ttft_percentile)
+        for text in (measure.metric.name, measure.metric.title, measure.column)
+    )
+    return _Dimension(name, title, answer.selection.measures[column], log, lines)
 
 
 def _axis(dimension: _Dimension, values: list[float], grey: Flags) -> Axis:
     rest = dimension.values[grey]
+    values = [*values, *(limit.value for limit in dimension.limits)]
     return axis_for(dimension.title, values + ([rest.min(), rest.max()] if len(rest) else []), log=dimension.log)
 
 
 def _series(
-    answer: Answer,
-    reading: Reading,
-    across: _Dimension,
-    up: _Dimension,
-    plottable: Flags,
-    name: str,
+    answer: Answer, reading: Reading, across: _Dimension, up: _Dimension, plottable: Flags, name: str
 ) -> Series:
     curve, span, chosen = reading.curve, reading.span, reading.point
     columns = (across.values, up.values, answer.scores.qualifies, plottable)
@@ -171,7 +168,7 @@ def _estimates(
 ) -> list[Guide]:
     def guide(reading: Reading, point: Point, estimate: Estimate) -> Guide:
         at = reading.span.start + reading.curve.points.index(point)
-        x, y = (getattr(estimate, measure) or np.nan for measure in CHARTS[name])
+        x, y = (estimate.tested[one] if isinstance(one, Limit) else getattr(estimate, one) for one in CHARTS[name])
         hover = (reading.curve.label, f"About {answer.metric.text(estimate.value)}", wording.ESTIMATE_LABEL)
         return Guide((float(across.values[at]), float(up.values[at])), (x, y), style_of(reading.curve).colour, hover)
 

@@ -63,7 +63,7 @@ def _series(pair: Pair, line: list[tuple[float, float]], marks: list[Mark]) -> S
 
 def _mark(pair: Pair, x: float, ratio: Ratio, where: str) -> Mark:
     sides = [
-        f"{curve.label}: {metrics.amount(side.value)} at {wording.load(side.point)}"
+        f"{curve.label}: {pair.answer.metric.write(side.value)} at {wording.load(side.point)}"
         for curve, side in zip((pair.other, pair.baseline), ratio, strict=True)
     ]
     return Mark(x, ratio.value, filled=not ratio.sizes, hover=[bounded(ratio), where, *sides, *remarks(ratio)])

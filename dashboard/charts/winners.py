@@ -9,12 +9,14 @@ import numpy as np
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import MOST_IN_COLOUR, Answer
-from dashboard.analysis.ranking.winners import Entrant, Region, region_at, regions
+from dashboard.analysis.ranking.winners import Region, region_at, regions
 from dashboard.analysis.ranking.zones import Zone, joined, unbroken
 from dashboard.charts.axes import axis_for, share_of, value_at
 from dashboard.charts.spec import Area, Axis, ChartSpec, Guide, Mark, Note, Series
 from dashboard.charts.style import GREY, Style, style_of
-from dashboard.results.metrics import amount, milliseconds, speed
+from dashboard.results.criteria import FIRST_TOKEN, SPEED
+from dashboard.results.metrics import Metric, milliseconds, speed
+from dashboard.results.text import at_least, listed
 
 WINNER_MAP = "winners"
 LEVEL_KEY, UNRANKED_KEY, REQUIREMENT_KEY = "level", "unranked", "requirement"
@@ -99,6 +101,9 @@ class WinnerMap:
         notes = ["Edges are measured points, and a lead may rest on a gap between them. Blank: no system qualifies."]
         if (scores.online & np.isnan(scores.speed + scores.ttft)).any():
             notes.append(f"Points without speed or first-token time at P{self.query.ttft_percentile} are left out.")
+        if held := self.query.other_limits:
+            phrases = (limit.worded(limit.phrase, self.query.ttft_percentile, value) for limit, value in held.items())
+            notes.append(f"Throughout the map: {listed(phrases)}.")
         if selection.own.any() and not selection.own.all():
             notes.append("Your own curves take no region from a published one.")
         return notes
@@ -117,7 +122,7 @@ class WinnerMap:
         margins += [edge / limit for edge in waits if query.max_ttft]
         if any(0.9 < margin < 1.1 for margin in margins):
             text += " Your limits are within 10% of an edge."
-        return text + " The runner-up is level with it here." * here.level
+        return f"{text} The runner-up is level with it here." if here.level else text
 
     def limits_at(self, across: float, up: float) -> dict[str, Any]:
         """Round limits near a click, given as shares of the axes, and in the very region that was clicked."""
@@ -147,20 +152,15 @@ class WinnerMap:
     def _hover(self, region: Region) -> list[str]:
         if region.winner is None:
             return ["No ranked system", "Those that meet these limits lack the figure to rank by."]
-        value = f"{_value(region.winner)} {self.answer.metric.unit}"
-        return [wording.named(region.winner.curve), value, lead_text(region)]
+        value = at_least(self.answer.metric.text(region.winner.value), region.winner.at_least)
+        return [wording.named(region.winner.curve), value, lead_text(region, self.answer.metric)]
 
     def _spot_label(self) -> Note:
         across, up = share_of(self.x, self.spot[0]), share_of(self.y, self.spot[1])
         at = (value_at(self.x, across + (0.015 if across < 0.7 else -0.015)), value_at(self.y, max(up - 0.03, 0.06)))
-        absent = {"speed": self.query.min_interactivity, "first-token time": self.query.max_ttft}
-        unlimited = [f"any {name}" for name, limit in absent.items() if not limit]
-        return Note(
-            "Your limits" + f" ({', '.join(unlimited)})" * bool(unlimited),
-            at,
-            "left" if across < 0.7 else "right",
-            "top",
-        )
+        unlimited = ", ".join(f"any {limit.noun}" for limit in (SPEED, FIRST_TOKEN) if limit not in self.query.limits)
+        text = f"Your limits ({unlimited})" if unlimited else "Your limits"
+        return Note(text, at, "left" if across < 0.7 else "right", "top")
 
     def _name(self, curve: Curve) -> Note | None:
         """In the roomiest rectangle that is all in its colour, unless the requirement's label is there."""
@@ -193,7 +193,7 @@ def paper_map(answer: Answer) -> ChartSpec:
     boxes: dict[str, list[Zone]] = {}
     for area in spec.areas:
         boxes.setdefault(_OTHERS.key if area.series in unnamed else area.series, []).append(Zone(*area[:4]))
-    series = [*winners[:MOST_IN_COLOUR], *[_OTHERS] * bool(unnamed), *spec.series[len(winners) :]]
+    series = [*winners[:MOST_IN_COLOUR], *([_OTHERS] if unnamed else []), *spec.series[len(winners) :]]
     return spec._replace(
         # On paper a ring means a reading.
         series=[one._replace(marks=[mark._replace(ringed=False) for mark in one.marks]) for one in series],
@@ -202,10 +202,11 @@ def paper_map(answer: Answer) -> ChartSpec:
     )
 
 
-def lead_text(region: Region) -> str:
+def lead_text(region: Region, metric: Metric) -> str:
     if region.runner_up is None or region.lead is None:
         return "No other ranked system meets these limits"
-    rival = f"{wording.named(region.runner_up.curve)} ({_value(region.runner_up)})"
+    value = at_least(metric.write(region.runner_up.value), region.runner_up.at_least)
+    rival = f"{wording.named(region.runner_up.curve)} ({value})"
     if region.level:
         return f"Level with {rival}: {region.lead:.1%} ahead"
     return f"{region.lead + 1:.1f}× {rival}" if region.lead >= 2 else f"{region.lead:.0%} ahead of {rival}"
@@ -224,10 +225,6 @@ def wait_range(shortest: float, longest: float) -> str:
 
 def _key(region: Region) -> str:
     return UNRANKED_KEY if region.winner is None else region.winner.curve.id
-
-
-def _value(standing: Entrant) -> str:
-    return "at least " * standing.at_least + amount(standing.value)
 
 
 def _tidy(axis: Axis, value: float, in_region: Callable[[float], bool]) -> float:

@@ -9,13 +9,11 @@ import click
 
 from dashboard.analysis.query.parameters import DEFAULTS, Query, QueryError, spell
 from dashboard.analysis.query.selection import FILTERS
+from dashboard.results.criteria import limit_parameters
 
 Command = Callable[..., None]
 
-READING_FLAGS = (
-    *("model", "round", "workload", "max_ttft", "ttft_percentile", "min_interactivity", "rank_by"),
-    *(*FILTERS, "hide", "estimate", "fastest"),
-)
+READING_FLAGS = ("model", "round", "workload", *limit_parameters(), "rank_by", *FILTERS, "hide", "estimate", "fastest")
 
 
 def flag(name: str) -> str:

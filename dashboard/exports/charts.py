@@ -10,7 +10,7 @@ from dashboard.analysis.ranking.capacity import Answer
 from dashboard.charts.curves import CHARTS, MAIN_CHART, curve_chart
 from dashboard.charts.spec import ChartSpec
 from dashboard.charts.winners import WINNER_MAP, paper_map
-from dashboard.exports.citation import cited_standing
+from dashboard.exports.citation import cited_figure, cited_standing
 from dashboard.exports.job import APART, Job, listed_in
 from dashboard.results.point import Problem
 from dashboard.results.text import listed
@@ -63,7 +63,7 @@ def caption(job: Job, spec: ChartSpec) -> "Caption":
     readings = [reading for one in spec.series if (reading := answer.reading_of(one.key))]
     details = {}
     for reading in readings:
-        figure = wording.figure(answer, reading) + " (derived)" * bool(reading.value and answer.metric.derived)
+        figure = cited_figure(answer, reading)
         details[reading.curve.id] = f"{figure} at {wording.load(reading.point)}" if reading.point else "limits not met"
     subject = f"{answer.model_name}: {spec.title[0].lower()}{spec.title[1:]}"
     subtitle = [

@@ -11,7 +11,7 @@ from dashboard.exports.notices import Notices, configured_notices
 from dashboard.results.metrics import basis_text
 from dashboard.results.models import dataset_name, model_name
 from dashboard.results.point import FICTIONAL_BASIS
-from dashboard.results.text import listed
+from dashboard.results.text import listed, plural
 
 GUIDELINES = "https://github.com/mlcommons/policies/blob/master/MLPerf_Results_Messaging_Guidelines.adoc"
 FICTIONAL = "Fictional demonstration data: no system was measured, and these are not MLPerf results."
@@ -62,10 +62,13 @@ def citation(answer: Answer, reading: Reading, notices: Notices | None = None) -
         claim = f"{subject} has no measured point that meets the requirement."
     else:
         details = "; ".join(wording.operating_point(answer, reading))
-        derived = " (derived)" if reading.value and answer.metric.derived else ""
         caveat = f" At this point {point.caveat}." if point.caveat else ""
-        claim = f"{subject} carries {wording.figure(answer, reading)}{derived}, measured at {details}.{caveat}"
+        claim = f"{subject} carries {cited_figure(answer, reading)}, measured at {details}.{caveat}"
     return "\n".join([f"{claim} {requirement}", *footnote(answer, [curve], notices)])
+
+
+def cited_figure(answer: Answer, reading: Reading) -> str:
+    return wording.figure(answer, reading) + (" (derived)" if reading.value and answer.metric.derived else "")
 
 
 def source_line(curves: Sequence[Curve]) -> str | None:
@@ -77,7 +80,7 @@ def source_line(curves: Sequence[Curve]) -> str | None:
     retrieved = f", retrieved {' to '.join(dict.fromkeys((dates[0], dates[-1])))}" if dates else ""
     copied = ["model-transcribed" in (curve.head.obtained or "") for curve in published]
     caveat = f" {'Figures' if all(copied) else 'Some figures'} were transcribed by an AI model."
-    return f"Source: {benchmark(published)}{retrieved}.{caveat * any(copied)}"
+    return f"Source: {benchmark(published)}{retrieved}.{caveat if any(copied) else ''}"
 
 
 def is_fictional(curve: Curve) -> bool:
@@ -120,7 +123,7 @@ def _what_was_run(answer: Answer, curves: Sequence[Curve]) -> str:
         listed(models) or answer.model_name,
         listed(_distinct(curve.head.workload for curve in curves)),
         listed(datasets),
-        f"{listed(divisions)} division{'s' * (len(divisions) > 1)}" if divisions else "",
+        f"{listed(divisions)} {plural('division', len(divisions))}" if divisions else "",
     ]
     sentences = [", ".join(filter(None, facts)) + "."]
     if heads:
@@ -154,7 +157,7 @@ def _sources(curves: Sequence[Curve], compact: bool) -> list[str]:
 def _qualified_name(curve: Curve) -> str | None:
     head = curve.head
     words = [word for word in (head.division, head.availability) if word in ("Serviced", "Preview")]
-    words += ["RDI"] * (head.division == "RDI")
+    words += ["RDI"] if head.division == "RDI" else []
     return f"MLPerf Endpoints {' '.join(words)}" if words and is_mlperf(curve) else None
 
 
@@ -180,9 +183,8 @@ def _differences(answer: Answer, curves: Sequence[Curve]) -> str:
     partly_used = []
     for curve in curves:
         reading = answer.reading_of(curve.id)
-        used = reading and reading.point and wording.accelerators_used(reading.point)
-        if used and " of " in used:
-            partly_used.append(f"{curve.label}, {used}")
+        if reading and reading.point and reading.point.partly_used:
+            partly_used.append(f"{curve.label}, {wording.accelerators_used(reading.point)}")
     if partly_used:
         sentences.append(f"Accelerators used at the reading: {'; '.join(partly_used)}.")
     return " ".join(sentences)
@@ -205,20 +207,13 @@ def _standing_notices(curves: Sequence[Curve], notices: Notices) -> list[str]:
 
 
 def _derivations(answer: Answer, curves: Sequence[Curve], notices: Notices) -> str:
-    query, sentences = answer.query, []
-    if query.rank_by == "accelerator":
-        sentences.append("Derived: throughput per accelerator is system throughput over the accelerators a point used.")
-    if query.rank_by == "dollar":
-        sentences.append(
-            f"Derived: {answer.metric.unit} is an hour's output tokens, at {answer.rates.utilization:.0%} utilisation, "
-            "over the hourly cost at the user's own prices."
-        )
-    if query.estimate:
-        sentences.append(f"Derived: estimates lie on a straight line between two points, {wording.ESTIMATE_LABEL}.")
-    if sentences:
-        sentences.append(notices.derived)
-    if query.rank_by == "kw":
-        sentences.append("Power is provisioned (rated) for the nodes that a point used, not measured.")
-        if estimated := [curve.label for curve in curves if curve.head.power_estimated]:
-            sentences.append(f"MLC Estimated Power: {listed(estimated)}.")
-    return " ".join(sentences)
+    ranking, derived = answer.ranking, []
+    explanation = ranking.footnote.format(unit=ranking.metric.unit, utilization=answer.rates.utilization)
+    if ranking.metric.derived:
+        derived.append(explanation)
+    if answer.query.estimate:
+        derived.append(f"Derived: estimates lie on a straight line between two points, {wording.ESTIMATE_LABEL}.")
+    sentences = [*derived, notices.derived if derived else "", "" if ranking.metric.derived else explanation]
+    if ranking.uses_power and (estimated := [curve.label for curve in curves if curve.head.power_estimated]):
+        sentences.append(f"MLC Estimated Power: {listed(estimated)}.")
+    return " ".join(filter(None, sentences))

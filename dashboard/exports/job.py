@@ -16,6 +16,7 @@ from dashboard.analysis.ranking.capacity import MOST_IN_COLOUR, Answer, answer
 from dashboard.analysis.ranking.reading import Reading
 from dashboard.exports.citation import benchmark, footnote, is_fictional
 from dashboard.exports.notices import Notices, configured_notices
+from dashboard.results.criteria import BY_THROUGHPUT, all_rankings
 from dashboard.results.text import counted
 
 LOCAL_ADDRESS = "http://127.0.0.1:8050"
@@ -101,9 +102,9 @@ class Job:
         """A warning, if a report would hold what a vendor should not see."""
         entries = [entry for some in self.plan_entries for entry in some]
         selections = [entry.sizing.selection for entry in entries if entry.sizing]
-        selections += [self.whole.selection] * (self.query.rank_by == "dollar")
+        selections += [self.whole.selection] if self.shown.ranking.uses_prices else []
         priced = any(curve_id in one.positions for one in selections for curve_id in self.shown.rates.by_curve)
-        private = ["prices"] * priced + ["applications"] * bool(self.portfolio)
+        private = [name for name, held in (("prices", priced), ("applications", self.portfolio)) if held]
         return f"This holds your {' and '.join(private)}: send vendors a copy without them." if private else None
 
     @cached_property
@@ -162,7 +163,8 @@ class Job:
 
 def _published_only(results: Results, query: Query) -> Answer:
     # Tokens per dollar would give each quote away, and an own curve may be another bidder's.
-    shown = answer(results, query.but(rank_by="system" if query.rank_by == "dollar" else query.rank_by), NO_RATES)
+    priced = all_rankings()[query.rank_by].uses_prices
+    shown = answer(results, query.but(rank_by=BY_THROUGHPUT.name) if priced else query, NO_RATES)
     selection = replace(
         shown.selection,
         shown=tuple(curve for curve in shown.selection.shown if not curve.is_own),

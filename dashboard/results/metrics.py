@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
+from dashboard.results.text import plural
+
 
 def amount(value: float) -> str:
     """A throughput or a count: whole from 100 up, three significant digits below."""
@@ -46,41 +48,25 @@ class Metric(NamedTuple):
     write: Callable[[float], str] = amount
     higher_is_better: bool = True
     derived: bool = False  # ours, not an MLPerf metric
+    short_title: str = ""  # for a small chart's axis, where `title` would overrun it
 
     @property
     def title(self) -> str:
         return self.name if self.name.endswith(self.unit) else f"{self.name} ({self.unit})"
-
-    @property
-    def short_title(self) -> str:
-        """For a small chart's axis, which "… per kW (tokens/s per kW)" would overrun."""
-        return self.name.replace("Throughput", "Tokens/s") if self.name.startswith("Throughput per") else self.title
 
     def text(self, value: float | None) -> str:
         return "not reported" if value is None else f"{self.write(value)} {self.unit}"
 
 
 THROUGHPUT = Metric("System throughput", "tokens/s")
-PER_ACCELERATOR = Metric("Throughput per accelerator", "tokens/s per accelerator", derived=True)
-PER_KW = Metric("Throughput per provisioned kW", "tokens/s per kW")
 INTERACTIVITY = Metric("Interactivity", "tokens/s per user", speed)
 POWER = Metric("Provisioned power", "kW", exact, higher_is_better=False)
 
 END_TO_END = "end-to-end"
 
 
-def per_currency(currency: str) -> Metric:
-    name = "dollar" if currency == "USD" else currency
-    return Metric(f"Output tokens per {name}", f"tokens per {name}", derived=True)
-
-
-def ttft(percentile: int) -> Metric:
-    return Metric(f"Time to first token, P{percentile}", "ms", milliseconds, higher_is_better=False)
-
-
 def concurrency_unit(workload: str, count: float = 2) -> str:
-    unit = "conversation" if workload == "agentic" else "concurrent request"
-    return unit if count == 1 else f"{unit}s"
+    return plural("conversation" if workload == "agentic" else "concurrent request", count)
 
 
 def interactivity_from_tpot(tpot_ms: dict[int, float | None]) -> tuple[float | None, str | None]:

@@ -83,6 +83,11 @@ class Point(NamedTuple):
     retrieved: str | None = None
     obtained: str | None = None
 
+    @property
+    def partly_used(self) -> bool:
+        """Whether the run left some of the system's accelerators idle."""
+        return bool(self.accelerators_used and self.accelerators_used < (self.accelerators or 0))
+
     def ttft(self, percentile: int) -> float | None:
         value: float | None = getattr(self, f"ttft_p{percentile}_ms")
         return value
@@ -90,13 +95,6 @@ class Point(NamedTuple):
     def tpot(self, percentile: int) -> float | None:
         value: float | None = getattr(self, f"tpot_p{percentile}_ms")
         return value
-
-    def ttft_bound(self, percentile: int) -> tuple[int, float] | None:
-        """TTFT at this percentile, else at the next higher one reported, which bounds it from above."""
-        for candidate in PERCENTILES:
-            if candidate >= percentile and (value := self.ttft(candidate)) is not None:
-                return candidate, value
-        return None
 
 
 class Problem(NamedTuple):

@@ -31,8 +31,20 @@ def slug(text: str) -> str:
     return re.sub(r"[^a-z0-9_]+", "-", text.casefold()).strip("-")
 
 
+def plural(noun: str, count: float) -> str:
+    return noun if count == 1 else f"{noun}s"
+
+
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return f"{count:,} {plural(noun, count)}"
+
+
+def at_least(figure: str, bounded: bool) -> str:
+    return f"at least {figure}" if bounded else figure
+
+
+def at_most(figure: str, bounded: bool) -> str:
+    return f"at most {figure}" if bounded else figure
 
 
 def listed(items: Iterable[str], conjunction: str = "and") -> str:

@@ -3,14 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from dashboard.analysis.compare import comparability as facts
 from dashboard.analysis.compare.claims import Claim, claim_between
-from dashboard.analysis.compare.comparability import (
-    ACCELERATORS_USED,
-    POWER_BASIS,
-    SOFTWARE_FACTS,
-    WARNED_OF,
-    compared_point,
-)
+from dashboard.analysis.compare.comparability import compared_point
 from dashboard.analysis.compare.ratios import Pair, Ratio, ratio_of
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.ranking import wording
@@ -19,7 +14,6 @@ from dashboard.analysis.ranking.reading import Reading
 from dashboard.results.metrics import amount, concurrency_unit
 from dashboard.results.text import listed
 
-_PER = {"system": "", "accelerator": " per accelerator", "kw": " per kW", "dollar": " for the money"}
 _ENOUGH_TO_CALL_LEVEL = 3  # shared concurrencies
 
 
@@ -48,7 +42,7 @@ def bounded(ratio: Ratio) -> str:
 
 def remarks(ratio: Ratio) -> list[str]:
     """What must stand beside a ratio in a table or on a chart."""
-    notes = ["level"] * ratio.level
+    notes = ["level"] if ratio.level else []
     if sizes := ratio.sizes:
         notes.append(f"{sizes[0]:,} accelerators against {sizes[1]:,}")
     if ratio.other.at_least and ratio.baseline.at_least:
@@ -67,7 +61,7 @@ def statement(pair: Pair) -> Statement:
     ratio = lead and ratio_of(lead.ahead, lead.behind)
     if lead is None or ratio is None:
         return Statement(_why_none(pair), _differences(pair), _common_ground(pair), claim)
-    per = _PER[pair.query.rank_by]
+    per = pair.answer.ranking.qualifier
     ahead, behind = wording.named(lead.ahead.curve), wording.named(lead.behind.curve)
     if lead.level:
         sentence = f"{ahead} and {behind} are level{per} ({bounded(ratio)})"
@@ -81,7 +75,7 @@ def overview(pairs: Sequence[Pair]) -> Statement:
     """The headline over two or more curves. Of more than two it names the leader, and leaves ratios to the pairs."""
     if len(pairs) == 1:
         return statement(pairs[0])
-    query, total = pairs[0].query, len(pairs) + 1
+    query, total, per = pairs[0].query, len(pairs) + 1, pairs[0].answer.ranking.qualifier
     if blocked := [pair for pair in pairs if pair.obstacle]:
         names = listed(pair.other.label for pair in blocked)
         return Statement(f"{names} cannot be compared with {pairs[0].baseline.label}.")
@@ -93,7 +87,7 @@ def overview(pairs: Sequence[Pair]) -> Statement:
     if len(meeting) == 1:
         return Statement(f"Of these {total}, only {wording.named(meeting[0].curve)} meets your limits.")
     if len(ranked) < 2:
-        return Statement(f"Too few of these {total} systems have the figures for a ratio{_PER[query.rank_by]}.")
+        return Statement(f"Too few of these {total} systems have the figures for a ratio{per}.")
     top = Pair(ranked[0].curve, ranked[1].curve, query, pairs[0].rates)
     first, second = (wording.named(reading.curve) for reading in ranked[:2])
     among = f"these {total}" if len(ranked) == total else f"the {len(ranked)} that can be ranked"
@@ -114,7 +108,7 @@ def _but(pair: Pair, lead: Lead, ratio: Ratio) -> str:
         if len(shared) >= _ENOUGH_TO_CALL_LEVEL and all(one.level for one in shared):
             return ", but at equal load they are level"
         return ", but that depends on where points were measured"
-    if ratio.sizes and pair.query.rank_by == "system":
+    if ratio.sizes and not pair.answer.ranking.per:
         return f", on {ratio.sizes[0]:,} accelerators against {ratio.sizes[1]:,}"
     return ", as far as they were measured" if lead.ahead.at_least and lead.behind.at_least else ""
 
@@ -123,7 +117,7 @@ def _cautions(pair: Pair, lead: Lead, ratio: Ratio) -> list[str]:
     notes = [doubt] if lead.gap and (doubt := wording.doubt_about(lead, pair.query)) else []
     if sizes := ratio.sizes:
         note = f"The point of {lead.ahead.curve.label} uses {sizes[0]:,} accelerators against {sizes[1]:,}."
-        if pair.query.rank_by == "system":
+        if not pair.answer.ranking.per:
             note += f" Per accelerator, these two points give {times(ratio.value * sizes[1] / sizes[0])} (our figure)."
         notes.append(note)
     if ended := [reading.curve.label for reading in lead if reading.at_least]:
@@ -137,10 +131,10 @@ def _cautions(pair: Pair, lead: Lead, ratio: Ratio) -> list[str]:
 
 def _differences(pair: Pair) -> list[str]:
     points = [compared_point(reading) for reading in pair.readings]
-    facts = [*WARNED_OF, *([POWER_BASIS] if pair.query.rank_by == "kw" else [])]
+    checked = [*facts.WARNED_OF, *([facts.POWER_BASIS] if pair.answer.ranking.uses_power else [])]
     if pair.at_requirement and pair.at_requirement.sizes:
-        facts.remove(ACCELERATORS_USED)  # it has a sentence of its own
-    verdicts = {fact.title.lower(): fact.across(points).verdict for fact in facts}
+        checked.remove(facts.ACCELERATORS_USED)  # it has a sentence of its own
+    verdicts = {fact.title.lower(): fact.across(points).verdict for fact in checked}
     differing = [title for title, verdict in verdicts.items() if verdict == "differs"]
     hidden = [title for title, verdict in verdicts.items() if verdict == "not disclosed"]
     sentences = [f"They differ in {listed(differing)}."] if differing else []
@@ -150,7 +144,7 @@ def _differences(pair: Pair) -> list[str]:
 
 def _common_ground(pair: Pair) -> str | None:
     points = [compared_point(reading) for reading in pair.readings]
-    same = [fact.title.lower() for fact in SOFTWARE_FACTS if fact.across(points).verdict == "same"]
+    same = [fact.title.lower() for fact in facts.SOFTWARE_FACTS if fact.across(points).verdict == "same"]
     return " ".join(filter(None, (f"Same {listed(same)}." if same else None, _equal_load(pair)))) or None
 
 
@@ -159,7 +153,7 @@ def _equal_load(pair: Pair) -> str | None:
     if not shared:
         both_valued = all(any(reading.values) for reading in pair.readings)
         return "They were never measured at the same concurrency." if both_valued else None
-    per, count = _PER[pair.query.rank_by], len(shared)
+    per, count = pair.answer.ranking.qualifier, len(shared)
     if count == 1:
         load = shared[0].other.point.concurrency
         where = f"At {load:,} {concurrency_unit(pair.other.head.workload, load)}, the one load that both measured"
@@ -168,8 +162,8 @@ def _equal_load(pair: Pair) -> str | None:
     unlike = sum(bool(ratio.sizes) for ratio in shared)
     sizes = f" Accelerator counts differ{'' if unlike == count else f' at {unlike:,} of them'}." if unlike else ""
     if all(ratio.level for ratio in shared):
-        return f"{where}, their throughput{per} is within 5%.{sizes}"
-    # Speak of the one that the sentence above speaks of.
+        return f"{where}, their {pair.answer.ranking.quantity}{per} is within 5%.{sizes}"
+    # The headline names the leader first, so these ratios are turned the same way.
     flip = pair.lead is not None and pair.lead.ahead.curve is pair.baseline
     values = sorted(1 / ratio.value if flip else ratio.value for ratio in shared)
     spread = " to ".join(dict.fromkeys((times(values[0]), times(values[-1]))))
@@ -184,5 +178,5 @@ def _why_none(pair: Pair) -> str:
         (missing,) = (reading for reading in pair.readings if not reading.meets)
         return f"{wording.named(meeting[0].curve)} meets your limits and {wording.named(missing.curve)} does not."
     lacking = listed(reading.curve.label for reading in meeting if reading.value is None)
-    figure = {"accelerator": "accelerator count", "kw": "power figure"}.get(pair.query.rank_by, "hourly cost")
-    return f"There is no ratio{_PER[pair.query.rank_by]}: there is no {figure} for {lacking}."
+    ranking = pair.answer.ranking
+    return f"There is no ratio{ranking.qualifier}: there is no {ranking.needs.bare} for {lacking}."

@@ -5,14 +5,14 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from dashboard.analysis.compare import comparability as facts
+from dashboard.analysis.compare.focus import answer_for
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.rates import NO_RATES
-from dashboard.analysis.query.selection import Selection
 from dashboard.analysis.ranking import wording
-from dashboard.analysis.ranking.capacity import Answer
 from dashboard.analysis.ranking.reading import Reading
-from dashboard.results.metrics import INTERACTIVITY, THROUGHPUT, amount, exact
+from dashboard.results.criteria import BY_THROUGHPUT, SPEED
+from dashboard.results.metrics import THROUGHPUT, amount, exact
 from dashboard.results.point import Point
 from dashboard.results.text import counted, listed
 
@@ -46,7 +46,7 @@ class Acceptance:
     """The margin applies to throughput alone: the rules have none for latency, so the buyer's limits are strict."""
 
     def __init__(self, delivered: Curve, published: Curve, query: Query) -> None:
-        self.delivered, self.published, self.query = delivered, published, query.but(rank_by="system")
+        self.delivered, self.published, self.query = delivered, published, query.but(rank_by=BY_THROUGHPUT.name)
 
     @cached_property
     def obstacles(self) -> list[str]:
@@ -108,7 +108,7 @@ class Acceptance:
         promised = f"{amount(outcome.published.system_tps)} published"
         carried = f"No comparable point meets them, against {promised}"
         if point := outcome.delivered:
-            where = f" at {wording.load(point)}" * (point.concurrency != outcome.published.concurrency)
+            where = "" if point.concurrency == outcome.published.concurrency else f" at {wording.load(point)}"
             carried = (
                 f"It carries {THROUGHPUT.text(point.system_tps)}{where}, against {promised} ({outcome.difference})"
             )
@@ -148,8 +148,7 @@ class Acceptance:
         return notes
 
     def _reading(self, curve: Curve) -> Reading:
-        alone = Selection(curve.head.round, curve.head.workload, (), (), (curve,), ())
-        return Answer(alone, self.query, NO_RATES).readings[0]
+        return answer_for([curve], self.query, NO_RATES).readings[0]
 
     def _enough(self, delivered: Point, published: Point) -> bool:
         return round(100 * delivered.system_tps / published.system_tps + self.query.margin, 7) >= 100
@@ -162,7 +161,7 @@ class Acceptance:
         return Outcome("pass" if self._enough(delivered, published) else "fail", published, delivered)
 
     def _unlike_under_limits(self, delivered: Point, published: Point) -> list[str]:
-        speed_counts = (facts.SPEED_BASIS,) if self.query.min_interactivity else ()
+        speed_counts = (facts.SPEED_BASIS,) if SPEED in self.query.limits else ()
         return _unlike(delivered, published) + _differences(speed_counts, delivered, published)
 
     def _faults(self, point: Point, promised: Point) -> list[str]:
@@ -170,10 +169,10 @@ class Acceptance:
         query, faults = self.query, []
         if not self._enough(point, promised):
             faults.append(f"its throughput is more than {exact(query.margin)}% short")
-        if query.max_ttft and (point.ttft(query.ttft_percentile) or 0) > query.max_ttft:
-            faults.append(f"its first token ({wording.ttft(point, query.ttft_percentile)}) is over the limit")
-        if query.min_interactivity and point.interactivity and point.interactivity < query.min_interactivity:
-            faults.append(f"its speed ({INTERACTIVITY.text(point.interactivity)}) is under the floor")
+        for limit, value in query.limits.items():
+            if (figure := limit.measured(point, query.ttft_percentile)) and not limit.meets(figure, value):
+                shown, side = wording.tested(limit, point, query.ttft_percentile), "under" if limit.is_floor else "over"
+                faults.append(f"its {limit.subject} ({shown}) is {side} the {limit.kind}")
         return faults
 
 

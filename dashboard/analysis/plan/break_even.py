@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dashboard.analysis.curves import Floats
+from dashboard.analysis.curves import Floats, positive
 from dashboard.analysis.query.rates import HOURS_PER_YEAR
 from dashboard.analysis.ranking.scoring import Scores
 
@@ -19,8 +19,7 @@ def break_even_prices(scores: Scores, systems: Floats, cheapest: float) -> Float
             hours = quote.years * HOURS_PER_YEAR if quote.years else 1
             terms[position] = (quote.per == "accelerator-hour", hours, quote.electricity or 0)
     per_accelerator, hours_paid, electricity = terms[selection.owners].T
-    used = selection.measures["accelerators_used"]
-    units = systems * np.where(per_accelerator > 0, np.where(used > 0, used, np.nan), 1)
+    units = systems * np.where(per_accelerator > 0, positive(selection.measures["accelerators_used"]), 1)
     power = np.where(electricity > 0, electricity * selection.measures["power_kw"], 0)
     comparable = scores.qualifies & ~np.isin(selection.owners, list(selection.apart))
     return np.where(comparable, (cheapest / units - power) * hours_paid, np.nan)

@@ -12,10 +12,11 @@ from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.prices import Faults, is_blank
 from dashboard.analysis.query.rates import HOURS_PER_MONTH, Rates
 from dashboard.analysis.query.selection import resolve, select
+from dashboard.results.criteria import limit_parameters
 from dashboard.results.text import MAX_TEXT, printable
 
 MAX_APPLICATIONS = 500
-NEEDS = ("model", "max_ttft", "ttft_percentile", "min_interactivity", "users", "tokens_per_s")
+NEEDS = ("model", *limit_parameters(), "users", "tokens_per_s")
 ALLOWANCES = ("requests_per_user", "headroom", "spares")  # left blank, they are those of the whole plan
 APPLICATION_FIELDS = ("name", *NEEDS, *ALLOWANCES)
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from dashboard.analysis.curves import Flags, Floats, Indices
+from dashboard.analysis.curves import Flags, Floats, Indices, positive
 from dashboard.analysis.plan.break_even import break_even_prices
 from dashboard.analysis.plan.fleet import Fleet, Saving, has_demand, loads, whole_systems
 from dashboard.analysis.query.parameters import Query
@@ -13,8 +13,8 @@ from dashboard.analysis.query.rates import Rates
 from dashboard.analysis.query.selection import Selection
 from dashboard.analysis.ranking.capacity import Answer
 from dashboard.analysis.ranking.leads import LEVEL
-from dashboard.analysis.ranking.reading import Estimate, Reading, why_uncounted
-from dashboard.analysis.ranking.scoring import Scores
+from dashboard.analysis.ranking.reading import Reading
+from dashboard.results.criteria import BY_THROUGHPUT, why_uncounted
 from dashboard.results.point import Point
 
 _WITHIN_REACH = 2  # times the limits
@@ -28,12 +28,11 @@ class Sizing:
 
     def __init__(self, selection: Selection, query: Query, rates: Rates) -> None:
         self.selection, self.query, self.rates = selection, query, rates
-        self.answer = Answer(selection, query.but(rank_by="system"), rates)
+        self.answer = Answer(selection, query.but(rank_by=BY_THROUGHPUT.name), rates)
         self.scores = scores = self.answer.scores
         self._load = loads(query, scores.concurrency, scores.tps)
         self._systems = whole_systems(self._load) + query.spares
-        used = selection.measures["accelerators_used"]
-        self._accelerators = self._systems * np.where(used > 0, used, np.nan)
+        self._accelerators = self._systems * positive(selection.measures["accelerators_used"])
         self._cost = self._systems * scores.hourly_cost
 
         # Among equals, the point with most room left, the most throughput, then the quickest to start.
@@ -41,14 +40,15 @@ class Sizing:
         cost, owners = self._cost.round(9), selection.owners
         ties = (self._accelerators, self._systems, self._load, -scores.tps, scores.ttft)
         self._keys = (cost, *ties)
-        points = _least_per_curve(scores, scores.qualifies & has_demand(query), self._keys)
+        points = scores.least_per_curve(scores.qualifies & has_demand(query), self._keys)
+        points = points[points >= 0]
         contends = selection.contenders
         self.by_cost = bool(np.isfinite(cost[points][contends[owners[points]]]).any())
         keys = [key[points] for key in (self._keys if self.by_cost else ties)]
         apart = np.isin(owners[points], list(selection.apart))
         valued = np.isfinite(keys[0]) & ~apart
         order = np.lexsort((selection.id_order[owners[points]], *reversed(keys), apart))
-        self._points, self._valued = points[order], valued[order]
+        self._points, self._valued, self._comparable_count = points[order], valued[order], int((~apart).sum())
         self._contends = contends[owners[self._points]]
         self._places = np.cumsum(self._valued & self._contends)
 
@@ -113,22 +113,16 @@ class Sizing:
             if self._systems[index] > most or (found and relaxation[index] > _WITHIN_REACH):
                 continue
             # Looser limits admit other points too. Name the fleet that they really lead to.
-            at = min(reading.admitted_with(index).tolist(), key=self._order_of)
+            at = self.scores.least_of(reading.admitted_with(index), self._keys)
             if self._systems[at] <= most:
                 near = bool(relaxation[at] <= _WITHIN_REACH)
                 found[1:] = [Saving(reading.step_to(at), int(self._systems[at]), near)]
         return found
 
-    def _order_of(self, point: int) -> list[float]:
-        return [math.inf if math.isnan(key[point]) else key[point] for key in self._keys]
-
     def misses(self, most: int | None = None) -> list[Reading]:
         """The curves that no number of systems would do with, closest first."""
-        total, apart = (
-            len(self.selection.shown),
-            np.isin(self.selection.owners[self._points], list(self.selection.apart)),
-        )
-        readings = self.answer.page(start := int((~apart).sum()), total if most is None else start + most)
+        start = self._comparable_count
+        readings = self.answer.page(start, len(self.selection.shown) if most is None else start + most)
         return [reading for reading in readings if not reading.meets]
 
     def point(self, fleet: Fleet) -> Point:
@@ -156,10 +150,7 @@ class Sizing:
 
     def unpriced(self, fleet: Fleet) -> str | None:
         """Why a fleet has no cost."""
-        rate = self.rates.by_curve.get(fleet.curve.id)
-        if fleet.hourly_cost:
-            return None
-        return "no price" if rate is None else "no power figure" if rate.per_kw else why_uncounted(fleet.curve.head)
+        return None if fleet.hourly_cost else self.rates.why_no_cost(fleet.curve.head)
 
     def is_level(self, fleet: Fleet) -> bool:
         """Whether it is under 5% behind the best."""
@@ -175,7 +166,7 @@ class Sizing:
 
         Estimates must erase over half of the lead over the runner-up, and nearly all of it over any other.
         """
-        pair, estimate = self._against_best(fleet), self._estimate(fleet)
+        pair, estimate = self._against_best(fleet), self._reading(fleet).estimate
         if not (pair and estimate and self.best):
             return None
         ahead, behind = pair[0] * self._shrinks_to(self.best), pair[1] * self._shrinks_to(fleet)
@@ -187,14 +178,11 @@ class Sizing:
         ahead, behind = self.best and self.outlay(self.best), self.outlay(fleet)
         return (ahead, behind) if ahead and behind and fleet.rank and fleet.rank > 1 else None
 
-    def _estimate(self, fleet: Fleet) -> Estimate | None:
-        return self._reading(fleet).estimate
-
     def _reading(self, fleet: Fleet) -> Reading:
         return Reading(self.scores, self._position(fleet), fleet.at, None, None)
 
     def _shrinks_to(self, fleet: Fleet) -> float:
-        if (estimate := self._estimate(fleet)) is None:
+        if (estimate := self._reading(fleet).estimate) is None:
             return 1.0
         load = loads(self.query, np.array(estimate.concurrency), np.array(estimate.system_tps))
         return float(whole_systems(load) + self.query.spares) / fleet.systems
@@ -252,13 +240,3 @@ class Sizing:
     def _break_even(self) -> Floats:
         """Per curve. At another price another of its points may be the cheapest, so all of them count."""
         return self.scores.per_curve(np.fmax, self._break_even_at)
-
-
-def _least_per_curve(scores: Scores, among: Flags, keys: tuple[Floats, ...]) -> Indices:
-    """Of each curve that has points `among` these, the least by the first key, then by the next."""
-    owners = scores.selection.owners
-    for key in keys:
-        known = np.where(among & ~np.isnan(key), key, np.inf)
-        among = among & (known == scores.per_curve(np.minimum, known)[owners])
-    points = np.flatnonzero(among)
-    return points[np.diff(owners[points], prepend=-1) > 0]

@@ -34,7 +34,7 @@ def quantity(units: Mapping[str, float], most: float, *, zero: bool = False) -> 
     return BeforeValidator(read)
 
 
-def _choose(value: Any, choices: Iterable[Any]) -> Any:
+def choose(value: Any, choices: Iterable[Any]) -> Any:
     for choice in choices:
         if str(choice).casefold() == str(value).strip().casefold():
             return choice
@@ -42,7 +42,7 @@ def _choose(value: Any, choices: Iterable[Any]) -> Any:
 
 
 def one_of(*choices: Any, prefix: str = "") -> BeforeValidator:
-    return BeforeValidator(lambda value: _choose(str(value).strip().lower().removeprefix(prefix), choices))
+    return BeforeValidator(lambda value: choose(str(value).strip().lower().removeprefix(prefix), choices))
 
 
 def _items(value: Any) -> list[str]:
@@ -60,7 +60,7 @@ def some_of(*choices: str) -> BeforeValidator:
         items = [item.casefold() for item in _items(value)]
         if items == ["all"]:
             return choices
-        chosen = {_choose(item, choices) for item in items if item != NOTHING}
+        chosen = {choose(item, choices) for item in items if item != NOTHING}
         return tuple(choice for choice in choices if choice in chosen)
 
     return BeforeValidator(read)

@@ -7,22 +7,13 @@ from urllib.parse import urlencode
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from dashboard.analysis.query.fields import NOTHING, CurveIds, FilterKeys, Words, one_of, quantity, some_of
+from dashboard.analysis.query.fields import NOTHING, CurveIds, FilterKeys, Words, choose, one_of, quantity, some_of
 from dashboard.analysis.query.prices import linked_rates, spell_rates
+from dashboard.results.criteria import BY_THROUGHPUT, FIRST_TOKEN, SPEED, Limit, all_limits, all_rankings
 from dashboard.results.models import model_id
-from dashboard.results.point import (
-    AVAILABILITIES,
-    PERCENTILES,
-    STATUSES,
-    Availability,
-    Percentile,
-    Problem,
-    Status,
-    Workload,
-)
-from dashboard.results.text import printable
+from dashboard.results.point import AVAILABILITIES, PERCENTILES, STATUSES, Percentile, Problem, Workload
+from dashboard.results.text import listed, printable
 
-RankBy = Literal["system", "accelerator", "kw", "dollar"]
 Scale = Literal["linear", "log"]
 Contents = Literal["all", "published", "request"]
 
@@ -34,6 +25,7 @@ SpeedFloor = Annotated[float | None, quantity(_SPEED_UNITS, most=1e9, zero=True)
 TtftPercentile = Annotated[Percentile, one_of(*PERCENTILES, prefix="p")]
 Users = Annotated[float | None, quantity({"users": 1}, most=1e8)]
 TokensPerSecond = Annotated[float | None, quantity(_SPEED_UNITS, most=1e10)]
+_RankBy = Annotated[str, BeforeValidator(lambda value: choose(value, all_rankings()))]
 _SharedPrices = Annotated[str, AfterValidator(lambda text: spell_rates(linked_rates(text)))]
 _Round = Annotated[Words, BeforeValidator(lambda value: str(value).strip().lower().removeprefix("v"))]
 
@@ -50,6 +42,12 @@ def _about(description: str, default: Any = None) -> Any:
     return Field(default=default, description=description)
 
 
+def rank_by_help() -> str:
+    rankings = all_rankings().values()
+    others = "".join(f"; or by {one.name} ({one.metric.unit})" for one in rankings if not one.counts_tokens)
+    return f"Rank by throughput per {listed((one.name for one in rankings if one.counts_tokens), 'or')}{others}."
+
+
 class Query(BaseModel):
     """An absent limit is no limit. The descriptions are the command line's help."""
 
@@ -63,14 +61,12 @@ class Query(BaseModel):
     max_ttft: TtftLimit = _about("Longest time to first token, in ms; 400ms and 0.4s work too.")
     ttft_percentile: TtftPercentile = _about("The percentile that the limit applies to: 50, 90, 95 or 99.", 95)
     min_interactivity: SpeedFloor = _about("Lowest speed, in tokens/s per user.")
-    rank_by: Annotated[RankBy, one_of(*get_args(RankBy))] = _about(
-        "Rank by throughput per system, accelerator, kw or dollar.", "system"
-    )
+    rank_by: _RankBy = _about(rank_by_help(), BY_THROUGHPUT.name)
 
-    status: Annotated[tuple[Status, ...], some_of(*STATUSES)] = _about(
+    status: Annotated[tuple[str, ...], some_of(*STATUSES)] = _about(
         "Comma list of verified, provisional and unverified.", ("verified", "provisional")
     )
-    availability: Annotated[tuple[Availability, ...], some_of(*AVAILABILITIES)] = _about(
+    availability: Annotated[tuple[str, ...], some_of(*AVAILABILITIES)] = _about(
         "Comma list of Available, Preview and RDI.", AVAILABILITIES
     )
     division: FilterKeys = _about("Only these divisions.", ())
@@ -142,8 +138,18 @@ class Query(BaseModel):
         return query
 
     @property
+    def limits(self) -> dict[Limit, float]:
+        """Those that are set."""
+        return {limit: value for limit in all_limits() if (value := getattr(self, limit.parameter))}
+
+    @property
+    def other_limits(self) -> dict[Limit, float]:
+        """Those that are set, besides the two that the winner map spans and every operating point states."""
+        return {limit: value for limit, value in self.limits.items() if limit not in (FIRST_TOKEN, SPEED)}
+
+    @property
     def has_limits(self) -> bool:
-        return bool(self.max_ttft or self.min_interactivity)
+        return bool(self.limits)
 
     def but(self, **changes: Any) -> Self:
         """A copy with some already valid values changed."""

@@ -6,7 +6,9 @@ from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
-from dashboard.analysis.curves import Floats
+from dashboard.analysis.curves import Floats, positive
+from dashboard.results.criteria import why_uncounted
+from dashboard.results.point import Point
 
 Per = Literal["system-hour", "accelerator-hour", "purchase"]
 PRICE_UNITS: tuple[Per, ...] = get_args(Per)
@@ -48,6 +50,11 @@ class Rates(NamedTuple):
     def of(cls, quotes: Mapping[str, Quote], currency: str = "USD", utilization: float = 1.0) -> "Rates":
         return cls({curve_id: quote.rate for curve_id, quote in quotes.items()}, currency, utilization, quotes)
 
+    def why_no_cost(self, head: Point) -> str:
+        """Why a point of this curve has no hourly cost."""
+        rate = self.by_curve.get(head.curve_id)
+        return "no price" if rate is None else "no power figure" if rate.per_kw else why_uncounted(head)
+
     def per_million_tokens(self, hourly_cost: float | None, system_tps: float) -> float | None:
         """The cost of a million output tokens. Cost and throughput must be those of one measured point."""
         return hourly_cost and hourly_cost / (system_tps * 3600 * self.utilization) * 1e6
@@ -59,10 +66,5 @@ NO_RATES = Rates({})
 def hourly_costs(rates: Floats, accelerators_used: Floats, power_kw: Floats) -> Floats:
     """Cost per point, from one `HourlyRate` row per point. NaN where a needed figure is missing: never free."""
     per_system, per_accelerator, per_kw = rates.T
-    accelerators = np.where(accelerators_used > 0, accelerators_used, np.nan)
-    costs = (
-        per_system
-        + np.where(per_accelerator > 0, per_accelerator * accelerators, 0)
-        + np.where(per_kw > 0, per_kw * power_kw, 0)
-    )
-    return np.where(costs > 0, costs, np.nan)
+    accelerators = np.where(per_accelerator > 0, per_accelerator * positive(accelerators_used), 0)
+    return positive(per_system + accelerators + np.where(per_kw > 0, per_kw * power_kw, 0))

@@ -10,7 +10,7 @@ from dashboard.analysis.query.rates import NO_RATES, Rates
 from dashboard.analysis.query.selection import Selection, resolve, select
 from dashboard.analysis.ranking.leads import Lead
 from dashboard.analysis.ranking.reading import Reading
-from dashboard.analysis.ranking.scoring import Scores, ranked_metric
+from dashboard.analysis.ranking.scoring import Scores
 from dashboard.results.models import model_name
 
 MOST_IN_COLOUR = 10
@@ -26,10 +26,10 @@ class Answer:
     def __init__(self, selection: Selection, query: Query, rates: Rates) -> None:
         self.selection, self.query, self.rates = selection, query, rates
         self.scores = scores = Scores(selection, query, rates)
-        self.metric = ranked_metric(query, rates)
+        self.ranking, self.metric = scores.ranking, scores.ranking.metric
         self.model_name = model_name(query.model or "")
 
-        self._best = best = scores.best_per_curve(scores.qualifies)
+        self._best = best = scores.least_per_curve(scores.qualifies, scores.preferences)
         meets = best >= 0
         value = scores.value[best]
         group = np.where(meets, np.where(np.isfinite(value), _RANKED, _UNRANKED), _MISSES)
@@ -95,7 +95,7 @@ class Answer:
     def mixes_estimated_power(self) -> bool:
         """Power per point is estimated by MLCommons for some ranked systems and declared for others."""
         estimated = self.selection.power_estimated[self._ranked]
-        return self.query.rank_by == "kw" and bool(estimated.any() and not estimated.all())
+        return self.ranking.uses_power and bool(estimated.any() and not estimated.all())
 
     @cached_property
     def _ranking(self) -> list[int]:

@@ -6,24 +6,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dashboard.analysis.curves import Indices
-from dashboard.analysis.ranking.scoring import Scores, ranked_metric
-from dashboard.results.metrics import round_down, round_up
+from dashboard.analysis.curves import Floats, Indices
+from dashboard.analysis.ranking.scoring import Scores
+from dashboard.results.criteria import Limit
 from dashboard.results.point import Point
 
 
 class Step(NamedTuple):
-    """A point that misses the limits, and the limits that admit it. One that need not move is None."""
+    """A point that misses the limits, and the looser ones that admit it."""
 
     point: Point
     value: float | None
-    max_ttft: float | None
-    min_interactivity: float | None
+    loosened: dict[Limit, float]  # only the limits that must move
 
     @property
     def changes(self) -> dict[str, Any]:
-        limits = {"max_ttft": self.max_ttft, "min_interactivity": self.min_interactivity}
-        return {name: limit for name, limit in limits.items() if limit is not None}
+        return {limit.parameter: value for limit, value in self.loosened.items()}
 
 
 class Estimate(NamedTuple):
@@ -32,13 +30,8 @@ class Estimate(NamedTuple):
     value: float
     system_tps: float
     concurrency: float
-    interactivity: float | None
-    ttft_ms: float | None
+    tested: dict[Limit, float]  # the figure that each limit tests; NaN if not reported
     towards: Point
-
-
-def why_uncounted(point: Point) -> str:
-    return "no accelerators (CPU only)" if point.accelerators == 0 else "accelerator count not stated"
 
 
 class Reading:
@@ -48,6 +41,7 @@ class Reading:
         self._scores, self._best = scores, best
         self.span = slice(*scores.selection.starts[position : position + 2].tolist())  # its points in the scores
         self.curve = scores.selection.shown[position]
+        self.ranking = scores.ranking
         self.meets = best >= 0
         self.rank = rank
         self.would_rank = would_rank  # an own curve's place, were it ranked with the published ones
@@ -63,11 +57,6 @@ class Reading:
         return _known(self._scores.value[self._best]) if self.meets else None
 
     @property
-    def unit(self) -> str:
-        """Of `value`."""
-        return ranked_metric(self._scores.query, self._scores.rates).unit
-
-    @property
     def hourly_cost(self) -> float | None:
         return _known(self._scores.hourly_cost[self._best]) if self.meets else None
 
@@ -78,7 +67,7 @@ class Reading:
 
     @property
     def qualifying(self) -> list[bool]:
-        """Whether each of the curve's points meets both limits."""
+        """Whether each of the curve's points meets every limit."""
         return list(self._scores.qualifies[self.span].tolist())
 
     @property
@@ -91,13 +80,10 @@ class Reading:
         """Why a curve that meets the limits has no place in the ranking."""
         if self.apart or not self.meets or self.value is not None:
             return self.apart
-        head, rank_by = self.curve.head, self._scores.query.rank_by
-        rate = self._scores.rates.by_curve.get(self.curve.id)
-        if rank_by == "dollar" and rate is None:
-            return "no price"
-        if rank_by == "kw" or (rank_by == "dollar" and rate and rate.per_kw):
-            return "no power figure"
-        return why_uncounted(head)
+        head, ranking = self.curve.head, self.ranking
+        if ranking.uses_prices:
+            return self._scores.rates.why_no_cost(head)
+        return ranking.why_missing(head) if ranking.why_missing else f"no {ranking.needs.bare}"
 
     @cached_property
     def next_step(self) -> Step | None:
@@ -126,59 +112,50 @@ class Reading:
             return None
         if not scores.value[there] > scores.value[here]:
             return None
-        query, shares = scores.query, []
-        if query.max_ttft and scores.ttft[there] > query.max_ttft:
-            shares.append((query.max_ttft - scores.ttft[here]) / (scores.ttft[there] - scores.ttft[here]))
-        if query.min_interactivity and scores.speed[there] < query.min_interactivity:
-            shares.append((scores.speed[here] - query.min_interactivity) / (scores.speed[here] - scores.speed[there]))
-        value, tps, concurrency, speed, ttft = (
-            float(column[here] + min(shares) * (column[there] - column[here]))
-            for column in (scores.value, scores.tps, scores.concurrency, scores.speed, scores.ttft)
+        share = min(
+            (value - scores.tested[limit][here]) / (scores.tested[limit][there] - scores.tested[limit][here])
+            for limit, value in scores.limits.items()
+            if not limit.meets(scores.tested[limit][there], value)
         )
-        return Estimate(value, tps, concurrency, _known(speed), _known(ttft), self._point(there))
+
+        def between(figures: Floats) -> float:
+            return float(figures[here] + share * (figures[there] - figures[here]))
+
+        tested = {limit: between(figures) for limit, figures in scores.tested.items()}
+        return Estimate(
+            between(scores.value), between(scores.tps), between(scores.concurrency), tested, self._point(there)
+        )
 
     def _point(self, index: int) -> Point:
         return self.curve.points[index - int(self.span.start)]
 
     def _following(self) -> int | None:
+        """The next fixed-concurrency point at a higher load than the reading."""
         scores = self._scores
-        later = range(self._best + 1, self.span.stop)
-        return next(
-            (i for i in later if scores.online[i] and scores.concurrency[i] > scores.concurrency[self._best]),
-            None,
-        )
+        later = (index for index in range(self._best + 1, self.span.stop) if scores.online[index])
+        return next((index for index in later if scores.concurrency[index] > scores.concurrency[self._best]), None)
 
     def reachable(self) -> list[int]:
         """Failing points that looser limits would admit."""
         scores, span = self._scores, self.span
-        return list(
-            (span.start + np.flatnonzero(~scores.qualifies[span] & np.isfinite(scores.relaxation[span]))).tolist()
-        )
+        failing = np.flatnonzero(~scores.qualifies[span] & np.isfinite(scores.relaxation[span]))
+        return list((span.start + failing).tolist())
 
     def admitted_with(self, index: int) -> Indices:
         """The points that qualify once the limits are loosened for this one."""
-        scores, query = self._scores, self._scores.query
-        max_ttft, floor = self._limits_for(index)
-        admitted = scores.within(max_ttft or query.max_ttft, floor or query.min_interactivity, self.span)
+        admitted = self._scores.within(self._scores.limits | self._loosened_for(index), self.span)
         return int(self.span.start) + np.flatnonzero(admitted)
 
     def step_to(self, index: int) -> Step:
-        return Step(self._point(index), _known(self._scores.value[index]), *self._limits_for(index))
+        return Step(self._point(index), _known(self._scores.value[index]), self._loosened_for(index))
 
     def _step(self, index: int) -> Step:
         # Limits rounded outward may admit a better point too. Name the one that they really lead to.
-        return self.step_to(self._scores.best_of(self.admitted_with(index)))
+        return self.step_to(self._scores.least_of(self.admitted_with(index), self._scores.preferences))
 
-    def _limits_for(self, index: int) -> tuple[float | None, float | None]:
-        query, ttft, speed = (
-            self._scores.query,
-            float(self._scores.ttft[index]),
-            float(self._scores.speed[index]),
-        )
-        return (
-            round_up(ttft) if query.max_ttft and ttft > query.max_ttft else None,
-            round_down(speed) if query.min_interactivity and speed < query.min_interactivity else None,
-        )
+    def _loosened_for(self, index: int) -> dict[Limit, float]:
+        figures = ((limit, float(self._scores.tested[limit][index]), at) for limit, at in self._scores.limits.items())
+        return {limit: limit.admitting(figure) for limit, figure, value in figures if not limit.meets(figure, value)}
 
 
 def _known(value: float) -> float | None:

@@ -1,23 +1,17 @@
 """Every shown point tested against the limits and valued by the ranked metric, all at once."""
 
+import math
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dashboard.analysis.curves import Flags, Floats, Indices
+from dashboard.analysis.curves import Flags, Floats, Indices, positive
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.rates import Rates, hourly_costs
 from dashboard.analysis.query.selection import Selection
-from dashboard.results import metrics
-from dashboard.results.point import PERCENTILES
-
-
-def ranked_metric(query: Query, rates: Rates) -> metrics.Metric:
-    if query.rank_by == "dollar":
-        return metrics.per_currency(rates.currency)
-    by_name = {"system": metrics.THROUGHPUT, "accelerator": metrics.PER_ACCELERATOR, "kw": metrics.PER_KW}
-    return by_name[query.rank_by]
+from dashboard.results.criteria import FIRST_TOKEN, SPEED, Limit, all_limits, all_rankings
 
 
 class Scores:
@@ -25,22 +19,26 @@ class Scores:
 
     def __init__(self, selection: Selection, query: Query, rates: Rates) -> None:
         self.selection, self.query, self.rates = selection, query, rates
+        self.ranking, self.limits = all_rankings(rates.currency)[query.rank_by], query.limits
         measures = selection.measures
         self.concurrency, self.tps = measures["concurrency"], measures["system_tps"]
-        self.speed = measures["interactivity"]
         self.online = measures["dedicated"] == 0
-        # A higher percentile bounds a missing one from above.
-        self.ttft = measures[f"ttft_p{query.ttft_percentile}_ms"]
-        for higher in PERCENTILES[PERCENTILES.index(query.ttft_percentile) + 1 :]:
-            self.ttft = np.where(np.isnan(self.ttft), measures[f"ttft_p{higher}_ms"], self.ttft)
-        self.qualifies = self.within(query.max_ttft, query.min_interactivity)
+        self.tested = {limit: self._tested_by(limit) for limit in all_limits()}
+        self.ttft, self.speed = self.tested[FIRST_TOKEN], self.tested[SPEED]
+        self.qualifies = self.within(self.limits)
 
-    def within(self, max_ttft: float | None, min_interactivity: float | None, span: slice = slice(None)) -> Flags:
+    def _tested_by(self, limit: Limit) -> Floats:
+        figures, *bounds = (
+            self.selection.measures[name] for name in limit.columns(self.query.ttft_percentile).values()
+        )
+        for bound in bounds:
+            figures = np.where(np.isnan(figures), bound, figures)
+        return figures
+
+    def within(self, limits: Mapping[Limit, float], span: slice = slice(None)) -> Flags:
         passes: Flags = self.online[span]
-        if max_ttft:
-            passes = passes & (self.ttft[span] <= max_ttft)
-        if min_interactivity:
-            passes = passes & (self.speed[span] >= min_interactivity)
+        for limit, value in limits.items():
+            passes = passes & limit.meets(self.tested[limit][span], value)
         return passes
 
     @cached_property
@@ -52,27 +50,24 @@ class Scores:
 
     @cached_property
     def value(self) -> Floats:
-        """The ranked metric; NaN where the point lacks the divisor."""
-        if self.query.rank_by == "system":
-            return self.tps
-        if self.query.rank_by == "dollar":
-            return self.tps * 3600 * self.rates.utilization / self.hourly_cost
-        divisor = self.selection.measures["power_kw" if self.query.rank_by == "kw" else "accelerators_used"]
-        return self.tps / np.where(divisor > 0, divisor, np.nan)
+        """The ranked metric; NaN where the point lacks a figure that it needs."""
+        ranking, measures = self.ranking, self.selection.measures
+        figures = positive(measures[ranking.column])
+        if ranking.uses_prices:
+            return figures * 3600 * self.rates.utilization / self.hourly_cost
+        return figures / positive(measures[ranking.per]) if ranking.per else figures
 
     @cached_property
     def relaxation(self) -> Floats:
         """The factor by which the limits must loosen to admit each point; infinite if none would do."""
         ratio = np.where(self.online, 1.0, np.inf)
-        if self.query.max_ttft:
-            ratio = np.maximum(ratio, self.ttft / self.query.max_ttft)
-        if self.query.min_interactivity:
-            ratio = np.maximum(ratio, self.query.min_interactivity / self.speed)
+        for limit, value in self.limits.items():
+            ratio = np.maximum(ratio, value / self.tested[limit] if limit.is_floor else self.tested[limit] / value)
         return np.where(np.isnan(ratio), np.inf, ratio)
 
     @cached_property
     def merit(self) -> Floats:
-        """What picks a curve's reading: the ranked metric, or throughput on a curve that has no divisor."""
+        """What picks a curve's reading: the ranked metric, or throughput on a curve that has no value."""
         valued = self.per_curve(np.logical_or, np.isfinite(self.value) & self.online)[self.selection.owners]
         return np.where(valued, np.nan_to_num(self.value, nan=-np.inf), self.tps)
 
@@ -85,22 +80,23 @@ class Scores:
 
     @cached_property
     def preferences(self) -> tuple[Floats, Floats]:
-        """What makes one point better than another: merit, then lower TTFT. After that, the earlier wins."""
-        return self.merit, -np.nan_to_num(self.ttft, nan=np.inf)
+        """The keys that choose a reading: most merit, then lowest TTFT."""
+        return -self.merit, self.ttft
 
-    def best_of(self, points: Indices) -> int:
-        return int(max(points.tolist(), key=lambda index: [key[index] for key in self.preferences]))
+    def least_of(self, points: Indices, keys: Sequence[Floats]) -> int:
+        """The least by the first key, then by the next. Missing sorts last, and of equals the earlier wins."""
+        return int(min(points.tolist(), key=lambda at: [math.inf if math.isnan(key[at]) else key[at] for key in keys]))
 
-    def best_per_curve(self, among: Flags) -> Indices:
-        """Each curve's best point among some, or -1."""
+    def least_per_curve(self, among: Flags, keys: Sequence[Floats]) -> Indices:
+        """The same for all curves at once: each one's least point `among` these, or -1."""
         owners = self.selection.owners
-        for key in self.preferences:
-            among = among & (key == self.per_curve(np.maximum, np.where(among, key, -np.inf))[owners])
-        best = np.full(len(self.selection.shown), -1)
-        winners = np.flatnonzero(among)
-        curves, first = np.unique(owners[winners], return_index=True)
-        best[curves] = winners[first]
-        return best
+        for key in keys:
+            known = np.where(among & ~np.isnan(key), key, np.inf)
+            among = among & (known == self.per_curve(np.minimum, known)[owners])
+        least, points = np.full(len(self.selection.shown), -1), np.flatnonzero(among)
+        firsts = points[np.diff(owners[points], prepend=-1) > 0]
+        least[owners[firsts]] = firsts
+        return least
 
     def per_curve(self, operation: np.ufunc, values: NDArray[np.generic]) -> Floats:
         result: Floats = operation.reduceat(values, self.selection.starts[:-1])

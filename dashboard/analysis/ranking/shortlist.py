@@ -6,6 +6,7 @@ from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import Answer
 from dashboard.analysis.ranking.costs import COST_COLUMNS, cost_columns
 from dashboard.analysis.ranking.reading import Reading
+from dashboard.results.criteria import FIRST_TOKEN, all_limits
 from dashboard.results.point import Point
 
 # A curve that misses the limits keeps these columns; all its others are null.
@@ -14,7 +15,8 @@ _OF_THE_CURVE = (
     *("nodes", "cpu", "cpus", "cooling", "framework", "software", "driver", "operating_system", "precision"),
     *Point._fields[Point._fields.index("round") :],
 )
-_STEP_FIELDS = ("concurrency", "system_tps", "value", "max_ttft", "min_interactivity")
+_LIMITS = all_limits()
+_STEP_FIELDS = ("concurrency", "system_tps", "value", *(limit.parameter for limit in _LIMITS))
 SHORTLIST_COLUMNS = (
     *("rank", "label", "meets", "value", "value_unit", "at_least", "ttft_ms", "ttft_percentile"),
     *Point._fields,
@@ -41,11 +43,11 @@ def _row(answer: Answer, reading: Reading) -> dict[str, Any]:
     row: dict[str, Any] = dict.fromkeys(SHORTLIST_COLUMNS)
     row |= point._asdict() if point else {name: getattr(reading.curve.head, name) for name in _OF_THE_CURVE}
     row |= cost_columns(answer.rates, reading)
-    if point and (bound := point.ttft_bound(query.ttft_percentile)):
+    if point and (bound := FIRST_TOKEN.tested(point, query.ttft_percentile)):
         row["ttft_percentile"], row["ttft_ms"] = bound
     for prefix, step in (("next", reading.next_step), ("further", reading.further_step)):
         if step:
-            limits = (step.max_ttft or query.max_ttft, step.min_interactivity or query.min_interactivity)
+            limits = (step.loosened.get(limit, getattr(query, limit.parameter)) for limit in _LIMITS)
             figures = (step.point.concurrency, step.point.system_tps, step.value, *limits)
             row |= {f"{prefix}_{name}": figure for name, figure in zip(_STEP_FIELDS, figures, strict=True)}
     return row | {

@@ -6,40 +6,42 @@ from dashboard.analysis.ranking.capacity import Answer
 from dashboard.analysis.ranking.leads import Lead
 from dashboard.analysis.ranking.reading import Reading, Step
 from dashboard.results import metrics
-from dashboard.results.metrics import THROUGHPUT, amount, exact
+from dashboard.results.criteria import FIRST_TOKEN, Limit, all_limits
+from dashboard.results.metrics import THROUGHPUT, exact
 from dashboard.results.point import Point
-from dashboard.results.text import listed
+from dashboard.results.text import at_least, listed
 
 ESTIMATE_LABEL = "interpolated (not official)"
-_WITH_DIVISOR = {"accelerator": "accelerator counts", "kw": "power figures", "dollar": "prices"}
-_A_DIVISOR = {"accelerator": "an accelerator count", "kw": "power figures", "dollar": "a price"}
 
 
 def requirement(query: Query) -> str:
-    limits = []
-    if query.max_ttft:
-        limits.append(f"first token within {exact(query.max_ttft)} ms at P{query.ttft_percentile}")
-    if query.min_interactivity:
-        limits.append(f"at least {exact(query.min_interactivity)} tokens/s per user")
-    return " and ".join(limits) or "no limit on first-token time or speed"
+    phrases = (limit.worded(limit.phrase, query.ttft_percentile, value) for limit, value in query.limits.items())
+    return listed(phrases) or f"no limit on {listed((limit.noun for limit in all_limits()), 'or')}"
 
 
 def load(point: Point) -> str:
     return f"{point.concurrency:,} {metrics.concurrency_unit(point.workload, point.concurrency)}"
 
 
+def tested(limit: Limit, point: Point, percentile: int) -> str:
+    """ "24.3 tokens/s per user" or "P95 377 ms". A higher percentile stands in for a missing one."""
+    found, figure = limit.tested(point, percentile) or (percentile, None)
+    return f"P{found} {limit.metric.text(figure)}" if limit.has_percentile else limit.metric.text(figure)
+
+
 def ttft(point: Point, percentile: int) -> str:
-    """ "P95 377 ms", or the higher percentile that bounds a missing one."""
-    bound = point.ttft_bound(percentile)
-    return f"P{bound[0]} {metrics.milliseconds(bound[1])} ms" if bound else f"P{percentile} not reported"
+    return tested(FIRST_TOKEN, point, percentile)
+
+
+def speed(point: Point) -> str:
+    return metrics.INTERACTIVITY.text(point.interactivity) if point.interactivity else "speed not reported"
 
 
 def accelerators_used(point: Point) -> str | None:
     """ "32 of 48" where the point used part of the system, else the plain count."""
     if not point.accelerators_used:
         return None
-    part = point.accelerators and point.accelerators_used < point.accelerators
-    return f"{point.accelerators_used:,}" + (f" of {point.accelerators:,}" if part else "")
+    return f"{point.accelerators_used:,}" + (f" of {point.accelerators:,}" if point.partly_used else "")
 
 
 def standing(curve: Curve) -> str:
@@ -69,7 +71,7 @@ def figure(answer: Answer, reading: Reading) -> str:
     if point is None:
         return "not met"
     text = answer.metric.text(reading.value) if reading.value else THROUGHPUT.text(point.system_tps)
-    return f"at least {text}" if reading.at_least else text
+    return at_least(text, reading.at_least)
 
 
 def headline(answer: Answer) -> str:
@@ -86,23 +88,19 @@ def headline(answer: Answer) -> str:
         if first.next_step is None:
             return f"{unmet}: none reports the figures that they ask about."
         return f"{unmet}. The closest is {name}, at {limits(first.next_step, answer.query)}."
-    carried = f"{figure(answer, first)} across {load(first.point)}"
+    carried, needs = f"{figure(answer, first)} across {load(first.point)}", answer.ranking.needs
     if first.rank is None and not first.apart:
-        return f"No system that meets your limits can be ranked: none has {_WITH_DIVISOR[answer.query.rank_by]}."
+        return f"No system that meets your limits can be ranked: none has {needs.several}."
     second, ranked = answer.at_rank(2), answer.ranked_count
-    divisor = _WITH_DIVISOR.get(answer.query.rank_by)
     if second is None:
-        only = (
-            f", the only one within your limits that has {_A_DIVISOR[answer.query.rank_by]},"
-            if 0 < ranked < answer.meeting_count
-            else ""
-        )
+        only = f", the only one within your limits that has {needs.one}," if 0 < ranked < answer.meeting_count else ""
         return f"{name}{only} carries {carried}."
-    among = f" of the {ranked:,} with {divisor}" if ranked < answer.meeting_count else ""
+    among = f" of the {ranked:,} with {needs.several}" if ranked < answer.meeting_count else ""
     if Lead(first, second).level:
+        runner_up = at_least(answer.metric.write(second.value or 0), second.at_least)
         leads = f"is first{among}," if among else "leads"
-        return f"{name} {leads} with {carried}, but {named(second.curve)} is level ({_short(second)})."
-    return f"{name} {'ranks first' if divisor else 'carries the most'}{among}: {carried}."
+        return f"{name} {leads} with {carried}, but {named(second.curve)} is level ({runner_up})."
+    return f"{name} {'carries the most' if answer.ranking.is_throughput else 'ranks first'}{among}: {carried}."
 
 
 def tally(answer: Answer) -> str:
@@ -111,7 +109,7 @@ def tally(answer: Answer) -> str:
     if not meeting:
         return ""
     if not answer.query.has_limits:
-        return "No limits are set, so this is peak throughput, whatever the wait."
+        return f"No limits are set, so this is peak {answer.ranking.quantity}, whatever the wait."
     kind = _contender(answer)
     if total == 1:
         return f"It meets your limits, and is the only {kind} shown."
@@ -155,28 +153,30 @@ def level_note(lead: Lead) -> str | None:
 
 def limits(step: Step, query: Query) -> str:
     """The limits that would admit a point: "444 ms", "24.3 tokens/s per user" or both."""
-    parts = [f"{exact(step.max_ttft)} ms"] if step.max_ttft else []
-    bound = step.point.ttft_bound(query.ttft_percentile)
-    if parts and bound and bound[0] != query.ttft_percentile:
-        parts[0] += f" (its P{bound[0]})"
-    if step.min_interactivity:
-        parts.append(f"{exact(step.min_interactivity)} tokens/s per user")
-    return " and ".join(parts)
+    parts = []
+    for limit, value in step.loosened.items():
+        found, _ = limit.tested(step.point, query.ttft_percentile) or (query.ttft_percentile, None)
+        bound = "" if found == query.ttft_percentile else f" (its P{found})"
+        parts.append(f"{exact(value)} {limit.metric.unit}{bound}")
+    return listed(parts)
 
 
 def offer(reading: Reading, step: Step, query: Query) -> str:
     """A next step as an offer: "Allow 440 ms to get 53,782 (+60%)"."""
-    gained = step.value or step.point.system_tps
-    more = "at least " if step.point is reading.curve.steps[-1] else ""
+    metric = reading.ranking.metric if step.value else THROUGHPUT
+    gained = at_least(metric.write(step.value or step.point.system_tps), step.point is reading.curve.steps[-1])
     if reading.point is None:
-        unit = reading.unit if step.value else THROUGHPUT.unit
-        floor = "a floor of " * (step.max_ttft is None)
-        return f"Needs {floor}{limits(step, query)} to carry {more}{amount(gained)} {unit}"
+        floor = "a floor of " if all(limit.is_floor for limit in step.loosened) else ""
+        return f"Needs {floor}{limits(step, query)} to carry {gained} {metric.unit}"
+    if step.value and not reading.value and not reading.ranking.counts_tokens:
+        return (
+            f"Allow {limits(step, query)} to get {gained} {metric.unit}"  # a gain in tokens would be of another thing
+        )
     ratio = (
         step.value / reading.value if step.value and reading.value else step.point.system_tps / reading.point.system_tps
     )
     gain = f"{ratio:.1f}×" if ratio >= 3 else f"+{ratio - 1:.0%}" if ratio >= 1.01 else f"+{ratio - 1:.1%}"
-    return f"Allow {limits(step, query)} to get {more}{amount(gained)} ({gain})"
+    return f"Allow {limits(step, query)} to get {gained} ({gain})"
 
 
 def steps(reading: Reading) -> list[Step]:
@@ -202,17 +202,17 @@ def remarks(answer: Answer, reading: Reading) -> list[str]:
     if point is None and reading.next_step is None:
         notes.append(_why_unreachable(reading, query))
     step = reading.next_step
-    if point is None and step and step.max_ttft and step.point.ttft(query.ttft_percentile) is None:
+    if point is None and step and not all(one.measured(step.point, query.ttft_percentile) for one in step.loosened):
         notes.append(f"P{query.ttft_percentile} is not reported, and may be within your limit.")
     if (lead := answer.lead_over(reading)) and (level := level_note(lead)):
         notes.append(level)
     if reading.at_least:
         notes.append("Its curve ends here, so it may carry more.")
     notes += caveats(point) if point else []
-    if point and point.power_estimated and query.rank_by == "kw":
+    if point and point.power_estimated and answer.ranking.uses_power:
         notes.append("MLC Estimated Power.")
     if query.estimate and reading.estimate:
-        notes.append(f"About {amount(reading.estimate.value)} at your limits, {ESTIMATE_LABEL}.")
+        notes.append(f"About {answer.metric.write(reading.estimate.value)} at your limits, {ESTIMATE_LABEL}.")
     if query.fastest and (fastest := reading.curve.fastest):
         notes.append(f"Fastest measured: {metrics.INTERACTIVITY.text(fastest.interactivity)} at {load(fastest)}.")
     return notes
@@ -222,22 +222,21 @@ def operating_point(answer: Answer, reading: Reading) -> list[str]:
     """The measured point behind a reading, as short phrases."""
     if (point := reading.point) is None:
         return []
-    parts = [load(point), ttft(point, answer.query.ttft_percentile)]
-    parts.append(metrics.INTERACTIVITY.text(point.interactivity) if point.interactivity else "speed not reported")
-    if reading.value and answer.query.rank_by != "system":
-        parts.append(f"{THROUGHPUT.text(point.system_tps)} in all")
-    if (used := accelerators_used(point)) and ("of" in used or answer.query.rank_by == "accelerator"):
-        parts.append(f"{used} accelerators")
-    if answer.query.rank_by == "kw" and point.power_kw:
+    ranking, percentile = answer.ranking, answer.query.ttft_percentile
+    parts = [load(point), ttft(point, percentile), speed(point)]
+    parts += [f"{limit.subject} {tested(limit, point, percentile)}" for limit in answer.query.other_limits]
+    if reading.value and not ranking.is_throughput:
+        parts.append(THROUGHPUT.text(point.system_tps) + (" in all" if ranking.per else ""))
+    if point.partly_used or (point.accelerators_used and ranking.per == "accelerators_used"):
+        parts.append(f"{accelerators_used(point)} accelerators")
+    if ranking.uses_power and point.power_kw:
         parts.append(metrics.POWER.text(point.power_kw))
     return parts
 
 
 def failing(query: Query) -> str:
     """What a hollow point has missed."""
-    faults = [f"first token after {exact(query.max_ttft)} ms"] if query.max_ttft else []
-    faults += [f"under {exact(query.min_interactivity)} tokens/s"] if query.min_interactivity else []
-    return " or ".join(faults)
+    return " or ".join(limit.worded(limit.missed, query.ttft_percentile, at) for limit, at in query.limits.items())
 
 
 def _contender(answer: Answer) -> str:
@@ -254,14 +253,12 @@ def _would_rank(answer: Answer, reading: Reading, place: int) -> str:
     return f"It would rank no. {place} among the published systems{level and f', level with their {level}'}."
 
 
-def _short(reading: Reading) -> str:
-    return ("at least " if reading.at_least else "") + amount(reading.value or 0)
-
-
 def _why_unreachable(reading: Reading, query: Query) -> str:
     points = reading.curve.steps
     if not points:
         return "It has only an Offline run, which has no waiting times."
-    if query.max_ttft and not any(point.ttft_bound(query.ttft_percentile) for point in points):
-        return f"Time to first token at P{query.ttft_percentile} is not reported."
-    return "Speed per user is not reported."
+    percentile = query.ttft_percentile
+    reported = {limit: [limit.tested(point, percentile) for point in points] for limit in query.limits}
+    never = [limit for limit, figures in reported.items() if not any(figures)]
+    lacking = never or [limit for limit in reversed(reported) if not all(reported[limit])] or list(reported)[-1:]
+    return lacking[0].worded(lacking[0].unreported, percentile)

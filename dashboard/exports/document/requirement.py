@@ -5,7 +5,7 @@ from dashboard.analysis.query.selection import FILTERS
 from dashboard.analysis.ranking import wording
 from dashboard.exports.job import Job
 from dashboard.results.metrics import THROUGHPUT, concurrency_unit, exact
-from dashboard.results.text import counted, listed
+from dashboard.results.text import counted, listed, plural
 
 
 def demand_in_full(job: Job) -> str | None:
@@ -14,7 +14,7 @@ def demand_in_full(job: Job) -> str | None:
     if query.users:
         each = query.requests_per_user
         load = f" ({exact(each)} {concurrency_unit(job.answer.selection.workload, each)} each)"
-        parts.append(f"{exact(query.users)} user{'s' * (query.users != 1)} at the same moment{load}")
+        parts.append(f"{exact(query.users)} {plural('user', query.users)} at the same moment{load}")
     if query.tokens_per_s:
         parts.append(f"{exact(query.tokens_per_s)} output {THROUGHPUT.unit}")
     headroom = f", plus {exact(query.headroom)}% headroom" if query.headroom else ""
@@ -27,7 +27,7 @@ def requirement_sentences(job: Job) -> str:
         f"{job.answer.model_name or 'Any model'}, with {wording.requirement(query)}.",
         f"Demand: {wanted}." if wanted else "",
         f"Purchase by {query.purchase_by}." if query.purchase_by else "",
-        f"Ranked by {job.answer.metric.unit}." if query.rank_by != "system" and not job.is_request else "",
+        f"Ranked by {job.answer.metric.unit}." if not (job.answer.ranking.is_throughput or job.is_request) else "",
     ]
     return " ".join(filter(None, sentences))
 
@@ -50,7 +50,7 @@ def omissions(job: Job) -> list[str]:
     excluded = job.shown.selection.excluded
     causes = {name for _, by in excluded for name in by}
     reasons = [rule.title.lower() for name, rule in FILTERS.items() if name in causes]
-    reasons += ["the author's choice"] * ("hide" in causes)
+    reasons += ["the author's choice"] if "hide" in causes else []
     hidden = f"Left out by {listed(reasons)}: {counted(len(excluded), 'curve')}." if excluded else None
     return [text for text in (hidden, job.left_out) if text]
 

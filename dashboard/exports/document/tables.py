@@ -11,6 +11,7 @@ from dashboard.exports.citation import cited_standing, is_fictional
 from dashboard.exports.document.blocks import Row, Table
 from dashboard.results import metrics
 from dashboard.results.metrics import amount
+from dashboard.results.text import at_least
 
 _NONE = "–"
 _UNSTATED = "not stated"
@@ -18,8 +19,8 @@ _UNSTATED = "not stated"
 
 def shortlist_table(answer: Answer, readings: Sequence[Reading]) -> Table:
     metric, query = answer.metric, answer.query
-    ranked_otherwise = query.rank_by != "system"
-    unit = metric.unit[0].upper() + metric.unit[1:] + " (derived)" * metric.derived
+    ranked_otherwise = not answer.ranking.is_throughput
+    unit = metric.unit[0].upper() + metric.unit[1:] + (" (derived)" if metric.derived else "")
     header = [
         *("Rank", "System"),
         *([unit] if ranked_otherwise else []),
@@ -31,12 +32,12 @@ def shortlist_table(answer: Answer, readings: Sequence[Reading]) -> Table:
     rows = []
     for reading in readings:
         curve = reading.curve
-        name = curve.label + " (unverified)" * (curve.head.status == "unverified")
+        name = f"{curve.label} (unverified)" if curve.head.status == "unverified" else curve.label
         status = cited_standing(curve)
         note = " ".join([f"{status[0].upper()}{status[1:]}.", *notes(answer, reading)])
         figures = _figures(answer, reading)[0 if ranked_otherwise else 1 :]
         rows.append(Row([str(reading.rank or _NONE), name, *figures], note))
-    widths = [6.5, 42 - 15.5 * ranked_otherwise, *[15.5] * ranked_otherwise, 16, 14, 11.5, 10]
+    widths = [6.5, *((26.5, 15.5) if ranked_otherwise else (42,)), 16, 14, 11.5, 10]
     return Table(header, rows, widths, figures=range(2, len(header)), naming=1)
 
 
@@ -68,10 +69,10 @@ def _figures(answer: Answer, reading: Reading) -> list[str]:
     point, percentile = reading.point, answer.query.ttft_percentile
     if point is None:
         return ["not met", "not met", _NONE, _NONE, _NONE]
-    more, wait = "at least " * reading.at_least, point.ttft(percentile)
+    wait = point.ttft(percentile)
     return [
-        more + amount(reading.value) if reading.value else _NONE,
-        more + amount(point.system_tps),
+        at_least(answer.metric.write(reading.value), reading.at_least) if reading.value else _NONE,
+        at_least(amount(point.system_tps), reading.at_least),
         f"{point.concurrency:,}",
         metrics.milliseconds(wait) if wait else wording.ttft(point, percentile),
         metrics.speed(point.interactivity) if point.interactivity else "not reported",

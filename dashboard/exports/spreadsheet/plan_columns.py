@@ -2,6 +2,7 @@
 
 from dashboard.analysis.query.rates import PRICE_UNITS
 from dashboard.exports.spreadsheet.cells import HUNDREDTHS, SMALL, TENTHS, WHOLE, Column
+from dashboard.results.criteria import all_limits, limit_parameters
 
 _FLEET_COLUMNS = (
     Column("bound", "Bound", 8),
@@ -11,6 +12,9 @@ _FLEET_COLUMNS = (
     Column("hourly_cost", "Cost an hour ({currency})", 12, HUNDREDTHS),
     Column("monthly_cost", "Cost a month ({currency})", 13, WHOLE),
 )
+_LIMIT_COLUMNS = {"ttft_percentile": Column("ttft_percentile", "Percentile", 10, "General")} | {
+    one.parameter: Column(one.parameter, one.headers[1], 11 if one.is_floor else 10, "General") for one in all_limits()
+}
 # The headers of the shaded columns are those of a prices file and of an applications file, so the sheets load again.
 PRICE_COLUMNS = (
     Column("label", "System", 36, wraps=True),
@@ -36,9 +40,7 @@ PLAN_COLUMNS = (
     Column("headroom", "Headroom (%)", 10, "General", input=True),
     Column("spares", "Spares", 8, WHOLE, input=True),
     Column("model", "Model", 22),
-    Column("max_ttft", "TTFT limit (ms)", 10, "General"),
-    Column("ttft_percentile", "Percentile", 10, "General"),
-    Column("min_interactivity", "Speed floor (tokens/s)", 11, "General"),
+    *(_LIMIT_COLUMNS[name] for name in limit_parameters()),
     Column("priced", "Options with a cost", 9, WHOLE),
     Column("row", "Best option's place", 9, WHOLE),
     Column("notes", "Notes, as exported", 80, wraps=True),

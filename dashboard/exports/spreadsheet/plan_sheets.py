@@ -9,7 +9,7 @@ from dashboard.analysis.curves import Curve
 from dashboard.analysis.plan import portfolio_wording
 from dashboard.analysis.plan import wording as plan_wording
 from dashboard.analysis.plan.fleet import FLOAT_SLACK, Fleet
-from dashboard.analysis.plan.portfolio import Entry, Portfolio, Totals
+from dashboard.analysis.plan.portfolio import ALLOWANCES, NEEDS, Entry, Portfolio, Totals
 from dashboard.analysis.plan.sizing import Sizing
 from dashboard.analysis.query.rates import HOURS_PER_MONTH, HOURS_PER_YEAR, Rates
 from dashboard.analysis.ranking import wording
@@ -131,7 +131,7 @@ def _option_row(sizing: Sizing, fleet: Fleet, at: _Place, need: _Place, price: _
     uncosted = fleet.accelerators or _NO_ACCELERATORS + fleet.systems
     formulas: dict[str, tuple[str, str | float | None]] = {
         "systems": (f"MAX(1,ROUNDUP({load}*(1-{FLOAT_SLACK:G}),0))+N({need['spares']})", fleet.systems),
-        "bound": (f'IF({systems}-N({need["spares"]})>1,"at most","")', "at most" * fleet.at_most),
+        "bound": (f'IF({systems}-N({need["spares"]})>1,"at most","")', "at most" if fleet.at_most else ""),
         "accelerators": (f'IF(ISNUMBER({used}),{systems}*{used},"")', fleet.accelerators),
         "power_kw": (f'IF(ISNUMBER({kw}),{systems}*{kw},"")', fleet.power_kw),
         "each": (
@@ -174,14 +174,11 @@ def _break_even(at: _Place, need: _Place, price: _Place) -> str:
 
 def _plan_row(entry: Entry, at: _Place, options: _Place, fleets: Sequence[Fleet]) -> dict[str, Any]:
     query, sizing, best = entry.query, entry.sizing, entry.best
-    inputs = ("users", "tokens_per_s", "requests_per_user", "headroom", "spares")
-    row: dict[str, Any] = {
-        key: getattr(query, key) for key in (*inputs, "max_ttft", "ttft_percentile", "min_interactivity")
-    }
+    row: dict[str, Any] = {key: getattr(query, key) for key in (*NEEDS, *ALLOWANCES)}
     row |= {"name": entry.name, "model": model_name(query.model or "")}
     if not (sizing and best):
         return row | {"best": "not served", "priced": 0, "notes": portfolio_wording.why_unserved(entry)}
-    chosen = {"best": ("label", wording.named(best.curve)), "bound": ("bound", "at most" * best.at_most)}
+    chosen = {"best": ("label", wording.named(best.curve)), "bound": ("bound", "at most" if best.at_most else "")}
     results = chosen | {key: (key, getattr(best, key)) for key in _FIGURES}
     row |= {key: Formula(f"INDEX({options[of]},{at['row']})", value) for key, (of, value) in results.items()}
     row["bound"] = row["bound"]._replace(text=f"T({row['bound'].text})")
@@ -199,5 +196,5 @@ def _total_row(fleets: Sequence[Fleet], count: int) -> dict[str, Any]:
         key: Formula(f'IF(COUNT({above[key]})=COUNT({above["systems"]}),SUM({above[key]}),"")', totals.sum(key).value)
         for key in _FIGURES
     }
-    bound = Formula(f'IF(COUNTIF({above["bound"]},"at most")>0,"at most","")', "at most" * totals.at_most)
+    bound = Formula(f'IF(COUNTIF({above["bound"]},"at most")>0,"at most","")', "at most" if totals.at_most else "")
     return row | {"name": "Total", "bound": bound, "notes": "Empty where a served application lacks the figure."}

@@ -15,11 +15,16 @@ from dashboard.exports.document.requirement import filters, omissions
 from dashboard.exports.job import Job
 from dashboard.exports.spreadsheet.cells import HUNDREDTHS, SMALL, TENTHS, WHOLE, Cell, Column, Sheet
 from dashboard.exports.spreadsheet.plan_sheets import plan_notes
+from dashboard.results.criteria import all_limits
 from dashboard.results.metrics import INTERACTIVITY, THROUGHPUT, basis_text
 from dashboard.results.models import model_name
 from dashboard.results.point import AVAILABILITIES, DIVISIONS, PERCENTILES, STATUSES
 from dashboard.results.text import to_csv
 
+_STEP_LIMITS = [
+    Column(f"next_{limit.parameter}", limit.headers[2], *((16, TENTHS) if limit.is_floor else (13, WHOLE)))
+    for limit in all_limits()
+]
 _COLUMNS = {
     column.key: column
     for column in (
@@ -39,8 +44,6 @@ _COLUMNS = {
         Column("power_estimated", "Power estimated", 12),
         Column("notes", "Notes", 70, wraps=True),
         Column("next_system_tps", "Next step gives (tokens/s)", 13, WHOLE),
-        Column("next_max_ttft", "Next step needs limit (ms)", 13, WHOLE),
-        Column("next_min_interactivity", "Next step needs floor (tokens/s per user)", 16, TENTHS),
         Column("organization", "Submitter", 18),
         Column("system", "System", 52),
         Column("model", "Model", 22),
@@ -78,8 +81,9 @@ def shortlist_sheet(job: Job) -> Sheet:
     answer, requirement = job.whole, wording.requirement(job.query)
     columns = [
         *named_columns("rank", "label", "status", "meets"),
-        *_measures(job, _cost_columns(job)),
-        *named_columns("at_least", "notes", "next_system_tps", "next_max_ttft", "next_min_interactivity"),
+        *_measures(job, _cost_columns(job) if answer.ranking.uses_prices else ()),
+        *named_columns("at_least", "notes", "next_system_tps"),
+        *_STEP_LIMITS,
         *named_columns(*_DESCRIPTION, "requirement"),
     ]
     rows = (
@@ -120,8 +124,10 @@ def requirement_sheet(job: Job) -> Sheet:
         *(() if job.is_request else findings),
         ("Model", answer.model_name),
         ("Workload", answer.selection.workload),
-        (f"Longest time to first token, P{query.ttft_percentile} (ms)", query.max_ttft or "no limit"),
-        ("Lowest speed (tokens/s per user)", query.min_interactivity or "no limit"),
+        *(
+            (one.worded(one.headers[0], query.ttft_percentile), query.limits.get(one, "no limit"))
+            for one in all_limits()
+        ),
         ("Demand (users at the same moment)", query.users),
         ("Requests in flight per user", query.users and query.requests_per_user),
         ("Demand (output tokens/s)", query.tokens_per_s),
@@ -137,8 +143,9 @@ def requirement_sheet(job: Job) -> Sheet:
 
 def notes_sheet(job: Job) -> Sheet:
     curves = job.curves
-    more = len(job.whole.selection.shown) > len(curves)
     sources = job.footnote(curves) if curves else []
+    if len(job.whole.selection.shown) > len(curves):
+        sources.append("The other curves' IDs, status and sources are in their rows of the Shortlist sheet.")
     rows = [
         *((paragraph.lead.rstrip("."), paragraph.text) for paragraph in method(job)),
         (
@@ -147,7 +154,6 @@ def notes_sheet(job: Job) -> Sheet:
         ),
         *(plan_notes(job.portfolio, job.notices) if job.sizing or job.portfolio else ()),
         *(("Sources", text) for text in sources),
-        *[("Sources", "The other curves' IDs, status and sources are in their rows of the Shortlist sheet.")] * more,
     ]
     return Sheet("Notes", NOTE_COLUMNS, [*rows, *_clause_rows(job)])
 
@@ -172,7 +178,7 @@ def _cost_columns(job: Job) -> list[Column]:
         Column("cost_per_million_output_tokens", f"Cost per million output tokens ({currency})", 14, SMALL),
         Column("quote", "Price used", 30, wraps=True),
         Column("utilization", "Utilisation (share of paid hours)", 12, HUNDREDTHS),
-    ] * (job.query.rank_by == "dollar")
+    ]
 
 
 def _quote(job: Job, reading: Reading) -> str | None:
@@ -184,10 +190,11 @@ def _quote(job: Job, reading: Reading) -> str | None:
 def _measures(job: Job, costs: Sequence[Column] = ()) -> list[Column]:
     """The ranked metric first, and the buyer's percentile before the others."""
     answer, query = job.whole, job.query
-    ranked = Column("value", f"Ranked by: {answer.metric.unit}{', derived' * answer.metric.derived}", 17, WHOLE)
+    header = f"Ranked by: {answer.metric.unit}{', derived' if answer.metric.derived else ''}"
+    ranked = Column("value", header, 17, WHOLE if answer.ranking.counts_tokens else SMALL)
     percentiles = sorted(PERCENTILES, key=lambda percentile: percentile != query.ttft_percentile)
     return [
-        *[ranked] * (query.rank_by != "system"),
+        *([] if answer.ranking.is_throughput else [ranked]),
         *costs,
         *named_columns("system_tps", "concurrency", "interactivity", *(f"ttft_p{p}_ms" for p in percentiles)),
         *named_columns("accelerators_used", "power_kw", "power_estimated"),

@@ -124,7 +124,7 @@ def _points_chart(book: Any, job: Job, points: Sheet) -> Any:
     drawn = [one.curve for one in job.listed if one.curve.fastest and any(one.values)]
     if not drawn:
         return None
-    x, y = points.place("interactivity"), points.place("system_tps" if job.query.rank_by == "system" else "value")
+    x, y = points.place("interactivity"), points.place("system_tps" if answer.ranking.is_throughput else "value")
     chart = book.add_chart({"type": "scatter"})
     for curve in drawn:
         first, colour = first_rows[curve.id], style_of(curve).colour
@@ -141,7 +141,9 @@ def _points_chart(book: Any, job: Job, points: Sheet) -> Any:
     axis = {"num_format": WHOLE, "min": 0, "major_gridlines": {"visible": True, "line": {"color": "#e4e6ea"}}}
     chart.set_title({"name": f"Measured points: {job.benchmark}", "name_font": {"size": 12}})
     chart.set_x_axis(axis | {"name": INTERACTIVITY.title})
-    chart.set_y_axis(axis | {"name": answer.metric.title})
+    chart.set_y_axis(
+        axis | {"name": answer.metric.title, "num_format": WHOLE if answer.ranking.counts_tokens else "General"}
+    )
     chart.set_legend({"position": "bottom"})
     chart.set_size({"width": 1000, "height": 440 + 12 * len(drawn)})
     return chart

@@ -1,6 +1,7 @@
 """The columns of a prices file and of an applications file. What their values may be is decided elsewhere."""
 
 from dashboard.readers.tables.reader import MILLISECONDS, InputRow, InputTable, Wanted, read_table
+from dashboard.results.criteria import FIRST_TOKEN, SPEED, all_limits
 
 FORMAT_VERSION = 1
 VERSION_COLUMN = "format_version"
@@ -31,6 +32,13 @@ _APPLICATIONS = (
     Wanted("ttft_percentile", "number", ("percentile",), units={"p": 1.0, "th": 1.0, "%": 1.0}),
     Wanted(
         "min_interactivity", "number", ("speed floor", "min speed", "speed at least", "interactivity"), units=_SPEEDS
+    ),
+    *(
+        Wanted(
+            one.parameter, "number", (one.label,), units=MILLISECONDS if one.short_unit == "ms" else {one.short_unit: 1}
+        )
+        for one in all_limits()
+        if one not in (FIRST_TOKEN, SPEED)
     ),
     Wanted("users", "number", ("concurrent users",), units={"users": 1.0}),
     Wanted("tokens_per_s", "number", ("output tokens per s", "tps"), units=_SPEEDS | {"s": 1.0, "per s": 1.0}),

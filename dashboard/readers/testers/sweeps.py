@@ -9,6 +9,7 @@ from dashboard.readers.documents import Fields
 from dashboard.readers.measured import UNKNOWN_MODEL, local_id, without_repeats
 from dashboard.readers.testers import aiperf, guidellm, serving
 from dashboard.readers.testers.run import Run
+from dashboard.results.criteria import FIRST_TOKEN
 from dashboard.results.metrics import basis_text
 from dashboard.results.point import Point, Problem
 from dashboard.results.text import listed, stated
@@ -94,7 +95,7 @@ def _curves(
 def _lack(point: Point) -> str | None:
     lacks = []
     if missing := [f"P{percentile}" for percentile in (90, 95) if not point.ttft(percentile)]:
-        bound = point.ttft_bound(95)
+        bound = FIRST_TOKEN.tested(point, 95)
         lacks.append(
             f"has no TTFT {listed(missing, 'or')}" + (f", so P{bound[0]} stands in as a bound" if bound else "")
         )

@@ -2,6 +2,7 @@ import pytest
 
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.shortlist import shortlist_rows
+from dashboard.results.criteria import FIRST_TOKEN
 from dashboard.results.own import as_own
 from dashboard.results.table import to_table
 from tests.builders import ask, curve, results_of
@@ -61,7 +62,7 @@ def test_the_estimate_is_linear_and_ranks_nothing():
 
 def test_the_estimate_stops_at_the_first_limit_crossed():
     reading = reading_of(curve("a", (100, 100, 100), (0.001, 200, 1100)), min_interactivity=50, max_ttft=200)
-    assert (reading.estimate.value, reading.estimate.ttft_ms) == pytest.approx((110, 200))
+    assert (reading.estimate.value, reading.estimate.tested[FIRST_TOKEN]) == pytest.approx((110, 200))
 
 
 @pytest.mark.parametrize("points", [[(100, 100)], [(100, 100), (20, 80)]], ids=["last point", "falling"])
@@ -77,7 +78,7 @@ def test_a_far_better_point_within_twice_the_limits_is_named_too():
 
 def test_the_next_step_is_the_point_that_its_rounded_limits_reach():
     reading = reading_of(curve("a", (50, 100, 300), (45, 120, 410.2), (40, 130, 410.8)), max_ttft=400)
-    assert (reading.next_step.value, reading.next_step.max_ttft) == (130, 411)
+    assert (reading.next_step.value, reading.next_step.changes["max_ttft"]) == (130, 411)
 
 
 def test_a_lead_over_a_curve_that_ends_early_is_qualified():

@@ -2,13 +2,14 @@ import json
 
 import pytest
 
+from dashboard.results.criteria import FIRST_TOKEN
 from tests.readers.files import aiperf, curves_at, figures, guidellm, save, sglang, vllm
 
 
 def test_vllm_counts_output_tokens_only_and_says_which_flag_adds_the_percentiles(tmp_path):
     [[point]], problems = curves_at(save(tmp_path / "run.json", vllm(8)))
     assert (point.system_tps, point.input_tokens_mean, point.output_tokens_mean) == (1000, 8000, 1000)
-    assert (point.ttft_p95_ms, point.ttft_bound(95)) == (None, (99, 380))
+    assert (point.ttft_p95_ms, FIRST_TOKEN.tested(point, 95)) == (None, (99, 380))
     assert (point.interactivity, point.interactivity_basis) == (40, "tpot_p99")
     assert (point.source_kind, point.source_format) == ("other", "vLLM")
     assert "--metric-percentiles 50,90,95,99" in problems
