@@ -22,7 +22,7 @@ def hover_lines(answer: Answer, reading: Reading) -> list[list[str]]:
     name, hovers = wording.named(curve), []
     rows = zip(curve.points, known[percentile], reading.values, reading.qualifying, strict=True)
     for point, measured, value, qualifies in rows:
-        ranked = [answer.metric.text(value)] if answer.query.rank_by != "system" and value is not None else []
+        ranked = [answer.metric.text(value)] if not answer.ranking.is_throughput and value is not None else []
         verdict = "The reading" if point is chosen else "Meets your limits" if qualifies else "Misses a limit"
         hovers.append([name, *ranked, *measured, verdict])
     return hovers

@@ -107,8 +107,11 @@ def _admit_all(visit: Visit) -> Children:
     if not known or len(known) < len(steps):
         return None
     loosest = known[0]._replace(
-        max_ttft=max((step.max_ttft for step in known if step.max_ttft), default=None),
-        min_interactivity=min((step.min_interactivity for step in known if step.min_interactivity), default=None),
+        loosened={
+            limit: (min if limit.is_floor else max)(values)
+            for limit in visit.query.limits
+            if (values := [step.loosened[limit] for step in known if limit in step.loosened])
+        }
     )
     text = f"Allow {wording.limits(loosest, visit.query)} to give each a reading"
     return html.P(action(visit, text, "fix", className="fix", **loosest.changes))
