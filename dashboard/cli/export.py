@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from pathlib import Path
 
 import click
@@ -9,7 +10,7 @@ from dashboard.cli.prices import with_prices
 from dashboard.cli.query import READING_FLAGS, with_query
 from dashboard.cli.sources import Sources, with_sources
 from dashboard.exports.charts import EXPORTABLE
-from dashboard.exports.formats import MEDIA_TYPES, export
+from dashboard.exports.formats import export, export_formats
 from dashboard.exports.job import Job
 from dashboard.exports.notices import SETTING, Notices, NoticesError, configured_notices, read_notices
 from dashboard.results.text import listed
@@ -19,13 +20,23 @@ _CLAUSE_FLAGS = ("users", "tokens_per_s", "requests_per_user", "headroom", "spar
 _DOCUMENT_FLAGS = ("title", "prepared_by", "paper", "include_other", "contents")
 
 
+def _output_help() -> str:
+    rows = export_formats().values()
+    reports = {f".{row.extension}": row for row in rows if row.subject == "report"}
+    full, tables = ([end for end, row in reports.items() if row.holds_plan is whole] for whole in (True, False))
+    charts = [f".{row.extension}" for row in rows if row.subject == "chart"]
+    *others, last = (f"{end} with --chart" if end in reports else end for end in charts)
+    chart = f"a chart as {', '.join(others)}, or {last}"
+    return f"The report as {listed(full, 'or')}; the shortlist as {listed(tables, 'or')}; {chart}."
+
+
 @click.command(epilog=f"--chart takes {listed(EXPORTABLE, 'or')}.")
 @click.option(
     "-o",
     "--output",
     required=True,
     type=click.Path(dir_okay=False, path_type=Path),
-    help="The report as .pdf, .docx or .xlsx; the shortlist as .csv; a chart as .png, .svg, or .pdf with --chart.",
+    help=_output_help(),
 )
 @click.option(
     "--notices", type=click.Path(path_type=Path), help=f"Wording to print in place of ours; or set {SETTING}."
@@ -35,7 +46,7 @@ _DOCUMENT_FLAGS = ("title", "prepared_by", "paper", "include_other", "contents")
 @with_query(*READING_FLAGS, *_DOCUMENT_FLAGS, *_CHART_FLAGS, *_CLAUSE_FLAGS)
 def command(sources: Sources, rates: Rates, query: Query, output: Path, notices: Path | None) -> None:
     """Write the report, the shortlist or one chart to a file."""
-    kind = _kind(output, query)
+    kind = _format_name(output, query)
     job = Job.of(sources.results, query, rates, notices=chosen_notices(notices))
     file = export(job, kind)
     write_file(output, file.content)
@@ -61,12 +72,18 @@ def write_file(output: Path, content: bytes) -> None:
         raise click.ClickException(f"{output}: cannot be written: {error.strerror}") from error
 
 
-def _kind(output: Path, query: Query) -> str:
-    extension = output.suffix.lower()
-    wanted = ("chart",) if query.chart else ("report", "chart")
-    for what in wanted:
-        if what + extension in MEDIA_TYPES:
-            return what + extension
-    endings = dict.fromkeys(Path(kind).suffix for kind in MEDIA_TYPES if kind.startswith(wanted))
-    cause = f"{'with --chart, ' * bool(query.chart)}the name must end in {listed(endings, 'or')}"
-    raise click.BadParameter(f"{output.name}: {cause}", param_hint="--output")
+def ending_of(output: Path, extensions: Collection[str], condition: str = "") -> str:
+    """The output's extension, which must be one of these."""
+    if (extension := output.suffix.lower()[1:]) not in extensions:
+        cause = f"{condition}the name must end in {listed((f'.{one}' for one in extensions), 'or')}"
+        raise click.BadParameter(f"{output.name}: {cause}", param_hint="--output")
+    return extension
+
+
+def _format_name(output: Path, query: Query) -> str:
+    """Where a report and a chart share an extension, it means the report unless --chart is given."""
+    names: dict[str, str] = {}
+    for row in export_formats().values():
+        if row.subject == "chart" or not query.chart:
+            names[row.extension] = row.name if row.subject == "report" else names.get(row.extension, row.name)
+    return names[ending_of(output, names, "with --chart, " if query.chart else "")]

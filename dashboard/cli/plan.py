@@ -9,18 +9,17 @@ from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.rates import Rates
 from dashboard.analysis.query.selection import FILTERS
 from dashboard.analysis.ranking import wording
-from dashboard.cli.export import chosen_notices, write_file
+from dashboard.cli.export import chosen_notices, ending_of, write_file
 from dashboard.cli.output import format_option, print_data
 from dashboard.cli.prices import table_bytes, with_prices, with_problems
 from dashboard.cli.query import with_query
 from dashboard.cli.sources import Sources, with_sources
-from dashboard.exports.formats import export_plan
+from dashboard.exports.formats import export_plan, plan_writers
 from dashboard.exports.spreadsheet.plan_files import load_applications
 from dashboard.exports.spreadsheet.plan_rows import plan_csv, plan_json
 from dashboard.results.text import counted, listed
 
 _MOST_LISTED = 5
-_ENDINGS = (".pdf", ".docx", ".xlsx", ".csv")
 
 
 @click.command()
@@ -30,7 +29,7 @@ _ENDINGS = (".pdf", ".docx", ".xlsx", ".csv")
     "-o",
     "--output",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Also write the plan as .pdf, .docx, .csv, or .xlsx with live formulas.",
+    help=f"Also write the plan as {listed((f'.{one}' for one in plan_writers()), 'or')}. A workbook has live formulas.",
 )
 @with_sources
 @with_prices
@@ -40,8 +39,7 @@ def command(file: Path, sources: Sources, rates: Rates, query: Query, output_for
 
     FILE is a table with name, model, max_ttft, ttft_percentile, min_interactivity, and users or tokens_per_s.
     """
-    if output and output.suffix.lower() not in _ENDINGS:
-        raise click.BadParameter(f"{output.name}: the name must end in {listed(_ENDINGS, 'or')}", param_hint="--output")
+    extension = ending_of(output, plan_writers()) if output else ""
     prices = click.get_current_context().params["prices"]
     if output and output.exists() and any(path and path.exists() and output.samefile(path) for path in (file, prices)):
         raise click.BadParameter(f"{output.name} is an input, and would be overwritten", param_hint="--output")
@@ -51,7 +49,7 @@ def command(file: Path, sources: Sources, rates: Rates, query: Query, output_for
         raise click.ClickException("no application could be read.")
     plan = Portfolio(sources.results, applications, query, rates)
     if output:
-        report = export_plan(plan, output.suffix.lower()[1:], chosen_notices(None))
+        report = export_plan(plan, extension, chosen_notices(None))
         write_file(output, report.content)
         click.echo("\n".join([*(f"Warning: {text}" for text in report.warnings), f"Wrote {output}"]), err=True)
     if output_format == "json":

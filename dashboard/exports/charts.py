@@ -57,7 +57,7 @@ def chosen_chart(job: Job) -> ChartSpec:
 
 
 def caption(job: Job, spec: ChartSpec) -> "Caption":
-    from dashboard.charts.paper.poster import Caption
+    from dashboard.charts.paper.poster import Caption  # with Matplotlib, which is slow to load
 
     answer = job.whole
     readings = [reading for one in spec.series if (reading := answer.reading_of(one.key))]

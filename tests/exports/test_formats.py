@@ -8,7 +8,7 @@ from PIL import Image
 
 from dashboard.analysis.curves import Results
 from dashboard.charts.paper import fonts
-from dashboard.exports.formats import MEDIA_TYPES
+from dashboard.exports.formats import export_formats
 from dashboard.readers.fictional import fictional_points
 from dashboard.results.own import as_own
 from dashboard.results.table import to_table
@@ -41,7 +41,7 @@ def test_names_stay_literal_text(kind):
     assert file.name.startswith("=1+1 $x_1$ 昇龍 _b_")
 
 
-@pytest.mark.parametrize("kind", MEDIA_TYPES)
+@pytest.mark.parametrize("kind", export_formats())
 def test_a_character_that_no_font_has_gets_a_warning_wherever_we_draw_it(kind):
     warnings = exported(results_of(curve(f"Acme {UNASSIGNED}", (50, 1000))), kind).warnings
     assert ["U+3FFFD" in warning for warning in warnings] == ([] if kind.endswith(("xlsx", "csv")) else [True])
@@ -82,7 +82,7 @@ def test_runs_of_other_tools_are_left_out_unless_asked_for(kind):
     assert text.index("Acme") < text.index("Homemade") and "not an MLPerf run" in text
 
 
-@pytest.mark.parametrize("kind", MEDIA_TYPES)
+@pytest.mark.parametrize("kind", export_formats())
 def test_a_view_with_every_curve_filtered_out_still_exports(published, kind):
     content = exported(published, kind, **R1, status="unverified").content
     if kind == "chart.png":

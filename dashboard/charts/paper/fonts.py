@@ -14,6 +14,7 @@ _PREFERRED = ("Arial", "Liberation Sans", "DejaVu Sans")
 BUNDLED_FONTS = Path(get_data_path(), "fonts", "ttf")
 # These claim characters that they draw as boxes or as other signs.
 _UNFIT = ("Last Resort", "cm", "STIXNonUnicode", "STIXSize", "D050000L", "Standard Symbols")
+_MOST_CHARACTERS_NAMED = 12
 _INVISIBLE = ("Cc", "Cf", "Zs")
 # A fallback font with no bold face is nothing to tell the user about.
 logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
@@ -42,6 +43,17 @@ class Typeface:
         bold = font_manager.findfont(font_manager.FontProperties(family=[main], weight="bold"))
         self._bold = font_manager.get_font(bold)
         self._advances: dict[tuple[str, bool], float] = {}
+
+    @property
+    def warning(self) -> str | None:
+        if not self.missing:
+            return None
+        named = " ".join(f"{character} (U+{ord(character):04X})" for character in self.missing[:_MOST_CHARACTERS_NAMED])
+        more = " and more" if len(self.missing) > _MOST_CHARACTERS_NAMED else ""
+        return (
+            f"No installed font has {named}{more}, so the file may show boxes there. "
+            "Install a font that covers them, such as Noto, where the dashboard runs."
+        )
 
     def width(self, text: str, size: float, bold: bool = False) -> float:
         return size * sum(self._advance(character, bold) for character in text)
@@ -87,7 +99,7 @@ class Typeface:
     def _advance(self, character: str, bold: bool) -> float:
         """In ems. A character that no font has is drawn as a box a little wider than one."""
         if (character, bold) not in self._advances:
-            fonts = [self._bold] * bold + list(self._fonts.values())
+            fonts = [self._bold, *self._fonts.values()] if bold else self._fonts.values()
             font = next((font for font in fonts if font.get_char_index(ord(character))), None)
             glyph = font and font.load_glyph(font.get_char_index(ord(character)), LoadFlags.NO_SCALE)
             self._advances[character, bold] = glyph.horiAdvance / font.units_per_EM if font and glyph else 1.2

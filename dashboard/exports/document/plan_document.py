@@ -1,4 +1,4 @@
-"""The plan as a report or a workbook of its own. It spans models, so it has no one shortlist or chart."""
+"""The plan as a report of its own. It spans models, so it has no one shortlist or chart."""
 
 import datetime
 from collections.abc import Iterator
@@ -11,9 +11,6 @@ from dashboard.exports.citation import benchmark
 from dashboard.exports.document.blocks import Block, Document, Heading, Paragraph
 from dashboard.exports.document.plan_report import named_curves, plan_sources, portfolio_blocks, sizing_blocks
 from dashboard.exports.notices import Notices
-from dashboard.exports.spreadsheet.cells import Sheet
-from dashboard.exports.spreadsheet.plan_sheets import plan_notes, plan_sheets
-from dashboard.exports.spreadsheet.sheets import NOTE_COLUMNS
 
 
 def plan_title(plan: Portfolio) -> str:
@@ -27,10 +24,6 @@ def plan_document(plan: Portfolio, notices: Notices) -> Document:
     footer = f"{based_on}. Result IDs, sources and notices are in the last section."
     blocks = list(_blocks(plan, notices))
     return Document(plan_title(plan), " · ".join(filter(None, byline)), author, footer, plan.query.paper, blocks)
-
-
-def plan_workbook(plan: Portfolio, notices: Notices) -> list[Sheet]:
-    return [*plan_sheets(plan.entries, [], plan.rates), Sheet("Notes", NOTE_COLUMNS, plan_notes(plan, notices))]
 
 
 def _blocks(plan: Portfolio, notices: Notices) -> Iterator[Block]:

@@ -86,7 +86,7 @@ def as_csv(sheet: Sheet) -> bytes:
 
 
 def as_xlsx(sheet: Sheet) -> bytes:
-    from dashboard.exports.spreadsheet.workbook import workbook_of
+    from dashboard.exports.spreadsheet.workbook import workbook_of  # with XlsxWriter, which is slow to load
 
     return workbook_of([sheet])
 
