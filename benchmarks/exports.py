@@ -7,7 +7,7 @@ from dashboard.analysis.curves import Results
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.presets import CHATBOT
 from dashboard.analysis.ranking.capacity import answer
-from dashboard.exports.formats import MEDIA_TYPES, export
+from dashboard.exports.formats import export, export_formats
 from dashboard.exports.job import Job
 from dashboard.readers.fictional import fictional_points
 from dashboard.results.catalog import BUNDLED_CATALOG, read_catalog
@@ -20,7 +20,7 @@ def measure() -> dict[str, float]:
     published, query = Results(read_catalog(BUNDLED_CATALOG)), CHATBOT.applied_to(Query())
     many = Results(to_table(fictional_points(54)))
     return {
-        **{f"Export {kind}, published curves": _median(published, query, kind) for kind in MEDIA_TYPES},
+        **{f"Export {kind}, published curves": _median(published, query, kind) for kind in export_formats()},
         "Export chart.png as a slide, published curves": _median(published, query.but(size="slide"), "chart.png"),
         **{
             f"Export {kind}, ten curves in colour": _median(many, query, kind)

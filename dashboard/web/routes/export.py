@@ -8,7 +8,7 @@ import orjson
 from flask import Blueprint, Response, abort, request, send_file
 
 from dashboard.analysis.query.parameters import QueryError
-from dashboard.exports.formats import MEDIA_TYPES, export
+from dashboard.exports.formats import export, export_formats
 from dashboard.exports.job import Job
 from dashboard.exports.notices import configured_notices
 from dashboard.results.point import Problem
@@ -24,8 +24,8 @@ blueprint.record(lambda _: configured_notices() and None)
 
 @blueprint.route("/export/<kind>", methods=["GET", "POST"])
 def download(kind: str) -> Response:
-    if kind not in MEDIA_TYPES:
-        abort(404, f"The exports are {listed(MEDIA_TYPES)}.")
+    if kind not in export_formats():
+        abort(404, f"The exports are {listed(export_formats())}.")
     visit = Visit.of_route(request.query_string.decode(errors="replace"), _stores())
     applications = stored_applications(visit.stored.get("applications"))
     address = request.host_url.rstrip("/") + visit.site.prefix
@@ -33,7 +33,9 @@ def download(kind: str) -> Response:
     file = export(job, kind)
     if kind.startswith("report") and visit.query.contents == "all":
         file.warnings.extend(_left_out(visit, applications))
-    response = send_file(io.BytesIO(file.content), MEDIA_TYPES[kind], as_attachment=True, download_name=file.name)
+    response = send_file(
+        io.BytesIO(file.content), export_formats()[kind].media_type, as_attachment=True, download_name=file.name
+    )
     response.headers["Cache-Control"] = "no-store"
     if file.warnings:
         response.headers["Export-Warnings"] = json.dumps(file.warnings)

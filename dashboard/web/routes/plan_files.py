@@ -6,7 +6,7 @@ from typing import Any
 from flask import Blueprint, Response, abort, request, send_file
 
 from dashboard.analysis.query.parameters import QueryError
-from dashboard.exports.formats import MEDIA_TYPES
+from dashboard.exports.formats import export_formats
 from dashboard.exports.payloads import problem_rows
 from dashboard.exports.spreadsheet import plan_files
 from dashboard.results.models import model_id
@@ -45,5 +45,5 @@ def save(store: str, extension: str) -> Response:
     if problems:
         raise QueryError(problems)
     content = plan_files.as_csv(sheet) if extension == "csv" else plan_files.as_xlsx(sheet)
-    media_type = MEDIA_TYPES[f"report.{extension}"]
+    media_type = export_formats()[f"report.{extension}"].media_type
     return send_file(io.BytesIO(content), media_type, as_attachment=True, download_name=f"{store}.{extension}")
