@@ -15,6 +15,7 @@ from dashboard.results.point import Problem
 from dashboard.results.text import decode, stated
 
 Fields = dict[str, Any]
+Records = list[tuple[int, Fields]]  # a file's objects, each with its row or line number
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
 _EDITS = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|^[ \t]*(?://|#|```).*|,(?=\s*+[\]}])', re.MULTILINE)
 _TOO_DEEP = f"is nested more than {quotas.MAX_DEPTH} levels deep, the limit"

@@ -1,10 +1,8 @@
 """InferenceX's API rows and its CSV export. Its times are seconds, and its rates are per GPU."""
 
-from collections.abc import Iterable
-
-from dashboard.readers.documents import Fields, Unreadable, measure, whole
+from dashboard.readers.documents import Fields, Records, Unreadable, measure, whole
 from dashboard.readers.measured import UNKNOWN_MODEL, Percentiles, latency_columns, local_id, model_of, without_repeats
-from dashboard.readers.tables.reader import InputRow, InputTable, Wanted
+from dashboard.readers.tables.reader import InputRow, Wanted, read_tables
 from dashboard.results.point import PERCENTILES, Point, Problem
 from dashboard.results.text import counted, stated
 
@@ -15,7 +13,7 @@ _AGREEMENT = 1.25
 _TIMES = {"ttft": "ttft", "tpot": "tpot", "e2el": "e2e latency"}
 # Until mid-2026 the export wrote seconds under headers that said ms.
 _SECONDS = {"s": 1.0, "ms": 1.0}
-CSV_COLUMNS = (
+_CSV_COLUMNS = (
     Wanted("hardware key", required=True),
     Wanted("conc", "whole", ("concurrency",), required=True),
     *(Wanted(name) for name in ("model", "framework", "precision", "date")),
@@ -36,22 +34,19 @@ def is_row(document: Fields) -> bool:
     return "conc" in document and "hardware" in document and isinstance(document.get("metrics"), dict)
 
 
-def rows_of(table: InputTable) -> list[tuple[int, Fields]]:
-    """The export's rows, shaped as the API's."""
-
-    def shaped(row: InputRow) -> Fields:
-        split = (row["disagg"] or "").casefold() == "true"
-        counts = {} if split else {"num_decode_gpu": row["tp"], "decode_tp": row["tp"], "decode_ep": row["ep"]}
-        return (
-            row.values
-            | counts
-            | {"hardware": row["hardware key"].partition("_")[0], "disagg": split, "metrics": row.values}
-        )
-
-    return [(row.number, shaped(row)) for row in table.rows]
+def read_csv(content: bytes, path: str, problems: list[Problem]) -> list[list[Point]]:
+    table = read_tables(content, path, _CSV_COLUMNS)[0]
+    problems += table.problems
+    return read_rows([(row.number, _as_api_row(row)) for row in table.rows], path, problems)
 
 
-def read_rows(rows: Iterable[tuple[int, Fields]], path: str, problems: list[Problem]) -> list[list[Point]]:
+def _as_api_row(row: InputRow) -> Fields:
+    split, hardware = (row["disagg"] or "").casefold() == "true", row["hardware key"].partition("_")[0]
+    counts = {} if split else {"num_decode_gpu": row["tp"], "decode_tp": row["tp"], "decode_ep": row["ep"]}
+    return row.values | counts | {"hardware": hardware, "disagg": split, "metrics": row.values}
+
+
+def read_rows(rows: Records, path: str, problems: list[Problem]) -> list[list[Point]]:
     """A curve for each line of their chart on each date, newest first."""
     lines: dict[tuple[str, str, str], list[Point]] = {}
     left_out: dict[str, list[int]] = {}
@@ -200,4 +195,4 @@ def _configuration(row: Fields, used: int) -> str:
     parts += [
         f"{kind.upper()}{degree}" for kind in ("tp", "ep") if (degree := whole(row.get(f"decode_{kind}")) or 0) > 1
     ]
-    return ", ".join(parts + ["DP attention"] * (row.get("decode_dp_attention") is True))
+    return ", ".join([*parts, "DP attention"] if row.get("decode_dp_attention") is True else parts)

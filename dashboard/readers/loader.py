@@ -47,7 +47,7 @@ def read_unpacked(inputs: Unpacked, progress: Progress | None = None) -> Loaded:
     loose = LooseFiles(problems, inputs.allowance)
     _read_loose_files(listings, runs, loose)
 
-    trees = layouts.into_curves([*runs, *map(layouts.renamed_run, loose.summaries)], inputs.lineage)
+    trees = layouts.into_curves([*runs, *loose.summaries], inputs.lineage)
     curves = []
     for tree, (found, faults) in zip(trees, read_trees(trees, progress), strict=True):
         curves += [(tree.folder, curve) for curve in found]

@@ -1,20 +1,22 @@
 """Files outside a submission tree, recognised by their content."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import groupby
 from pathlib import Path
-from typing import Any
 
-from dashboard.readers import inferencex, quotas
+from dashboard.readers import quotas
 from dashboard.readers.archives import GZIP, Allowance, gunzip
-from dashboard.readers.documents import Unreadable, mappings, parse_json, read_bytes
-from dashboard.readers.mlperf.summary import is_summary
-from dashboard.readers.tables import curve_columns, curve_table
-from dashboard.readers.tables.reader import NoHeader, read_tables
-from dashboard.readers.testers.sweeps import Found, run_readers
+from dashboard.readers.documents import Records, Unreadable, mappings, parse_json, read_bytes
+from dashboard.readers.formats import Content, json_formats, other_formats
+from dashboard.readers.mlperf.layouts import RunFiles
+from dashboard.readers.tables import curve_columns
+from dashboard.readers.tables.reader import NoHeader
+from dashboard.readers.testers.run import RunReader
+from dashboard.readers.testers.sweeps import Found
 from dashboard.results.point import Point, Problem
-from dashboard.results.text import decode
+from dashboard.results.text import decode, listed
 
 _JSON_START = re.compile(r'(\s*+(```|//|#).*+)*+\s*(\{\s*("|\}|//|$)|\[\s*([\[\]{]|$))')
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -40,7 +42,7 @@ class LooseFiles:
     allowance: Allowance
     curves: list[tuple[str, list[Point]]] = field(default_factory=list)
     runs: list[Found] = field(default_factory=list)
-    summaries: list[str] = field(default_factory=list)
+    summaries: list[RunFiles] = field(default_factory=list)
     workbooks: int = 0
 
     @property
@@ -53,50 +55,44 @@ class LooseFiles:
         if content.startswith(GZIP):
             content = gunzip(content, self.allowance)
         start = "" if content.startswith(_WORKBOOK) else decode(content[:8192])
-        if _JSON_START.match(start.removeprefix("ï»¿")):
-            self._read_json(path, content)
-            return
+        is_json = _JSON_START.match(start.removeprefix("ï»¿"))
+        contents = list(self._read_json(path, content) if is_json else self._read_other(path, content, start))
+        self.curves += [(path, one) for one in contents if isinstance(one, list)]
+        self.summaries += [one for one in contents if isinstance(one, RunFiles)]
+        readers = [one for one in contents if callable(one)]
+        for number, reader in enumerate(readers, 1):
+            self._read_run(path, f"run {number}: " if len(readers) > 1 else "", reader)
+
+    def _read_other(self, path: str, content: bytes, start: str) -> Iterable[Content]:
         for pattern, explanation in _LOOKALIKES.items():
             if re.search(pattern, start):
                 raise Unrecognised(explanation)
         self.workbooks += not start
         if not start and self.workbooks > quotas.MAX_WORKBOOKS:
             raise Unreadable(f"is not read: {quotas.MAX_WORKBOOKS} workbooks at a time is the limit")
-        self._read_table(path, content, from_inferencex="Hardware Key" in start)
-
-    def _read_table(self, path: str, content: bytes, from_inferencex: bool) -> None:
         try:
-            tables = read_tables(content, path, inferencex.CSV_COLUMNS if from_inferencex else curve_columns.columns())
+            return next(row for row in other_formats() if row.detect(start)).read(content, path, self.problems)
         except NoHeader as error:
-            nearly = len(set(error.found) & {"concurrency", *curve_columns.FIGURES}) > 1
             hint = "a table needs system, model, concurrency, system_tps, interactivity and ttft_p95_ms"
-            if nearly:
+            if len(set(error.found) & {"concurrency", *curve_columns.FIGURES}) > 1:
                 raise Unreadable(f"{error}; {hint}") from error
             raise Unrecognised(f"{error if error.found else 'is not in a format that we read'}; {hint}") from error
-        if from_inferencex:
-            self.problems += tables[0].problems
-            curves = inferencex.read_rows(inferencex.rows_of(tables[0]), path, self.problems)
-        else:
-            curves = curve_table.read_curves(tables, self.problems)
-        self.curves += [(path, curve) for curve in curves]
 
-    def _read_json(self, path: str, content: bytes) -> None:
+    def _read_json(self, path: str, content: bytes) -> Iterable[Content]:
         records = self._records(path, content)
         if len(records) > quotas.MAX_ROWS:
             raise Unreadable(f"has more than {quotas.MAX_ROWS:,} rows, the limit")
-        if len(records) == 1 and is_summary(records[0][1]):
-            self.summaries.append(path)
-        elif rows := [(number, record) for number, record in records if inferencex.is_row(record)]:
-            self.curves += [(path, curve) for curve in inferencex.read_rows(rows, path, self.problems)]
-        elif readers := [reader for _, record in records for reader in run_readers(record)]:
-            for number, reader in enumerate(readers, 1):
-                self._read_run(path, f"run {number}: " if len(readers) > 1 else "", reader)
-        elif len(records) == 1 and records[0][1].keys() == {"points", "problems"}:
+        rows = [row for row in json_formats() if len(records) == 1 or not row.alone]
+        detected = [(row, one) for one in records if (row := next((r for r in rows if r.detect(one[1])), None))]
+        if len(records) == 1 and records[0][1].keys() == {"points", "problems"}:
             raise Unrecognised("is this dashboard's JSON output; to read points back, save them with --format csv")
-        else:
-            raise Unrecognised("is not a result of MLPerf Endpoints, vLLM, SGLang, GuideLLM, AIPerf or InferenceX")
+        if not detected:
+            raise Unrecognised(f"is not a result of {listed((row.name for row in json_formats()), 'or')}")
+        # One file of JSON Lines may hold the runs of several tools.
+        for row, group in groupby(detected, key=lambda pair: pair[0]):
+            yield from row.read([record for _, record in group], path, self.problems)
 
-    def _read_run(self, path: str, place: str, reader: Callable[[], Any]) -> None:
+    def _read_run(self, path: str, place: str, reader: RunReader) -> None:
         try:
             run = reader()
         except Unreadable as error:
@@ -106,7 +102,7 @@ class LooseFiles:
             self.problems.append(Problem(path, place + run.columns["caveat"]))
         self.runs.append(Found(Path(path), run))
 
-    def _records(self, path: str, content: bytes) -> list[tuple[int, dict[str, Any]]]:
+    def _records(self, path: str, content: bytes) -> Records:
         """The objects in a document, an array or JSON Lines, whatever the file is called."""
         try:
             document = parse_json(content)
@@ -119,14 +115,13 @@ class LooseFiles:
             if not any(line.startswith('{"') and line.rstrip().endswith("}") for _, line in lines[:2]):
                 raise
             return self._lines(path, lines)
-        if isinstance(document, dict):  # an API response may be saved inside a wrapper
-            wrapped = next(
-                (rows for rows in map(mappings, document.values()) if rows and inferencex.is_row(rows[0])), None
-            )
-            document = wrapped or [document]
+        if isinstance(document, dict):
+            lists = filter(None, map(mappings, document.values()))
+            wrapped = (inner for inner in lists if any(row.wrapped and row.detect(inner[0]) for row in json_formats()))
+            document = next(wrapped, [document])
         return list(enumerate(mappings(document), 1))
 
-    def _lines(self, path: str, lines: list[tuple[int, str]]) -> list[tuple[int, dict[str, Any]]]:
+    def _lines(self, path: str, lines: list[tuple[int, str]]) -> Records:
         if len(lines) > quotas.MAX_ROWS:
             raise Unreadable(f"has more than {quotas.MAX_ROWS:,} rows, the limit")
         records, damaged = [], []

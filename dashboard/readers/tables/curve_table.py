@@ -5,8 +5,8 @@ from typing import Any
 
 from dashboard.readers.documents import Unreadable
 from dashboard.readers.measured import UNKNOWN_MODEL, caveat, local_id, without_repeats
-from dashboard.readers.tables.curve_columns import FIGURES, IDENTITY, WORDS, YES_NO
-from dashboard.readers.tables.reader import InputRow, InputTable
+from dashboard.readers.tables.curve_columns import FIGURES, IDENTITY, WORDS, YES_NO, columns
+from dashboard.readers.tables.reader import InputRow, InputTable, read_tables
 from dashboard.results.metrics import interactivity_from_tpot
 from dashboard.results.models import MODELS, model_id
 from dashboard.results.point import OWN_PREFIX, PERCENTILES, Point, Problem
@@ -20,8 +20,9 @@ _IMPLAUSIBLE = 3
 _RESULT_ID = re.compile(r"\d+\.\d+\.\d+\.")
 
 
-def read_curves(tables: list[InputTable], problems: list[Problem]) -> list[list[Point]]:
+def read_file(content: bytes, path: str, problems: list[Problem]) -> list[list[Point]]:
     """Every sheet's curves; of our own workbook, a filled vendor response or else the points."""
+    tables = read_tables(content, path, columns())
     named = {(table.sheet or "").casefold(): table for table in tables}
     ours = [named[name] for name in _OUR_SHEETS if name in named]
     if "vendor response" in named or named.keys() >= {"shortlist", "points"}:
@@ -131,7 +132,7 @@ def _point(table: InputTable, row: InputRow) -> Point | None:
         "system": table.sheet or "Unnamed system",
         "workload": MODELS[model].workload if model in MODELS else "single-turn",
         "source_kind": "other",
-        "source_format": "InputTable",
+        "source_format": "Table",
     }
     if _RESULT_ID.match(values.get("result_id", "")):
         values.setdefault("source_kind", "mlperf")

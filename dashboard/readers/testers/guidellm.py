@@ -1,13 +1,19 @@
 """GuideLLM's `benchmarks.json`, 0.2 to 0.8. One file holds a sweep."""
 
-from dashboard.readers.documents import Fields, dig, mappings, measure, whole
+from functools import partial
+
+from dashboard.readers.documents import Fields, Records, dig, mappings, measure, whole
 from dashboard.readers.measured import Percentiles, model_of
-from dashboard.readers.testers.run import Run, fixed, run_columns
-from dashboard.results.point import PERCENTILES
+from dashboard.readers.testers.run import Run, RunReader, fixed, run_columns
+from dashboard.results.point import PERCENTILES, Problem
 
 
 def benchmarks_of(document: Fields) -> list[Fields]:
     return [one for one in mappings(document.get("benchmarks")) if dig(one, "metrics", "time_to_first_token_ms")]
+
+
+def run_readers(records: Records, path: str, problems: list[Problem]) -> list[RunReader]:
+    return [partial(read_run, benchmark) for _, record in records for benchmark in benchmarks_of(record)]
 
 
 def read_run(benchmark: Fields) -> Run:

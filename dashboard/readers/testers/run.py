@@ -1,9 +1,12 @@
 """One load tester's run, in our terms."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
-from dashboard.readers.documents import Unreadable
+from dashboard.readers.documents import Fields, Records, Unreadable
 from dashboard.readers.measured import Percentiles, caveat, latency_columns
+from dashboard.results.point import Problem
 
 
 class Run(NamedTuple):
@@ -14,6 +17,13 @@ class Run(NamedTuple):
     setup: tuple[object, ...] = ()  # runs that differ in it are never one sweep
     started: str = ""  # sorts by time within one tool
     advice: str = "stream the responses"  # how to get the percentiles that it lacks
+
+
+RunReader = Callable[[], Run]  # called one at a time, so that a bad run does not cost the file's others
+
+
+def run_per_record(read_run: Callable[[Fields], Run]) -> Callable[[Records, str, list[Problem]], list[RunReader]]:
+    return lambda records, path, problems: [partial(read_run, record) for _, record in records]
 
 
 def run_columns(

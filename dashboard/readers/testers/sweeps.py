@@ -1,13 +1,10 @@
 """Runs grouped into curves: one tool, one model and one workload, found together."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dashboard.readers.documents import Fields
 from dashboard.readers.measured import UNKNOWN_MODEL, local_id, without_repeats
-from dashboard.readers.testers import aiperf, guidellm, serving
 from dashboard.readers.testers.run import Run
 from dashboard.results.criteria import FIRST_TOKEN
 from dashboard.results.metrics import basis_text
@@ -21,15 +18,6 @@ _SAME_LENGTH = 1.3
 class Found(NamedTuple):
     path: Path
     run: Run
-
-
-def run_readers(document: Fields) -> list[Callable[[], Run]]:
-    """A reader for each run in the document; none if no load tester wrote it."""
-    if serving.tool_of(document):
-        return [partial(serving.read_run, document)]
-    if aiperf.is_export(document):
-        return [partial(aiperf.read_run, document)]
-    return [partial(guidellm.read_run, benchmark) for benchmark in guidellm.benchmarks_of(document)]
 
 
 def sweeps(runs: list[Found], folder_name: Callable[[Path], str | None], problems: list[Problem]) -> list[list[Point]]:
