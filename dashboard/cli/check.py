@@ -10,7 +10,7 @@ from dashboard.cli.output import print_data
 from dashboard.cli.sources import strict_option, tell_problems
 from dashboard.readers import read_unpacked, unpacked
 from dashboard.readers.mlperf.findings import CheckerReport
-from dashboard.readers.mlperf.submissions import NOT_CHECKED, Submission, check_submissions, coverage
+from dashboard.readers.submissions import NOT_CHECKED, Submission, check_submissions, coverage
 from dashboard.results.catalog import CatalogError, catalog_path, read_catalog
 from dashboard.results.merge import by_curve
 from dashboard.results.models import model_name

@@ -6,7 +6,7 @@ import click
 from dashboard.cli.output import print_data
 from dashboard.cli.sources import strict_option, tell_problems
 from dashboard.readers.git import GitError
-from dashboard.readers.mlperf.repository import OFFICIAL_REPOSITORY, Repository, read_repository
+from dashboard.readers.repository import OFFICIAL_REPOSITORY, Repository, read_repository
 from dashboard.results.catalog import CatalogError, is_csv, read_catalog, write_catalog
 from dashboard.results.merge import by_curve, merge
 from dashboard.results.point import Point, Problem

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from dashboard.readers.fictional import write_tree
-from dashboard.readers.mlperf.repository import OFFICIAL_REPOSITORY, Repository
+from dashboard.readers.repository import OFFICIAL_REPOSITORY, Repository
 from dashboard.results.catalog import BUNDLED_CATALOG, read_catalog, write_catalog
 from dashboard.web.app import create_app
 from dashboard.web.site import Site
