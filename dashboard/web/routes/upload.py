@@ -14,7 +14,7 @@ from dashboard.exports.payloads import problem_rows
 from dashboard.readers import quotas, read_unpacked, template_csv, unpacked_upload
 from dashboard.readers.documents import Unreadable
 from dashboard.readers.mlperf.findings import CheckerReport
-from dashboard.readers.mlperf.submissions import check_submissions
+from dashboard.readers.submissions import check_submissions
 from dashboard.results.merge import by_curve
 from dashboard.results.own import as_own
 from dashboard.results.point import Point, Problem

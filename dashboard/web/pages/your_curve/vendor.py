@@ -9,7 +9,7 @@ from dashboard.analysis.curves import Curve
 from dashboard.analysis.own import unclaimed
 from dashboard.analysis.own.placing import under_presets
 from dashboard.readers.mlperf.findings import BrokenRule, CheckerReport
-from dashboard.readers.mlperf.submissions import NOT_CHECKED, Coverage, coverage
+from dashboard.readers.submissions import NOT_CHECKED, Coverage, coverage
 from dashboard.results.text import counted
 from dashboard.web.markup import Children
 from dashboard.web.pages.your_curve.focus import stored_copy
