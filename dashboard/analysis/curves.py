@@ -83,7 +83,7 @@ class ModelCurves:
 
 
 class Results:
-    """A read-only table of points. Each model is indexed when first asked for."""
+    """A read-only table of points. Each model is indexed when first asked for. These rows add to those `beside`."""
 
     def __init__(self, table: pd.DataFrame, beside: "Results | None" = None) -> None:
         self._rows = to_arrow(table)

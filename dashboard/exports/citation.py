@@ -62,9 +62,9 @@ def citation(answer: Answer, reading: Reading, notices: Notices | None = None) -
         claim = f"{subject} has no measured point that meets the requirement."
     else:
         details = "; ".join(wording.operating_point(answer, reading))
-        caveat = f" At this point {point.caveat}." if point.caveat else ""
-        claim = f"{subject} carries {cited_figure(answer, reading)}, measured at {details}.{caveat}"
-    return "\n".join([f"{claim} {requirement}", *footnote(answer, [curve], notices)])
+        claim = f"{subject} carries {cited_figure(answer, reading)}, measured at {details}."
+    opening = " ".join(filter(None, (claim, point and wording.caveat_note(point), requirement)))
+    return "\n".join([opening, *footnote(answer, [curve], notices)])
 
 
 def cited_figure(answer: Answer, reading: Reading) -> str:

@@ -58,7 +58,7 @@ class Job:
         )
 
     def without_plan(self) -> "Job":
-        """For a file that has no room for one, and so gives nothing of it away."""
+        """For a file that does not show the plan, and so needs no warning that it is confidential."""
         return replace(self, portfolio=None, planned=False)
 
     @property
@@ -78,7 +78,7 @@ class Job:
 
     @property
     def whole(self) -> Answer:
-        """`answer` and `others` together."""
+        """Every curve that the export holds: those ranked, and any other runs that were asked for."""
         return self.shown if self.query.include_other else self.answer
 
     @cached_property
@@ -89,7 +89,7 @@ class Job:
 
     @property
     def plan_entries(self) -> tuple[list[Entry], list[Entry]]:
-        """Those that the plan's total is of, and those beside it."""
+        """The applications that count towards the plan's total, and those that are sized but not added to it."""
         own = [Entry("This requirement", self.query, self.sizing)] if self.sizing else []
         if self.portfolio is None:
             return own, []

@@ -115,7 +115,7 @@ def _refusals(sizes: dict[Path, int], room: int) -> list[checker.Remark]:
 
 
 def _concerns(result: checker.Remark, curve: Path, curves: Iterable[Path]) -> bool:
-    """Everything does, but what lies in the folder of another curve or another system."""
+    """A remark concerns a curve unless its path lies in another curve's or another system's folder."""
     path = result.path
     others = {folder for other in curves for folder in (other, other.parent)} - {curve, curve.parent}
     return path is None or others.isdisjoint((path, *path.parents))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from itertools import combinations
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from dashboard.analysis.labels import chip_name
 from dashboard.analysis.ranking.capacity import Answer
@@ -36,26 +36,25 @@ def same_text(first: str, second: str) -> bool:
 class Fact(NamedTuple):
     title: str
     write: Callable[[Point], object]
-    agree: Callable[[str, str], bool] = same_text
+    agree: Callable[[Any, Any], bool] = same_text
+    figures: Callable[[Point], tuple[int, ...]] | None = None  # what `agree` is given, in place of the text
 
     def of(self, point: Point) -> str | None:
         """None where the source says nothing, or a word such as "unspecified"."""
         return stated(self.write(point))
 
     def across(self, points: Sequence[Point]) -> "Finding":
-        return Finding(self, [self.of(point) for point in points])
+        values = [self.of(point) for point in points]
+        known = {self.figures(p) if self.figures else value for p, value in zip(points, values, strict=True) if value}
+        if not all(self.agree(*pair) for pair in combinations(known, 2)):
+            return Finding(self, values, "differs")
+        return Finding(self, values, "not disclosed" if None in values else "same")
 
 
 class Finding(NamedTuple):
     fact: Fact
     values: list[str | None]  # one per system
-
-    @property
-    def verdict(self) -> Verdict:
-        pairs = combinations(set(filter(None, self.values)), 2)
-        if not all(self.fact.agree(*pair) for pair in pairs):
-            return "differs"
-        return "not disclosed" if None in self.values else "same"
+    verdict: Verdict
 
 
 class Item(NamedTuple):
@@ -87,16 +86,20 @@ def _close_scores(first: str, second: str) -> bool:
     return all(abs(ours[name] - theirs[name]) <= _ACCURACY_MARGIN * max(ours[name], theirs[name]) for name in ours)
 
 
-def _lengths(point: Point) -> str | None:
+def _lengths(point: Point) -> tuple[int, ...]:
+    """Mean tokens in and out. Empty if not stated, and on an MLPerf run, whose dataset sets them."""
+    if point.source_kind != "mlperf" and point.input_tokens_mean and point.output_tokens_mean:
+        return round(point.input_tokens_mean), round(point.output_tokens_mean)
+    return ()
+
+
+def _lengths_text(point: Point) -> str | None:
     if point.source_kind == "mlperf":
         return point.dataset and "set by the dataset"
-    if point.input_tokens_mean and point.output_tokens_mean:
-        return f"{point.input_tokens_mean:,.0f} tokens in, {point.output_tokens_mean:,.0f} out"
-    return None
+    return "{:,} tokens in, {:,} out".format(*lengths) if (lengths := _lengths(point)) else None
 
 
-def _close_lengths(first: str, second: str) -> bool:
-    ours, theirs = ([int(n) for n in re.findall(r"\d+", text.replace(",", ""))] for text in (first, second))
+def _close_lengths(ours: tuple[int, ...], theirs: tuple[int, ...]) -> bool:
     pairs = zip(ours, theirs, strict=False)
     return len(ours) == len(theirs) and all(abs(a - b) <= _LENGTH_MARGIN * max(a, b) for a, b in pairs)
 
@@ -127,7 +130,7 @@ DIVISION = Fact("Division", lambda p: p.division)
 MODEL = Fact("Model", lambda p: model_name(p.model))
 ACCURACY = Fact("Accuracy", _scores, _close_scores)
 DATASET = Fact("Dataset", lambda p: p.dataset and dataset_name(p.dataset))
-LENGTHS = Fact("Prompt and reply lengths", _lengths, _close_lengths)
+LENGTHS = Fact("Prompt and reply lengths", _lengths_text, _close_lengths, _lengths)
 WORKLOAD = Fact("Workload", lambda p: p.workload)
 CHIP = Fact("Accelerator", _chip, _same_chip)
 ACCELERATORS_USED = Fact("Accelerators used", lambda p: _count(p.accelerators_used))

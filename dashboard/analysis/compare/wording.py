@@ -67,7 +67,7 @@ def statement(pair: Pair) -> Statement:
         sentence = f"{ahead} and {behind} are level{per} ({bounded(ratio)})"
     else:
         sentence = f"{ahead} carries {bounded(ratio)} as much{per} as {behind}"
-    sentence = f"{_where(pair.query)}, {sentence}{_but(pair, lead, ratio)}."
+    sentence = f"{_where(pair.query)}, {sentence}{_qualifying_clause(pair, lead, ratio)}."
     return Statement(sentence, [*_cautions(pair, lead, ratio), *_differences(pair)], _common_ground(pair), claim)
 
 
@@ -101,7 +101,7 @@ def _where(query: Query) -> str:
     return "At your limits" if query.has_limits else "At peak, with no limits set"
 
 
-def _but(pair: Pair, lead: Lead, ratio: Ratio) -> str:
+def _qualifying_clause(pair: Pair, lead: Lead, ratio: Ratio) -> str:
     """The one qualifier that a reader of the headline alone must not miss."""
     shared = pair.at_equal_load
     if lead.gap and not lead.level:

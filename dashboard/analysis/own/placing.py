@@ -80,7 +80,7 @@ class Placing(NamedTuple):
         )
 
     def _leads(self) -> list[Lead]:
-        """Over it and under it."""
+        """The leads between it and the published readings ranked just above and just below it."""
         if not (place := self.reading.would_rank):
             return []
         above, below = self.answer.at_rank(place - 1), self.answer.at_rank(place)
@@ -95,7 +95,7 @@ def placing(found: Answer, curve: Curve) -> Placing:
 
 
 def matching_round_and_workload(results: Results, query: Query, curve: Curve) -> Query:
-    """The query, turned to the curve's round and workload kind where published curves have them."""
+    """The query with the curve's own round and workload kind, if any published curve shares them."""
     for name in ("round", "workload"):
         selection, wanted = select(results, query), getattr(curve.head, name)
         if wanted != getattr(selection, name) and wanted in [option.key for option in getattr(selection, f"{name}s")]:

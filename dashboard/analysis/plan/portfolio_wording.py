@@ -7,7 +7,7 @@ from dashboard.analysis.plan.sizing import Sizing
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.costs import money
 from dashboard.results.models import model_name
-from dashboard.results.text import counted, listed
+from dashboard.results.text import at_most, counted, listed
 
 _MOST_NAMED = 5
 
@@ -26,7 +26,7 @@ def summary(plan: Portfolio) -> str:
 def totals(sums: Totals, currency: str) -> str:
     """The figures that every fleet states."""
     complete = [text for figure, text in _sums(sums, currency) if not figure.missing]
-    return listed(["at most " * sums.at_most + counted(sums.systems, "system"), *complete])
+    return listed([at_most(counted(sums.systems, "system"), sums.at_most), *complete])
 
 
 def partial_totals(sums: Totals, currency: str) -> str | None:
@@ -66,7 +66,7 @@ def single_submitter(plan: Portfolio) -> str | None:
     if not plan.mixes_submitters:
         return f"This plan already buys from a single submitter, {single.name}."
     basis = "the cheapest" if sums.hourly_cost else "the one with the fewest accelerators"
-    named = "named " * any(fleet.curve.head.organization is None for fleet in mixed.fleets)
+    named = "named " if any(fleet.curve.head.organization is None for fleet in mixed.fleets) else ""
     text = f"From a single {named}submitter, {basis} is {single.name}: {totals(sums, currency)}."
     if sums.hourly_cost and mixed.hourly_cost:
         extra = sums.hourly_cost - mixed.hourly_cost
@@ -92,7 +92,7 @@ def why_unserved(entry: Entry) -> str:
 def basis(sizing: Sizing) -> str:
     """Why the best fleet is the best."""
     hidden = len(sizing.selection.excluded)
-    return _chosen_from(sizing) + f" Filters hide {counted(hidden, 'curve')}." * bool(hidden)
+    return _chosen_from(sizing) + (f" Filters hide {counted(hidden, 'curve')}." if hidden else "")
 
 
 def _chosen_from(sizing: Sizing) -> str:
@@ -111,7 +111,7 @@ def _chosen_from(sizing: Sizing) -> str:
 def fleet_text(sizing: Sizing, fleet: Fleet) -> str:
     """ "at most 3 systems, 12 accelerators, $108 an hour"."""
     accelerators = fleet.accelerators and plan_wording.accelerators([fleet])
-    cost = plan_wording.cost(sizing, fleet).removeprefix("at most ")
+    cost = plan_wording.cost(sizing, fleet, bounded=False)
     return ", ".join(filter(None, (plan_wording.systems(fleet), accelerators or None, cost)))
 
 

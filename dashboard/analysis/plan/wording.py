@@ -13,7 +13,7 @@ from dashboard.analysis.ranking.leads import LEVEL
 from dashboard.analysis.ranking.reading import Reading
 from dashboard.results import metrics
 from dashboard.results.metrics import THROUGHPUT, amount, exact
-from dashboard.results.text import counted, listed
+from dashboard.results.text import at_most, counted, listed, plural
 
 ASSUMPTIONS = (
     "Systems are assumed to scale linearly: each runs at one measured point, and two carry twice what one does. "
@@ -26,7 +26,7 @@ _MOST_NAMED = 2
 
 
 def demand(query: Query) -> str:
-    figures = ((query.users, "user" if query.users == 1 else "users"), (query.tokens_per_s, THROUGHPUT.unit))
+    figures = ((query.users, plural("user", query.users or 0)), (query.tokens_per_s, THROUGHPUT.unit))
     return " and ".join(f"{exact(figure)} {unit}" for figure, unit in figures if figure)
 
 
@@ -38,7 +38,7 @@ def allowances(query: Query, workload: str) -> str:
 
 
 def systems(fleet: Fleet) -> str:
-    return "at most " * fleet.at_most + counted(fleet.systems, "system")
+    return at_most(counted(fleet.systems, "system"), fleet.at_most)
 
 
 def accelerators(fleets: Sequence[Fleet]) -> str:
@@ -50,10 +50,10 @@ def accelerators(fleets: Sequence[Fleet]) -> str:
     return f"{used:,} of {held:,} accelerators in use" if used < held else counted(used, "accelerator")
 
 
-def cost(sizing: Sizing, fleet: Fleet) -> str:
+def cost(sizing: Sizing, fleet: Fleet, *, bounded: bool = True) -> str:
     if fleet.hourly_cost is None:
         return sizing.unpriced(fleet) or ""
-    return f"{'at most ' * fleet.at_most}{money(fleet.hourly_cost, sizing.rates.currency)} an hour"
+    return at_most(f"{money(fleet.hourly_cost, sizing.rates.currency)} an hour", fleet.at_most and bounded)
 
 
 def headline(sizing: Sizing) -> str:
@@ -94,9 +94,7 @@ def tally(sizing: Sizing) -> str:
         return ""
     parts = [wording.tally(sizing.answer)]
     if best.monthly_cost:
-        parts.insert(
-            0, f"That is {'at most ' * best.at_most}{money(best.monthly_cost, sizing.rates.currency)} a month."
-        )
+        parts.insert(0, f"That is {at_most(money(best.monthly_cost, sizing.rates.currency), best.at_most)} a month.")
     if 0 < ranked < serving:
         parts.append(f"Not compared: {counted(serving - ranked, 'system')} without {_known(sizing)}.")
     if not sizing.by_cost and serving > 1:
@@ -110,11 +108,11 @@ def cautions(sizing: Sizing) -> list[str]:
         return []
     fleets = [fleet for fleet in sizing.page(0, _RIVALS_CHECKED) if fleet.rank or fleet.at == best.at]
     notes = [_early_ends(sizing, fleets), next(filter(None, (gap(sizing, fleet) for fleet in fleets)), None)]
-    if caveat := sizing.point(best).caveat:
-        notes.append(f"At this point {caveat}.")
+    notes.append(wording.caveat_note(point := sizing.point(best)))
     if cliff := next((one for one in sizing.savings(best) if one.near and 2 * one.systems <= best.systems), None):
         notes.append(f"The fleet's size hangs on your limits. {saving(sizing, cliff)}.")
-    if best.hourly_cost and best.per == "accelerator-hour" and "of" in (used := _used(sizing, best)):
+    if best.hourly_cost and best.per == "accelerator-hour" and point.partly_used:
+        used = wording.accelerators_used(point)
         notes.append(f"Its cost counts {used} accelerators a system: check that the rest need not be paid for.")
     priced = [quote for fleet in fleets if fleet.hourly_cost and (quote := sizing.rates.quotes.get(fleet.curve.id))]
     if len({quote.per == "purchase" for quote in priced}) > 1:
@@ -151,7 +149,7 @@ def fleet_sum(sizing: Sizing, fleet: Fleet) -> str:
     text += f"{needed:,}" if abs(fleet.load - needed) < 1e-9 else f"{_short_of(fleet.load, needed)}, so {needed:,}"
     if query.spares:
         text += f", + {counted(query.spares, 'spare')} = {fleet.systems:,}"
-    return f"{text} system{'s' * (fleet.systems != 1)}"
+    return f"{text} {plural('system', fleet.systems)}"
 
 
 def cost_sum(sizing: Sizing, fleet: Fleet) -> str | None:
@@ -175,14 +173,14 @@ def particulars(sizing: Sizing, fleet: Fleet) -> list[str]:
     """The fleet's size and the measured point behind it, as short phrases."""
     point = sizing.point(fleet)
     parts = [accelerators([fleet])] if fleet.accelerators else []
-    if "of" in (used := _used(sizing, fleet)):
-        parts[0] += f" ({used} a system)"
+    if point.partly_used:
+        parts[0] += f" ({wording.accelerators_used(point)} a system)"
     estimated = " (MLC Estimated Power)" if point.power_estimated else ""
     parts.append(f"{power(fleet.power_kw)} provisioned{estimated}" if fleet.power_kw else "no power figure")
     parts.append(f"first token {wording.ttft(point, sizing.query.ttft_percentile)}")
-    parts.append(metrics.INTERACTIVITY.text(point.interactivity) if point.interactivity else "speed not reported")
+    parts.append(wording.speed(point))
     if fleet.system_hourly_cost:
-        parts.append(token_cost_text(sizing.rates, fleet.system_hourly_cost, fleet.system_tps, at_most=fleet.at_most))
+        parts.append(token_cost_text(sizing.rates, fleet.system_hourly_cost, fleet.system_tps, bounded=fleet.at_most))
     return parts
 
 
@@ -234,10 +232,6 @@ def why_never(sizing: Sizing, reading: Reading) -> str:
         if step.point is reading.curve.steps[0] and step.point.concurrency > 1:
             sentences.append(f"It was not measured below {wording.load(step.point)}: ask for a point there.")
     return " ".join([*sentences, *wording.remarks(sizing.answer, reading)])
-
-
-def _used(sizing: Sizing, fleet: Fleet) -> str:
-    return wording.accelerators_used(sizing.point(fleet)) or ""
 
 
 def _level_with_best(sizing: Sizing) -> str:

@@ -41,7 +41,7 @@ class Answer:
         # Curves listed apart take the headline only when they are all there is.
         self._contends = contends = selection.contenders | (not selection.contenders.any())
         self._ranked = contends & (group == _RANKED)
-        self._guest = ~contends & (group == _RANKED)
+        self._guest = ~contends & (group == _RANKED)  # own curves, which are only told where they would rank
         self._places = np.empty(len(group), dtype=int)
         self._places[self._order] = np.cumsum(self._ranked[self._order])
         self._built: dict[int, Reading] = {}

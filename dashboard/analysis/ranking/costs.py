@@ -7,6 +7,7 @@ from dashboard.analysis.query.prices import SYMBOLS
 from dashboard.analysis.query.rates import Per, Quote, Rates
 from dashboard.analysis.ranking.reading import Reading
 from dashboard.results.metrics import exact
+from dashboard.results.text import at_most, plural
 
 COST_COLUMNS = (
     *("price", "per", "years", "electricity", "currency", "utilization"),
@@ -42,19 +43,19 @@ def quote_text(quote: Quote, currency: str) -> str:
     if not quote.years:
         return text
     power = f"{quoted_price(quote.electricity, currency)} per kWh" if quote.electricity else "no electricity"
-    return f"{text}, over {exact(quote.years)} year{'s' * (quote.years != 1)}, with {power}"
+    return f"{text}, over {exact(quote.years)} {plural('year', quote.years)}, with {power}"
 
 
-def token_cost_text(rates: Rates, system_hourly_cost: float, system_tps: float, *, at_most: bool) -> str:
+def token_cost_text(rates: Rates, system_hourly_cost: float, system_tps: float, *, bounded: bool) -> str:
     cost = money(rates.per_million_tokens(system_hourly_cost, system_tps) or 0, rates.currency)
-    return f"{'at most ' * at_most}{cost} per million output tokens at {exact(rates.utilization * 100)}% utilisation"
+    return f"{at_most(cost, bounded)} per million output tokens at {exact(rates.utilization * 100)}% utilisation"
 
 
 def reading_cost_text(rates: Rates, reading: Reading) -> str | None:
     """The buyer's price, and what it makes tokens cost at the reading."""
     if not (reading.point and reading.hourly_cost):
         return None
-    tokens = token_cost_text(rates, reading.hourly_cost, reading.point.system_tps, at_most=reading.at_least)
+    tokens = token_cost_text(rates, reading.hourly_cost, reading.point.system_tps, bounded=reading.at_least)
     return f"{quote_text(rates.quotes[reading.curve.id], rates.currency)}: {tokens}"
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 XY = tuple[float, float]
-_STUB = 0.06
+_STUB = 0.06  # how far the line runs on to the left of the slowest point, as a share of its speed
 
 
 def frontier(pairs: Sequence[XY]) -> list[XY]:

@@ -69,7 +69,7 @@ def region_at(found: list[Region], floor: float, limit: float) -> Region | None:
 
 
 def _claims(points: Indices, speed: Floats, ttft: Floats, within: Zone) -> Iterator[tuple[int | None, Zone]]:
-    """Best first, each point takes what is left of the limits that it meets. What none meets goes to None."""
+    """Split a zone by the best point that meets each part, or None if none does. `points` come best first."""
     points = points[(speed[points] > within.slowest) & (ttft[points] < within.longest)]
     speeds, waits = np.minimum(speed[points], within.fastest), np.maximum(ttft[points], within.shortest)
     free = [within]  # columns from slow to fast, each reaching higher than the last

@@ -122,8 +122,8 @@ def cautions(answer: Answer) -> list[str]:
     first, second = answer.first, answer.at_rank(2)
     if first and second and (doubt := doubt_about(Lead(first, second), answer.query)):
         notes.append(doubt)
-    if first and first.point and first.point.caveat:
-        notes.append(f"At this point {first.point.caveat}.")
+    if first and first.point and (flagged := caveat_note(first.point)):
+        notes.append(flagged)
     if answer.mixes_estimated_power:
         notes.append("Power is MLCommons' estimate for some of these systems and declared for others.")
     return notes
@@ -183,10 +183,12 @@ def steps(reading: Reading) -> list[Step]:
     return [step for step in (reading.next_step, reading.further_step) if step]
 
 
+def caveat_note(point: Point) -> str | None:
+    return point.caveat and f"At this point {point.caveat}."
+
+
 def caveats(point: Point) -> list[str]:
-    notes = []
-    if point.caveat:
-        notes.append(f"At this point {point.caveat}.")
+    notes = [flagged] if (flagged := caveat_note(point)) else []
     if point.interactivity and point.interactivity_basis not in ("tpot_p90", metrics.END_TO_END):
         notes.append(f"Speed is {metrics.basis_text(point.interactivity_basis)}, not the official measure.")
     return notes

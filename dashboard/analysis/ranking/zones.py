@@ -23,7 +23,7 @@ class Zone(NamedTuple):
 
 
 def unbroken(spans: Sequence[Sequence[float]], start: Sequence[float]) -> tuple[float, float]:
-    """The stretch of touching spans that `start` is part of."""
+    """The range covered by `start` and every span that joins on to it, end to end."""
     onward, back = {span[0]: span[1] for span in spans}, {span[1]: span[0] for span in spans}
     low, high = start
     while low in back:

@@ -93,7 +93,9 @@ class _Flow:
         self.shapes.append(marker(((self.left + end) / 2, y), style, pen))
         indent = _SWATCH * size
         if detail is None:
-            self.write(series.label + f" ({series.standing})" * bool(series.standing), size, INK, indent=indent)
+            self.write(
+                f"{series.label} ({series.standing})" if series.standing else series.label, size, INK, indent=indent
+            )
         else:
             self.write(series.label, size, INK, bold=True, indent=indent)
             parts = [part for part in (series.standing, detail) if part]

@@ -35,11 +35,12 @@ def _element(shape: Shape) -> str:
     if isinstance(shape, Text):
         x, y = shape.at
         place = f'transform="translate({x:.1f} {y:.1f}) rotate(-90)"' if shape.upwards else f'x="{x:.1f}" y="{y:.1f}"'
-        look = f'font-size="{shape.size:g}" fill="{shape.colour}"' + ' font-weight="bold"' * shape.bold
+        look = f'font-size="{shape.size:g}" fill="{shape.colour}"' + (' font-weight="bold"' if shape.bold else "")
         return f'<text {place} {look} text-anchor="{_ANCHORS[shape.align]}">{escape(shape.text, quote=False)}</text>'
     if isinstance(shape, Stroke):
         dashes = " ".join(f"{length:.1f}" for length in shape.dashes)
-        look = _paint(None, shape.colour, shape.width, shape.opacity) + f' stroke-dasharray="{dashes}"' * bool(dashes)
+        look = _paint(None, shape.colour, shape.width, shape.opacity)
+        look += f' stroke-dasharray="{dashes}"' if dashes else ""
         return f'<polyline points="{_points(shape.points)}" {look}/>'
     look = _paint(shape.fill, shape.edge, shape.width, shape.opacity)
     if isinstance(shape, Dots):

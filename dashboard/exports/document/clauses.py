@@ -86,7 +86,8 @@ def _capacity(job: Job) -> str:
 def _acceptance(job: Job) -> str:
     margin = job.query.margin
     shortfall = f"be no more than {exact(margin)}% below" if margin else "be no lower than"
-    why = " (the margin that the benchmark's rules allow an independent rerun)" * (margin == _INDEPENDENT_RERUN_MARGIN)
+    official = margin == _INDEPENDENT_RERUN_MARGIN
+    why = " (the margin that the benchmark's rules allow an independent rerun)" if official else ""
     limits = f", with {wording.requirement(job.query)}" if job.query.has_limits else ""
     return (
         "Before acceptance, the supplier shall repeat that point on the delivered system, at the same concurrency, and "
@@ -97,10 +98,12 @@ def _acceptance(job: Job) -> str:
 def _gap_points(job: Job) -> str:
     unit = concurrency_unit(job.answer.selection.workload)
     gaps = [f"for {curve.label}, between {low:,} and {high:,} {unit}" for curve, low, high in deciding_gaps(job)]
-    sentences = [
-        "The comparison of offers depends on loads that were not measured. A supplier that offers a system named here "
-        f"shall add a measured point, as close to the limits as it can: {'; '.join(gaps)}."
-    ] * bool(gaps)
+    sentences = []
+    if gaps:
+        sentences.append(
+            "The comparison of offers depends on loads that were not measured. A supplier that offers a system named "
+            f"here shall add a measured point, as close to the limits as it can: {'; '.join(gaps)}."
+        )
     if job.query.has_limits and any(reading.at_least for reading in job.listed):
         sentences.append(
             "Where a result's highest measured load is still within the limits, the supplier may add points at higher "

@@ -15,6 +15,7 @@ from dashboard.exports.citation import footnote, is_fictional
 from dashboard.exports.document.blocks import Block, Heading, Paragraph, Row, Table
 from dashboard.exports.notices import Notices
 from dashboard.results.metrics import amount
+from dashboard.results.text import at_most
 
 _NONE = "–"
 _MOST_MISSES = 3
@@ -95,13 +96,13 @@ def _entry_row(entry: Entry) -> Row:
 
 
 def _name(curve: Curve) -> str:
-    return wording.named(curve) + " (fictional)" * is_fictional(curve)
+    return wording.named(curve) + (" (fictional)" if is_fictional(curve) else "")
 
 
 def _figures(sizing: Sizing, fleet: Fleet) -> list[str]:
-    bound = "≤ " * fleet.at_most
+    bound = "≤ " if fleet.at_most else ""
     return [
-        f"{'at most ' * fleet.at_most}{fleet.systems:,}",
+        at_most(f"{fleet.systems:,}", fleet.at_most),
         f"{bound}{fleet.accelerators:,}" if fleet.accelerators else _NONE,
         bound + amount(fleet.power_kw) if fleet.power_kw else _NONE,
         bound + money(fleet.monthly_cost, sizing.rates.currency)

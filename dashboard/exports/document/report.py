@@ -42,7 +42,7 @@ def method(job: Job) -> list[Paragraph]:
     query, unit = job.query, concurrency_unit(job.answer.selection.workload)
     ranked_by = job.answer.metric.name[0].lower() + job.answer.metric.name[1:]
     chosen = "; ".join(f"{title.lower()} {values}" for title, values in filters(job))
-    own = ", and the author's own curves" * bool(job.whole.selection.own.any())
+    own = ", and the author's own curves" if job.whole.selection.own.any() else ""
     texts = {
         "Reading.": (
             f"Each system was measured at several loads ({unit}). Its reading is the measured point with the highest "
@@ -68,9 +68,9 @@ def reproduction(job: Job) -> str:
     sentences = [job.link]
     if urlsplit(job.address).hostname in _THIS_COMPUTER:
         sentences.append("(on the author's computer, while “endpoints-dashboard serve” is running).")
-    private = ["own curves"] * bool(job.whole.selection.own.any()) + ["prices"] * bool(job.shown.rates.by_curve)
-    private += ["applications"] * bool(job.portfolio)
-    if private:
+    own = job.whole.selection.own.any()
+    held = {"own curves": own, "prices": job.shown.rates.by_curve, "applications": job.portfolio}
+    if private := [name for name, has in held.items() if has]:
         sentences.append(f"The link does not carry the author's {' or '.join(private)}.")
     return " ".join(sentences)
 

@@ -48,7 +48,7 @@ class _Place:
 
 
 def plan_sheets(entries: Sequence[Entry], beside: Sequence[Entry], rates: Rates) -> list[Sheet]:
-    """Those `beside` follow the total, and are no part of it."""
+    """The entries in `beside` are listed below the total row, and are not added to it."""
     most = max(_FEWEST_PER_APPLICATION, _MOST_CURVES // (len(entries) + len(beside)))
     price_rows: dict[Curve, int] = {}
     plan: list[Mapping[str, Any]] = []

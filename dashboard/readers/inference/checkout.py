@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 from dashboard.readers.documents import Unreadable, number, read_bytes, read_document, whole
-from dashboard.readers.inference.runs import LOG_NAME, MODEL, ScoredRun, accelerator_count, counts
+from dashboard.readers.inference.runs import LOG_NAME, MODEL, ScoredRun, accelerator_count, is_scored_log
 from dashboard.results.history import InferenceResult
 from dashboard.results.point import Problem
 from dashboard.results.text import decode, stated
@@ -53,7 +53,7 @@ def _round_of(folder: Path) -> str | None:
 def _read_checkout(checkout: Path, problems: list[Problem]) -> list[ScoredRun]:
     # A glob, not a walk: one model's folder may be a link to another's, and must still be seen.
     paths = (log.relative_to(checkout) for log in checkout.glob(f"*/*/results/*/*/*/performance/run_1/{LOG_NAME}"))
-    logs = sorted(path.as_posix() for path in paths if counts(path.as_posix()))
+    logs = sorted(path.as_posix() for path in paths if is_scored_log(path.as_posix()))
     if not logs:
         problems.append(Problem(str(checkout), f"has no {MODEL}/Server/performance/run_1/{LOG_NAME}"))
         return []

@@ -24,7 +24,7 @@ class ScoredRun(NamedTuple):
     announced: str | None = None
 
 
-def counts(log_path: str) -> bool:
+def is_scored_log(log_path: str) -> bool:
     """Whether this is the scored log: <division>/<submitter>/results/<system>/<model>/Server/performance/run_1/."""
     parts = PurePosixPath(log_path.casefold()).parts
     return parts[4:] == (MODEL, SCENARIO, "performance", "run_1", LOG_NAME) and parts[0] in DIVISIONS

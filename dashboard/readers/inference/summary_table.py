@@ -5,7 +5,15 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from dashboard.readers.documents import Unreadable, read_bytes
-from dashboard.readers.inference.runs import DIVISIONS, LOG_NAME, MODEL, SCENARIO, ScoredRun, accelerator_count, counts
+from dashboard.readers.inference.runs import (
+    DIVISIONS,
+    LOG_NAME,
+    MODEL,
+    SCENARIO,
+    ScoredRun,
+    accelerator_count,
+    is_scored_log,
+)
 from dashboard.readers.tables.reader import InputRow, Wanted, read_table
 from dashboard.results.history import DayOrMonth, InferenceResult, RoundName, first_fault
 from dashboard.results.point import Problem
@@ -61,7 +69,7 @@ def _counts(row: InputRow) -> bool:
 
     log = _log_path(row)
     run = says("model_run", MODEL) and says("scenario", SCENARIO) and says("validity", "valid")
-    return run and row["division"].casefold() in DIVISIONS and (log is None or counts(log))
+    return run and row["division"].casefold() in DIVISIONS and (log is None or is_scored_log(log))
 
 
 def _run(row: InputRow, file_name: str) -> ScoredRun:

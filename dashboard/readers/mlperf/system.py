@@ -38,7 +38,7 @@ def system_details(system: Fields) -> dict[str, Any]:
     }
 
 
-def engaged(system: Fields, nodes_used: object) -> dict[str, int | None]:
+def hardware_used(system: Fields, nodes_used: object) -> dict[str, int | None]:
     """The nodes and accelerators that one point used. A node set that it does not name counts whole."""
     nodes = mappings(system.get("node_types"))
     declared = {whole(entry.get("system_node_ensemble_id")): entry.get("nodes") for entry in mappings(nodes_used)}

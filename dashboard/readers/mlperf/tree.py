@@ -10,7 +10,7 @@ from dashboard.readers.mlperf import checker, identifiers, layouts
 from dashboard.readers.mlperf.accuracy import accuracy_text
 from dashboard.readers.mlperf.layouts import CurveFiles, RunFiles
 from dashboard.readers.mlperf.summary import measurements, old_measurements
-from dashboard.readers.mlperf.system import division, engaged, stated_availability, system_details
+from dashboard.readers.mlperf.system import division, hardware_used, stated_availability, system_details
 from dashboard.results.models import MODELS, model_id
 from dashboard.results.point import Point, Problem
 from dashboard.results.text import listed, stated
@@ -125,7 +125,7 @@ class _Hardware:
         key = repr(config.get("nodes_used"))
         if key in self.known:
             return self.known[key]
-        columns: dict[str, Any] = engaged(self.system, config.get("nodes_used"))
+        columns: dict[str, Any] = hardware_used(self.system, config.get("nodes_used"))
         if known and columns["nodes_used"] is None:
             self.problems.append(Problem(run.files.config or run.files.folder, "nodes_used does not fit the system"))
             return columns

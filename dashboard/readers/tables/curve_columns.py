@@ -23,6 +23,7 @@ _UNITS = {
     **{f"{metric}_p{p}_ms": MILLISECONDS for metric in ("ttft", "tpot") for p in PERCENTILES},
 }
 _TIMES = {"ttft": ("ttft", "time to first token", "first token"), "tpot": ("tpot", "time per output token")}
+_PERCENTILE_WORDS = {p: [f"p{p}"] for p in PERCENTILES} | {50: ["p50", "median"]}
 _ALIASES = {
     "organization": ("submitter", "organisation", "vendor", "company"),
     "system": ("system name",),
@@ -36,7 +37,7 @@ _ALIASES = {
     "input_tokens_mean": ("input tokens", "isl"),
     "output_tokens_mean": ("output tokens", "osl"),
     **{
-        f"{metric}_p{p}_ms": tuple(f"{name} {word}" for name in names for word in (f"p{p}", *["median"] * (p == 50)))
+        f"{metric}_p{p}_ms": tuple(f"{name} {word}" for name in names for word in _PERCENTILE_WORDS[p])
         for metric, names in _TIMES.items()
         for p in PERCENTILES
     },

@@ -43,7 +43,7 @@ class NoHeader(Unreadable):
         missing = [column.name for column in columns if column.required and column.name not in self.found]
         seen = f" (found {listed(self.found)})" if self.found else ""
         wanted = listed(missing) if missing else listed((column.name for column in columns), "or")
-        super().__init__(f"no header row has the column{'s' * (len(missing) > 1)} {wanted}{seen}")
+        super().__init__(f"no header row has the {'columns' if len(missing) > 1 else 'column'} {wanted}{seen}")
 
 
 @dataclass(frozen=True)

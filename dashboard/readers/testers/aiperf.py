@@ -3,7 +3,7 @@
 from dashboard.readers.documents import Fields, Unreadable, dig, mappings, measure, whole
 from dashboard.readers.measured import Percentiles, model_of
 from dashboard.readers.tables.reader import MILLISECONDS
-from dashboard.readers.testers.run import Run, fixed, run_columns
+from dashboard.readers.testers.run import Run, held_concurrency, run_columns
 from dashboard.results.point import PERCENTILES
 from dashboard.results.text import stated
 
@@ -37,7 +37,9 @@ def read_run(document: Fields) -> Run:
     load = phases[0] if phases else dig(config, "loadgen") or dig(config, "perf_analyzer", "stimulus")
     # With a rate set, concurrency is only a ceiling.
     rate = measure(load, "request_rate") or measure(load, "rate")
-    concurrency = fixed(None if rate else whole(dig(load, "concurrency")), columns, "--concurrency alone", rate)
+    concurrency = held_concurrency(
+        None if rate else whole(dig(load, "concurrency")), columns, "--concurrency alone", rate
+    )
     names = dig(config, "endpoint", "model_names") or dig(config, "model_names")
     names = names or [item.get("name") for item in mappings(dig(config, "models", "items"))]
     return Run(

@@ -4,7 +4,7 @@ from functools import partial
 
 from dashboard.readers.documents import Fields, Records, dig, mappings, measure, whole
 from dashboard.readers.measured import Percentiles, model_of
-from dashboard.readers.testers.run import Run, RunReader, fixed, run_columns
+from dashboard.readers.testers.run import Run, RunReader, held_concurrency, run_columns
 from dashboard.results.point import PERCENTILES, Problem
 
 
@@ -44,7 +44,7 @@ def read_run(benchmark: Fields) -> Run:
     kind = dig(strategy, "type_")
     streams = 1 if kind == "synchronous" else whole(dig(strategy, "streams")) if kind == "concurrent" else None
     model = dig(benchmark, "config", "backend", "model") or dig(benchmark, "worker", "backend_model")
-    concurrency = fixed(streams, columns, "the concurrent profile", measure(strategy, "rate"))
+    concurrency = held_concurrency(streams, columns, "the concurrent profile", measure(strategy, "rate"))
     return Run(
         "GuideLLM", model_of(model), concurrency, columns, started=f"{measure(benchmark, 'start_time') or 0:020.3f}"
     )

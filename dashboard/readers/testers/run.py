@@ -50,7 +50,7 @@ def run_columns(
     }
 
 
-def fixed(concurrency: int | None, columns: dict[str, Any], flag: str, rate: float | None = None) -> int:
+def held_concurrency(concurrency: int | None, columns: dict[str, Any], flag: str, rate: float | None = None) -> int:
     """The concurrency that the run held. Raises Unreadable, naming the flag that sets one, if it held none."""
     if not concurrency:
         how = f"requests were sent at {rate:g} a second" if rate else "nothing limited the requests in flight"

@@ -7,7 +7,7 @@ from typing import Any
 from dashboard.readers.documents import Fields, Unreadable, dig, measure, whole
 from dashboard.readers.measured import Percentiles, model_of
 from dashboard.readers.mlperf import identifiers
-from dashboard.readers.testers.run import Run, fixed, run_columns
+from dashboard.readers.testers.run import Run, held_concurrency, run_columns
 from dashboard.results.point import PERCENTILES
 from dashboard.results.text import stated
 
@@ -73,7 +73,7 @@ def _concurrency(document: Fields, columns: dict[str, Any]) -> int:
         rate = measure(document, "request_rate")
     except Unreadable:  # "inf"
         rate = None
-    cap = fixed(whole(document.get("max_concurrency")), columns, "--max-concurrency", rate)
+    cap = held_concurrency(whole(document.get("max_concurrency")), columns, "--max-concurrency", rate)
     if rate:
         decoding_ms = (measure(document, "mean_tpot_ms") or 0) * ((columns["output_tokens_mean"] or 1) - 1)
         request_ms = (measure(document, "mean_ttft_ms") or 0) + decoding_ms
