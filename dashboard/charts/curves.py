@@ -10,9 +10,9 @@ from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import MOST_IN_COLOUR, Answer
 from dashboard.analysis.ranking.frontier import XY, falling_steps, holding_steps
 from dashboard.analysis.ranking.reading import Estimate, Reading
-from dashboard.charts.axes import axis_for, value_at
+from dashboard.charts.axes import axis_for
 from dashboard.charts.hover import hover_lines
-from dashboard.charts.notes import direct_labels, spread
+from dashboard.charts.notes import blank, direct_labels, spread
 from dashboard.charts.spec import Axis, ChartSpec, Guide, LimitLine, Mark, Note, Series
 from dashboard.charts.style import style_of
 from dashboard.results import metrics
@@ -69,12 +69,7 @@ def curve_chart(answer: Answer, name: str = MAIN_CHART, readings: Sequence[Readi
     other_count = 0 if readings is not None else len(answer.selection.shown) - len(drawn)
     if name == MAIN_CHART and len(answer.selection.shown) > MOST_IN_COLOUR and readings is None:
         notes += direct_labels(series, x, y)
-    if not plottable.any():
-        hidden = not answer.selection.shown and answer.selection.excluded
-        why = "Every curve is hidden by your filters." if hidden else "No curve reports this figure."
-        x, y = x._replace(ticks=()), y._replace(ticks=())
-        notes.append(Note(why, (value_at(x, 0.5), value_at(y, 0.5)), "center"))
-    return ChartSpec(
+    spec = ChartSpec(
         name,
         chart_title(answer, name),
         x,
@@ -87,6 +82,9 @@ def curve_chart(answer: Answer, name: str = MAIN_CHART, readings: Sequence[Readi
         notes=notes,
         remarks=chart_remarks(answer, name, readings),
     )
+    hidden = not answer.selection.shown and answer.selection.excluded
+    why = "Every curve is hidden by your filters." if hidden else "No curve reports this figure."
+    return spec if plottable.any() else blank(spec, why)
 
 
 def chart_remarks(answer: Answer, name: str, readings: Sequence[Reading] | None = None) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dashboard.charts.axes import share_of, value_at
-from dashboard.charts.spec import Axis, Note, Series
+from dashboard.charts.spec import Axis, ChartSpec, Note, Series
 
 # Shares of the plot's height and width.
 _LINE = 0.045
@@ -21,6 +21,12 @@ def spread(notes: Sequence[Note], y: Axis, lowest: float = 0.0) -> list[Note]:
         placed.append(note._replace(at=(note.at[0], value_at(y, height))))
         ceiling = height - _LINE
     return placed
+
+
+def blank(spec: ChartSpec, why: str) -> ChartSpec:
+    """A chart with nothing to plot: no ticks, and the reason in its middle."""
+    note = Note(why, (value_at(spec.x, 0.5), value_at(spec.y, 0.5)), "center")
+    return spec._replace(x=spec.x._replace(ticks=()), y=spec.y._replace(ticks=()), notes=[*spec.notes, note])
 
 
 def direct_labels(series: Sequence[Series], x: Axis, y: Axis) -> list[Note]:

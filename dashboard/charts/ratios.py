@@ -6,8 +6,9 @@ from dashboard.analysis.compare.ratios import Pair, Ratio
 from dashboard.analysis.compare.wording import bounded, remarks
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.leads import LEVEL
-from dashboard.charts.axes import axis_for, value_at
-from dashboard.charts.spec import Area, Axis, ChartSpec, Guide, LimitLine, Mark, Note, Series
+from dashboard.charts.axes import axis_for
+from dashboard.charts.notes import blank
+from dashboard.charts.spec import Area, Axis, ChartSpec, Guide, LimitLine, Mark, Series
 from dashboard.charts.style import style_of
 from dashboard.results import metrics
 
@@ -40,17 +41,10 @@ def floors_chart(pairs: Sequence[Pair]) -> ChartSpec:
 
 
 def loads_chart(pairs: Sequence[Pair]) -> ChartSpec:
-    series = [
-        _series(
-            pair,
-            [],
-            [
-                _mark(pair, one.other.point.concurrency, one, wording.load(one.other.point))
-                for one in pair.at_equal_load
-            ],
-        )
-        for pair in pairs
-    ]
+    series = []
+    for pair in pairs:
+        points = ((ratio, ratio.other.point) for ratio in pair.at_equal_load)
+        series.append(_series(pair, [], [_mark(pair, at.concurrency, one, wording.load(at)) for one, at in points]))
     unit = metrics.concurrency_unit(pairs[0].baseline.head.workload if pairs else "")
     x = axis_for(f"{unit.capitalize()} (log scale)", [mark.x for one in series for mark in one.marks], log=True)
     return _chart(LOADS_TITLE, pairs, x, series, "No concurrency has a figure for both.")
@@ -73,8 +67,7 @@ def _chart(title: str, pairs: Sequence[Pair], x: Axis, series: list[Series], if_
     y = _ratio_axis(pairs)
     drawn = [one for one in series if one.marks]
     if not drawn:
-        note = Note(if_empty, (value_at(x, 0.5), value_at(y, 0.5)), "center")
-        return ChartSpec(title, title, x._replace(ticks=()), y._replace(ticks=()), notes=[note])
+        return blank(ChartSpec(title, title, x, y), if_empty)
     level = Area(x.low, x.high, 1 / (1 + LEVEL), 1 + LEVEL, "", ["Level: under 5% apart"])
     baseline = Guide((x.low, 1), (x.high, 1), style_of(pairs[0].baseline).colour)
     return ChartSpec(title, title, x, y, drawn, guides=[baseline], areas=[level])

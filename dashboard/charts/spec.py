@@ -1,6 +1,6 @@
 """What a chart shows, decided once. The two renderers only draw it. Coordinates are data values."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from dashboard.analysis.ranking.frontier import XY
@@ -85,3 +85,13 @@ class ChartSpec(NamedTuple):
     notes: Sequence[Note] = ()
     areas: Sequence[Area] = ()
     remarks: Sequence[str] = ()  # sentences to print under the chart
+
+
+class Caption(NamedTuple):
+    """What lets a chart stand alone."""
+
+    title: str
+    subtitle: str = ""
+    footnote: Sequence[str] = ()
+    details: Mapping[str, str] = {}  # by series key, a line for its legend entry
+    apart: Mapping[str, str] = {}  # by series key, the heading that it is listed under, after the rest

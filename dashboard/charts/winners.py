@@ -12,6 +12,7 @@ from dashboard.analysis.ranking.capacity import MOST_IN_COLOUR, Answer
 from dashboard.analysis.ranking.winners import Region, region_at, regions
 from dashboard.analysis.ranking.zones import Zone, joined, unbroken
 from dashboard.charts.axes import axis_for, share_of, value_at
+from dashboard.charts.notes import blank
 from dashboard.charts.spec import Area, Axis, ChartSpec, Guide, Mark, Note, Series
 from dashboard.charts.style import GREY, Style, style_of
 from dashboard.results.criteria import FIRST_TOKEN, SPEED
@@ -64,9 +65,7 @@ class WinnerMap:
         areas += [Area(*self._clipped(region.box), LEVEL_KEY) for region in self.regions if region.level]
         x, y, (floor, limit) = self.x, self.y, self.spot
         if not areas:
-            why = Note("No curve shown has both speed and first-token time.", (value_at(x, 0.5), value_at(y, 0.5)))
-            blank = x._replace(ticks=()), y._replace(ticks=())
-            return ChartSpec(WINNER_MAP, self.title, *blank, notes=[why._replace(align="center")])
+            return blank(ChartSpec(WINNER_MAP, self.title, x, y), "No curve shown has both speed and first-token time.")
         mark = Mark(floor, limit, ringed=True, hover=("Your limits", wording.requirement(self.query)))
         return ChartSpec(
             WINNER_MAP,

@@ -7,11 +7,11 @@ from dashboard.analysis.own import unclaimed
 from dashboard.analysis.own.placing import under_presets
 from dashboard.analysis.query.parameters import DEFAULTS
 from dashboard.cli.output import print_data
-from dashboard.cli.sources import strict_option, tell_problems
+from dashboard.cli.sources import published_in, strict_option, tell_problems
 from dashboard.readers import read_unpacked, unpacked
 from dashboard.readers.mlperf.findings import CheckerReport
 from dashboard.readers.submissions import NOT_CHECKED, Submission, check_submissions, coverage
-from dashboard.results.catalog import CatalogError, catalog_path, read_catalog
+from dashboard.results.catalog import catalog_path
 from dashboard.results.merge import by_curve
 from dashboard.results.models import model_name
 from dashboard.results.own import as_own
@@ -29,10 +29,7 @@ def command(paths: tuple[Path, ...], catalog: Path | None, no_published: bool, s
 
     Exits with 0 only if the official checker ran and found no error.
     """
-    try:
-        published = to_table([]) if no_published else read_catalog(catalog_path(catalog))
-    except CatalogError as error:
-        raise click.ClickException(str(error)) from error
+    published = published_in(None if no_published else catalog_path(catalog))
     with unpacked(paths) as inputs:
         loaded = read_unpacked(inputs)
         tell_problems(loaded.problems, strict)

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from dashboard.analysis.query.parameters import Query
+from dashboard.analysis.query.parameters import DOCUMENT_PARAMETERS, Query
 from dashboard.analysis.query.rates import Rates
 from dashboard.cli.capacity import say_what_is_left_out
 from dashboard.cli.prices import with_prices
@@ -17,7 +17,6 @@ from dashboard.results.text import listed
 
 _CHART_FLAGS = ("chart", "size", "highlight", "x_scale", "y_scale", "ttft_scale", "offline")
 _CLAUSE_FLAGS = ("users", "tokens_per_s", "requests_per_user", "headroom", "spares", "purchase_by", "margin")
-_DOCUMENT_FLAGS = ("title", "prepared_by", "paper", "include_other", "contents")
 
 
 def _output_help() -> str:
@@ -43,7 +42,7 @@ def _output_help() -> str:
 )
 @with_sources
 @with_prices
-@with_query(*READING_FLAGS, *_DOCUMENT_FLAGS, *_CHART_FLAGS, *_CLAUSE_FLAGS)
+@with_query(*READING_FLAGS, *DOCUMENT_PARAMETERS, *_CHART_FLAGS, *_CLAUSE_FLAGS)
 def command(sources: Sources, rates: Rates, query: Query, output: Path, notices: Path | None) -> None:
     """Write the report, the shortlist or one chart to a file."""
     kind = _format_name(output, query)

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import click
 
-from dashboard.cli.sources import read_or_fail, strict_option
-from dashboard.results.catalog import CatalogError, is_csv, read_catalog, write_catalog
+from dashboard.cli.sources import read_or_fail, strict_option, written_catalog_option
+from dashboard.results.catalog import CatalogError, read_catalog, write_catalog
 from dashboard.results.merge import merge
 from dashboard.results.point import STATUSES
 from dashboard.results.table import to_points, to_table
@@ -13,7 +13,7 @@ from dashboard.results.text import counted, stated, web_link
 
 @click.command()
 @click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path), metavar="PATH...")
-@click.option("--catalog", required=True, type=click.Path(path_type=Path), help="A .parquet or .csv file.")
+@written_catalog_option
 @click.option("--status", type=click.Choice(STATUSES, case_sensitive=False), default="unverified", show_default=True)
 @click.option("--basis", help="How you know that status. Every footnote shows it.")
 @click.option("--source", help="The http(s) address that the files came from.")
@@ -38,10 +38,6 @@ def command(
     """Add curves to a catalogue, with their review status."""
     if source and not web_link(source):
         raise click.BadParameter("must start with http:// or https://", param_hint="--source")
-    try:
-        is_csv(catalog)
-    except CatalogError as error:
-        raise click.BadParameter(str(error), param_hint="--catalog") from error
     provenance = {
         "status": status,
         "status_basis": stated(basis) or "set when imported, with no basis given",

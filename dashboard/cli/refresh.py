@@ -4,10 +4,10 @@ from pathlib import Path
 import click
 
 from dashboard.cli.output import print_data
-from dashboard.cli.sources import strict_option, tell_problems
+from dashboard.cli.sources import strict_option, tell_problems, written_catalog_option
 from dashboard.readers.git import GitError
 from dashboard.readers.repository import OFFICIAL_REPOSITORY, Repository, read_repository
-from dashboard.results.catalog import CatalogError, is_csv, read_catalog, write_catalog
+from dashboard.results.catalog import CatalogError, read_catalog, write_catalog
 from dashboard.results.merge import by_curve, merge
 from dashboard.results.point import Point, Problem
 from dashboard.results.table import COLUMNS, to_points, to_table
@@ -17,15 +17,11 @@ _COLUMNS_NAMED = 6
 
 
 @click.command()
-@click.option("--catalog", required=True, type=click.Path(path_type=Path), help="A .parquet or .csv file.")
+@written_catalog_option
 @click.option("--repo", default=OFFICIAL_REPOSITORY, show_default=True, metavar="URL", help="A git address or folder.")
 @strict_option
 def command(catalog: Path, repo: str, strict: bool) -> None:
     """Update a catalogue from MLCommons' results repository, with git."""
-    try:
-        is_csv(catalog)
-    except CatalogError as error:
-        raise click.BadParameter(str(error), param_hint="--catalog") from error
     if not repo.strip():
         raise click.BadParameter("may not be empty", param_hint="--repo")
     repository = Repository(repo)

@@ -13,7 +13,7 @@ from rich.progress import Progress
 
 from dashboard.analysis.curves import Results
 from dashboard.readers import Loaded, read_paths
-from dashboard.results.catalog import CatalogError, catalog_path, read_catalog
+from dashboard.results.catalog import CatalogError, catalog_path, is_csv, read_catalog
 from dashboard.results.own import as_own
 from dashboard.results.point import Problem
 from dashboard.results.table import to_table
@@ -48,14 +48,31 @@ def with_sources(command: Callable[..., None]) -> Callable[..., None]:
         if no_published and not paths:
             raise click.UsageError("--no-published needs a PATH to read instead.")
         chosen = None if no_published else catalog_path(catalog)
-        try:
-            published = read_catalog(chosen) if chosen else to_table([])
-        except CatalogError as error:
-            raise click.ClickException(str(error)) from error
+        published = published_in(chosen)
         points, problems = read_or_fail(paths, strict) if paths else Loaded([], [])
         command(sources=Sources(chosen, published, to_table(as_own(points)), problems), **rest)
 
     return run
+
+
+def published_in(catalog: Path | None) -> pd.DataFrame:
+    try:
+        return read_catalog(catalog) if catalog else to_table([])
+    except CatalogError as error:
+        raise click.ClickException(str(error)) from error
+
+
+def _catalog_name(context: click.Context, option: click.Parameter, catalog: Path) -> Path:
+    try:
+        is_csv(catalog)
+    except CatalogError as error:
+        raise click.BadParameter(str(error), param_hint="--catalog") from error
+    return catalog
+
+
+written_catalog_option = click.option(
+    "--catalog", required=True, type=click.Path(path_type=Path), callback=_catalog_name, help="A .parquet or .csv file."
+)
 
 
 def read_or_fail(paths: Iterable[Path], strict: bool) -> Loaded:

@@ -2,21 +2,17 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from dashboard.analysis.query.parameters import QueryError
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import Answer
 from dashboard.charts.curves import CHARTS, MAIN_CHART, curve_chart
-from dashboard.charts.spec import ChartSpec
+from dashboard.charts.spec import Caption, ChartSpec
 from dashboard.charts.winners import WINNER_MAP, paper_map
 from dashboard.exports.citation import cited_figure, cited_standing
 from dashboard.exports.job import APART, Job, listed_in
 from dashboard.results.point import Problem
 from dashboard.results.text import listed
-
-if TYPE_CHECKING:
-    from dashboard.charts.paper.poster import Caption
 
 
 def paper_chart(answer: Answer, name: str = MAIN_CHART) -> ChartSpec:
@@ -38,15 +34,12 @@ def paper_winners(answer: Answer) -> ChartSpec:
     return spec._replace(series=[one._replace(standing=standings.get(one.key, "")) for one in spec.series])
 
 
+_LABELS = ("Throughput vs speed", "Throughput vs load", "First token vs load", "Speed vs load")
 # By the name that `chart` takes: what the Export menu calls it, and how to make it.
 EXPORTABLE: dict[str, tuple[str, Callable[[Answer], ChartSpec]]] = {
-    name: (label, partial(paper_chart, name=name))
-    for name, label in zip(
-        CHARTS,
-        ("Throughput vs speed", "Throughput vs load", "First token vs load", "Speed vs load"),
-        strict=True,
-    )
-} | {WINNER_MAP: ("Winner map", paper_winners)}
+    **{name: (label, partial(paper_chart, name=name)) for name, label in zip(CHARTS, _LABELS, strict=True)},
+    WINNER_MAP: ("Winner map", paper_winners),
+}
 
 
 def chosen_chart(job: Job) -> ChartSpec:
@@ -56,9 +49,7 @@ def chosen_chart(job: Job) -> ChartSpec:
     return EXPORTABLE[name][1](job.whole)
 
 
-def caption(job: Job, spec: ChartSpec) -> "Caption":
-    from dashboard.charts.paper.poster import Caption  # with Matplotlib, which is slow to load
-
+def caption(job: Job, spec: ChartSpec) -> Caption:
     answer = job.whole
     readings = [reading for one in spec.series if (reading := answer.reading_of(one.key))]
     details = {}

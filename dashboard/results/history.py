@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 import orjson
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -19,6 +19,7 @@ NOT_COMPARABLE = (
     "Its figures are not comparable with Endpoints curves."
 )
 
+_Shape = TypeVar("_Shape", bound=BaseModel)
 Obtained = Literal["log read", "table compiled from logs", "log not read"]
 RoundName = Annotated[str, Field(pattern=r"^\d{1,3}\.\d{1,3}$")]
 DayOrMonth = Annotated[str, Field(pattern=r"^20\d\d-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01]))?$")]
@@ -110,25 +111,25 @@ def read_history(path: Path) -> list[Round]:
         raise HistoryError(f"{path.name}: {error.strerror}") from error
     except orjson.JSONDecodeError as error:
         raise HistoryError(f"{path.name}: not valid JSON: {error}") from error
-    if fault := version_fault(document):
-        raise HistoryError(f"{path.name}: {fault}")
-    try:
-        return merged([], _File.model_validate(document).rounds)
-    except ValidationError as error:
-        raise HistoryError(f"{path.name}: {first_fault(error)}") from error
+    return merged([], validated(_File, document, path).rounds)
 
 
 def history_json(rounds: Iterable[Round]) -> str:
     return _File(rounds=list(rounds)).model_dump_json(indent=2) + "\n"
 
 
-def version_fault(document: object) -> str | None:
+def validated(shape: type[_Shape], document: object, path: Path) -> _Shape:
+    """The content of a history or notes file, if this release reads its version. Raises HistoryError."""
     version = document.get("format_version") if isinstance(document, dict) else None
     if not isinstance(version, int):
-        return "it states no format_version"
+        raise HistoryError(f"{path.name}: it states no format_version")
     if version > FORMAT_VERSION:
-        return f"its format version {version} is newer than this release reads ({FORMAT_VERSION}); upgrade"
-    return None
+        newer = f"its format version {version} is newer than this release reads ({FORMAT_VERSION}); upgrade"
+        raise HistoryError(f"{path.name}: {newer}")
+    try:
+        return shape.model_validate(document)
+    except ValidationError as error:
+        raise HistoryError(f"{path.name}: {first_fault(error)}") from error
 
 
 def first_fault(error: ValidationError) -> str:

@@ -163,6 +163,7 @@ class Query(BaseModel):
         return urlencode(self.parameters(), safe=",/:")
 
 
+DOCUMENT_PARAMETERS = ("title", "prepared_by", "paper", "include_other", "contents")
 DEFAULTS = {name: field.default for name, field in Query.model_fields.items()}
 
 

@@ -1,11 +1,11 @@
 """A chart laid out for paper: alone, with title, legend and footnote, or as a figure in a document. In points."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Literal
 
 from dashboard.charts.paper.fonts import Typeface
 from dashboard.charts.paper.shapes import Box, Dots, Drawing, Pen, Plot, Polygon, Shape, Text, line, marker, ring, shade
-from dashboard.charts.spec import ChartSpec, Series
+from dashboard.charts.spec import Caption, ChartSpec, Series
 from dashboard.charts.style import GREY, Style
 from dashboard.results.text import counted
 
@@ -16,16 +16,6 @@ _SLIDE_FITS = ((1, 270), (0.9, 370), (0.8, 370), (0.72, 370), (0.72, 450))  # ty
 _LEADING = 1.3
 _SWATCH = 3.4  # in ems
 _SPARE = 0.985  # of a line is used, to allow for a viewer's slightly wider substitute font
-
-
-class Caption(NamedTuple):
-    """What lets a chart stand alone."""
-
-    title: str
-    subtitle: str = ""
-    footnote: Sequence[str] = ()
-    details: Mapping[str, str] = {}  # by series key, a line for its legend entry
-    apart: Mapping[str, str] = {}  # by series key, the heading that it is listed under, after the rest
 
 
 class _Flow:

@@ -32,24 +32,20 @@ _MARKERS = ("circle", "square", "triangle", "diamond")
 
 
 def to_xlsx(job: Job) -> bytes:
-    out = io.BytesIO()
-    with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
-        book.set_properties({"title": job.title, "author": job.query.prepared_by or ""})
-        written = {sheet.name: sheet for sheet in (build(job) for build in (_REQUEST if job.is_request else SHEETS))}
-        plan = plan_sheets(*job.plan_entries, job.shown.rates) if job.sizing or job.portfolio else []
-        for sheet in (*written.values(), *plan):
-            _write(book, sheet).set_paper(_PAPER[job.query.paper])
-        if "Points" in written and (chart := _points_chart(book, job, written["Points"])):
-            book.get_worksheet_by_name("Requirement").insert_chart(len(written["Requirement"].rows) + 2, 0, chart)
-    return out.getvalue()
+    content = [build(job) for build in (_REQUEST if job.is_request else SHEETS)]
+    content += plan_sheets(*job.plan_entries, job.shown.rates) if job.sizing or job.portfolio else []
+    return workbook_of(content, job.title, job.query.paper, job)
 
 
-def workbook_of(content: Iterable[Sheet], title: str = "", paper: str = "a4") -> bytes:
-    out = io.BytesIO()
+def workbook_of(content: Iterable[Sheet], title: str = "", paper: str = "a4", job: Job | None = None) -> bytes:
+    """With the `job` that a report's sheets came from, it names the author and charts the points."""
+    out, named = io.BytesIO(), {sheet.name: sheet for sheet in content}
     with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
-        book.set_properties({"title": title})
-        for sheet in content:
+        book.set_properties({"title": title, "author": (job and job.query.prepared_by) or ""})
+        for sheet in named.values():
             _write(book, sheet).set_paper(_PAPER[paper])
+        if job and "Points" in named and (chart := _points_chart(book, job, named["Points"])):
+            book.get_worksheet_by_name("Requirement").insert_chart(len(named["Requirement"].rows) + 2, 0, chart)
     return out.getvalue()
 
 

@@ -6,24 +6,14 @@ from pathlib import Path
 from typing import Annotated
 from urllib.parse import quote
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict
 
 from dashboard.readers.documents import read_document
 from dashboard.readers.inference.checkout import read_checkouts
 from dashboard.readers.inference.runs import ScoredRun
 from dashboard.readers.inference.summary_table import read_results_table
-from dashboard.results.history import (
-    PER_ACCELERATOR,
-    WHOLE_SYSTEM,
-    DayOrMonth,
-    HistoryError,
-    InferenceResult,
-    Round,
-    best_of,
-    first_fault,
-    merged,
-    version_fault,
-)
+from dashboard.results import history
+from dashboard.results.history import DayOrMonth, HistoryError, InferenceResult, Round, best_of
 from dashboard.results.point import Problem
 
 _TABLE_ROUNDING = 1e-5  # published tables keep six significant digits
@@ -47,12 +37,9 @@ class _NotesFile(BaseModel):
 def read_notes(path: Path) -> dict[str, Notes]:
     problems: list[Problem] = []
     document = read_document(path, problems)
-    if fault := problems[0].message if problems else version_fault(document):
-        raise HistoryError(f"{path.name}: {fault}")
-    try:
-        return _NotesFile.model_validate(document).rounds
-    except ValidationError as error:
-        raise HistoryError(f"{path.name}: {first_fault(error)}") from error
+    if problems:
+        raise HistoryError(f"{path.name}: {problems[0].message}")
+    return history.validated(_NotesFile, document, path).rounds
 
 
 def read_rounds(paths: Iterable[Path], notes: Mapping[str, Notes]) -> tuple[list[Round], list[Problem]]:
@@ -76,7 +63,7 @@ def read_rounds(paths: Iterable[Path], notes: Mapping[str, Notes]) -> tuple[list
             cause = "has no date, so it is listed but not drawn; use a full clone, or give `announced` in --notes"
             problems.append(Problem(f"v{name}", cause))
         rounds.append(round)
-    return merged([], rounds), problems
+    return history.merged([], rounds), problems
 
 
 def _round(name: str, logs: list[ScoredRun], rows: list[ScoredRun], notes: Notes) -> Round:
@@ -92,8 +79,8 @@ def _round(name: str, logs: list[ScoredRun], rows: list[ScoredRun], notes: Notes
         date_basis="repository commit" if committed else "announcement" if announced else None,
         candidates=len(results),
         candidates_with_figure=sum(result.tokens_per_s is not None for result in results),
-        best_system=best_of(results, WHOLE_SYSTEM),
-        best_per_accelerator=best_of(results, PER_ACCELERATOR),
+        best_system=best_of(results, history.WHOLE_SYSTEM),
+        best_per_accelerator=best_of(results, history.PER_ACCELERATOR),
         caveats=notes.caveats,
     )
 

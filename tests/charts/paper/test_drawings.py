@@ -9,11 +9,11 @@ from dashboard.charts.axes import axis_for
 from dashboard.charts.curves import curve_chart
 from dashboard.charts.paper.fonts import Typeface
 from dashboard.charts.paper.painting import render
-from dashboard.charts.paper.poster import SLIDE, Caption, document_figure, poster
+from dashboard.charts.paper.poster import SLIDE, document_figure, poster
 from dashboard.charts.paper.shapes import Drawing, Text
 from dashboard.charts.paper.svg import bare_svg
 from dashboard.charts.plotly import MARGINS
-from dashboard.charts.spec import Area, ChartSpec, Mark, Series
+from dashboard.charts.spec import Area, Caption, ChartSpec, Mark, Series
 from dashboard.charts.style import Style
 from dashboard.exports.charts import caption, paper_chart
 from dashboard.exports.job import Job
