@@ -25,7 +25,6 @@ STARTS = {
 }
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("row", EXPORTS, ids=lambda row: row.name)
 def test_a_file_is_of_the_type_that_its_row_names(row, published):
     file = exported(published, row.name, **R1)
@@ -33,7 +32,6 @@ def test_a_file_is_of_the_type_that_its_row_names(row, published):
     assert file.name.endswith(f".{row.extension}")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("extension", plan_writers())
 def test_every_plan_file_names_the_application(extension, published):
     application = Application.of("Helpdesk", Query.parse(R1 | {"users": 5000}))

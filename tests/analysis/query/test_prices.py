@@ -11,7 +11,7 @@ def test_a_thousand_tokens_a_second_at_3_60_an_hour_is_a_dollar_per_million_outp
     rates = Rates.of({"A": Quote(3.6)})
     reading = ask(results_of(curve("A", (50, 1000), input_tokens_mean=8000, output_tokens_mean=1000)), rates).first
     assert rates.per_million_tokens(reading.hourly_cost, reading.point.system_tps) == pytest.approx(1.0)
-    assert token_cost_text(rates, 3.6, 1000, at_most=False) == "$1.00 per million output tokens at 100% utilisation"
+    assert token_cost_text(rates, 3.6, 1000, bounded=False) == "$1.00 per million output tokens at 100% utilisation"
     assert reading_cost_text(rates, reading).startswith("$3.60 per system-hour: at most $1.00 per million")
     assert rates._replace(utilization=0.5).per_million_tokens(3.6, 1000) == pytest.approx(2.0)
 
