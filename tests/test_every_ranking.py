@@ -23,7 +23,7 @@ FLAGS = [word for name, value in QUERY.items() for word in (f"--{name.replace('_
 @pytest.fixture(params=[*all_rankings(), REQUESTS.name])
 def ranking(request, monkeypatch):
     add_row(monkeypatch, REQUESTS)
-    return all_rankings()[request.param]
+    return all_rankings()[request.param].in_currency("USD")
 
 
 @pytest.fixture

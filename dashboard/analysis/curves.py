@@ -133,9 +133,9 @@ class Results:
             return []
         ids = rows["curve_id"].combine_chunks().dictionary_encode().indices.to_numpy()
         dedicated = rows["offline"].to_numpy() == "dedicated"
-        measures = np.column_stack([*(rows[name].to_numpy() for name in _MEASURED), dedicated]).astype(float)
         order = np.lexsort((rows["system_tps"].to_numpy(), rows["concurrency"].to_numpy(), dedicated, ids))
-        rows, measures = rows.take(order), measures[order]
+        rows = rows.take(order)
+        measures = np.array([*(rows[name].to_numpy() for name in _MEASURED), dedicated[order]], dtype=float).T
         starts = np.flatnonzero(np.diff(ids[order], prepend=-1))
         known = {curve.id for curve in earlier}
         found = zip(points_of(rows.take(starts)), np.split(measures, starts[1:]), starts.tolist(), strict=True)

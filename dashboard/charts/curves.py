@@ -127,11 +127,10 @@ def _dimension(answer: Answer, measure: Measure, chart: str) -> _Dimension:
     if value := query.limits.get(measure):
         label = f"{exact(value)} {measure.short_unit} {measure.kind}"
         lines.append(LimitLine(axis, value, label, "below" if measure.is_floor else "above"))
-    name, title, column = (
-        measure.worded(text, query.ttft_percentile)
-        for text in (measure.metric.name, measure.metric.title, measure.column)
-    )
-    return _Dimension(name, title, answer.selection.measures[column], log, lines)
+    at = query.ttft_percentile
+    name, title = measure.worded(measure.metric.name, at), measure.worded(measure.metric.title, at)
+    # A chart plots only what was measured, so no higher percentile stands in.
+    return _Dimension(name, title, answer.selection.measures[measure.columns[at][at]], log, lines)
 
 
 def _axis(dimension: _Dimension, values: list[float], grey: Flags) -> Axis:

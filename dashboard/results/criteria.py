@@ -5,6 +5,7 @@ The query, scoring, controls, wording and exports all follow from the rows. A li
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from dashboard.results.metrics import INTERACTIVITY, THROUGHPUT, Metric, exact, milliseconds, round_down, round_up
@@ -85,7 +86,7 @@ class Limit:
     unreported: str  # why no limit would admit a curve
     headers: tuple[str, str, str]  # in the workbook: of the requirement, of an application, and of a next step
 
-    @property
+    @cached_property
     def is_floor(self) -> bool:
         return self.metric.higher_is_better
 
@@ -105,19 +106,22 @@ class Limit:
         """The round limit that this figure just meets."""
         return round_down(figure) if self.is_floor else round_up(figure)
 
-    def columns(self, percentile: int) -> dict[int, str]:
-        """By percentile: the column to test, then the higher ones that bound it from above where it is missing."""
-        usable = PERCENTILES if self.has_percentile else (percentile,)
-        return {higher: self.column.format(percentile=higher) for higher in usable if higher >= percentile}
+    @cached_property
+    def columns(self) -> dict[int, dict[int, str]]:
+        """For each percentile: its column, then those of the higher ones, which bound it where it is missing."""
+        names = {percentile: self.column.format(percentile=percentile) for percentile in PERCENTILES}
+        return {p: {at: names[at] for at in names if at == p or (at > p and self.has_percentile)} for p in names}
 
     def tested(self, point: Point, percentile: int) -> tuple[int, float] | None:
         """The percentile and the figure that a point is tested by."""
-        figures = ((found, getattr(point, column)) for found, column in self.columns(percentile).items())
-        return next(((found, figure) for found, figure in figures if figure is not None), None)
+        for found, column in self.columns[percentile].items():
+            if (figure := getattr(point, column)) is not None:
+                return found, figure
+        return None
 
     def measured(self, point: Point, percentile: int) -> float | None:
         """The point's figure at this very percentile."""
-        figure: float | None = getattr(point, self.column.format(percentile=percentile))
+        figure: float | None = getattr(point, self.columns[percentile][percentile])
         return figure
 
     def worded(self, text: str, percentile: int, value: float = 0) -> str:
@@ -200,8 +204,9 @@ METRICS: tuple[Ranking | Limit, ...] = (
 )
 
 
-def all_rankings(currency: str = "USD") -> dict[str, Ranking]:
-    return {row.name: row.in_currency(currency) for row in METRICS if isinstance(row, Ranking)}
+def all_rankings() -> dict[str, Ranking]:
+    """As written in the table: call `in_currency` before showing one."""
+    return {row.name: row for row in METRICS if isinstance(row, Ranking)}
 
 
 def all_limits() -> list[Limit]:

@@ -94,8 +94,9 @@ def test_a_ranking_where_less_is_better_is_refused():
 
 
 def test_a_price_is_named_in_the_buyers_currency():
-    assert [row.label for row in all_rankings().values()][:4] == ["System", "Accelerator", "kW", "Dollar"]
-    row = all_rankings("EUR")["dollar"]
+    labels = [row.in_currency("USD").label for row in all_rankings().values()]
+    assert labels[:4] == ["System", "Accelerator", "kW", "Dollar"]
+    row = all_rankings()["dollar"].in_currency("EUR")
     assert (row.label, row.metric.unit) == ("EUR", "tokens per EUR")
 
 

@@ -43,7 +43,7 @@ def _about(description: str, default: Any = None) -> Any:
 
 
 def rank_by_help() -> str:
-    rankings = all_rankings().values()
+    rankings = [ranking.in_currency("USD") for ranking in all_rankings().values()]
     others = "".join(f"; or by {one.name} ({one.metric.unit})" for one in rankings if not one.counts_tokens)
     return f"Rank by throughput per {listed((one.name for one in rankings if one.counts_tokens), 'or')}{others}."
 

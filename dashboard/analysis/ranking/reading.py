@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dashboard.analysis.curves import Floats, Indices
+from dashboard.analysis.curves import Indices
 from dashboard.analysis.ranking.scoring import Scores
 from dashboard.results.criteria import Limit
 from dashboard.results.point import Point
@@ -112,19 +112,18 @@ class Reading:
             return None
         if not scores.value[there] > scores.value[here]:
             return None
+        tested = {limit: (float(figures[here]), float(figures[there])) for limit, figures in scores.tested.items()}
         share = min(
-            (value - scores.tested[limit][here]) / (scores.tested[limit][there] - scores.tested[limit][here])
+            (value - tested[limit][0]) / (tested[limit][1] - tested[limit][0])
             for limit, value in scores.limits.items()
-            if not limit.meets(scores.tested[limit][there], value)
+            if not limit.meets(tested[limit][1], value)
         )
-
-        def between(figures: Floats) -> float:
-            return float(figures[here] + share * (figures[there] - figures[here]))
-
-        tested = {limit: between(figures) for limit, figures in scores.tested.items()}
-        return Estimate(
-            between(scores.value), between(scores.tps), between(scores.concurrency), tested, self._point(there)
+        value, tps, concurrency = (
+            float(figures[here] + share * (figures[there] - figures[here]))
+            for figures in (scores.value, scores.tps, scores.concurrency)
         )
+        crossed = {limit: start + share * (end - start) for limit, (start, end) in tested.items()}
+        return Estimate(value, tps, concurrency, crossed, self._point(there))
 
     def _point(self, index: int) -> Point:
         return self.curve.points[index - int(self.span.start)]

@@ -19,7 +19,7 @@ class Scores:
 
     def __init__(self, selection: Selection, query: Query, rates: Rates) -> None:
         self.selection, self.query, self.rates = selection, query, rates
-        self.ranking, self.limits = all_rankings(rates.currency)[query.rank_by], query.limits
+        self.ranking, self.limits = all_rankings()[query.rank_by].in_currency(rates.currency), query.limits
         measures = selection.measures
         self.concurrency, self.tps = measures["concurrency"], measures["system_tps"]
         self.online = measures["dedicated"] == 0
@@ -29,7 +29,7 @@ class Scores:
 
     def _tested_by(self, limit: Limit) -> Floats:
         figures, *bounds = (
-            self.selection.measures[name] for name in limit.columns(self.query.ttft_percentile).values()
+            self.selection.measures[name] for name in limit.columns[self.query.ttft_percentile].values()
         )
         for bound in bounds:
             figures = np.where(np.isnan(figures), bound, figures)
