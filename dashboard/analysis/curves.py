@@ -11,19 +11,21 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from dashboard.analysis.labels import UNNAMED, labels
-from dashboard.results.point import OWN_PREFIX, PERCENTILES, Point
-from dashboard.results.table import from_arrow, points_of, to_arrow
+from dashboard.results.point import OWN_PREFIX, Point
+from dashboard.results.table import COLUMN_TYPES, from_arrow, points_of, to_arrow
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 
-# The columns that readings are computed from, as one record per point; missing is NaN.
-_MEASURED = (
-    *("concurrency", "system_tps", "interactivity", "accelerators_used", "power_kw"),
-    *(f"ttft_p{percentile}_ms" for percentile in PERCENTILES),
-)
+# Every column of figures, so that any of them can be ranked by or limited. Missing is NaN.
+_MEASURED = tuple(name for name, kind in COLUMN_TYPES.items() if kind in (int, float))
 MEASURES = (*_MEASURED, "dedicated")
+
+
+def positive(figures: Floats) -> Floats:
+    """With NaN in place of 0, which nothing can be divided by."""
+    return np.where(figures > 0, figures, np.nan)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +83,7 @@ class ModelCurves:
 
 
 class Results:
-    """A read-only table of points. Each model is indexed when first asked for."""
+    """A read-only table of points. Each model is indexed when first asked for. These rows add to those `beside`."""
 
     def __init__(self, table: pd.DataFrame, beside: "Results | None" = None) -> None:
         self._rows = to_arrow(table)
@@ -131,9 +133,9 @@ class Results:
             return []
         ids = rows["curve_id"].combine_chunks().dictionary_encode().indices.to_numpy()
         dedicated = rows["offline"].to_numpy() == "dedicated"
-        measures = np.column_stack([*(rows[name].to_numpy() for name in _MEASURED), dedicated]).astype(float)
-        order = np.lexsort((measures[:, 1], measures[:, 0], dedicated, ids))
-        rows, measures = rows.take(order), measures[order]
+        order = np.lexsort((rows["system_tps"].to_numpy(), rows["concurrency"].to_numpy(), dedicated, ids))
+        rows = rows.take(order)
+        measures = np.array([*(rows[name].to_numpy() for name in _MEASURED), dedicated[order]], dtype=float).T
         starts = np.flatnonzero(np.diff(ids[order], prepend=-1))
         known = {curve.id for curve in earlier}
         found = zip(points_of(rows.take(starts)), np.split(measures, starts[1:]), starts.tolist(), strict=True)

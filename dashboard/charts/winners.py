@@ -8,13 +8,16 @@ import numpy as np
 
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.ranking import wording
-from dashboard.analysis.ranking.boxes import Box, merged, unbroken
 from dashboard.analysis.ranking.capacity import MOST_IN_COLOUR, Answer
-from dashboard.analysis.ranking.winners import Region, Standing, region_at, regions
+from dashboard.analysis.ranking.winners import Region, region_at, regions
+from dashboard.analysis.ranking.zones import Zone, joined, unbroken
 from dashboard.charts.axes import axis_for, share_of, value_at
+from dashboard.charts.notes import blank
 from dashboard.charts.spec import Area, Axis, ChartSpec, Guide, Mark, Note, Series
 from dashboard.charts.style import GREY, Style, style_of
-from dashboard.results.metrics import amount, milliseconds, speed
+from dashboard.results.criteria import FIRST_TOKEN, SPEED
+from dashboard.results.metrics import Metric, milliseconds, speed
+from dashboard.results.text import at_least, listed
 
 WINNER_MAP = "winners"
 LEVEL_KEY, UNRANKED_KEY, REQUIREMENT_KEY = "level", "unranked", "requirement"
@@ -62,9 +65,7 @@ class WinnerMap:
         areas += [Area(*self._clipped(region.box), LEVEL_KEY) for region in self.regions if region.level]
         x, y, (floor, limit) = self.x, self.y, self.spot
         if not areas:
-            why = Note("No curve shown has both speed and first-token time.", (value_at(x, 0.5), value_at(y, 0.5)))
-            blank = x._replace(ticks=()), y._replace(ticks=())
-            return ChartSpec(WINNER_MAP, self.title, *blank, notes=[why._replace(align="center")])
+            return blank(ChartSpec(WINNER_MAP, self.title, x, y), "No curve shown has both speed and first-token time.")
         mark = Mark(floor, limit, ringed=True, hover=("Your limits", wording.requirement(self.query)))
         return ChartSpec(
             WINNER_MAP,
@@ -99,6 +100,9 @@ class WinnerMap:
         notes = ["Edges are measured points, and a lead may rest on a gap between them. Blank: no system qualifies."]
         if (scores.online & np.isnan(scores.speed + scores.ttft)).any():
             notes.append(f"Points without speed or first-token time at P{self.query.ttft_percentile} are left out.")
+        if held := self.query.other_limits:
+            phrases = (limit.worded(limit.phrase, self.query.ttft_percentile, value) for limit, value in held.items())
+            notes.append(f"Throughout the map: {listed(phrases)}.")
         if selection.own.any() and not selection.own.all():
             notes.append("Your own curves take no region from a published one.")
         return notes
@@ -112,12 +116,12 @@ class WinnerMap:
         held = [region.box for region in self.regions if region.winner and region.winner.curve is first.curve]
         speeds = unbroken([box[:2] for box in held if box.shortest <= limit < box.longest], here.box[:2])
         waits = unbroken([box[2:] for box in held if box.slowest < floor <= box.fastest], here.box[2:])
-        text = f"{wording.named(first.curve)} stays first with {floors(*speeds)}, or with {limits(*waits)}."
+        text = f"{wording.named(first.curve)} stays first with {speed_range(*speeds)}, or with {wait_range(*waits)}."
         margins = [edge / floor for edge in speeds if query.min_interactivity]
         margins += [edge / limit for edge in waits if query.max_ttft]
         if any(0.9 < margin < 1.1 for margin in margins):
             text += " Your limits are within 10% of an edge."
-        return text + " The runner-up is level with it here." * here.level
+        return f"{text} The runner-up is level with it here." if here.level else text
 
     def limits_near(self, floor: float, limit: float) -> dict[str, Any]:
         """Round limits near a click, and in the very region that was clicked."""
@@ -133,12 +137,12 @@ class WinnerMap:
         left, right, bottom, top = self._shares(region.box)
         return self.limits_near(value_at(self.x, (left + right) / 2), value_at(self.y, (bottom + top) / 2))
 
-    def _clipped(self, box: Box) -> Box:
+    def _clipped(self, box: Zone) -> Zone:
         return box._replace(slowest=max(box.slowest, self.x.low), longest=min(box.longest, self.y.high))
 
-    def _shares(self, box: Box) -> Box:
+    def _shares(self, box: Zone) -> Zone:
         left, right, bottom, top = self._clipped(box)
-        return Box(share_of(self.x, left), share_of(self.x, right), share_of(self.y, bottom), share_of(self.y, top))
+        return Zone(share_of(self.x, left), share_of(self.x, right), share_of(self.y, bottom), share_of(self.y, top))
 
     def _size(self, region: Region) -> float:
         left, right, bottom, top = self._shares(region.box)
@@ -147,25 +151,20 @@ class WinnerMap:
     def _hover(self, region: Region) -> list[str]:
         if region.winner is None:
             return ["No ranked system", "Those that meet these limits lack the figure to rank by."]
-        value = f"{_value(region.winner)} {self.answer.metric.unit}"
-        return [wording.named(region.winner.curve), value, lead_text(region)]
+        value = at_least(self.answer.metric.text(region.winner.value), region.winner.at_least)
+        return [wording.named(region.winner.curve), value, lead_text(region, self.answer.metric)]
 
     def _spot_label(self) -> Note:
         across, up = share_of(self.x, self.spot[0]), share_of(self.y, self.spot[1])
         at = (value_at(self.x, across + (0.015 if across < 0.7 else -0.015)), value_at(self.y, max(up - 0.03, 0.06)))
-        absent = {"speed": self.query.min_interactivity, "first-token time": self.query.max_ttft}
-        unlimited = [f"any {name}" for name, limit in absent.items() if not limit]
-        return Note(
-            "Your limits" + f" ({', '.join(unlimited)})" * bool(unlimited),
-            at,
-            "left" if across < 0.7 else "right",
-            "top",
-        )
+        unlimited = ", ".join(f"any {limit.noun}" for limit in (SPEED, FIRST_TOKEN) if limit not in self.query.limits)
+        text = f"Your limits ({unlimited})" if unlimited else "Your limits"
+        return Note(text, at, "left" if across < 0.7 else "right", "top")
 
     def _name(self, curve: Curve) -> Note | None:
         """In the roomiest rectangle that is all in its colour, unless the requirement's label is there."""
         held = [self._shares(region.box) for region in self.regions if _key(region) == curve.id]
-        boxes = [*merged(held), *(box.turned for box in merged([box.turned for box in held]))]
+        boxes = [*joined(held), *(box.turned for box in joined([box.turned for box in held]))]
         wide, high = _ROOM_FOR_A_NAME
         spot = share_of(self.x, self.spot[0]), share_of(self.y, self.spot[1])
         centres = [
@@ -190,33 +189,34 @@ def paper_map(answer: Answer) -> ChartSpec:
     shades = (*(shade.key for shade in _SHADES), REQUIREMENT_KEY)
     winners = [one for one in spec.series if one.key not in shades]
     unnamed = {one.key for one in winners[MOST_IN_COLOUR:]}
-    boxes: dict[str, list[Box]] = {}
+    boxes: dict[str, list[Zone]] = {}
     for area in spec.areas:
-        boxes.setdefault(_OTHERS.key if area.series in unnamed else area.series, []).append(Box(*area[:4]))
-    series = [*winners[:MOST_IN_COLOUR], *[_OTHERS] * bool(unnamed), *spec.series[len(winners) :]]
+        boxes.setdefault(_OTHERS.key if area.series in unnamed else area.series, []).append(Zone(*area[:4]))
+    series = [*winners[:MOST_IN_COLOUR], *([_OTHERS] if unnamed else []), *spec.series[len(winners) :]]
     return spec._replace(
         # On paper a ring means a reading.
         series=[one._replace(marks=[mark._replace(ringed=False) for mark in one.marks]) for one in series],
-        areas=[Area(*box, key) for key in boxes for box in merged(boxes[key])],
+        areas=[Area(*box, key) for key in boxes for box in joined(boxes[key])],
         remarks=[*spec.remarks, "Shapes only name the regions. The legend's figures are at your limits."],
     )
 
 
-def lead_text(region: Region) -> str:
+def lead_text(region: Region, metric: Metric) -> str:
     if region.runner_up is None or region.lead is None:
         return "No other ranked system meets these limits"
-    rival = f"{wording.named(region.runner_up.curve)} ({_value(region.runner_up)})"
+    value = at_least(metric.write(region.runner_up.value), region.runner_up.at_least)
+    rival = f"{wording.named(region.runner_up.curve)} ({value})"
     if region.level:
         return f"Level with {rival}: {region.lead:.1%} ahead"
     return f"{region.lead + 1:.1f}× {rival}" if region.lead >= 2 else f"{region.lead:.0%} ahead of {rival}"
 
 
-def floors(slowest: float, fastest: float) -> str:
+def speed_range(slowest: float, fastest: float) -> str:
     start = f"a speed floor above {speed(slowest)} and" if slowest else "any speed floor"
     return f"{start} up to {speed(fastest)} tokens/s"
 
 
-def limits(shortest: float, longest: float) -> str:
+def wait_range(shortest: float, longest: float) -> str:
     if math.isinf(longest):
         return f"any first-token limit down to {milliseconds(shortest)} ms"
     return f"a first-token limit from {milliseconds(shortest)} to under {milliseconds(longest)} ms"
@@ -224,10 +224,6 @@ def limits(shortest: float, longest: float) -> str:
 
 def _key(region: Region) -> str:
     return UNRANKED_KEY if region.winner is None else region.winner.curve.id
-
-
-def _value(standing: Standing) -> str:
-    return "at least " * standing.at_least + amount(standing.value)
 
 
 def _tidy(axis: Axis, value: float, in_region: Callable[[float], bool]) -> float:

@@ -2,21 +2,17 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from dashboard.analysis.query.parameters import QueryError
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import Answer
 from dashboard.charts.curves import CHARTS, MAIN_CHART, curve_chart
-from dashboard.charts.spec import ChartSpec
+from dashboard.charts.spec import Caption, ChartSpec
 from dashboard.charts.winners import WINNER_MAP, paper_map
-from dashboard.exports.citation import standing
+from dashboard.exports.citation import cited_figure, cited_standing
 from dashboard.exports.job import APART, Job, listed_in
 from dashboard.results.point import Problem
 from dashboard.results.text import listed
-
-if TYPE_CHECKING:
-    from dashboard.charts.paper.poster import Caption
 
 
 def paper_chart(answer: Answer, name: str = MAIN_CHART) -> ChartSpec:
@@ -25,7 +21,7 @@ def paper_chart(answer: Answer, name: str = MAIN_CHART) -> ChartSpec:
     named = {reading.curve.id: reading.curve for reading in listed_in(answer)}
     surplus = [one for one in spec.series if one.key not in named]
     return spec._replace(
-        series=[one._replace(standing=standing(named[one.key])) for one in spec.series if one.key in named],
+        series=[one._replace(standing=cited_standing(named[one.key])) for one in spec.series if one.key in named],
         others=[*spec.others, *((mark.x, mark.y) for one in surplus for mark in one.marks)],
         other_count=spec.other_count + len(surplus),
         notes=[note for note in spec.notes if not note.points_to],
@@ -34,19 +30,16 @@ def paper_chart(answer: Answer, name: str = MAIN_CHART) -> ChartSpec:
 
 def paper_winners(answer: Answer) -> ChartSpec:
     spec = paper_map(answer)
-    standings = {curve.id: standing(curve) for curve in answer.selection.shown}
+    standings = {curve.id: cited_standing(curve) for curve in answer.selection.shown}
     return spec._replace(series=[one._replace(standing=standings.get(one.key, "")) for one in spec.series])
 
 
+_LABELS = ("Throughput vs speed", "Throughput vs load", "First token vs load", "Speed vs load")
 # By the name that `chart` takes: what the Export menu calls it, and how to make it.
 EXPORTABLE: dict[str, tuple[str, Callable[[Answer], ChartSpec]]] = {
-    name: (label, partial(paper_chart, name=name))
-    for name, label in zip(
-        CHARTS,
-        ("Throughput vs speed", "Throughput vs load", "First token vs load", "Speed vs load"),
-        strict=True,
-    )
-} | {WINNER_MAP: ("Winner map", paper_winners)}
+    **{name: (label, partial(paper_chart, name=name)) for name, label in zip(CHARTS, _LABELS, strict=True)},
+    WINNER_MAP: ("Winner map", paper_winners),
+}
 
 
 def chosen_chart(job: Job) -> ChartSpec:
@@ -56,14 +49,12 @@ def chosen_chart(job: Job) -> ChartSpec:
     return EXPORTABLE[name][1](job.whole)
 
 
-def caption(job: Job, spec: ChartSpec) -> "Caption":
-    from dashboard.charts.paper.poster import Caption
-
+def caption(job: Job, spec: ChartSpec) -> Caption:
     answer = job.whole
     readings = [reading for one in spec.series if (reading := answer.reading_of(one.key))]
     details = {}
     for reading in readings:
-        figure = wording.figure(answer, reading) + " (derived)" * bool(reading.value and answer.metric.derived)
+        figure = cited_figure(answer, reading)
         details[reading.curve.id] = f"{figure} at {wording.load(reading.point)}" if reading.point else "limits not met"
     subject = f"{answer.model_name}: {spec.title[0].lower()}{spec.title[1:]}"
     subtitle = [

@@ -10,30 +10,20 @@ from dashboard.analysis.curves import Curve, Results
 from dashboard.analysis.plan.fleet import has_demand
 from dashboard.analysis.plan.portfolio import ALLOWANCES, NEEDS, Application, Entry, Portfolio
 from dashboard.analysis.plan.sizing import Sizing
-from dashboard.analysis.query.parameters import DEFAULTS, Query
+from dashboard.analysis.query.parameters import DEFAULTS, DOCUMENT_PARAMETERS, Query
 from dashboard.analysis.query.rates import NO_RATES, Rates
 from dashboard.analysis.ranking.capacity import MOST_IN_COLOUR, Answer, answer
 from dashboard.analysis.ranking.reading import Reading
 from dashboard.exports.citation import benchmark, footnote, is_fictional
 from dashboard.exports.notices import Notices, configured_notices
+from dashboard.results.criteria import BY_THROUGHPUT, all_rankings
 from dashboard.results.text import counted
 
 LOCAL_ADDRESS = "http://127.0.0.1:8050"
 APART = "Not MLPerf runs: not comparable with MLPerf results"
 MOST_LISTED = 2 * MOST_IN_COLOUR
 # A report goes to vendors, so its link must not carry what each of them quoted.
-_NOT_IN_THE_LINK = (
-    "title",
-    "prepared_by",
-    "paper",
-    "size",
-    "chart",
-    "include_other",
-    "page",
-    "shared_prices",
-    "contents",
-    "compare",
-)
+_NOT_IN_THE_LINK = (*DOCUMENT_PARAMETERS, "size", "chart", "page", "shared_prices", "compare")
 
 
 @dataclass(frozen=True)
@@ -57,7 +47,7 @@ class Job:
         )
 
     def without_plan(self) -> "Job":
-        """For a file that has no room for one, and so gives nothing of it away."""
+        """For a file that does not show the plan, and so needs no warning that it is confidential."""
         return replace(self, portfolio=None, planned=False)
 
     @property
@@ -77,7 +67,7 @@ class Job:
 
     @property
     def whole(self) -> Answer:
-        """`answer` and `others` together."""
+        """Every curve that the export holds: those ranked, and any other runs that were asked for."""
         return self.shown if self.query.include_other else self.answer
 
     @cached_property
@@ -88,7 +78,7 @@ class Job:
 
     @property
     def plan_entries(self) -> tuple[list[Entry], list[Entry]]:
-        """Those that the plan's total is of, and those beside it."""
+        """The applications that count towards the plan's total, and those that are sized but not added to it."""
         own = [Entry("This requirement", self.query, self.sizing)] if self.sizing else []
         if self.portfolio is None:
             return own, []
@@ -101,9 +91,9 @@ class Job:
         """A warning, if a report would hold what a vendor should not see."""
         entries = [entry for some in self.plan_entries for entry in some]
         selections = [entry.sizing.selection for entry in entries if entry.sizing]
-        selections += [self.whole.selection] * (self.query.rank_by == "dollar")
+        selections += [self.whole.selection] if self.shown.ranking.uses_prices else []
         priced = any(curve_id in one.positions for one in selections for curve_id in self.shown.rates.by_curve)
-        private = ["prices"] * priced + ["applications"] * bool(self.portfolio)
+        private = [name for name, held in (("prices", priced), ("applications", self.portfolio)) if held]
         return f"This holds your {' and '.join(private)}: send vendors a copy without them." if private else None
 
     @cached_property
@@ -162,7 +152,8 @@ class Job:
 
 def _published_only(results: Results, query: Query) -> Answer:
     # Tokens per dollar would give each quote away, and an own curve may be another bidder's.
-    shown = answer(results, query.but(rank_by="system" if query.rank_by == "dollar" else query.rank_by), NO_RATES)
+    priced = all_rankings()[query.rank_by].uses_prices
+    shown = answer(results, query.but(rank_by=BY_THROUGHPUT.name) if priced else query, NO_RATES)
     selection = replace(
         shown.selection,
         shown=tuple(curve for curve in shown.selection.shown if not curve.is_own),

@@ -3,7 +3,7 @@ from dashboard.web.navigation import visit_at
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dashboard.readers.limits import MAX_CURVES_PER_TAB
+from dashboard.readers.quotas import MAX_CURVES_PER_TAB
 from dashboard.results.table import COLUMNS, to_table
 from dashboard.web.app import create_app
 from dashboard.web.pages.your_curve import changes

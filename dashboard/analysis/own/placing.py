@@ -80,7 +80,7 @@ class Placing(NamedTuple):
         )
 
     def _leads(self) -> list[Lead]:
-        """Over it and under it."""
+        """The leads between it and the published readings ranked just above and just below it."""
         if not (place := self.reading.would_rank):
             return []
         above, below = self.answer.at_rank(place - 1), self.answer.at_rank(place)
@@ -94,8 +94,8 @@ def placing(found: Answer, curve: Curve) -> Placing:
     return Placing(found, reading)
 
 
-def beside_its_like(results: Results, query: Query, curve: Curve) -> Query:
-    """The query, turned to the curve's round and workload kind where published curves have them."""
+def matching_round_and_workload(results: Results, query: Query, curve: Curve) -> Query:
+    """The query with the curve's own round and workload kind, if any published curve shares them."""
     for name in ("round", "workload"):
         selection, wanted = select(results, query), getattr(curve.head, name)
         if wanted != getattr(selection, name) and wanted in [option.key for option in getattr(selection, f"{name}s")]:
@@ -105,5 +105,5 @@ def beside_its_like(results: Results, query: Query, curve: Curve) -> Query:
 
 def under_presets(results: Results, curve: Curve) -> list[tuple[Preset, Placing]]:
     """As a buyer would see it who opens its model and changes nothing but the preset."""
-    query = beside_its_like(results, Query(model=curve.head.model), curve)
+    query = matching_round_and_workload(results, Query(model=curve.head.model), curve)
     return [(preset, placing(answer(results, preset.applied_to(query)), curve)) for preset in PRESETS]

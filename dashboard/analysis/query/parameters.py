@@ -7,22 +7,13 @@ from urllib.parse import urlencode
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from dashboard.analysis.query.fields import NOTHING, CurveIds, FilterKeys, Line, one_of, quantity, some_of
+from dashboard.analysis.query.fields import NOTHING, CurveIds, FilterKeys, Words, choose, one_of, quantity, some_of
 from dashboard.analysis.query.prices import linked_rates, spell_rates
+from dashboard.results.criteria import BY_THROUGHPUT, FIRST_TOKEN, SPEED, Limit, all_limits, all_rankings
 from dashboard.results.models import model_id
-from dashboard.results.point import (
-    AVAILABILITIES,
-    PERCENTILES,
-    STATUSES,
-    Availability,
-    Percentile,
-    Problem,
-    Status,
-    Workload,
-)
-from dashboard.results.text import printable
+from dashboard.results.point import AVAILABILITIES, PERCENTILES, STATUSES, Percentile, Problem, Workload
+from dashboard.results.text import listed, printable
 
-RankBy = Literal["system", "accelerator", "kw", "dollar"]
 Scale = Literal["linear", "log"]
 Contents = Literal["all", "published", "request"]
 
@@ -34,8 +25,9 @@ SpeedFloor = Annotated[float | None, quantity(_SPEED_UNITS, most=1e9, zero=True)
 TtftPercentile = Annotated[Percentile, one_of(*PERCENTILES, prefix="p")]
 Users = Annotated[float | None, quantity({"users": 1}, most=1e8)]
 TokensPerSecond = Annotated[float | None, quantity(_SPEED_UNITS, most=1e10)]
+_RankBy = Annotated[str, BeforeValidator(lambda value: choose(value, all_rankings()))]
 _SharedPrices = Annotated[str, AfterValidator(lambda text: spell_rates(linked_rates(text)))]
-_Round = Annotated[Line, BeforeValidator(lambda value: str(value).strip().lower().removeprefix("v"))]
+_Round = Annotated[Words, BeforeValidator(lambda value: str(value).strip().lower().removeprefix("v"))]
 
 
 class QueryError(ValueError):
@@ -50,12 +42,18 @@ def _about(description: str, default: Any = None) -> Any:
     return Field(default=default, description=description)
 
 
+def rank_by_help() -> str:
+    rankings = [ranking.in_currency("USD") for ranking in all_rankings().values()]
+    others = "".join(f"; or by {one.name} ({one.metric.unit})" for one in rankings if not one.counts_tokens)
+    return f"Rank by throughput per {listed((one.name for one in rankings if one.counts_tokens), 'or')}{others}."
+
+
 class Query(BaseModel):
     """An absent limit is no limit. The descriptions are the command line's help."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    model: Annotated[Line, AfterValidator(model_id)] | None = _about("The model; by default the one with most curves.")
+    model: Annotated[Words, AfterValidator(model_id)] | None = _about("The model; by default the one with most curves.")
     round: _Round | None = _about("The benchmark round, such as 1.0; by default the newest.")
     workload: Annotated[Workload, one_of(*get_args(Workload))] | None = _about(
         "single-turn or agentic, for a model that has both."
@@ -63,14 +61,12 @@ class Query(BaseModel):
     max_ttft: TtftLimit = _about("Longest time to first token, in ms; 400ms and 0.4s work too.")
     ttft_percentile: TtftPercentile = _about("The percentile that the limit applies to: 50, 90, 95 or 99.", 95)
     min_interactivity: SpeedFloor = _about("Lowest speed, in tokens/s per user.")
-    rank_by: Annotated[RankBy, one_of(*get_args(RankBy))] = _about(
-        "Rank by throughput per system, accelerator, kw or dollar.", "system"
-    )
+    rank_by: _RankBy = _about(rank_by_help(), BY_THROUGHPUT.name)
 
-    status: Annotated[tuple[Status, ...], some_of(*STATUSES)] = _about(
+    status: Annotated[tuple[str, ...], some_of(*STATUSES)] = _about(
         "Comma list of verified, provisional and unverified.", ("verified", "provisional")
     )
-    availability: Annotated[tuple[Availability, ...], some_of(*AVAILABILITIES)] = _about(
+    availability: Annotated[tuple[str, ...], some_of(*AVAILABILITIES)] = _about(
         "Comma list of Available, Preview and RDI.", AVAILABILITIES
     )
     division: FilterKeys = _about("Only these divisions.", ())
@@ -108,13 +104,13 @@ class Query(BaseModel):
         "Throughput that a delivered system may fall short by, in percent.", 10.0
     )
 
-    title: Line | None = _about("The report's title.")
-    prepared_by: Line | None = _about("The organisation that the report comes from.")
+    title: Words | None = _about("The report's title.")
+    prepared_by: Words | None = _about("The organisation that the report comes from.")
     paper: Annotated[Literal["a4", "letter"], one_of("a4", "letter")] = _about("a4 or letter.", "a4")
     size: Annotated[Literal["page", "slide"], one_of("page", "slide")] = _about(
         "An exported chart's size: page or slide.", "page"
     )
-    chart: Line | None = _about("Which chart to export.")
+    chart: Words | None = _about("Which chart to export.")
     contents: Annotated[Contents, one_of(*get_args(Contents))] = _about(
         "all; published, without your prices, plan and curves; or request, the requirement and RFP clauses alone.",
         "all",
@@ -142,8 +138,18 @@ class Query(BaseModel):
         return query
 
     @property
+    def limits(self) -> dict[Limit, float]:
+        """Those that are set."""
+        return {limit: value for limit in all_limits() if (value := getattr(self, limit.parameter))}
+
+    @property
+    def other_limits(self) -> dict[Limit, float]:
+        """Those that are set, besides the two that the winner map spans and every operating point states."""
+        return {limit: value for limit, value in self.limits.items() if limit not in (FIRST_TOKEN, SPEED)}
+
+    @property
     def has_limits(self) -> bool:
-        return bool(self.max_ttft or self.min_interactivity)
+        return bool(self.limits)
 
     def but(self, **changes: Any) -> Self:
         """A copy with some already valid values changed."""
@@ -157,6 +163,7 @@ class Query(BaseModel):
         return urlencode(self.parameters(), safe=",/:")
 
 
+DOCUMENT_PARAMETERS = ("title", "prepared_by", "paper", "include_other", "contents")
 DEFAULTS = {name: field.default for name, field in Query.model_fields.items()}
 
 
@@ -172,10 +179,6 @@ def _cause(value: Any, fault: Mapping[str, Any]) -> str:
     kind = fault["type"].partition("_")[0]
     if kind == "extra":
         return "is not a parameter"
-    causes = {
-        "bool": "must be true or false",
-        "date": "must be a date, as YYYY-MM-DD",
-        "int": "must be whole",
-    }
+    causes = {"bool": "must be true or false", "date": "must be a date, as YYYY-MM-DD", "int": "must be whole"}
     cause = fault["ctx"]["error"] if kind == "value" else causes.get(kind, "must be text")
     return f"“{printable(str(value))[:40]}” {cause}"

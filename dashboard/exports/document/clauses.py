@@ -3,7 +3,7 @@
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.ranking import wording
 from dashboard.exports.document.blocks import Paragraph
-from dashboard.exports.document.requirement import demand
+from dashboard.exports.document.requirement import demand_in_full
 from dashboard.exports.job import Job
 from dashboard.results.metrics import concurrency_unit, exact
 from dashboard.results.text import counted
@@ -67,7 +67,7 @@ def _verification(job: Job) -> str:
 
 
 def _capacity(job: Job) -> str:
-    query, wanted = job.query, demand(job)
+    query, wanted = job.query, demand_in_full(job)
     unit = concurrency_unit(job.answer.selection.workload)
     limits = f" with {wording.requirement(query)}" if job.query.has_limits else ""
     sentences = [
@@ -86,7 +86,8 @@ def _capacity(job: Job) -> str:
 def _acceptance(job: Job) -> str:
     margin = job.query.margin
     shortfall = f"be no more than {exact(margin)}% below" if margin else "be no lower than"
-    why = " (the margin that the benchmark's rules allow an independent rerun)" * (margin == _INDEPENDENT_RERUN_MARGIN)
+    official = margin == _INDEPENDENT_RERUN_MARGIN
+    why = " (the margin that the benchmark's rules allow an independent rerun)" if official else ""
     limits = f", with {wording.requirement(job.query)}" if job.query.has_limits else ""
     return (
         "Before acceptance, the supplier shall repeat that point on the delivered system, at the same concurrency, and "
@@ -97,10 +98,12 @@ def _acceptance(job: Job) -> str:
 def _gap_points(job: Job) -> str:
     unit = concurrency_unit(job.answer.selection.workload)
     gaps = [f"for {curve.label}, between {low:,} and {high:,} {unit}" for curve, low, high in deciding_gaps(job)]
-    sentences = [
-        "The comparison of offers depends on loads that were not measured. A supplier that offers a system named here "
-        f"shall add a measured point, as close to the limits as it can: {'; '.join(gaps)}."
-    ] * bool(gaps)
+    sentences = []
+    if gaps:
+        sentences.append(
+            "The comparison of offers depends on loads that were not measured. A supplier that offers a system named "
+            f"here shall add a measured point, as close to the limits as it can: {'; '.join(gaps)}."
+        )
     if job.query.has_limits and any(reading.at_least for reading in job.listed):
         sentences.append(
             "Where a result's highest measured load is still within the limits, the supplier may add points at higher "

@@ -5,16 +5,16 @@ from dashboard.analysis.query.selection import FILTERS
 from dashboard.analysis.ranking import wording
 from dashboard.exports.job import Job
 from dashboard.results.metrics import THROUGHPUT, concurrency_unit, exact
-from dashboard.results.text import counted, listed
+from dashboard.results.text import counted, listed, plural
 
 
-def demand(job: Job) -> str | None:
+def demand_in_full(job: Job) -> str | None:
     """ "5,000 users at the same moment, plus 20% headroom"."""
     query, parts = job.query, []
     if query.users:
         each = query.requests_per_user
         load = f" ({exact(each)} {concurrency_unit(job.answer.selection.workload, each)} each)"
-        parts.append(f"{exact(query.users)} user{'s' * (query.users != 1)} at the same moment{load}")
+        parts.append(f"{exact(query.users)} {plural('user', query.users)} at the same moment{load}")
     if query.tokens_per_s:
         parts.append(f"{exact(query.tokens_per_s)} output {THROUGHPUT.unit}")
     headroom = f", plus {exact(query.headroom)}% headroom" if query.headroom else ""
@@ -22,12 +22,12 @@ def demand(job: Job) -> str | None:
 
 
 def requirement_sentences(job: Job) -> str:
-    query, wanted = job.query, demand(job)
+    query, wanted = job.query, demand_in_full(job)
     sentences = [
         f"{job.answer.model_name or 'Any model'}, with {wording.requirement(query)}.",
         f"Demand: {wanted}." if wanted else "",
         f"Purchase by {query.purchase_by}." if query.purchase_by else "",
-        f"Ranked by {job.answer.metric.unit}." if query.rank_by != "system" and not job.is_request else "",
+        f"Ranked by {job.answer.metric.unit}." if not (job.answer.ranking.is_throughput or job.is_request) else "",
     ]
     return " ".join(filter(None, sentences))
 
@@ -50,7 +50,7 @@ def omissions(job: Job) -> list[str]:
     excluded = job.shown.selection.excluded
     causes = {name for _, by in excluded for name in by}
     reasons = [rule.title.lower() for name, rule in FILTERS.items() if name in causes]
-    reasons += ["the author's choice"] * ("hide" in causes)
+    reasons += ["the author's choice"] if "hide" in causes else []
     hidden = f"Left out by {listed(reasons)}: {counted(len(excluded), 'curve')}." if excluded else None
     return [text for text in (hidden, job.left_out) if text]
 

@@ -32,24 +32,20 @@ _MARKERS = ("circle", "square", "triangle", "diamond")
 
 
 def to_xlsx(job: Job) -> bytes:
-    out = io.BytesIO()
-    with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
-        book.set_properties({"title": job.title, "author": job.query.prepared_by or ""})
-        written = {sheet.name: sheet for sheet in (build(job) for build in (_REQUEST if job.is_request else SHEETS))}
-        plan = plan_sheets(*job.plan_entries, job.shown.rates) if job.sizing or job.portfolio else []
-        for sheet in (*written.values(), *plan):
-            _write(book, sheet).set_paper(_PAPER[job.query.paper])
-        if "Points" in written and (chart := _points_chart(book, job, written["Points"])):
-            book.get_worksheet_by_name("Requirement").insert_chart(len(written["Requirement"].rows) + 2, 0, chart)
-    return out.getvalue()
+    content = [build(job) for build in (_REQUEST if job.is_request else SHEETS)]
+    content += plan_sheets(*job.plan_entries, job.shown.rates) if job.sizing or job.portfolio else []
+    return workbook_of(content, job.title, job.query.paper, job)
 
 
-def workbook_of(content: Iterable[Sheet], title: str = "", paper: str = "a4") -> bytes:
-    out = io.BytesIO()
+def workbook_of(content: Iterable[Sheet], title: str = "", paper: str = "a4", job: Job | None = None) -> bytes:
+    """With the `job` that a report's sheets came from, it names the author and charts the points."""
+    out, named = io.BytesIO(), {sheet.name: sheet for sheet in content}
     with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
-        book.set_properties({"title": title})
-        for sheet in content:
+        book.set_properties({"title": title, "author": (job and job.query.prepared_by) or ""})
+        for sheet in named.values():
             _write(book, sheet).set_paper(_PAPER[paper])
+        if job and "Points" in named and (chart := _points_chart(book, job, named["Points"])):
+            book.get_worksheet_by_name("Requirement").insert_chart(len(named["Requirement"].rows) + 2, 0, chart)
     return out.getvalue()
 
 
@@ -124,7 +120,7 @@ def _points_chart(book: Any, job: Job, points: Sheet) -> Any:
     drawn = [one.curve for one in job.listed if one.curve.fastest and any(one.values)]
     if not drawn:
         return None
-    x, y = points.place("interactivity"), points.place("system_tps" if job.query.rank_by == "system" else "value")
+    x, y = points.place("interactivity"), points.place("system_tps" if answer.ranking.is_throughput else "value")
     chart = book.add_chart({"type": "scatter"})
     for curve in drawn:
         first, colour = first_rows[curve.id], style_of(curve).colour
@@ -141,7 +137,9 @@ def _points_chart(book: Any, job: Job, points: Sheet) -> Any:
     axis = {"num_format": WHOLE, "min": 0, "major_gridlines": {"visible": True, "line": {"color": "#e4e6ea"}}}
     chart.set_title({"name": f"Measured points: {job.benchmark}", "name_font": {"size": 12}})
     chart.set_x_axis(axis | {"name": INTERACTIVITY.title})
-    chart.set_y_axis(axis | {"name": answer.metric.title})
+    chart.set_y_axis(
+        axis | {"name": answer.metric.title, "num_format": WHOLE if answer.ranking.counts_tokens else "General"}
+    )
     chart.set_legend({"position": "bottom"})
     chart.set_size({"width": 1000, "height": 440 + 12 * len(drawn)})
     return chart

@@ -6,24 +6,14 @@ from pathlib import Path
 from typing import Annotated
 from urllib.parse import quote
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict
 
 from dashboard.readers.documents import read_document
 from dashboard.readers.inference.checkout import read_checkouts
-from dashboard.readers.inference.runs import Run
+from dashboard.readers.inference.runs import ScoredRun
 from dashboard.readers.inference.summary_table import read_results_table
-from dashboard.results.history import (
-    PER_ACCELERATOR,
-    WHOLE_SYSTEM,
-    DayOrMonth,
-    HistoryError,
-    Result,
-    Round,
-    best_of,
-    first_fault,
-    merged,
-    version_fault,
-)
+from dashboard.results import history
+from dashboard.results.history import DayOrMonth, HistoryError, InferenceResult, Round, best_of
 from dashboard.results.point import Problem
 
 _TABLE_ROUNDING = 1e-5  # published tables keep six significant digits
@@ -47,19 +37,16 @@ class _NotesFile(BaseModel):
 def read_notes(path: Path) -> dict[str, Notes]:
     problems: list[Problem] = []
     document = read_document(path, problems)
-    if fault := problems[0].message if problems else version_fault(document):
-        raise HistoryError(f"{path.name}: {fault}")
-    try:
-        return _NotesFile.model_validate(document).rounds
-    except ValidationError as error:
-        raise HistoryError(f"{path.name}: {first_fault(error)}") from error
+    if problems:
+        raise HistoryError(f"{path.name}: {problems[0].message}")
+    return history.validated(_NotesFile, document, path).rounds
 
 
 def read_rounds(paths: Iterable[Path], notes: Mapping[str, Notes]) -> tuple[list[Round], list[Problem]]:
     """Folders are checkouts and files are tables. Where both have a run, its log decides."""
     problems: list[Problem] = []
-    logged: list[Run] = []
-    listed: list[Run] = []
+    logged: list[ScoredRun] = []
+    listed: list[ScoredRun] = []
     for path in {path.resolve(): path for path in paths}.values():
         if path.is_dir():
             logged += read_checkouts(path, problems)
@@ -76,10 +63,10 @@ def read_rounds(paths: Iterable[Path], notes: Mapping[str, Notes]) -> tuple[list
             cause = "has no date, so it is listed but not drawn; use a full clone, or give `announced` in --notes"
             problems.append(Problem(f"v{name}", cause))
         rounds.append(round)
-    return merged([], rounds), problems
+    return history.merged([], rounds), problems
 
 
-def _round(name: str, logs: list[Run], rows: list[Run], notes: Notes) -> Round:
+def _round(name: str, logs: list[ScoredRun], rows: list[ScoredRun], notes: Notes) -> Round:
     runs = [*logs, *(row for row in rows if not any(_same_run(row, log) for log in logs))]
     # Of two sources for one log, the first counts.
     distinct = {(run.log_path or "").casefold() or run: run for run in reversed(runs)}.values()
@@ -92,13 +79,13 @@ def _round(name: str, logs: list[Run], rows: list[Run], notes: Notes) -> Round:
         date_basis="repository commit" if committed else "announcement" if announced else None,
         candidates=len(results),
         candidates_with_figure=sum(result.tokens_per_s is not None for result in results),
-        best_system=best_of(results, WHOLE_SYSTEM),
-        best_per_accelerator=best_of(results, PER_ACCELERATOR),
+        best_system=best_of(results, history.WHOLE_SYSTEM),
+        best_per_accelerator=best_of(results, history.PER_ACCELERATOR),
         caveats=notes.caveats,
     )
 
 
-def _same_run(row: Run, log: Run) -> bool:
+def _same_run(row: ScoredRun, log: ScoredRun) -> bool:
     """For a row that names no log: the same submitter and score."""
     if row.log_path or not (row.result and log.result):
         return False
@@ -107,7 +94,7 @@ def _same_run(row: Run, log: Run) -> bool:
     return same_submitter and math.isclose(*scores, rel_tol=_TABLE_ROUNDING)
 
 
-def _linked(run: Run, notes: Notes) -> Result | None:
+def _linked(run: ScoredRun, notes: Notes) -> InferenceResult | None:
     if run.result is None or run.source_path is None:
         return run.result
     noted = notes.repository or f"mlcommons/inference_results_v{run.round}"

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from dashboard.readers.documents import Unreadable
 from dashboard.readers.mlperf.system import availability, division
-from dashboard.readers.tables.reader import MILLISECONDS, Column
+from dashboard.readers.tables.reader import MILLISECONDS, Wanted
 from dashboard.results.metrics import END_TO_END, basis_text
 from dashboard.results.point import PERCENTILES
 from dashboard.results.text import listed, to_csv
@@ -23,6 +23,7 @@ _UNITS = {
     **{f"{metric}_p{p}_ms": MILLISECONDS for metric in ("ttft", "tpot") for p in PERCENTILES},
 }
 _TIMES = {"ttft": ("ttft", "time to first token", "first token"), "tpot": ("tpot", "time per output token")}
+_PERCENTILE_WORDS = {p: [f"p{p}"] for p in PERCENTILES} | {50: ["p50", "median"]}
 _ALIASES = {
     "organization": ("submitter", "organisation", "vendor", "company"),
     "system": ("system name",),
@@ -36,12 +37,12 @@ _ALIASES = {
     "input_tokens_mean": ("input tokens", "isl"),
     "output_tokens_mean": ("output tokens", "osl"),
     **{
-        f"{metric}_p{p}_ms": tuple(f"{name} {word}" for name in names for word in (f"p{p}", *["median"] * (p == 50)))
+        f"{metric}_p{p}_ms": tuple(f"{name} {word}" for name in names for word in _PERCENTILE_WORDS[p])
         for metric, names in _TIMES.items()
         for p in PERCENTILES
     },
 }
-MEASURES = [name for name in _UNITS if name.startswith(("system_tps", "interactivity", "ttft", "tpot"))]
+FIGURES = [name for name in _UNITS if name.startswith(("system_tps", "interactivity", "ttft", "tpot"))]
 # Only `import` and `refresh` say how far a result was reviewed.
 _PROVENANCE = ("status", "status_basis", "source_url", "retrieved", "obtained")
 IDENTITY = (
@@ -58,25 +59,25 @@ YES_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0"
 
 
 @functools.cache
-def columns() -> tuple[Column, ...]:
+def columns() -> tuple[Wanted, ...]:
     from dashboard.results.table import COLUMN_TYPES  # with pandas, which worker processes do without
 
     return (
         *(
-            Column(
+            Wanted(
                 name,
                 _KINDS.get(kind, "text"),
                 _ALIASES.get(name, ()),
                 required=name in ("concurrency", "system_tps"),
                 units=_UNITS.get(name, {}),
-                expendable=name not in ("concurrency", *MEASURES),
+                expendable=name not in ("concurrency", *FIGURES),
                 may_be_empty=True,
             )
             for name, kind in COLUMN_TYPES.items()
             if name not in _PROVENANCE
         ),
-        Column("meets", aliases=("meets limits", "meets requirement")),
-        Column("format_version", "whole", expendable=True),
+        Wanted("meets", aliases=("meets limits", "meets requirement")),
+        Wanted("format_version", "whole", expendable=True),
     )
 
 

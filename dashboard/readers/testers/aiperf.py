@@ -1,19 +1,19 @@
 """AIPerf's `profile_export_aiperf.json` and GenAI-Perf's `*_genai_perf.json`. One file holds one run."""
 
-from dashboard.readers.documents import Document, Unreadable, dig, mappings, measure, whole
+from dashboard.readers.documents import Fields, Unreadable, dig, mappings, measure, whole
 from dashboard.readers.measured import Percentiles, model_of
 from dashboard.readers.tables.reader import MILLISECONDS
-from dashboard.readers.testers.run import Run, fixed, run_columns
+from dashboard.readers.testers.run import Run, held_concurrency, run_columns
 from dashboard.results.point import PERCENTILES
 from dashboard.results.text import stated
 
 
-def is_export(document: Document) -> bool:
+def is_export(document: Fields) -> bool:
     names = ("output_token_throughput", "request_latency", "error_request_count")
     return "input_config" in document and any(dig(_metrics(document), name, "unit") for name in names)
 
 
-def read_run(document: Document) -> Run:
+def read_run(document: Fields) -> Run:
     metrics, config = _metrics(document), document["input_config"]
     is_older_tool = dig(config, "perf_analyzer") is not None
     listed_errors = sum(whole(entry.get("count")) or 0 for entry in mappings(document.get("error_summary")))
@@ -37,7 +37,9 @@ def read_run(document: Document) -> Run:
     load = phases[0] if phases else dig(config, "loadgen") or dig(config, "perf_analyzer", "stimulus")
     # With a rate set, concurrency is only a ceiling.
     rate = measure(load, "request_rate") or measure(load, "rate")
-    concurrency = fixed(None if rate else whole(dig(load, "concurrency")), columns, "--concurrency alone", rate)
+    concurrency = held_concurrency(
+        None if rate else whole(dig(load, "concurrency")), columns, "--concurrency alone", rate
+    )
     names = dig(config, "endpoint", "model_names") or dig(config, "model_names")
     names = names or [item.get("name") for item in mappings(dig(config, "models", "items"))]
     return Run(
@@ -50,12 +52,12 @@ def read_run(document: Document) -> Run:
     )
 
 
-def _metrics(document: Document) -> Document:
+def _metrics(document: Fields) -> Fields:
     records = document.get("records")
     return records if isinstance(records, dict) else document
 
 
-def _percentiles(metrics: Document, name: str) -> Percentiles:
+def _percentiles(metrics: Fields, name: str) -> Percentiles:
     unit = stated(dig(metrics, name, "unit")) or "ms"
     if not (factor := MILLISECONDS.get("s" if unit == "sec" else unit)):
         raise Unreadable(f'{name} is in "{unit}", which is not a unit of time')

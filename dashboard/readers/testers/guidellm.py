@@ -1,16 +1,22 @@
 """GuideLLM's `benchmarks.json`, 0.2 to 0.8. One file holds a sweep."""
 
-from dashboard.readers.documents import Document, dig, mappings, measure, whole
+from functools import partial
+
+from dashboard.readers.documents import Fields, Records, dig, mappings, measure, whole
 from dashboard.readers.measured import Percentiles, model_of
-from dashboard.readers.testers.run import Run, fixed, run_columns
-from dashboard.results.point import PERCENTILES
+from dashboard.readers.testers.run import Run, RunReader, held_concurrency, run_columns
+from dashboard.results.point import PERCENTILES, Problem
 
 
-def benchmarks_of(document: Document) -> list[Document]:
+def benchmarks_of(document: Fields) -> list[Fields]:
     return [one for one in mappings(document.get("benchmarks")) if dig(one, "metrics", "time_to_first_token_ms")]
 
 
-def read_run(benchmark: Document) -> Run:
+def run_readers(records: Records, path: str, problems: list[Problem]) -> list[RunReader]:
+    return [partial(read_run, benchmark) for _, record in records for benchmark in benchmarks_of(record)]
+
+
+def read_run(benchmark: Fields) -> Run:
     metrics = benchmark["metrics"]
 
     def mean(name: str) -> float | None:
@@ -38,7 +44,7 @@ def read_run(benchmark: Document) -> Run:
     kind = dig(strategy, "type_")
     streams = 1 if kind == "synchronous" else whole(dig(strategy, "streams")) if kind == "concurrent" else None
     model = dig(benchmark, "config", "backend", "model") or dig(benchmark, "worker", "backend_model")
-    concurrency = fixed(streams, columns, "the concurrent profile", measure(strategy, "rate"))
+    concurrency = held_concurrency(streams, columns, "the concurrent profile", measure(strategy, "rate"))
     return Run(
         "GuideLLM", model_of(model), concurrency, columns, started=f"{measure(benchmark, 'start_time') or 0:020.3f}"
     )

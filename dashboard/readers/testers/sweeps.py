@@ -1,14 +1,12 @@
 """Runs grouped into curves: one tool, one model and one workload, found together."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dashboard.readers.documents import Document
 from dashboard.readers.measured import UNKNOWN_MODEL, local_id, without_repeats
-from dashboard.readers.testers import aiperf, guidellm, serving
 from dashboard.readers.testers.run import Run
+from dashboard.results.criteria import FIRST_TOKEN
 from dashboard.results.metrics import basis_text
 from dashboard.results.point import Point, Problem
 from dashboard.results.text import listed, stated
@@ -20,15 +18,6 @@ _SAME_LENGTH = 1.3
 class Found(NamedTuple):
     path: Path
     run: Run
-
-
-def run_readers(document: Document) -> list[Callable[[], Run]]:
-    """A reader for each run in the document; none if no load tester wrote it."""
-    if serving.tool_of(document):
-        return [partial(serving.read_run, document)]
-    if aiperf.is_export(document):
-        return [partial(aiperf.read_run, document)]
-    return [partial(guidellm.read_run, benchmark) for benchmark in guidellm.benchmarks_of(document)]
 
 
 def sweeps(runs: list[Found], folder_name: Callable[[Path], str | None], problems: list[Problem]) -> list[list[Point]]:
@@ -94,7 +83,7 @@ def _curves(
 def _lack(point: Point) -> str | None:
     lacks = []
     if missing := [f"P{percentile}" for percentile in (90, 95) if not point.ttft(percentile)]:
-        bound = point.ttft_bound(95)
+        bound = FIRST_TOKEN.tested(point, 95)
         lacks.append(
             f"has no TTFT {listed(missing, 'or')}" + (f", so P{bound[0]} stands in as a bound" if bound else "")
         )

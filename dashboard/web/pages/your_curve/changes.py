@@ -4,7 +4,7 @@ from typing import Any
 
 import orjson
 
-from dashboard.readers import limits
+from dashboard.readers import quotas
 from dashboard.results.numbers import typed_number
 from dashboard.results.own import corrected
 from dashboard.results.point import AVAILABILITIES
@@ -14,7 +14,7 @@ from dashboard.web.stores.editing import Changed, Editor, Refused, Request
 from dashboard.web.visit import Visit
 
 # Browsers allow a tab about 5 MB, at up to two bytes a character.
-MAX_STORED_BYTES = 2 * limits.MEGABYTE
+MAX_STORED_BYTES = 2 * quotas.MEGABYTE
 _MOST_ACCELERATORS = 1_000_000
 
 
@@ -38,18 +38,18 @@ def applied(tab: Tab, request: Request) -> tuple[Tab, str]:
 def _added(tab: Tab, entries: object, replaced: StoredCurve | None) -> tuple[Tab, str]:
     try:
         fresh = (
-            [read_entry(entry) for entry in entries[: limits.MAX_CURVES_PER_TAB]] if isinstance(entries, list) else []
+            [read_entry(entry) for entry in entries[: quotas.MAX_CURVES_PER_TAB]] if isinstance(entries, list) else []
         )
     except ValueError as error:
         raise Refused(f"The upload could not be used ({error}).") from error
     if not fresh:
         raise Refused("No curve could be read" + (f", so {_name(replaced)} stays." if replaced else "."))
     changed = Tab(_put(tab.curves, fresh, replaced), fresh[0].id)
-    if len(changed.curves) > limits.MAX_CURVES_PER_TAB:
+    if len(changed.curves) > quotas.MAX_CURVES_PER_TAB:
         total = f"this would make {len(changed.curves)}"
-        raise Refused(f"A tab holds at most {limits.MAX_CURVES_PER_TAB} curves, and {total}. Remove some first.")
+        raise Refused(f"A tab holds at most {quotas.MAX_CURVES_PER_TAB} curves, and {total}. Remove some first.")
     if len(orjson.dumps(to_store(changed))) > MAX_STORED_BYTES:
-        raise Refused(f"A tab holds at most {limits.megabytes(MAX_STORED_BYTES)} of curves. Remove some, or add fewer.")
+        raise Refused(f"A tab holds at most {quotas.megabytes(MAX_STORED_BYTES)} of curves. Remove some, or add fewer.")
     what = _name(fresh[0]) if len(fresh) == 1 else counted(len(fresh), "curve")
     points = counted(sum(len(curve.points) for curve in fresh), "point")
     if replaced:
