@@ -17,7 +17,7 @@ function mapTip(hover, figure) {
   return [Boolean(area), area?.lines.join("\n") ?? "", { x0: across, x1: across, y0: down, y1: down }];
 }
 
-// The server escapes this markup: see dashboard/web/components/markup.py.
+// The server escapes this markup: see dashboard/web/markup.py.
 const Html = ({ markup, attributes }) =>
   // biome-ignore lint/security/noDangerouslySetInnerHtml: that is this component's one job
   window.React.createElement("div", { ...attributes, dangerouslySetInnerHTML: { __html: markup } });

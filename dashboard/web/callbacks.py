@@ -9,10 +9,10 @@ from pydantic import BaseModel, TypeAdapter
 
 from dashboard.web.components.controls import CHOICES, Held, control_value, read_control
 from dashboard.web.components.frame import framed
-from dashboard.web.components.markup import to_dash_json
+from dashboard.web.editing import ALL_STORES, named_stores, store_components
+from dashboard.web.markup import to_dash_json
 from dashboard.web.page import Filler, Page, Slots, differences
 from dashboard.web.routing import page_and_visit
-from dashboard.web.stores.editing import ALL_STORES, named_stores, store_components
 from dashboard.web.view import Link, View, next_view
 from dashboard.web.visit import Visit
 

@@ -11,7 +11,7 @@ from plotly.io.json import to_json_plotly
 
 from dashboard.charts.plotly import BLANK_FIGURE, figure
 from dashboard.charts.spec import ChartSpec
-from dashboard.web.components.markup import Children, to_dash_json
+from dashboard.web.markup import Children, to_dash_json
 from dashboard.web.visit import Visit
 
 Builder = Callable[[Visit], Children]

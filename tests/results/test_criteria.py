@@ -130,6 +130,6 @@ def test_an_added_limit_can_fail_an_acceptance(gaps):
 
 
 def test_no_code_tells_rankings_apart_by_name():
-    sources = (path for path in Path(dashboard.__file__).parent.rglob("*.py") if "web" not in path.parts)
+    sources = Path(dashboard.__file__).parent.rglob("*.py")
     by_name = re.compile(r"rank_by ?(==|!=|in |not in |=\")")
     assert [path.name for path in sources if by_name.search(path.read_text(encoding="utf-8"))] == []

@@ -4,7 +4,7 @@ import pytest
 
 from dashboard.results.catalog import BUNDLED_CATALOG
 from dashboard.web.app import create_app
-from dashboard.web.components.markup import to_html
+from dashboard.web.markup import to_html
 from dashboard.web.pages.plan import PAGE
 from dashboard.web.site import Site
 from dashboard.web.visit import Visit

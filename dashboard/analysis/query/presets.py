@@ -3,8 +3,7 @@
 from typing import Any, NamedTuple
 
 from dashboard.analysis.query.parameters import DEFAULTS, Query
-
-_REQUIREMENT = ("max_ttft", "ttft_percentile", "min_interactivity")
+from dashboard.results.criteria import limit_parameters
 
 
 class Preset(NamedTuple):
@@ -15,7 +14,7 @@ class Preset(NamedTuple):
     @property
     def named(self) -> dict[str, Any]:
         """What it sets. Every preset states the whole requirement."""
-        return {name: DEFAULTS[name] for name in _REQUIREMENT} | self.values
+        return {name: DEFAULTS[name] for name in limit_parameters()} | self.values
 
     def changes(self, query: Query) -> dict[str, Any]:
         """It takes back what the preset in force had set, and leaves the user's other choices alone."""

@@ -140,10 +140,10 @@ class Selection:
         if head.source_kind != "mlperf":
             lengths = (("in", head.input_tokens_mean), ("out", head.output_tokens_mean))
             sizes = ", ".join(f"{tokens:,.0f} tokens {way}" for way, tokens in lengths if tokens)
-            workload = "; ".join(filter(None, (head.dataset, sizes))) or "not stated"
-            if head.source_format == "Table" and workload == "not stated":
+            workload = "; ".join(filter(None, (head.dataset, sizes)))
+            if head.source_format == "Table" and not workload:
                 return "not marked as an MLPerf run (if it is one, put mlperf in a source_kind column)"
-            return f"not an MLPerf run: its own prompts and timing ({workload})"
+            return f"not an MLPerf run: its own prompts and timing ({workload or 'not stated'})"
         if head.workload != self.workload:
             return f"its workload is {head.workload}, not {self.workload}"
         if curve.is_own and head.round and self.round and head.round != self.round:

@@ -11,8 +11,8 @@ from dashboard.charts.curves import CHARTS, MAIN_CHART, chart_remarks, chart_tit
 from dashboard.charts.spec import ChartSpec
 from dashboard.results.text import counted
 from dashboard.web.components import controls
-from dashboard.web.components.markup import Children
 from dashboard.web.components.parts import curve_name, help_tip
+from dashboard.web.markup import Children
 from dashboard.web.page import Builder, Slots
 from dashboard.web.visit import Visit
 

@@ -13,9 +13,10 @@ from dashboard.analysis.query.selection import FILTERS, UNSTATED, Option
 from dashboard.analysis.ranking import wording
 from dashboard.charts.curves import MAIN_CHART
 from dashboard.exports.charts import EXPORTABLE
+from dashboard.results.criteria import all_rankings
 from dashboard.results.models import model_name
 from dashboard.results.point import PERCENTILES
-from dashboard.web.components.markup import Children
+from dashboard.web.markup import Children
 from dashboard.web.visit import Visit
 
 ControlKind = Literal["text", "choice", "switch"]
@@ -54,8 +55,7 @@ def _models(visit: Visit) -> Options:
 
 
 def _rankings(visit: Visit) -> Options:
-    money = "Dollar" if visit.rates.currency == "USD" else visit.rates.currency
-    return _labelled({"system": "System", "accelerator": "Accelerator", "kw": "kW", "dollar": money})
+    return _labelled({name: row.in_currency(visit.rates.currency).label for name, row in all_rankings().items()})
 
 
 def _filter_options(name: str) -> Callable[[Visit], Options]:

@@ -3,14 +3,13 @@
 from dash import html
 from dash.development.base_component import Component
 
+from dashboard.exports.formats import export_formats
 from dashboard.web.components import controls
-from dashboard.web.components.markup import Children
-from dashboard.web.components.parts import attrs
+from dashboard.web.components.parts import attrs, hint
+from dashboard.web.markup import Children
 from dashboard.web.visit import Visit
 
-_REPORTS = {"report.pdf": "PDF", "report.docx": "Word", "report.xlsx": "Excel", "report.csv": "CSV"}
 _ABOUT_THE_REPORT = "Explore's ranking at your limits, with charts, your plan, RFP clauses and sources."
-_CHARTS = {"chart.png": "PNG", "chart.svg": "SVG", "chart.pdf": "PDF"}
 # Label and placeholder.
 _FOR_CLAUSES = {
     "users": ("Users at once", "optional"),
@@ -32,27 +31,28 @@ def export_menu(visit: Visit) -> Children:
         controls.switch(visit, "include_other", "Include my curves that are not MLPerf runs"),
     ]
     report = [
-        html.P(_ABOUT_THE_REPORT, className="hint"),
+        hint(_ABOUT_THE_REPORT),
         controls.select(visit, "contents", "Contents"),
-        _links(visit, "Report", _REPORTS),
+        _links(visit, "report"),
     ]
     chart = [controls.select(visit, "chart", "Chart"), controls.select(visit, "size", "Size")]
     return [
         html.Fieldset([html.Legend("Report"), *report]),
-        html.Fieldset([html.Legend("One chart"), *chart, _links(visit, "Chart", _CHARTS)]),
+        html.Fieldset([html.Legend("One chart"), *chart, _links(visit, "chart")]),
         html.Div(id={"outcome": "export", "page": "here"}, role="status", className="export-status"),
         html.Details([html.Summary("Title, paper and RFP details"), html.Div(options)], className="export-options"),
     ]
 
 
-def _links(visit: Visit, what: str, formats: dict[str, str]) -> Component:
+def _links(visit: Visit, subject: str) -> Component:
     links = [
         html.A(
-            label,
-            href=visit.link(f"/export/{kind}"),
+            row.label,
+            href=visit.link(f"/export/{row.name}"),
             className="button",
-            **attrs(data_download="export", data_keeps_query="", aria_label=f"{what} as {label}"),
+            **attrs(data_download="export", data_keeps_query="", aria_label=f"{subject.capitalize()} as {row.label}"),
         )
-        for kind, label in formats.items()
+        for row in export_formats().values()
+        if row.subject == subject
     ]
     return html.Div(links, className="export-links")

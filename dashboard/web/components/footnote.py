@@ -10,7 +10,7 @@ from dashboard.exports.citation import citation, footnote
 from dashboard.exports.document.blocks import with_links
 from dashboard.exports.document.tables import shortlist_table
 from dashboard.web.components.copying import copy_button, copy_table_button
-from dashboard.web.components.markup import Children
+from dashboard.web.markup import Children
 from dashboard.web.visit import Visit
 
 

@@ -9,8 +9,8 @@ from dashboard.results.text import counted
 from dashboard.web.components import chart_panels, requirement
 from dashboard.web.components.export_menu import export_menu
 from dashboard.web.components.header import header
-from dashboard.web.components.markup import Children
 from dashboard.web.components.parts import attrs
+from dashboard.web.markup import Children
 from dashboard.web.page import Page, Slots
 from dashboard.web.visit import Visit
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from dash import html
 
 from dashboard.analysis.ranking.capacity import MOST_IN_COLOUR
-from dashboard.web.components.markup import Children
 from dashboard.web.components.parts import action
+from dashboard.web.markup import Children
 from dashboard.web.visit import Visit
 
 PER_PAGE = MOST_IN_COLOUR

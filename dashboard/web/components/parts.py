@@ -8,9 +8,12 @@ from dash.development.base_component import Component
 
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.ranking import wording
+from dashboard.analysis.ranking.capacity import Answer
+from dashboard.analysis.ranking.reading import Reading
 from dashboard.charts.style import GREY, style_of
+from dashboard.results.metrics import THROUGHPUT
 from dashboard.web.components.glossary import TERMS
-from dashboard.web.components.markup import Children, Html, tag, to_html
+from dashboard.web.markup import Children, Html, tag, to_html
 from dashboard.web.visit import Visit
 
 
@@ -38,6 +41,48 @@ def curve_name(visit: Visit, curve: Curve, *, in_colour: bool = True) -> list[Co
         html.A(curve.label, href=visit.curve_link(curve), className="curve-name"),
         *(html.Span(word, className="tag") for word in words),
     ]
+
+
+def ranked_figure(answer: Answer, reading: Reading) -> Children:
+    """The value of a reading that meets the limits, in bold; its throughput if it cannot be ranked."""
+    assert reading.point
+    metric = answer.metric if reading.value else THROUGHPUT
+    number = html.Strong(metric.write(reading.value or reading.point.system_tps))
+    return [reading.at_least and "at least ", number, f" {metric.unit}"]
+
+
+def ranked_heading(answer: Answer) -> list[str]:
+    """A table of points has a column for the ranked value, unless that is the throughput beside it."""
+    unit = answer.metric.unit
+    return [] if answer.ranking.is_throughput else [unit[0].upper() + unit[1:]]
+
+
+def offers(visit: Visit, reading: Reading, className: str = "") -> list[Component]:
+    """The reading's next steps, each a link that takes it."""
+    return [
+        action(
+            visit,
+            wording.offer(reading, step, visit.query),
+            f"step {n} {reading.curve.id}",
+            className=className,
+            **step.changes,
+        )
+        for n, step in enumerate(wording.steps(reading))
+    ]
+
+
+def fix(visit: Visit, text: str, **changes: Any) -> Component:
+    """The one click that a headline offers."""
+    return action(visit, text, "fix", className="fix", **changes)
+
+
+def hint(text: Children) -> Component:
+    return html.P(text, className="hint")
+
+
+def block(title: str, *content: Children, className: str = "", **props: Any) -> Component:
+    """A section below the first screen."""
+    return html.Section([html.H2(title), *content], className=f"block {className}", disable_n_clicks=True, **props)
 
 
 def action(

@@ -5,9 +5,11 @@ from dash.development.base_component import Component
 
 from dashboard.analysis.query.presets import PRESETS
 from dashboard.analysis.query.selection import FILTERS
+from dashboard.results.criteria import FIRST_TOKEN, Limit, all_limits
 from dashboard.web.components import controls
-from dashboard.web.components.markup import Children
-from dashboard.web.components.parts import action, attrs, help_tip
+from dashboard.web.components.glossary import TERMS
+from dashboard.web.components.parts import action, attrs, help_tip, hint
+from dashboard.web.markup import Children
 from dashboard.web.page import Builder, Slots
 from dashboard.web.visit import Visit
 
@@ -15,22 +17,23 @@ _MORE_FILTERS = [name for name, rule in FILTERS.items() if not rule.choices]
 
 
 def requirement_bar(visit: Visit, slots: Slots, *, choose_model: bool = True) -> Component:
-    first_token = [
-        controls.text_field(visit, "max_ttft", "First token within", "ms"),
-        controls.select(visit, "ttft_percentile", ["at", html.Span(" percentile", className="visually-hidden")]),
-        help_tip("ttft"),
+    parts: list[Children] = [
+        choose_model and controls.select(visit, "model", "Model", className="model"),
+        slots.place("presets", className="presets undimmed", role="group", **attrs(aria_label="Typical buyers")),
+        *(_limit_field(visit, limit) for limit in all_limits()),
     ]
-    speed = [controls.text_field(visit, "min_interactivity", "Speed at least", "tokens/s"), help_tip("interactivity")]
-    return html.Section(
-        [
-            controls.select(visit, "model", "Model", className="model") if choose_model else None,
-            slots.place("presets", className="presets undimmed", role="group", **attrs(aria_label="Typical buyers")),
-            html.Div(first_token, className="limit"),
-            html.Div(speed, className="limit"),
-        ],
-        className="requirement",
-        **attrs(aria_label="Your requirement"),
-    )
+    return html.Section(parts, className="requirement", **attrs(aria_label="Your requirement"))
+
+
+def _limit_field(visit: Visit, limit: Limit) -> Component:
+    parts = [controls.text_field(visit, limit.parameter, limit.label, limit.short_unit)]
+    # The limits share one percentile.
+    if limit is FIRST_TOKEN:
+        parts.append(
+            controls.select(visit, "ttft_percentile", ["at", html.Span(" percentile", className="visually-hidden")])
+        )
+    term = limit.column.partition("_")[0]
+    return html.Div([*parts, help_tip(term) if term in TERMS else None], className="limit")
 
 
 def filter_bar(visit: Visit, slots: Slots) -> Component:
@@ -47,7 +50,7 @@ def _more_filters(visit: Visit) -> Children:
     return [
         html.Div(scope, className="scope"),
         [controls.checklist(visit, name, FILTERS[name].title) for name in _MORE_FILTERS],
-        html.P("Tick values to keep only those. With none ticked, all are shown.", className="hint"),
+        hint("Tick values to keep only those. With none ticked, all are shown."),
     ]
 
 
@@ -80,10 +83,10 @@ def _hidden_curves(visit: Visit) -> Children:
     parts: list[Children] = []
     if filtered:
         reasons = {FILTERS[name].title.lower() for _, by in filtered for name in by if name != "hide"}
-        fix = action(
+        show = action(
             visit, "Show it" if len(selection.excluded) == 1 else "Show all", "show-all", **selection.admitting(query)
         )
-        parts.append(html.Span([f"{len(filtered):,} hidden by {', '.join(sorted(reasons))}. ", fix]))
+        parts.append(html.Span([f"{len(filtered):,} hidden by {', '.join(sorted(reasons))}. ", show]))
     for curve in by_hand:
         rest = tuple(other for other in query.hide if other != curve.id)
         parts.append(html.Span(action(visit, f"Show {curve.label}", f"hide {curve.id}", hide=rest)))

@@ -2,9 +2,9 @@
 
 from dash import html
 
-from dashboard.web.components.markup import Children, tag, to_html
 from dashboard.web.components.parts import attrs
-from dashboard.web.stores.editing import STORES
+from dashboard.web.editing import STORES
+from dashboard.web.markup import Children, tag, to_html
 
 
 def alerts(prefix: str) -> str:

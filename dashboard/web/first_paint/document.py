@@ -12,9 +12,9 @@ from markupsafe import Markup
 from dashboard.charts.paper.svg import bare_svg
 from dashboard.results.bundled import ASSETS
 from dashboard.web.components.frame import framed
-from dashboard.web.components.markup import Children, to_html
 from dashboard.web.first_paint.alerts import alerts
 from dashboard.web.first_paint.stand_ins import stand_in
+from dashboard.web.markup import Children, to_html
 from dashboard.web.page import Keyed, Size, Slots
 from dashboard.web.routing import page_and_visit
 from dashboard.web.static import INLINE_SCRIPT, MODULES, static_path

@@ -4,7 +4,7 @@ from typing import Any
 
 from markupsafe import escape
 
-from dashboard.web.components.markup import tag, to_html
+from dashboard.web.markup import tag, to_html
 
 
 def stand_in(kind: str, props: dict[str, Any]) -> str:

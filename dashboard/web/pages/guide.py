@@ -7,8 +7,8 @@ from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.presets import PRESETS
 from dashboard.results.text import slug
 from dashboard.web.components.glossary import TERMS
-from dashboard.web.components.markup import Children
 from dashboard.web.components.parts import attrs
+from dashboard.web.markup import Children
 from dashboard.web.page import Page, Slots
 from dashboard.web.visit import Visit
 

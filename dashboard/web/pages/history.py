@@ -12,8 +12,8 @@ from dashboard.results import history
 from dashboard.results.history import HistoryError, InferenceResult, Round, View
 from dashboard.results.metrics import amount
 from dashboard.results.text import web_link
-from dashboard.web.components.markup import Children
-from dashboard.web.components.parts import table, warning
+from dashboard.web.components.parts import block, table, warning
+from dashboard.web.markup import Children
 from dashboard.web.page import Page, Slots
 from dashboard.web.visit import Visit
 
@@ -65,9 +65,9 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         html.Div(head, className="headline"),
         html.Div(charts, className="two-charts"),
         html.P(key, className="key"),
-        *(html.Section([html.H2(view.title), slots.place(name)], className="block") for name, view in _VIEWS.items()),
+        *(block(view.title, slots.place(name)) for name, view in _VIEWS.items()),
         _caveats(rounds),
-        html.Section([html.H2("Method and sources"), _paragraphs(_METHOD, _CREDIT)], className="block"),
+        block("Method and sources", _paragraphs(_METHOD, _CREDIT)),
     ]
 
 

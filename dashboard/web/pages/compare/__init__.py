@@ -11,9 +11,9 @@ from dashboard.web.components.chart_panels import main_panel
 from dashboard.web.components.copying import copy_button
 from dashboard.web.components.footnote import with_live_links
 from dashboard.web.components.frame import headline_slot
-from dashboard.web.components.markup import Children
-from dashboard.web.components.parts import action, help_tip, warning
+from dashboard.web.components.parts import block, fix, help_tip, warning
 from dashboard.web.components.requirement import requirement_bar
+from dashboard.web.markup import Children
 from dashboard.web.page import Page, Slots
 from dashboard.web.pages.compare.checklist import checklist_table, other_details
 from dashboard.web.pages.compare.choosing import candidates, cards, settle, unusable_ids
@@ -57,14 +57,7 @@ def _layout(visit: Visit, slots: Slots) -> Children:
             ],
             className="block",
         ),
-        html.Section(
-            [
-                html.H2("Can they be compared?"),
-                slots.place("checklist"),
-                _folded("Other details", slots.place("details")),
-            ],
-            className="block",
-        ),
+        block("Can they be compared?", slots.place("checklist"), _folded("Other details", slots.place("details"))),
         html.Div(
             [
                 main_panel(slots, below=True),
@@ -73,7 +66,7 @@ def _layout(visit: Visit, slots: Slots) -> Children:
             ],
             className="compared-curves",
         ),
-        html.Section([html.H2("Sources"), slots.place("sources", below=True, className="footnote")], className="block"),
+        block("Sources", slots.place("sources", below=True, className="footnote")),
     ]
 
 
@@ -116,7 +109,7 @@ def _admit_all(visit: Visit) -> Children:
         }
     )
     text = f"Allow {wording.limits(loosest, visit.query)} to give each a reading"
-    return html.P(action(visit, text, "fix", className="fix", **loosest.changes))
+    return html.P(fix(visit, text, **loosest.changes))
 
 
 def _pairs(visit: Visit) -> Children:

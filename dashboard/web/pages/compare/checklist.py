@@ -8,8 +8,8 @@ from dashboard.analysis.compare.comparability import VERDICTS, Check, Fact, Item
 from dashboard.analysis.compare.focus import answer_for, reading_in
 from dashboard.analysis.ranking.reading import Reading
 from dashboard.results.text import listed
-from dashboard.web.components.markup import Children
-from dashboard.web.components.parts import curve_name, table
+from dashboard.web.components.parts import curve_name, hint, table
+from dashboard.web.markup import Children
 from dashboard.web.visit import Visit
 
 _DETAILS = (
@@ -26,7 +26,7 @@ _DETAILS = (
 def checklist_table(visit: Visit) -> Children:
     readings = _readings(visit)
     if len(readings) < 2:
-        return html.P("The checklist needs two systems.", className="hint")
+        return hint("The checklist needs two systems.")
     checks = checklist(readings)
     found = Counter(check.verdict for check in checks)
     tally = listed(f"{found[verdict]} “{verdict}”" for verdict in VERDICTS if found[verdict])

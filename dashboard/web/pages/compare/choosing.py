@@ -10,11 +10,10 @@ from dashboard.analysis.compare.ratios import MOST_COMPARED
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.previews import preview_warning
-from dashboard.results.metrics import THROUGHPUT, amount
 from dashboard.results.point import OWN_PREFIX
 from dashboard.results.text import counted
-from dashboard.web.components.markup import Children
-from dashboard.web.components.parts import action, attrs, curve_name, swatch, warning
+from dashboard.web.components.parts import action, attrs, curve_name, hint, offers, ranked_figure, swatch, warning
+from dashboard.web.markup import Children
 from dashboard.web.visit import Visit
 
 _MOST_OFFERED = 60
@@ -59,10 +58,10 @@ def unusable_ids(visit: Visit) -> Children:
 def candidates(visit: Visit) -> Children:
     curves = visit.curves
     if len(curves) >= MOST_COMPARED:
-        return html.P(f"{MOST_COMPARED} systems fit side by side. Remove one first.", className="hint")
+        return hint(f"{MOST_COMPARED} systems fit side by side. Remove one first.")
     offered = [curve for curve in _offered(visit) if curve not in curves]
     if not offered:
-        return html.P(f"{visit.answer.model_name} has no other curve.", className="hint")
+        return hint(f"{visit.answer.model_name} has no other curve.")
     entries = [
         html.Li(
             [
@@ -73,8 +72,8 @@ def candidates(visit: Visit) -> Children:
         for one in offered
     ]
     more = visit.results.curve_counts[visit.query.model or ""] > len(offered) + len(curves)
-    hint = "For another, narrow Explore's filters, or add it from its own page."
-    return [html.Ul(entries), more and html.P(hint, className="hint")]
+    how = "For another, narrow Explore's filters, or add it from its own page."
+    return [html.Ul(entries), more and hint(how)]
 
 
 def cards(visit: Visit) -> Children:
@@ -86,15 +85,7 @@ def _card(visit: Visit, curve: Curve) -> Component:
     answer = answer_for([curve], visit.query, visit.rates)
     reading, query = reading_in(answer, curve), visit.query
     rest = tuple(other for other in _ids(visit) if other != curve.id)
-    figure: Children = "Does not meet your limits"
-    if reading.point:
-        unit = answer.metric.unit if reading.value else THROUGHPUT.unit
-        number = html.Strong(amount(reading.value or reading.point.system_tps))
-        figure = [reading.at_least and "at least ", number, f" {unit}"]
-    steps = [
-        html.P(action(visit, wording.offer(reading, step, query), f"step {index} {curve.id}", **step.changes))
-        for index, step in enumerate(wording.steps(reading))
-    ]
+    figure = ranked_figure(answer, reading) if reading.meets else "Does not meet your limits"
     late = preview_warning(curve.head, datetime.date.today(), query.purchase_by)
     key, name = f"baseline {curve.id}", curve.label
     tools = [
@@ -107,9 +98,9 @@ def _card(visit: Visit, curve: Curve) -> Component:
         [
             html.P(curve_name(visit, curve)),
             html.P(figure, className="value"),
-            html.P(" · ".join(wording.operating_point(answer, reading)), className="hint"),
-            html.P(" ".join(wording.remarks(answer, reading)), className="hint"),
-            html.Div(steps, className="steps"),
+            hint(" · ".join(wording.operating_point(answer, reading))),
+            hint(" ".join(wording.remarks(answer, reading))),
+            html.Div([html.P(offer) for offer in offers(visit, reading)], className="steps"),
             late and warning(late),
             html.P(tools, className="card-tools") if rest else None,
         ],

@@ -6,16 +6,15 @@ from dashboard.analysis.compare.ratios import Band, Pair, Ratio, Side
 from dashboard.analysis.compare.wording import bounded, remarks
 from dashboard.analysis.ranking import wording
 from dashboard.results import metrics
-from dashboard.results.metrics import amount
-from dashboard.web.components.markup import Children
-from dashboard.web.components.parts import action, curve_name, table
+from dashboard.web.components.parts import action, curve_name, hint, table
+from dashboard.web.markup import Children
 from dashboard.web.visit import Visit
 
 
 def ratio_key(visit: Visit) -> Children:
     pairs = _comparable(visit)
     if not pairs:
-        return html.P("A ratio needs two systems that can be compared.", className="hint")
+        return hint("A ratio needs two systems that can be compared.")
     names = [html.Span(curve_name(visit, pair.other)) for pair in pairs]
     baseline = html.Span([f"{visit.answer.metric.name} as a multiple of ", html.Strong(pairs[0].baseline.label), ":"])
     limit = wording.requirement(visit.query.but(min_interactivity=None))
@@ -32,7 +31,7 @@ def floors_tables(visit: Visit) -> Children:
     def row(pair: Pair, band: Band) -> list[Children]:
         floor = metrics.round_down(band.high)
         link = action(visit, metrics.speed(band.high), f"floor {pair.other.id} {floor}", min_interactivity=floor)
-        return [link, _reading(band.other), _reading(band.baseline), *_ratio(band.ratio)]
+        return [link, _reading(pair, band.other), _reading(pair, band.baseline), *_ratio(band.ratio)]
 
     def rows(pair: Pair) -> list[list[Children]]:
         # A band narrower than the rounding has no floor that could be shown for it.
@@ -46,7 +45,7 @@ def loads_tables(visit: Visit) -> Children:
         point = side.point
         speed = metrics.INTERACTIVITY.text(point.interactivity) if point.interactivity else "speed not reported"
         waits = (speed, wording.ttft(point, visit.query.ttft_percentile))
-        return [amount(side.value), *(html.Div(text, className="hint") for text in waits)]
+        return [visit.answer.metric.write(side.value), *(html.Div(text, className="hint") for text in waits)]
 
     def rows(pair: Pair) -> list[list[Children]]:
         return [[f"{one.other.point.concurrency:,}", *map(measured, one), *_ratio(one)] for one in pair.at_equal_load]
@@ -62,15 +61,16 @@ def _comparable(visit: Visit) -> list[Pair]:
 def _table(pair: Pair, first_column: str, rows: list[list[Children]]) -> Children:
     names = f"{pair.other.label} against {pair.baseline.label}"
     if not rows:
-        return html.P(f"{names}: nothing to list.", className="hint")
+        return hint(f"{names}: nothing to list.")
     systems = (f"{curve.label} ({pair.answer.metric.unit})" for curve in (pair.other, pair.baseline))
     return table(f"{names}: {first_column}", [first_column, *systems, "Ratio", "Note"], rows, figures=(1, 2, 3))
 
 
-def _reading(side: Side | None) -> Children:
+def _reading(pair: Pair, side: Side | None) -> Children:
     if side is None:
         return "no reading"
-    return [side.at_least and "at least ", amount(side.value), html.Div(wording.load(side.point), className="hint")]
+    value = pair.answer.metric.write(side.value)
+    return [side.at_least and "at least ", value, html.Div(wording.load(side.point), className="hint")]
 
 
 def _ratio(ratio: Ratio | None) -> list[Children]:

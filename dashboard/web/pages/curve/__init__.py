@@ -17,9 +17,9 @@ from dashboard.web.components import controls
 from dashboard.web.components.chart_panels import concurrency_panels, main_panel
 from dashboard.web.components.footnote import source_note, with_live_links
 from dashboard.web.components.frame import headline_slot
-from dashboard.web.components.markup import Children
-from dashboard.web.components.parts import action, help_tip, swatch, warning
+from dashboard.web.components.parts import block, help_tip, offers, swatch, warning
 from dashboard.web.components.requirement import requirement_bar
+from dashboard.web.markup import Children
 from dashboard.web.page import Page, Slots
 from dashboard.web.pages.curve.facts import provenance, system_facts
 from dashboard.web.pages.curve.points import points_tables
@@ -60,10 +60,10 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         ),
         headline_slot(slots),
         html.Div([main_panel(slots), html.Section(about, className="about-curve")], className="first-screen"),
-        html.Section([html.H2("What was run"), slots.place("system", className="fact-groups")], className="block"),
+        block("What was run", slots.place("system", className="fact-groups")),
         concurrency_panels(slots),
-        html.Section([html.H2("Every measured point"), slots.place("points")], className="block"),
-        html.Section([html.H2("Cite this result"), slots.place("cite", className="footnote")], className="block"),
+        block("Every measured point", slots.place("points")),
+        block("Cite this result", slots.place("cite", className="footnote")),
     ]
 
 
@@ -96,16 +96,12 @@ def _headline(visit: Visit, curve: Curve) -> Children:
     answer, query = visit.answer, visit.query
     reading = reading_in(answer, curve)
     details = " · ".join(wording.operating_point(answer, reading)) or f"You asked for {wording.requirement(query)}"
-    steps = [
-        action(visit, wording.offer(reading, step, query), f"step {index}", className="fix", **step.changes)
-        for index, step in enumerate(wording.steps(reading))
-    ]
     late = preview_warning(curve.head, datetime.date.today(), query.purchase_by)
     return [
         html.H1([swatch(curve), _sentence(visit, curve)]),
         html.P(" ".join([f"{details}.", *wording.remarks(answer, reading)])),
         late and warning(late),
-        html.P([*steps, _compare_link(visit, curve)], className="next-links"),
+        html.P([*offers(visit, reading, "fix"), _compare_link(visit, curve)], className="next-links"),
     ]
 
 

@@ -11,7 +11,7 @@ from dashboard.analysis.ranking import wording
 from dashboard.results.metrics import POWER, exact
 from dashboard.results.point import Point
 from dashboard.results.text import listed, stated, web_link
-from dashboard.web.components.markup import Children
+from dashboard.web.markup import Children
 from dashboard.web.visit import Visit
 
 

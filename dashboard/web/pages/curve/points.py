@@ -10,8 +10,8 @@ from dashboard.analysis.ranking import wording
 from dashboard.results import metrics
 from dashboard.results.metrics import amount, exact
 from dashboard.results.point import PERCENTILES, Point
-from dashboard.web.components.markup import Children
-from dashboard.web.components.parts import table
+from dashboard.web.components.parts import hint, ranked_heading, table
+from dashboard.web.markup import Children
 from dashboard.web.visit import Visit
 
 _NOT_REPORTED = "–"
@@ -20,12 +20,16 @@ _NOT_REPORTED = "–"
 def points_tables(visit: Visit, curve: Curve) -> Children:
     reading = reading_in(visit.answer, curve)
     load = metrics.concurrency_unit(curve.head.workload).capitalize()
-    derived = [visit.answer.metric.unit.capitalize().replace("kw", "kW")] * (visit.query.rank_by != "system")
+    derived = ranked_heading(visit.answer)
     results, setups, classes = [], [], []
     for point, value, qualifies in zip(curve.points, reading.values, reading.qualifying, strict=True):
         verdict = "reading" if point is reading.point else "meets" if qualifies else "misses"
         classes.append(f"{verdict}-row")
-        figures = [amount(point.system_tps), *(_cell(value) for _ in derived), *_waits(point)]
+        figures = [
+            amount(point.system_tps),
+            *(_cell(value, visit.answer.metric.write) for _ in derived),
+            *_waits(point),
+        ]
         results.append([f"{point.concurrency:,}", "Offline run" if point.offline == "dedicated" else verdict, *figures])
         setups.append([f"{point.concurrency:,}", *_setup(point)])
     header = [load, "Your limits", "Tokens/s", *derived, "Tokens/s per user"]
@@ -36,10 +40,7 @@ def points_tables(visit: Visit, curve: Curve) -> Children:
         table("Results at every point", header, results, figures=range(2, len(header)), row_classes=classes),
         html.H3("How each point was run", className="table-title"),
         table("How each point was run", setup_header, setups, figures=range(1, 10), row_classes=classes),
-        html.P(
-            "A dash means not reported, or not in our copy. “Per token” is TPOT: the time per later token.",
-            className="hint",
-        ),
+        hint("A dash means not reported, or not in our copy. “Per token” is TPOT: the time per later token."),
     ]
 
 

@@ -6,13 +6,14 @@ from dashboard.analysis.compare.comparability import comparability_line
 from dashboard.analysis.compare.ratios import MOST_COMPARED
 from dashboard.analysis.ranking import wording
 from dashboard.exports.citation import source_line
+from dashboard.results.criteria import BY_THROUGHPUT
 from dashboard.web.components import controls
 from dashboard.web.components.chart_panels import concurrency_panels, main_panel
 from dashboard.web.components.footnote import source_note
 from dashboard.web.components.frame import headline_slot
-from dashboard.web.components.markup import Children
-from dashboard.web.components.parts import action, help_tip, warning
+from dashboard.web.components.parts import block, fix, help_tip, warning
 from dashboard.web.components.requirement import filter_bar, requirement_bar
+from dashboard.web.markup import Children
 from dashboard.web.page import Page, Slots
 from dashboard.web.pages.explore.points import points_table
 from dashboard.web.pages.explore.shortlist import listed_readings, shortlist
@@ -46,12 +47,8 @@ def _layout(visit: Visit, slots: Slots) -> Children:
             className="first-screen",
         ),
         concurrency_panels(slots),
-        html.Section([html.H2("Every measured point"), slots.place("points", below=True)], className="block"),
-        html.Section(
-            [html.H2("Sources"), slots.place("sources", below=True, className="footnote")],
-            id="sources",
-            className="block",
-        ),
+        block("Every measured point", slots.place("points", below=True)),
+        block("Sources", slots.place("sources", below=True, className="footnote"), id="sources"),
     ]
 
 
@@ -64,23 +61,23 @@ def _headline(visit: Visit) -> Children:
         only = len(answer.selection.excluded) == 1
         summary = [f"{'It is' if only else 'They are'} {standings.pop()}. " if len(standings) == 1 else ""]
         changes = answer.selection.admitting(visit.query)
-        summary.append(action(visit, "Show it" if only else "Show them", "fix", className="fix", **changes))
+        summary.append(fix(visit, "Show it" if only else "Show them", **changes))
     elif first and not first.meets and first.next_step:
         allow = f"Allow {wording.limits(first.next_step, visit.query)}"
         summary = [f"You asked for {wording.requirement(visit.query)}. "]
-        summary.append(action(visit, allow, "fix", className="fix", **first.next_step.changes))
+        summary.append(fix(visit, allow, **first.next_step.changes))
     elif first and not first.meets:
-        summary = [action(visit, "Clear the limits", "fix", className="fix", max_ttft=None, min_interactivity=None)]
+        summary = [fix(visit, "Clear the limits", **{limit.parameter: None for limit in visit.query.limits})]
     elif first and first.value is None:
-        if visit.query.rank_by == "dollar":
+        if answer.ranking.uses_prices:
             summary = [html.A("Enter your prices", href=visit.link("/plan"), className="fix"), " "]
-        summary.append(action(visit, "Rank per system", "fix", className="fix", rank_by="system"))
+        summary.append(fix(visit, "Rank per system", rank_by=BY_THROUGHPUT.name))
     return [html.H1(wording.headline(answer)), html.P(summary), *map(warning, wording.cautions(answer))]
 
 
 def _summary(visit: Visit) -> str:
     answer = visit.answer
-    fictional = "Fictional figures. " * visit.site.demo
+    fictional = "Fictional figures. " if visit.site.demo else ""
     return " ".join(
         [f"{fictional}With {wording.requirement(visit.query)}:", wording.headline(answer), *wording.cautions(answer)]
     )

@@ -6,8 +6,8 @@ from dashboard.analysis.ranking import wording
 from dashboard.results import metrics
 from dashboard.results.metrics import amount, exact, speed
 from dashboard.results.point import Point
-from dashboard.web.components.markup import Children
-from dashboard.web.components.parts import curve_name, table
+from dashboard.web.components.parts import curve_name, hint, ranked_heading, table
+from dashboard.web.markup import Children
 from dashboard.web.pages.explore.shortlist import listed_readings
 from dashboard.web.visit import Visit
 
@@ -16,13 +16,13 @@ def points_table(visit: Visit) -> Children:
     answer, query = visit.answer, visit.query
     readings = listed_readings(visit)
     if not readings:
-        return html.P("No curve is shown.", className="hint")
-    derived = query.rank_by != "system"
+        return hint("No curve is shown.")
+    derived = ranked_heading(answer)
     header = [
         "System",
         metrics.concurrency_unit(answer.selection.workload).capitalize(),
         "Tokens/s",
-        *([answer.metric.unit.capitalize().replace("kw", "kW")] if derived else []),
+        *derived,
         "Tokens/s per user",
         f"First token, P{query.ttft_percentile} (ms)",
         "Accelerators",
@@ -44,25 +44,22 @@ def points_table(visit: Visit) -> Children:
                     name if first else repeated,
                     f"{point.concurrency:,}",
                     amount(point.system_tps),
-                    *([amount(value) if value else "–"] if derived else []),
+                    *(answer.metric.write(value) if value else "–" for _ in derived),
                     speed(point.interactivity) if point.interactivity and timed else "–",
                     _ttft(point, query.ttft_percentile) if timed else "–",
                     wording.accelerators_used(point) or "–",
-                    exact(point.power_kw) + " est." * bool(point.power_estimated) if point.power_kw else "–",
+                    exact(point.power_kw) + (" est." if point.power_estimated else "") if point.power_kw else "–",
                     verdict,
                     "; ".join(filter(None, (point.configuration, point.caveat))) or "–",
                 ]
             )
-            classes.append(f"{verdict if timed else 'misses'}-row" + " first-row" * first)
+            classes.append(f"{verdict if timed else 'misses'}-row" + (" first-row" if first else ""))
     total = len(answer.selection.shown)
     everything = html.A("all points as JSON", href=f"{visit.site.prefix}/api/v1/points")
     scope = f"The {len(readings)} curves listed above, of {total:,}. " if total > len(readings) else ""
     return [
-        table("Every measured point", header, rows, figures=range(1, 7 + derived), row_classes=classes),
-        html.P(
-            [scope, "A dash means not reported; est. is MLC Estimated Power. There is also ", everything, "."],
-            className="hint",
-        ),
+        table("Every measured point", header, rows, figures=range(1, 7 + len(derived)), row_classes=classes),
+        hint([scope, "A dash means not reported; est. is MLC Estimated Power. There is also ", everything, "."]),
     ]
 
 

@@ -8,10 +8,9 @@ from dashboard.analysis.ranking.capacity import MOST_IN_COLOUR
 from dashboard.analysis.ranking.costs import reading_cost_text
 from dashboard.analysis.ranking.reading import Reading
 from dashboard.charts.style import GREY, style_of
-from dashboard.results.metrics import THROUGHPUT, amount
-from dashboard.web.components.markup import Children, Html
 from dashboard.web.components.paging import Paging
-from dashboard.web.components.parts import action, attrs, curve_name, warning
+from dashboard.web.components.parts import action, attrs, curve_name, hint, offers, ranked_figure, warning
+from dashboard.web.markup import Children, Html
 from dashboard.web.visit import Visit
 
 
@@ -29,7 +28,7 @@ def listed_readings(visit: Visit) -> list[Reading]:
 def shortlist(visit: Visit) -> Children:
     readings = listed_readings(visit)
     if not readings:
-        return html.P("No curve is shown.", className="hint")
+        return hint("No curve is shown.")
     together = [_row(visit, reading) for reading in readings if not reading.apart]
     apart = [_row(visit, reading) for reading in readings if reading.apart]
     heading = html.H3("Listed apart: not comparable with MLPerf results")
@@ -42,28 +41,26 @@ def _row(visit: Visit, reading: Reading) -> Component:
     lead = answer.lead_over(reading)
     # The headline already carries the doubt about first place.
     doubt = lead and reading.rank != 2 and wording.doubt_about(lead, query)
-    steps = [
-        action(visit, wording.offer(reading, step, query), f"step {index} {curve.id}", className="step", **step.changes)
-        for index, step in enumerate(wording.steps(reading))
-    ]
     hide = action(
         visit, "×", f"hide {curve.id}", className="hide", label=f"Hide {curve.label}", hide=(*query.hide, curve.id)
     )
     details = wording.operating_point(answer, reading)
-    cost = query.rank_by == "dollar" and reading_cost_text(answer.rates, reading)
+    cost = answer.ranking.uses_prices and reading_cost_text(answer.rates, reading)
     remarks = " ".join(wording.remarks(answer, reading))
     return html.Li(
         [
             html.Span(reading.rank or "–", className="rank"),
             html.Span(curve_name(visit, curve, in_colour=in_colour), className="name"),
-            _figure(visit, reading),
+            html.Span(_abbreviated(ranked_figure(answer, reading)) if reading.meets else "not met", className="value"),
             hide,
             _bar(visit, reading, in_colour),
             html.Div(
                 [
                     html.P(" · ".join([*details, *_plain_standing(reading)])),
                     cost and html.P(cost),
-                    html.P([*steps, _colour_link(visit, reading, in_colour)], className="steps"),
+                    html.P(
+                        [*offers(visit, reading, "step"), _colour_link(visit, reading, in_colour)], className="steps"
+                    ),
                     remarks and html.P(remarks),
                     doubt and warning(doubt),
                 ],
@@ -82,14 +79,8 @@ def _plain_standing(reading: Reading) -> list[str]:
     return [", ".join(words)] if words else []
 
 
-def _figure(visit: Visit, reading: Reading) -> Component:
-    if reading.point is None:
-        return html.Span("not met", className="value")
-    unit = visit.answer.metric.unit if reading.value else THROUGHPUT.unit
-    number = html.Strong(amount(reading.value or reading.point.system_tps))
-    return html.Span(
-        [reading.at_least and "at least ", number, f" {unit.replace('accelerator', 'accel.')}"], className="value"
-    )
+def _abbreviated(figure: list[Children]) -> Children:
+    return [*figure[:-1], figure[-1].replace("accelerator", "accel.")]
 
 
 def _bar(visit: Visit, reading: Reading, in_colour: bool) -> Children:

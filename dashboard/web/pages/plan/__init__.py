@@ -7,13 +7,13 @@ from dashboard.analysis.plan.fleet import has_demand
 from dashboard.web.components import controls
 from dashboard.web.components.footnote import source_note
 from dashboard.web.components.frame import headline_slot
-from dashboard.web.components.markup import Children
-from dashboard.web.components.parts import attrs, help_tip
+from dashboard.web.components.parts import attrs, block, help_tip, hint
 from dashboard.web.components.requirement import filter_bar, requirement_bar
+from dashboard.web.editing import add_editor
+from dashboard.web.markup import Children
 from dashboard.web.page import Page, Slots
 from dashboard.web.pages.plan import application_changes, applications, fleets, price_changes, prices, winners
 from dashboard.web.pages.plan.portfolio import portfolio
-from dashboard.web.stores.editing import add_editor
 from dashboard.web.visit import Visit
 
 
@@ -22,7 +22,7 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         html.Div(html.H2("What it takes"), className="panel-head"),
         slots.place("fleets", className="fleets"),
         slots.place("hidden", className="hidden-curves"),
-        html.P(plan_wording.ASSUMPTIONS, className="hint"),
+        hint(plan_wording.ASSUMPTIONS),
     ]
     return [
         requirement_bar(visit, slots),
@@ -32,7 +32,7 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         html.Div([html.Section(options), prices.panel(slots)], className="plan-columns"),
         winners.section(visit, slots),
         applications.section(visit, slots),
-        html.Section([html.H2("Sources"), slots.place("sources", below=True, className="footnote")], className="block"),
+        block("Sources", slots.place("sources", below=True, className="footnote")),
     ]
 
 

@@ -5,9 +5,9 @@ from typing import Any
 from dashboard.analysis.plan.portfolio import MAX_APPLICATIONS, NEEDS
 from dashboard.analysis.query.parameters import spell
 from dashboard.results.text import counted
+from dashboard.web.components.store_fields import FieldPath, value_at
+from dashboard.web.editing import Changed, Editor, Refused, Request
 from dashboard.web.stores.applications import stored_applications
-from dashboard.web.stores.editing import Changed, Editor, Refused, Request
-from dashboard.web.stores.fields import FieldPath, value_at
 from dashboard.web.stores.prices import STORE_VERSION
 from dashboard.web.visit import Visit
 

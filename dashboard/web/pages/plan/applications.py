@@ -7,14 +7,14 @@ from dash.development.base_component import Component
 
 from dashboard.analysis.plan.portfolio import ALLOWANCES
 from dashboard.results.models import model_name
-from dashboard.web.components.markup import Children
-from dashboard.web.components.parts import attrs
+from dashboard.web.components.parts import attrs, hint
+from dashboard.web.components.store_fields import Fields, value_at
+from dashboard.web.editing import outcome, store_button
+from dashboard.web.markup import Children
 from dashboard.web.page import Builder, Keyed, Slots
 from dashboard.web.pages.plan.application_changes import EDITOR, ROWS_PER_PAGE, rows_in_view
 from dashboard.web.pages.plan.file_tools import file_tools
 from dashboard.web.stores.applications import stored_applications
-from dashboard.web.stores.editing import outcome, store_button
-from dashboard.web.stores.fields import Fields, value_at
 from dashboard.web.visit import Visit
 
 _STORE = "applications"
@@ -46,7 +46,7 @@ def section(visit: Visit, slots: Slots) -> Component:
     more = store_button("More columns", _STORE, "columns", "quiet more-columns")
     parts = [
         html.H2("All your applications"),
-        html.P(purpose, className="hint"),
+        hint(purpose),
         slots.place("application-table", className="undimmed"),
         html.Div([add, more, file_tools(visit, _STORE)], className="application-tools"),
         outcome(_STORE),

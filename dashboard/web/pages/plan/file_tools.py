@@ -4,7 +4,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from dashboard.web.components.parts import attrs
-from dashboard.web.stores.editing import store_button
+from dashboard.web.editing import store_button
 from dashboard.web.visit import Visit
 
 

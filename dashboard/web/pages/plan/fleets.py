@@ -12,9 +12,9 @@ from dashboard.analysis.ranking.costs import money
 from dashboard.analysis.ranking.reading import Reading
 from dashboard.charts.style import style_of
 from dashboard.results.text import counted
-from dashboard.web.components.markup import Children, Html
 from dashboard.web.components.paging import PER_PAGE, Paging
-from dashboard.web.components.parts import action, attrs, curve_name, warning
+from dashboard.web.components.parts import action, attrs, curve_name, fix, hint, warning
+from dashboard.web.markup import Children, Html
 from dashboard.web.visit import Visit
 
 _MOST_MISSES = 3
@@ -26,17 +26,15 @@ def headline(visit: Visit) -> Children:
     first = answer.first
     if first is None:
         changes = answer.selection.admitting(visit.query)
-        show = action(visit, "Show what is hidden", "fix", className="fix", **changes) if changes else None
+        show = fix(visit, "Show what is hidden", **changes) if changes else None
         return [html.H1(wording.headline(answer)), html.P(show)]
     if not first.meets:
         step = first.next_step
-        fix = step and action(
-            visit, f"Allow {wording.limits(step, visit.query)}", "fix", className="fix", **step.changes
-        )
+        allow = step and fix(visit, f"Allow {wording.limits(step, visit.query)}", **step.changes)
         asked = f"You asked for {wording.requirement(visit.query)}. A fleet is sized only from a measured point. "
-        return [html.H1(wording.headline(answer)), html.P([asked, fix])]
+        return [html.H1(wording.headline(answer)), html.P([asked, allow])]
     if not has_demand(visit.query):
-        example = action(visit, f"Try {_EXAMPLE_USERS:,.0f} users", "fix", className="fix", users=_EXAMPLE_USERS)
+        example = fix(visit, f"Try {_EXAMPLE_USERS:,.0f} users", users=_EXAMPLE_USERS)
         how = (
             "Enter your demand above, and see how many of each system it takes. Add your quotes to see what it costs. "
         )
@@ -60,12 +58,12 @@ def options(visit: Visit) -> Children:
     misses = sizing.misses(_MOST_MISSES) if last else []
     rows = [*(_fleet(visit, sizing, fleet, dearest) for fleet in fleets), *(_miss(visit, sizing, m) for m in misses)]
     unlisted = len(sizing.selection.shown) - sizing.count - len(misses) if last else 0
-    more = html.P(f"{counted(unlisted, 'other system')} had no measured point within your limits.", className="hint")
+    more = hint(f"{counted(unlisted, 'other system')} had no measured point within your limits.")
     return [Html(html.Ol(rows)) if rows else _nothing(), more if unlisted else None, paging.pager()]
 
 
 def _nothing() -> Component:
-    return html.P("No system shown meets your limits.", className="hint")
+    return hint("No system shown meets your limits.")
 
 
 def _row(
@@ -76,23 +74,27 @@ def _row(
         html.Span(curve_name(visit, curve), className="name"),
         html.Span(value, className="value"),
     ]
-    return html.Li([*head, rest], className="reading" + " missed" * missed, **attrs(data_curve=curve.id))
+    return html.Li([*head, rest], className="reading missed" if missed else "reading", **attrs(data_curve=curve.id))
 
 
 def _one_system(visit: Visit, reading: Reading) -> Component:
     assert reading.point
-    carries = f"One system carries {'at least ' * reading.at_least}{wording.load(reading.point)}"
+    carries = f"One system carries {'at least ' if reading.at_least else ''}{wording.load(reading.point)}"
     return _row(visit, reading.curve, None, carries, None)
 
 
 def _fleet(visit: Visit, sizing: Sizing, fleet: Fleet, dearest: float) -> Component:
-    value: list[Children] = ["at most " * fleet.at_most, html.Strong(f"{fleet.systems:,}")]
+    value: list[Children] = [fleet.at_most and "at most ", html.Strong(f"{fleet.systems:,}")]
     value.append(" system" if fleet.systems == 1 else " systems")
     if fleet.hourly_cost:
         value += [", ", html.Strong(money(fleet.hourly_cost, sizing.rates.currency)), " an hour"]
     elif fleet.accelerators:
-        value += [", ", html.Strong(f"{fleet.accelerators:,}"), " accelerator" + "s" * (fleet.accelerators != 1)]
-        value.append(" in use" * (fleet.accelerators < fleet.systems * (fleet.curve.head.accelerators or 0)))
+        value += [
+            ", ",
+            html.Strong(f"{fleet.accelerators:,}"),
+            " accelerator" if fleet.accelerators == 1 else " accelerators",
+        ]
+        value.append(fleet.accelerators < fleet.systems * (fleet.curve.head.accelerators or 0) and " in use")
     outlay = sizing.outlay(fleet) if fleet.rank or fleet.would_rank else None
     look = outlay and {"width": f"{outlay / dearest:.1%}", "background": style_of(fleet.curve).colour}
     sums = filter(None, (plan_wording.fleet_sum(sizing, fleet), plan_wording.cost_sum(sizing, fleet)))

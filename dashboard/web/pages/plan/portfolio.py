@@ -9,8 +9,8 @@ from dashboard.analysis.plan.portfolio import NEEDS, Entry, Portfolio
 from dashboard.analysis.plan.sizing import Sizing
 from dashboard.exports.document.plan_report import plan_sources
 from dashboard.results.text import counted, listed
-from dashboard.web.components.markup import Children
-from dashboard.web.components.parts import attrs, curve_name, table, warning
+from dashboard.web.components.parts import attrs, curve_name, hint, table, warning
+from dashboard.web.markup import Children
 from dashboard.web.stores.applications import stored_applications
 from dashboard.web.visit import Visit
 
@@ -42,7 +42,7 @@ def portfolio(visit: Visit) -> Children:
         [html.P(text, className="lede") for text in portfolio_wording.overview(plan)],
         notices,
         table("The plan for each application", header, rows),
-        html.P("Export, at the top of the page, adds this plan to the report and the workbook.", className="hint"),
+        hint("Export, at the top of the page, adds this plan to the report and the workbook."),
         sources and html.Details([html.Summary("Sources of this plan"), html.Div(sources, className="footnote")]),
     ]
 
@@ -52,12 +52,12 @@ def _row(visit: Visit, entry: Entry) -> list[Children]:
     # Opening an application must not change the allowances that the other applications inherit.
     needs = {name: getattr(entry.query, name) for name in NEEDS}
     name = html.A(entry.name, href=visit.link(**needs, page=1), **attrs(data_to_top="")) if sizing else entry.name
-    about = [name, html.P(portfolio_wording.needs(entry), className="hint")]
+    about = [name, hint(portfolio_wording.needs(entry))]
     if not (sizing and sizing.best):
         return [about, warning(f"Not served. {portfolio_wording.why_unserved(entry)}"), "–"]
     best = [
         _fleet(visit, sizing, sizing.best),
-        html.P(f"{plan_wording.fleet_sum(sizing, sizing.best)}. {portfolio_wording.basis(sizing)}", className="hint"),
+        hint(f"{plan_wording.fleet_sum(sizing, sizing.best)}. {portfolio_wording.basis(sizing)}"),
         *map(warning, plan_wording.cautions(sizing)),
     ]
     if len(sizing.leaders) < 2:
@@ -66,7 +66,7 @@ def _row(visit: Visit, entry: Entry) -> list[Children]:
     return [
         about,
         best,
-        [_fleet(visit, sizing, second), html.P(plan_wording.break_even(sizing, second), className="hint")],
+        [_fleet(visit, sizing, second), hint(plan_wording.break_even(sizing, second))],
     ]
 
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from dashboard.analysis.query.prices import currency_code
 from dashboard.results.text import counted
-from dashboard.web.stores.editing import Changed, Editor, Refused, Request
-from dashboard.web.stores.fields import FieldPath, value_at, with_value
+from dashboard.web.components.store_fields import FieldPath, value_at, with_value
+from dashboard.web.editing import Changed, Editor, Refused, Request
 from dashboard.web.stores.prices import STORE_VERSION, TERMS, to_store, typed_prices
 from dashboard.web.visit import Visit
 

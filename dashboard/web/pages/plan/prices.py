@@ -15,16 +15,16 @@ from dashboard.analysis.ranking.costs import quote_text
 from dashboard.results.metrics import exact
 from dashboard.results.models import model_name
 from dashboard.web.components.copying import copy_button
-from dashboard.web.components.markup import Children
 from dashboard.web.components.paging import PER_PAGE
-from dashboard.web.components.parts import action, swatch
+from dashboard.web.components.parts import action, hint, swatch
+from dashboard.web.components.store_fields import Fields
+from dashboard.web.editing import outcome, store_button
+from dashboard.web.markup import Children
 from dashboard.web.page import Builder, Keyed, Slots
 from dashboard.web.pages.plan.file_tools import file_tools
 from dashboard.web.pages.plan.fleets import listed_curves
 from dashboard.web.pages.plan.price_changes import EDITOR
 from dashboard.web.stores.applications import stored_applications
-from dashboard.web.stores.editing import outcome, store_button
-from dashboard.web.stores.fields import Fields
 from dashboard.web.stores.prices import typed_prices
 from dashboard.web.visit import Visit
 
@@ -71,10 +71,10 @@ def _price_fields(visit: Visit, curves: list[Curve]) -> Children:
         ),
     ]
     return [
-        html.P("No price is built in. Yours are saved only in this browser, and stay out of links.", className="hint"),
+        hint("No price is built in. Yours are saved only in this browser, and stay out of links."),
         [_quote_row(fields, curve) for curve in curves],
         html.Div(terms, className="typed terms"),
-        html.P("Utilisation, the share of paid hours at full load, sets cost per token.", className="hint"),
+        hint("Utilisation, the share of paid hours at full load, sets cost per token."),
     ]
 
 
@@ -118,7 +118,7 @@ def _from_the_link(visit: Visit) -> Children:
             "These prices came with the link. Links and reports made from this view carry them.", className="notice"
         ),
         html.Ul([html.Li([swatch(c), f"{c.label}: {quote_text(quote, rates.currency)}"]) for c, quote in quoted]),
-        html.P(f"Utilisation: {exact(rates.utilization * 100)}%.", className="hint"),
+        hint(f"Utilisation: {exact(rates.utilization * 100)}%."),
         html.P([keep, action(visit, "Use my own prices", "own-prices", shared_prices=None)], className="plan-buttons"),
     ]
 
@@ -130,7 +130,7 @@ def _link(visit: Visit) -> Children:
         return None
     link = request.host_url.rstrip("/") + visit.link(shared_prices=spell_rates(visit.rates, priced))
     if len(link) > _LONGEST_LINK:
-        return html.P("These are too many prices for a link. To share them, save them as a file.", className="hint")
+        return hint("These are too many prices for a link. To share them, save them as a file.")
     warning = html.Span("Whoever has that link sees them.", className="hint")
     return html.P([copy_button("Copy link with prices", link), warning], className="plan-buttons")
 

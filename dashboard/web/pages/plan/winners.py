@@ -8,10 +8,11 @@ from dash.development.base_component import Component
 from dashboard.analysis.ranking import wording
 from dashboard.charts.spec import ChartSpec
 from dashboard.charts.winners import WINNER_MAP, Territory, WinnerMap, lead_text, winner_chart
+from dashboard.results.criteria import BY_PRICE
 from dashboard.results.text import counted
 from dashboard.web.components import controls
-from dashboard.web.components.markup import Children
-from dashboard.web.components.parts import action, curve_name, table, warning
+from dashboard.web.components.parts import action, curve_name, hint, table, warning
+from dashboard.web.markup import Children
 from dashboard.web.page import Slots
 from dashboard.web.visit import Visit
 
@@ -41,7 +42,7 @@ def section(visit: Visit, slots: Slots) -> Component:
     beside = slots.place("winners", below=True, className="winner-key")
     parts = [
         html.Div(head, className="panel-head"),
-        html.P(how, className="hint"),
+        hint(how),
         html.Div([html.Div([chart, tip], className="with-tip"), beside], className="plan-columns"),
     ]
     return html.Section(parts, className="block")
@@ -53,19 +54,19 @@ def key(visit: Visit) -> Children:
     rows = [_row(visit, winners, territory) for territory in territories[:_MOST_LISTED]]
     rest = len(territories) - len(rows)
     shades = [
-        html.P([html.Span(className="shade", style={"background": one.style.colour}), one.label], className="hint")
+        hint([html.Span(className="shade", style={"background": one.style.colour}), one.label])
         for one in winners.shades()
     ]
     priced = any(curve.id in visit.rates.by_curve for curve in answer.selection.shown)
-    by_price = action(visit, "Rank per price", "by price", rank_by="dollar")
+    by_price = action(visit, "Rank per price", "by price", rank_by=BY_PRICE.name)
     return [
-        html.P(["This map ignores your prices. ", by_price]) if priced and visit.query.rank_by != "dollar" else None,
+        html.P(["This map ignores your prices. ", by_price]) if priced and not answer.ranking.uses_prices else None,
         html.P([html.Strong("At your limits: "), wording.headline(answer), " ", firmness]),
         *map(warning, wording.cautions(answer)),
         table("Where each system ranks first", ("Ranks first", "For example at"), rows) if rows else None,
-        html.P(f"And {counted(rest, 'other system')}, in smaller regions.", className="hint") if rest else None,
+        hint(f"And {counted(rest, 'other system')}, in smaller regions.") if rest else None,
         shades,
-        html.P(" ".join(winners.remarks()), className="hint"),
+        hint(" ".join(winners.remarks())),
     ]
 
 
@@ -75,7 +76,7 @@ def _row(visit: Visit, winners: WinnerMap, territory: Territory) -> list[Childre
     link = action(visit, text, f"wins {territory.curve.id}", page=1, **limits)
     return [
         curve_name(visit, territory.curve),
-        [link, html.P(lead_text(territory.widest, visit.answer.metric), className="hint")],
+        [link, hint(lead_text(territory.widest, visit.answer.metric))],
     ]
 
 

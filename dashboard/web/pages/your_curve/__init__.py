@@ -1,6 +1,7 @@
 """Your curve: a vendor previews a submission, and a buyer checks their own run."""
 
 from collections.abc import Callable
+from functools import partial
 
 from dash import html
 from dash.development.base_component import Component
@@ -14,16 +15,16 @@ from dashboard.web.components import controls
 from dashboard.web.components.chart_panels import main_panel
 from dashboard.web.components.footnote import source_note
 from dashboard.web.components.frame import headline_slot
-from dashboard.web.components.markup import Children
-from dashboard.web.components.parts import attrs, warning
+from dashboard.web.components.parts import block, warning
 from dashboard.web.components.requirement import requirement_bar
+from dashboard.web.editing import add_editor
+from dashboard.web.markup import Children
 from dashboard.web.page import Page, Slots
 from dashboard.web.pages.explore.points import points_table
 from dashboard.web.pages.your_curve import buyer, vendor
 from dashboard.web.pages.your_curve.changes import EDITOR
 from dashboard.web.pages.your_curve.focus import focus, settle
 from dashboard.web.pages.your_curve.intake import curve_list, intake
-from dashboard.web.stores.editing import add_editor
 from dashboard.web.visit import Visit
 
 
@@ -33,8 +34,7 @@ def _layout(visit: Visit, slots: Slots) -> Children:
     def part(title: str, slot: str) -> Component:
         return html.Div([html.H3(title), slots.place(slot, below=True)], className="part")
 
-    def block(title: str, *content: Children, **props: str) -> Component:
-        return html.Section([html.H2(title), *content], className="block with-curve", **attrs(**props))
+    with_curve = partial(block, className="with-curve")
 
     chart = [
         main_panel(slots),
@@ -59,17 +59,17 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         html.Div(requirement_bar(visit, slots, choose_model=False), className="with-curve"),
         headline_slot(slots),
         html.Div([html.Div(chart, className="with-curve"), intake(visit, slots)], className="preview"),
-        block("For vendors: before you submit", html.Div(submission, className="halves"), id="checks"),
-        block(
+        with_curve("For vendors: before you submit", html.Div(submission, className="halves"), id="checks"),
+        with_curve(
             "For buyers: does the delivered system match?",
             html.Div(terms, className="contract"),
             slots.place("acceptance"),
             id="acceptance",
         ),
-        block(
+        with_curve(
             "Every measured point", html.Details([html.Summary("Show the table"), slots.place("points", below=True)])
         ),
-        block("Sources", slots.place("sources", below=True, className="footnote")),
+        with_curve("Sources", slots.place("sources", below=True, className="footnote")),
     ]
     return html.Div(content, className="your-curve")
 

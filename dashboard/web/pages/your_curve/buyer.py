@@ -8,8 +8,8 @@ from dashboard.analysis.own.acceptance import Acceptance, Outcome
 from dashboard.analysis.ranking import wording
 from dashboard.results import metrics
 from dashboard.results.point import Point
-from dashboard.web.components.markup import Children
-from dashboard.web.components.parts import table, warning
+from dashboard.web.components.parts import hint, table, warning
+from dashboard.web.markup import Children
 from dashboard.web.visit import Visit
 
 _STAMPS = {"pass": "stamp pass", "fail": "stamp error", "not comparable": "stamp"}
@@ -39,11 +39,10 @@ def acceptance(visit: Visit, curve: Curve) -> Children:
         html.P(f"Your limits: {wording.requirement(visit.query)}. {check.tally}"),
         *map(warning, check.cautions),
         table("Acceptance per concurrency", header, rows, figures=range(2, 7)),
-        html.P(
+        hint(
             "The rules allow an independent rerun 10% in throughput and set no margin for latency, so rows are judged "
             "on throughput and your limits apply as they stand. Accuracy is not checked. "
-            "The verdict is ours, not MLPerf's.",
-            className="hint",
+            "The verdict is ours, not MLPerf's."
         ),
     ]
 

@@ -9,8 +9,8 @@ from dashboard.results.numbers import typed_number
 from dashboard.results.own import corrected
 from dashboard.results.point import AVAILABILITIES
 from dashboard.results.text import counted, stated
+from dashboard.web.editing import Changed, Editor, Refused, Request
 from dashboard.web.stores.curves import StoredCurve, Tab, read_entry, read_tab, to_store
-from dashboard.web.stores.editing import Changed, Editor, Refused, Request
 from dashboard.web.visit import Visit
 
 # Browsers allow a tab about 5 MB, at up to two bytes a character.

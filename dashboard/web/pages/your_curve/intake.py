@@ -9,12 +9,12 @@ from dashboard.readers import quotas
 from dashboard.results.models import MODELS, model_name
 from dashboard.results.point import AVAILABILITIES
 from dashboard.results.text import MAX_TEXT, counted
-from dashboard.web.components.markup import Children
-from dashboard.web.components.parts import attrs, swatch
+from dashboard.web.components.parts import attrs, hint, swatch
+from dashboard.web.editing import outcome, store_button
+from dashboard.web.markup import Children
 from dashboard.web.page import Slots
 from dashboard.web.pages.your_curve.focus import focus, own_curves, tab_of
 from dashboard.web.stores.curves import SOURCE
-from dashboard.web.stores.editing import outcome, store_button
 from dashboard.web.visit import Visit
 
 TEMPLATE_PATH = "/files/curve-template.csv"
@@ -47,7 +47,7 @@ def intake(visit: Visit, slots: Slots) -> Component:
         html.P("Drop files or a folder here", className="invitation"),
         html.Div(buttons, className="buttons"),
         html.Div(paste, className="paste"),
-        html.P(["Kept in this tab only: the server reads your files and keeps nothing. ", template], className="hint"),
+        hint(["Kept in this tab only: the server reads your files and keeps nothing. ", template]),
     ]
     accepted = [html.Div([html.Dt(who), html.Dd(what)]) for who, what in _ACCEPTED.items()]
     limit = attrs(data_most_bytes=quotas.MAX_UPLOAD_BYTES, data_most_files=quotas.MAX_MEMBERS, data_too_large=TOO_LARGE)
@@ -96,7 +96,7 @@ def _row(curve: Curve, *, shown: bool, in_tab: bool) -> Component:
         [
             html.Div([swatch(curve), name], className="name"),
             html.Div(tools, className="own-tools"),
-            html.P([html.Span("unverified", className="tag"), " · ".join(filter(None, facts))], className="hint"),
+            hint([html.Span("unverified", className="tag"), " · ".join(filter(None, facts))]),
         ],
         className="shown" if shown else None,
     )

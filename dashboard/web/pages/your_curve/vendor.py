@@ -11,8 +11,8 @@ from dashboard.analysis.own.placing import under_presets
 from dashboard.readers.mlperf.findings import BrokenRule, CheckerReport
 from dashboard.readers.submissions import NOT_CHECKED, Coverage, coverage
 from dashboard.results.text import counted
-from dashboard.web.components.markup import Children
-from dashboard.web.components.parts import attrs, table, warning
+from dashboard.web.components.parts import attrs, hint, table, warning
+from dashboard.web.markup import Children
 from dashboard.web.pages.your_curve.focus import stored_copy
 from dashboard.web.visit import Visit
 
@@ -32,7 +32,7 @@ def findings(visit: Visit, curve: Curve) -> Children:
     return [
         html.P(check.summary, className="verdict"),
         html.Ul(list(map(_finding, check.findings)), className="findings") if check.findings else None,
-        html.P(about + "Passing is no review: the curve stays unverified.", className="hint"),
+        hint(about + "Passing is no review: the curve stays unverified."),
     ]
 
 
@@ -66,7 +66,7 @@ def regions(visit: Visit, curve: Curve) -> Children:
     return [
         html.P(covered.summary, className="verdict"),
         [_axis(covered, curve), table("Region coverage", ["Region", "Concurrency", "Points"], rows)] if rows else None,
-        html.P(covered.basis, className="hint"),
+        hint(covered.basis),
     ]
 
 
@@ -99,7 +99,7 @@ def ranks(visit: Visit, curve: Curve) -> Children:
             html.Strong(placing.place, className="place"),
             [
                 html.P(placing.carried),
-                html.P(" ".join(placing.remarks), className="hint"),
+                hint(" ".join(placing.remarks)),
                 *map(warning, placing.cautions),
             ],
         ]
@@ -111,6 +111,6 @@ def ranks(visit: Visit, curve: Curve) -> Children:
 def unclaimed_capacity(visit: Visit, curve: Curve) -> Children:
     sentences = unclaimed.gap_sentences(curve) + unclaimed.dominated_sentences(curve, visit.query.ttft_percentile)
     return [
-        html.P("Buyers are shown measured points only. The widest gaps between steps come first.", className="hint"),
+        hint("Buyers are shown measured points only. The widest gaps between steps come first."),
         html.Ul(list(map(html.Li, sentences)), className="advice"),
     ]

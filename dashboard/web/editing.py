@@ -15,10 +15,10 @@ from dash.development.base_component import Component
 from pydantic import BaseModel, Json, TypeAdapter
 
 from dashboard.readers.mlperf.findings import Sentence
-from dashboard.web.components.markup import Children, to_dash_json
 from dashboard.web.components.parts import attrs
+from dashboard.web.components.store_fields import FieldPath, value_at, with_value
+from dashboard.web.markup import Children, to_dash_json
 from dashboard.web.page import differences
-from dashboard.web.stores.fields import FieldPath, value_at, with_value
 from dashboard.web.visit import Visit
 
 # `assets/stores.js` says where the browser keeps each.
