@@ -8,12 +8,13 @@ PHONE = {"width": 390, "height": 844}
 _SERIES = """name => Object.fromEntries(
     (document.querySelector(`#page [data-chart="${name}"] .js-plotly-plot`)?.data ?? [])
         .filter(trace => trace.meta).map(trace => [trace.name, trace]))"""
-_QUIET = """() => document.documentElement.dataset.state === "settled"
+_QUIET = """() => document.documentElement.dataset.state === "settled" && !document.documentElement.dataset.below
+    && !document.querySelector("#first-paint, .dash-graph--pending")
     && [...document.querySelectorAll("#page .chart")].every(chart => chart.querySelector(".main-svg"))"""
 
 
 def settled(page):
-    """Wait until every region and chart shows the current view."""
+    """Wait until every slot and chart shows the current view."""
     page.wait_for_function(_QUIET)
     page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done, 30)))")
     page.wait_for_function(_QUIET)
@@ -24,6 +25,17 @@ def after(page, action):
     page.evaluate("delete document.documentElement.dataset.state")
     action()
     settled(page)
+
+
+def open_menu(page, title):
+    """A menu is built when it is first opened."""
+    summary = page.locator("#page .menu > summary", has_text=title)
+    after(page, lambda: summary.press("Enter"))
+    return page.locator("#page .menu[open]")
+
+
+def fault_at(page, label):
+    return page.locator(".field", has=page.get_by_role("textbox", name=label)).get_by_role("alert", include_hidden=True)
 
 
 def plotted(page, chart="frontier"):

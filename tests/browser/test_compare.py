@@ -27,7 +27,7 @@ def test_kimis_ratio_comes_with_what_qualifies_it(open_page):
     headline = page.locator(".headline").inner_text()
     for words in ("1.98×", "none between 80 and 448", "48 accelerators against 32", "all 10 concurrencies"):
         assert words in headline
-    differing = page.locator("[data-region=checklist] .differs strong").all_inner_texts()
+    differing = page.locator("[data-slot=checklist] .differs strong").all_inner_texts()
     assert differing == ["Accelerators and nodes", "Power and cooling", "Who ran it"]
     (loads,) = plotted(page, "loads").values()
     assert len(loads["y"]) == 10
@@ -107,8 +107,8 @@ def test_history_shows_the_fall_after_the_peak_and_says_what_it_is_not(open_page
         assert words in headline
     assert plotted(page, "history-system")["Best system"]["y"][-2:] == [1_016_375, 944_902]
     assert len(plotted(page, "history-accelerator")["Best per accelerator"]["y"]) == 5
-    assert page.locator("[data-region=history-system] a[href^='https://github.com/']").count() == 6
-    assert page.locator("[data-region=history-system]").get_by_text("log not read").count() == 2
+    assert page.locator("[data-slot=history-system] a[href^='https://github.com/']").count() == 6
+    assert page.locator("[data-slot=history-system]").get_by_text("log not read").count() == 2
 
 
 def test_each_typical_buyer_in_the_guide_opens_a_live_view(open_page):

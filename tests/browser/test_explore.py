@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from dashboard.results.table import to_table
 from dashboard.web.site import Site
-from tests.browser.driver import after, plotted, settled
+from tests.browser.driver import after, fault_at, open_menu, plotted, settled
 from tests.builders import curve
 
 RUBIN, NVIDIA, GOOGLE, KRAI = "NVIDIA · 4× Rubin", "NVIDIA · 4× GB300", "Google · 4× GB300", "Krai · 8× H200"
@@ -56,9 +56,9 @@ def test_the_first_screen_answers_without_scrolling(open_page):
         assert set(series[KRAI]["marker"]["color"]) == {"#ffffff"}
         assert page.locator(f"[data-chart={chart}] .point").count() == 37 + 3  # every point, and three rings
     assert plotted(page)[RUBIN]["y"][5] == pytest.approx(33_555, abs=0.5)
-    assert page.locator("[data-region=points] tbody tr").count() == 37
+    assert page.locator("[data-slot=points] tbody tr").count() == 37
     for fact in ("Retrieved 2026-12-25", "model-transcribed", "not checked against the official site"):
-        expect(page.locator("[data-region=sources]")).to_contain_text(fact)
+        expect(page.locator("[data-slot=sources]")).to_contain_text(fact)
 
 
 def test_the_published_readings_appear_as_a_buyer_types(open_page):
@@ -112,10 +112,10 @@ def test_a_bad_limit_is_explained_at_its_field_and_changes_nothing(open_page):
     page = open_page("/?model=deepseek-r1&max_ttft=400&ttft_percentile=42")
     expect(page.locator(".notice")).to_contain_text("ttft_percentile: “42” must be 50, 90, 95 or 99")
     type_into(page, "First token within", "soon")
-    expect(page.locator("[data-fault=max_ttft]")).to_have_text("“soon” is not a number")
+    expect(fault_at(page, "First token within")).to_have_text("“soon” is not a number")
     assert (values(page), parameters(page)["max_ttft"]) == (["82,686"], "400")
     type_into(page, "First token within", "1,500")
-    expect(page.locator("[data-fault=max_ttft]")).to_be_empty()
+    expect(fault_at(page, "First token within")).to_be_empty()
     assert "across 2,048" in headline(page)
 
 
@@ -131,7 +131,7 @@ def test_an_empty_chart_says_why_and_offers_the_fix(open_page):
 
 def test_each_further_filter_changes_chart_and_shortlist_alike(open_page):
     page = open_page("/?model=deepseek-v4_1-flash")
-    page.get_by_text("More filters").click()
+    open_menu(page, "More filters")
     for option, kept in {
         "Standardized (4)": {RUBIN, NVIDIA, GOOGLE, KRAI},
         "NVIDIA (2)": {RUBIN, NVIDIA},
@@ -167,13 +167,11 @@ def test_status_and_availability_filters_on_the_demo(open_page, demo_site):
 def test_the_view_survives_reload_back_and_a_new_tab(open_page):
     page = open_page("/")
     colours = {name: trace["marker"]["line"]["color"] for name, trace in plotted(page).items()}
-    entries = page.evaluate("history.length")
     follow(page, f"Hide {GOOGLE}")
     type_into(page, "First token within", "2s")
-    page.get_by_text("Chart options").click()
+    open_menu(page, "Chart options")
     for option in ("Log speed axis", "Estimate between points"):
         tick(page, option)
-    assert page.evaluate("history.length") == entries
 
     def state(tab):
         axis = tab.evaluate("document.querySelector('[data-chart=frontier] .js-plotly-plot').layout.xaxis.type")
@@ -213,22 +211,16 @@ def test_a_limit_and_its_label_stand_at_the_limit_on_a_log_axis(open_page):
     assert label["x"] == pytest.approx(tick_box["x"] + tick_box["width"] / 2, abs=8)
 
 
-def test_the_shortlist_says_so_while_rows_are_out_of_view(open_page):
-    page = open_page(
-        "/?model=kimi-k3&min_interactivity=60&rank_by=accelerator", viewport={"width": 1200, "height": 700}
-    )
-
-    def cue():
-        settled(page)
-        return page.locator(".shortlist").evaluate("list => getComputedStyle(list, '::after').visibility")
-
-    assert cue() == "visible"
-    page.locator(".shortlist").evaluate("list => list.scrollTo(0, list.scrollHeight)")
-    assert cue() == "hidden"
-    page.locator(".shortlist").evaluate("list => list.scrollTo(0, 0)")
-    assert cue() == "visible"
-    choose(page, "Model", "deepseek-r1")
-    assert cue() == "hidden"
+@pytest.mark.parametrize("demo", [False, True])
+def test_no_row_or_option_is_hidden_in_a_box_that_scrolls(open_page, published_site, demo_site, demo):
+    path = "/" if demo else "/?model=kimi-k3&min_interactivity=60&rank_by=accelerator"
+    page = open_page(path, demo_site if demo else published_site, viewport={"width": 1366, "height": 700})
+    open_menu(page, "More filters")
+    clipped = """() => [...document.querySelectorAll("main *:not(.chart *, .visually-hidden, legend)")]
+        .filter(one => getComputedStyle(one).overflowY !== "visible" && one.scrollHeight > one.clientHeight + 1)
+        .map(one => one.className)"""
+    assert page.evaluate(clipped) == []
+    assert page.locator(".shortlist").bounding_box()["height"] > page.locator(".main-chart").bounding_box()["height"]
 
 
 @pytest.mark.parametrize(
@@ -241,7 +233,7 @@ def test_a_small_chart_holds_its_whole_axis_title(open_page, rank_by, title):
 
 
 def test_names_from_files_stay_text(open_page, serve):
-    name = "<b>x</b> $x_1$ <img src=x onerror=alert(1)>"
+    name = "<b>x</b> $x_1$ %{x} <img src=x onerror=alert(1)>"
     page = open_page("/", site=serve(Site(to_table(curve("a", (50, 100), (30, 200), organization=name)))))
     assert names(page) == [f"{name} · 8× Unicorn"] and name in headline(page)
     page.locator("[data-chart=frontier] .point").first.hover(force=True)

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from dashboard.web.stores.curves import store_of
-from tests.browser.driver import DESKTOP, PHONE, accessibility_faults, after, overflows_sideways, settled
+from tests.browser.driver import DESKTOP, PHONE, accessibility_faults, after, open_menu, overflows_sideways, settled
 from tests.builders import curve
 from tests.exports.reopen import R1_ID, text_of
 
@@ -19,10 +19,10 @@ LINKS = {
 }
 
 
-def open_menu(page):
-    page.locator("#page .export > summary").press("Enter")
-    page.locator("#page .export-options > summary").press("Enter")
-    return page.locator("#page .export")
+def open_export(page):
+    menu = open_menu(page, "Export")
+    menu.locator(".export-options > summary").press("Enter")
+    return menu
 
 
 def download(page, link):
@@ -37,8 +37,8 @@ def test_every_format_downloads_with_the_view_and_the_visitors_curves(open_page)
     page.evaluate("""store => sessionStorage.setItem('{"stored":"curves"}', store)""", store)
     page.reload()
     settled(page)
-    expect(page.locator("[data-region=shortlist]")).to_contain_text("Mine")
-    open_menu(page).get_by_label("Title").fill("Exämple 昇龍")
+    expect(page.locator("[data-slot=shortlist]")).to_contain_text("Mine")
+    open_export(page).get_by_label("Title").fill("Exämple 昇龍")
     for link, extension in LINKS.items():
         name, content = download(page, link)
         text = text_of(content, extension)
@@ -49,7 +49,7 @@ def test_every_format_downloads_with_the_view_and_the_visitors_curves(open_page)
 
 def test_the_menus_options_reach_the_file_and_its_faults_are_told(open_page):
     page = open_page(f"{R1}&margin=5", expected_errors=("400",))
-    menu = open_menu(page)
+    menu = open_export(page)
     expect(menu.get_by_role("combobox", name="Chart").locator(":checked")).to_have_text("Throughput vs speed")
     after(page, lambda: menu.get_by_role("combobox", name="Chart").select_option("ttft"))
     assert "400 ms limit" in text_of(download(page, "Chart as SVG")[1], "svg")
@@ -65,7 +65,7 @@ def test_the_menus_options_reach_the_file_and_its_faults_are_told(open_page):
 
 def test_the_request_for_suppliers_has_the_clauses_and_no_ranking(open_page):
     page = open_page(R1)
-    menu = open_menu(page)
+    menu = open_export(page)
     after(page, lambda: menu.get_by_role("combobox", name="Contents").select_option("request"))
     text = text_of(download(page, "Report as PDF")[1], "pdf")
     assert "The supplier shall" in text and "82,686" not in text
@@ -85,6 +85,6 @@ def test_the_table_and_the_citation_reach_the_clipboard(open_page):
 @pytest.mark.parametrize(("viewport", "scheme"), [(DESKTOP, "light"), (PHONE, "dark")])
 def test_the_open_menu_is_accessible_and_fits(open_page, viewport, scheme):
     page = open_page(R1, viewport=viewport, color_scheme=scheme)
-    box = open_menu(page).locator(".panel").bounding_box()
+    box = open_export(page).locator(".panel").bounding_box()
     assert box["x"] >= 0 and box["x"] + box["width"] <= viewport["width"] and not overflows_sideways(page)
     assert accessibility_faults(page) == []

@@ -13,7 +13,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.processes import ROOT, free_port, hosting
-from tests.browser.driver import after, plotted
+from tests.browser.driver import after, open_menu, plotted
 
 NGINX = """daemon off; master_process off; pid nginx.pid; error_log stderr;
 events {{}}
@@ -61,7 +61,7 @@ def test_a_visit_goes_on_behind_nginx_when_its_workers_are_killed(hosted, open_p
     assert list(plotted(page)) == before != []
     assert page.url.startswith(f"{site}/?model=Fable-70B&max_ttft=900")
 
-    page.get_by_text("Export", exact=True).click()
+    open_menu(page, "Export")
     with page.expect_download() as download:
         page.locator("#page a[href*='/export/report.csv']").click()
     assert "Fictional" in download.value.path().read_text(encoding="utf-8")

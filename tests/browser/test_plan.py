@@ -4,7 +4,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import DESKTOP, PHONE, accessibility_faults, after, overflows_sideways, settled
+from tests.browser.driver import DESKTOP, PHONE, accessibility_faults, after, fault_at, open_menu, overflows_sideways, settled
 from tests.plans import APPLICATIONS_CSV, PRICES_CSV
 
 QWEN = "/plan?model=qwen3_6-35b-a3b&min_interactivity=30&users=2000"
@@ -25,7 +25,9 @@ def press(page, name):
 
 def load(page, store, text):
     file = {"name": f"{store}.csv", "mimeType": "text/csv", "buffer": text.encode()}
-    after(page, lambda: page.locator(f"[data-load={store}]").set_input_files(file))
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name=f"Load a file of {store}").click()
+    after(page, lambda: chooser.value.set_files(file))
 
 
 def fleets(page):
@@ -60,7 +62,7 @@ def test_the_qwen_job_from_an_empty_page_to_the_report(open_page):
     expect(page.locator(".headline")).to_contain_text("All 3 curves end well above your floor of 30")
     assert parse_qs(urlsplit(page.url).query).keys() == {"model", "min_interactivity", "users"}
 
-    page.get_by_text("Export", exact=True).click()
+    open_menu(page, "Export")
     report = download(page, page.get_by_role("link", name="Report as PDF"))
     text = " ".join(subprocess.run(["pdftotext", report, "-"], capture_output=True, text=True).stdout.split())
     assert "at most 3 systems, $108 an hour" in text and "$54 per system-hour" in text
@@ -80,20 +82,20 @@ def test_bad_prices_and_demands_get_a_message_at_the_field_and_are_kept(open_pag
     page = open_page(QWEN)
     price, row = box(page, f"Price of {RUBIN}"), page.locator(".quote", has_text=RUBIN)
     for text, cause in (("0", "must be above 0"), ("-5", "must be above 0"), ("9e99", "must be between")):
-        for label, holder in ((f"Price of {RUBIN}", row), ("Demand", page.locator("[data-fault=users]"))):
+        for label, holder in ((f"Price of {RUBIN}", row), ("Demand", fault_at(page, "Demand"))):
             fill(page, label, text)
             expect(holder).to_contain_text(cause.replace("between", ""))
             expect(box(page, label)).to_have_value(text)
     page.reload()
     expect(price).to_have_value("9e99")
-    expect(price).to_have_attribute("aria-invalid", "true")
+    expect(row).to_contain_text("must be between")
 
     fill(page, f"Price of {RUBIN}", "876,000")
     after(page, lambda: row.get_by_role("combobox").select_option("purchase"))
     expect(row).to_contain_text("needs the years")
     fill(page, f"Years of use of {RUBIN}", "5")
     assert fleets(page)[0] == (RUBIN, "at most 2 systems, $40 an hour")
-    expect(row.get_by_role("alert")).to_have_count(0)
+    expect(row.locator(".typed-fault:not(:empty)")).to_have_count(0)
 
 
 def test_prices_rank_explore_and_travel_only_in_the_link_that_asks_for_them(open_page, published_site):
@@ -125,16 +127,15 @@ def test_applications_are_edited_kept_saved_and_loaded(open_page):
     expect(result.locator("tr", has_text="Research")).to_contain_text("$300 an hour")
 
     fill(page, "Users at once, row 2", "lots")
-    expect(page.locator(".application-table").get_by_role("alert")).to_have_text("“lots” is not a number")
+    expect(page.locator(".application-table [role=alert]:not(:empty)")).to_have_text("“lots” is not a number")
     press(page, "Remove row 1")
     page.reload()
     settled(page)
     expect(box(page, "Users at once, row 1")).to_have_value("lots")
     fill(page, "Users at once, row 1", "2000")
 
-    saved = download(page, page.get_by_role("button", name="Save as CSV: applications")).read_text("utf-8-sig")
+    saved = download(page, page.get_by_role("link", name="Save as CSV: applications")).read_text("utf-8-sig")
     before = result.inner_text()
-    page.on("dialog", lambda dialog: dialog.accept())
     press(page, "Clear applications")
     expect(result).to_be_empty()
     load(page, "applications", saved)
@@ -147,7 +148,7 @@ def test_the_map_shows_the_lead_on_hover_and_a_click_sets_the_limits(open_page):
     plot.scroll_into_view_if_needed()
     settled(page)
     plot.hover(position={"x": 250, "y": 120}, force=True)
-    winner, value, lead = page.locator(".map-tip p").all_inner_texts()
+    winner, value, lead = page.locator(".map-tip", has_text="ahead").inner_text().splitlines()
     assert "GB300" in lead
     after(page, lambda: plot.click(position={"x": 250, "y": 120}, force=True))
     assert {"max_ttft", "min_interactivity"} <= parse_qs(urlsplit(page.url).query).keys()

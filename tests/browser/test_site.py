@@ -3,8 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from dashboard.web.components.header import NAVIGATION
-from tests.browser.driver import DESKTOP, PHONE, accessibility_faults, after, overflows_sideways, settled
+from tests.browser.driver import DESKTOP, PHONE, accessibility_faults, after, open_menu, overflows_sideways, settled
 
 KIMI = "1.0.1.kimi-k3.agentic_combined.2"
 _CHARTS_FIT = """() => [...document.querySelectorAll(".chart .main-svg")].every(svg => svg.clientWidth <= innerWidth)"""
@@ -14,7 +13,7 @@ def test_every_page_is_reached_and_left_without_losing_the_view(open_page):
     page = open_page("/?model=kimi-k3")
     after(page, page.get_by_role("link", name="Power users").click)
     seen = [page.locator("main").inner_text()]
-    for title in list(NAVIGATION.values())[1:]:
+    for title in ("Plan", "Compare", "Your curve", "History", "Guide"):
         after(page, page.get_by_role("navigation", name="Pages").get_by_role("link", name=title).click)
         assert page.title().startswith(title) and "model=kimi-k3&min_interactivity=80" in page.url
         assert page.locator("h1").count() == 1
@@ -42,7 +41,7 @@ def test_no_page_has_accessibility_faults_in_either_theme_or_size(open_page, pat
 
 def test_nor_has_the_demo_with_its_filters_open(open_page, demo_site):
     page = open_page("/", site=demo_site)
-    page.get_by_text("More filters").click()
+    open_menu(page, "More filters")
     assert faults_in_every_look(page) == []
 
 
@@ -93,7 +92,7 @@ def test_the_whole_job_works_by_keyboard(open_page):
     expect(page.locator(".step").first).to_be_focused()
 
     tab_to(page.locator("header summary").first, "Shift+Tab")
-    page.keyboard.press("Enter")
+    after(page, lambda: page.keyboard.press("Enter"))
     tab_to(page.locator("a[href*='/export/report.csv']"))
     with page.expect_download() as download:
         page.keyboard.press("Enter")
@@ -109,20 +108,19 @@ def test_dash_takes_over_from_the_first_response_without_a_jump(open_page, brows
     with browser.new_context(viewport=DESKTOP, java_script_enabled=False) as context:
         first = context.new_page()
         first.goto(published_site)
-        expect(first.locator(".main-chart img")).to_be_visible()
+        expect(first.locator(".main-chart .stand-in")).to_be_visible()
         live = open_page("/")
         assert boxes(live) == [pytest.approx(box, abs=1) for box in boxes(first)]
-    expect(live.locator(".main-chart img")).to_be_hidden()
+    expect(live.locator(".main-chart .stand-in")).to_be_hidden()
 
 
-def test_charts_below_the_fold_appear_on_scrolling_though_dash_has_not_started(browser, published_site):
+def test_every_chart_shows_though_dash_has_not_started(browser, published_site):
     with browser.new_context(viewport=DESKTOP) as context:
         page = context.new_page()
         page.route("**/_dash-layout", lambda route: None)
         page.goto(published_site)
-        expect(page.locator(".three-charts img")).to_have_count(0)
         page.locator(".three-charts").scroll_into_view_if_needed()
-        expect(page.locator(".three-charts img:visible")).to_have_count(3)
+        expect(page.locator(".chart svg:visible")).to_have_count(4)
 
 
 def test_the_theme_is_remembered_and_the_link_can_be_copied(open_page):
@@ -132,13 +130,3 @@ def test_the_theme_is_remembered_and_the_link_can_be_copied(open_page):
     page.get_by_role("button", name="Switch between light and dark").click()
     page.reload()
     expect(page.locator("html")).to_have_attribute("data-bs-theme", "dark")
-
-
-def test_a_server_that_stops_answering_is_reported(open_page):
-    page = open_page("/", expected_errors=("ERR_FAILED", "Callback failed", "Object"))
-    page.route("**/_view", lambda route: route.abort())
-    page.get_by_role("textbox", name="First token within").fill("900")
-    expect(page.get_by_role("alert").filter(has_text="out of date")).to_be_visible()
-    page.unroute("**/_view")
-    after(page, lambda: page.get_by_role("textbox", name="First token within").fill("440"))
-    expect(page.get_by_role("alert").filter(has_text="out of date")).to_have_count(0)

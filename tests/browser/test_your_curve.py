@@ -37,11 +37,11 @@ def site(serve, bundle):
 
 def give(page, files, button="Choose files"):
     def choose():
-        page.evaluate("document.querySelector('#page [data-curve-outcome]').replaceChildren()")
+        page.evaluate("document.querySelector('#page .intake .outcome').replaceChildren()")
         with page.expect_file_chooser() as chooser:
             page.get_by_role("button", name=button).click()
         chooser.value.set_files(files)
-        page.locator("[data-curve-outcome] p:not(:has(+ progress))").wait_for()
+        page.locator(".intake .outcome p:not(:has(+ progress))").wait_for()
 
     after(page, choose)
 
@@ -54,12 +54,12 @@ def go_to(page, name):
     after(page, page.get_by_role("link", name=name, exact=True).click)
 
 
-def region(page, name):
-    return page.locator(f"[data-region={name}]").inner_text()
+def slot(page, name):
+    return page.locator(f"[data-slot={name}]").inner_text()
 
 
 def outcome(page):
-    return page.locator("[data-curve-outcome]").inner_text()
+    return page.locator(".intake .outcome").inner_text()
 
 
 def rerun(bundle, folder, share, **config):
@@ -77,7 +77,7 @@ def test_a_zip_of_a_published_curve_gives_the_same_points_unverified_in_this_tab
     go_to(page, "Your curve")
     give(page, archive)
     assert page.locator("h1").inner_text().startswith("Your curve (unverified) would rank no. 2 of 3")
-    assert "found no errors" in region(page, "findings")
+    assert "found no errors" in slot(page, "findings")
 
     go_to(page, "Explore")
     for chart in ("frontier", "throughput", "ttft", "interactivity"):
@@ -103,7 +103,7 @@ def test_no_filter_hides_an_own_curve(open_page, site, bundle, tmp_path):
     page = open_page("/your-curve?model=deepseek-r1&precision=bf16&status=verified&availability=RDI", site)
     give(page, rerun(bundle, tmp_path / "fp4", 1, model_precision="fp4"), "Choose a folder")
     assert list(plotted(page)) == [MINE]
-    assert "2 hidden by" in region(page, "hidden")
+    assert "2 hidden by" in slot(page, "hidden")
     go_to(page, "Explore")
     assert list(plotted(page)) == [MINE]
 
@@ -115,8 +115,8 @@ def test_findings_survive_a_reload_and_replace_and_remove_take_one_click(open_pa
     give(page, pack(broken, tmp_path / "broken.tar.gz"))
     page.reload()
     settled(page)
-    assert "Fix: Add a point with concurrency in 18–31." in region(page, "findings")
-    assert "No point in: Low (18–31)." in region(page, "regions")
+    assert "Fix: Add a point with concurrency in 18–31." in slot(page, "findings")
+    assert "No point in: Low (18–31)." in slot(page, "regions")
 
     give(page, save(tmp_path / "notes.json", "{"), "Replace")
     assert "No curve could be read, so Fictional Dragon Box 1 stays." in outcome(page)
@@ -136,7 +136,7 @@ def test_pasted_cells_of_an_unknown_model_are_shown_and_can_be_corrected_by_keyb
     after(page, lambda: page.keyboard.press("Enter"))
     assert "carries at least 900 tokens/s" in page.locator("h1").inner_text()
     assert page.locator(".own-list .curve-name").inner_text() == "<b>Rig</b>"
-    assert "My model has no published curve" in region(page, "acceptance")
+    assert "My model has no published curve" in slot(page, "acceptance")
 
     page.get_by_text("Set its details").press("Enter")
     page.get_by_label("Model", exact=True).fill("DeepSeek R1")
@@ -146,9 +146,9 @@ def test_pasted_cells_of_an_unknown_model_are_shown_and_can_be_corrected_by_keyb
     page.get_by_label("Accelerator count").fill("4")
     after(page, lambda: page.keyboard.press("Enter"))
     assert "model=deepseek-r1" in page.url
-    assert (region(page, "notices"), len(plotted(page))) == ("", 3)
+    assert (slot(page, "notices"), len(plotted(page))) == ("", 3)
     go_to(page, "Explore")
-    assert "4× accelerator" in region(page, "shortlist").partition("Listed apart")[2]
+    assert "4× accelerator" in slot(page, "shortlist").partition("Listed apart")[2]
 
 
 def test_a_dropped_file_is_read_and_its_model_goes_with_it(open_page, site):
@@ -157,29 +157,29 @@ def test_a_dropped_file_is_read_and_its_model_goes_with_it(open_page, site):
     after(page, lambda: page.dispatch_event("h1", "drop", {"dataTransfer": page.evaluate_handle(drop, template_csv())}))
     assert "model=Fable-70B" in page.url
     press(page, "Remove")
-    assert ("model=deepseek-r1" in page.url, region(page, "notices")) == (True, "")
+    assert ("model=deepseek-r1" in page.url, slot(page, "notices")) == (True, "")
 
 
 def test_a_delivered_system_is_held_against_the_curve_it_was_bought_on(open_page, site, bundle, tmp_path):
     page = open_page("/your-curve", site)
     give(page, pack(rerun(bundle, tmp_path / "delivered", 0.88), tmp_path / "delivered.zip"))
     after(page, lambda: page.get_by_label("Bought on").select_option(label=THEIRS))
-    assert region(page, "acceptance").startswith("Fail at your limits")
-    assert region(page, "acceptance").count("−12.0%") == 11
+    assert slot(page, "acceptance").startswith("Fail at your limits")
+    assert slot(page, "acceptance").count("−12.0%") == 11
     after(page, lambda: page.get_by_role("textbox", name="Margin %").fill("15"))
-    assert region(page, "acceptance").startswith("Pass at your limits.")
+    assert slot(page, "acceptance").startswith("Pass at your limits.")
 
     give(page, pack(rerun(bundle, tmp_path / "other", 1.2, dataset="my_prompts"), tmp_path / "other.zip"))
-    assert region(page, "acceptance").startswith("Not comparable: dataset differs")
+    assert slot(page, "acceptance").startswith("Not comparable: dataset differs")
     after(page, page.locator(".own-list .curve-name").first.click)
-    assert region(page, "acceptance").startswith("Pass at your limits.")
+    assert slot(page, "acceptance").startswith("Pass at your limits.")
 
 
 def test_a_curve_that_the_server_was_started_with_is_previewed_and_cannot_be_removed(open_page, serve, bundle):
     page = open_page("/your-curve", serve(Site(to_table([]), to_table(as_own(read_paths([bundle]).points)))))
     assert list(plotted(page)) == [MINE]
     expect(page.get_by_role("button", name="Remove")).to_have_count(0)
-    assert "Not checked here" in region(page, "findings")
+    assert "Not checked here" in slot(page, "findings")
 
 
 @pytest.mark.parametrize(("viewport", "scheme"), [(DESKTOP, "light"), (PHONE, "dark")])
@@ -202,7 +202,7 @@ def test_an_archive_or_a_folder_can_be_dropped(open_page, site, request, dropped
     mouse = page.context.new_cdp_session(page)
     for step in ("dragEnter", "dragOver", "drop"):
         mouse.send("Input.dispatchDragEvent", {"type": step, "x": zone["x"] + 30, "y": zone["y"] + 20, "data": files})
-    expect(page.locator("[data-curve-outcome]")).to_contain_text("Added")
+    expect(page.locator(".intake .outcome")).to_contain_text("Added")
     expect(page.locator("[data-chart=frontier] .point").first).to_be_visible()
     settled(page)
     assert MINE in plotted(page)

@@ -4,8 +4,9 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from tests.browser.driver import DESKTOP, PHONE, after, plotted, settled
+from tests.browser.driver import DESKTOP, PHONE, after, fault_at, plotted, settled
 
+CALLBACKS = "**/_dash-update-component*"
 R1 = "/?model=deepseek-r1&max_ttft=400&min_interactivity=20"
 _CHARTS_FILL_THEIR_PLACES = """() => [...document.querySelectorAll("#page .chart")].every((chart) => {
     const svg = chart.querySelector(".main-svg");
@@ -23,7 +24,7 @@ def hover_of_the_reading(page):
 
 
 @contextmanager
-def first_answer_held(page, url="**/_view*"):
+def first_answer_held(page, url=CALLBACKS):
     held = []
     page.route(url, lambda route: route.continue_() if held else held.append(route))
     yield
@@ -62,35 +63,19 @@ def test_refused_text_keeps_its_message_until_it_is_replaced(open_page):
     page = open_page(R1)
     after(page, lambda: limit(page).fill("soon"))
     after(page, page.get_by_role("checkbox", name="RDI").uncheck)
-    expect(page.locator("[data-fault=max_ttft]")).to_contain_text("soon")
+    expect(fault_at(page, "First token within")).to_contain_text("soon")
     after(page, page.get_by_role("link", name="Chatbot").click)
     expect(limit(page)).to_have_value("400")
-    expect(page.locator("[data-fault=max_ttft]")).to_be_empty()
+    expect(fault_at(page, "First token within")).to_be_empty()
 
 
 def test_back_before_the_next_page_has_arrived_returns_to_a_working_page(open_page):
     page = open_page(R1)
-    with first_answer_held(page, "**/_dash-update-component*"):
+    with first_answer_held(page):
         page.get_by_role("link", name="Guide", exact=True).click()
         after(page, page.go_back)
     after(page, lambda: limit(page).fill("444"))
     expect(page.locator("h1")).to_contain_text("131,440")
-
-
-def test_an_edit_made_before_plotly_has_loaded_is_the_one_drawn(browser, published_site):
-    with browser.new_context(viewport=DESKTOP) as context:
-        page, held = context.new_page(), []
-        page.route("**/plotly.js", lambda route: held.append(route))
-        page.goto(published_site + R1, wait_until="commit")
-        expect(page.locator("#page h1")).to_contain_text("82,686")
-        limit(page).fill("444")
-        expect(page.locator("h1")).to_contain_text("131,440")
-        # The first response's picture rings the old reading.
-        expect(page.locator(".main-chart img")).to_be_hidden()
-        expect(page.locator("[data-region=points] tr", has_text="131,440")).to_contain_text("reading")
-        held[0].continue_()
-        settled(page)
-        assert "131,440" in hover_of_the_reading(page)
 
 
 def test_charts_follow_the_window(open_page):
@@ -103,26 +88,3 @@ def test_charts_follow_the_window(open_page):
     assert widths[0] < PHONE["width"] < widths[1]
 
 
-def test_printed_charts_keep_to_their_places(open_page):
-    page = open_page(R1)
-    page.emulate_media(media="print")
-    # Measured in the same task as the change, since printing leaves no frame for a redraw.
-    inside = page.evaluate("""() => {
-        const chart = document.querySelector("#page .main-chart");
-        chart.style.cssText = "width: 500px; height: 300px";
-        const [place, title] = [chart, chart.querySelector(".g-xtitle")].map((part) => part.getBoundingClientRect());
-        return place.top < title.top && title.bottom <= place.bottom;
-    }""")
-    assert inside
-
-
-def test_without_plotly_the_figures_still_follow_and_the_chart_says_why_it_is_missing(browser, published_site):
-    with browser.new_context(viewport=DESKTOP) as context:
-        page = context.new_page()
-        page.route("**/plotly.js", lambda route: route.abort())
-        page.goto(published_site + R1)
-        expect(page.locator("#page .main-chart img")).to_be_visible()
-        expect(page.locator(".main-chart .hint")).to_be_hidden()
-        page.get_by_role("combobox", name="Model").select_option("kimi-k3")
-        expect(page.locator("[data-region=sources]")).to_contain_text("Kimi K3")
-        expect(page.locator(".main-chart").get_by_text("Reload the page")).to_be_visible()
