@@ -21,7 +21,7 @@ export async function post(path, body) {
   const response = await fetch(path, { method: "POST", body }).catch(() => null);
   if (response?.ok) return response;
   if (!response) throw new Error("The server cannot be reached.");
-  const cause = response.status === 413 ? "The server takes no file that large." : `The server answered ${response.status}.`;
+  const cause = response.status === 413 ? "It is too large for the server." : `The server answered ${response.status}.`;
   throw new Error((await response.json().catch(() => null))?.error ?? cause);
 }
 
@@ -31,7 +31,8 @@ async function download(link, subject) {
   const [stores, [refused]] = [readStores(), propsOf("view").data.refused];
   if (subject === "export" && refused) throw new Error(refused);
   const response = await post(link.href, JSON.stringify(subject === "export" ? stores : stores[subject]));
-  const [href, name] = [URL.createObjectURL(await response.blob()), decodeURIComponent(response.headers.get("File-Name"))];
+  const href = URL.createObjectURL(await response.blob());
+  const name = decodeURIComponent(response.headers.get("File-Name"));
   create("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), KEEP_DOWNLOAD_MS);
   const warnings = JSON.parse(response.headers.get("Export-Warnings") ?? "[]");

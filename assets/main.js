@@ -3,7 +3,7 @@ import "./chrome.js";
 import "./intake.js";
 import { loadStores, saveStores } from "./stores.js";
 import { followLocation, goTo, here, showView } from "./view.js";
-import { ended, sent } from "./waiting.js";
+import { ended, received, sent } from "./waiting.js";
 
 // The event comes after the last script, Plotly. Without that, dcc.Graph would fetch its far larger full build.
 const scriptsHaveRun = new Promise((done) => document.addEventListener("DOMContentLoaded", done));
@@ -23,4 +23,4 @@ const Html = ({ markup, attributes }) =>
   window.React.createElement("div", { ...attributes, dangerouslySetInnerHTML: { __html: markup } });
 
 window.endpointsComponents = { Html };
-window.dash_clientside.endpoints = { start, showView, goTo, followLocation, saveStores, mapTip, sent, ended };
+window.dash_clientside.endpoints = { start, showView, goTo, followLocation, saveStores, mapTip, sent, received, ended };

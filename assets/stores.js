@@ -1,6 +1,6 @@
 // Keeps the stores of dashboard/web/stores/ in the browser. dcc.Store would lose a change that does not fit, unsaid.
-import { isSecondClick, onClick, propsOf, setProps } from "./dash.js";
-import { reopen } from "./view.js";
+import { all, isSecondClick, onClick, propsOf, setProps } from "./dash.js";
+import { reopen, reopenIfOpening } from "./view.js";
 import { answered } from "./waiting.js";
 
 // Curves last as long as the tab; the others until they are cleared.
@@ -33,6 +33,7 @@ export function saveStores() {
   for (const [name, data] of Object.entries(readStores())) {
     if (!(name in kept) || kept[name] === JSON.stringify(data)) continue;
     kept[name] = JSON.stringify(data);
+    reopenIfOpening();
     notice(name, "unkept").hidden = true;
     try {
       window[KEPT_IN[name]].setItem(keyOf(name), kept[name]);
@@ -46,13 +47,13 @@ onClick("#page [data-request]", (button, event) => {
   event.preventDefault();
   if (isSecondClick(event)) return;
   const { store, request, thenSelect } = button.dataset;
-  ask(store, { ...JSON.parse(request), ...(button.form && { content: Object.fromEntries(new FormData(button.form)) }) });
-  if (thenSelect) answered().then(() => document.activeElement === button && document.querySelector(thenSelect)?.select());
+  ask(store, { ...JSON.parse(request), content: Object.fromEntries(new FormData(button.form ?? undefined)) });
+  if (thenSelect) answered().then(() => document.activeElement === button && all(thenSelect)[0]?.select());
 });
 
 // Another tab has changed a store. This one's fields would write the old values back.
 addEventListener("storage", ({ key }) => {
-  const name = Object.keys(kept).find((one) => keyOf(one) === key);
-  if (name) load(name);
-  if (name) reopen();
+  const changed = Object.keys(kept).filter((name) => keyOf(name) === key);
+  changed.forEach(load);
+  if (changed.length) reopen();
 });

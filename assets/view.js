@@ -20,6 +20,9 @@ async function follow(clicked) {
   setProps(openPath ? "link" : "route", { data: here(clicked) });
 }
 
+// A page that is on its way was built from the stores as they were.
+export const reopenIfOpening = () => openPath ?? follow(true);
+
 export function reopen() {
   rememberPlace();
   openPath = null;

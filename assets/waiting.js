@@ -35,6 +35,11 @@ export function sent(request) {
   root.dataset.awaited = [...pending.keys()].every((outputs) => outputs.includes("sent-below")) ? "below" : "all";
 }
 
+// Dash drops an overtaken answer by itself only if its callback has no pattern among its outputs.
+export function received(request, outputs) {
+  if (pending.get(request.output) !== request) for (const id of Object.keys(outputs)) delete outputs[id];
+}
+
 export function ended({ output }, { error, payload }) {
   if (error && pending.has(output)) enter("unanswered");
   if (!error && pending.get(output) === payload && pending.delete(output)) answered();

@@ -1,33 +1,35 @@
-"""Measures the dashboard and the official viewer in one run, and prints a Markdown table."""
+"""Measures the dashboard, its last release and the official viewer in one run, and prints a Markdown table."""
 
 import importlib
 import os
+import statistics
 import sys
 import tempfile
 import time
-from functools import cache
+from contextlib import ExitStack
+from functools import cache, partial
 from pathlib import Path
 
 import click
 from playwright.sync_api import sync_playwright
 
 from benchmarks import pages, traffic
-from benchmarks.processes import OURS, VIEWER, hosting, run, serving
+from benchmarks.processes import OURS, RELEASE, ROOT, VIEWER, hosting, release_folder, run, serving
 from dashboard.readers.fictional import write_tree
 from tests.chromium import launch
 
 # Time for a fresh server to finish warming up, so that it does not share the cores with the browser.
 _SETTLE_S = 6
+_STARTS = 5
 
 
-def row(measure, viewer, ours, target):
-    print(f"| {measure} | {viewer} | {ours} | {target} |", flush=True)
+def row(measure, viewer, ours, target, release=""):
+    print(f"| {measure} | {viewer} | {release} | {ours} | {target} |", flush=True)
 
 
-def against(ours, theirs, unit="s"):
-    if theirs is None:
-        return "not measured", f"{ours:.2f} {unit}"
-    return f"{theirs:.2f} {unit}", f"{ours:.2f} {unit} ({ours / theirs:.2f}×)"
+def against_viewer(measure, target, ours, release, viewer=None):
+    shown = [f"{seconds:.2f} s" + (f" ({seconds / viewer:.2f}×)" if viewer else "") for seconds in (ours, release)]
+    row(measure, f"{viewer:.2f} s" if viewer else "not measured", shown[0], target, shown[1])
 
 
 @cache
@@ -60,36 +62,47 @@ def catalogue(work, count):
     return path
 
 
-def page_times(browser, name, catalog, viewer_tree, targets):
-    theirs = {}
-    if viewer_tree:
-        with serving(*VIEWER, viewer_tree) as viewer:
-            theirs = {
-                "start": viewer.start_seconds,
-                "visible": pages.first_load(browser, viewer.url, pages.VIEWER_PAGE.visible, slow=True),
-                "interactive": pages.first_load(browser, viewer.url, pages.VIEWER_PAGE.interactive),
-                "change": f"{pages.viewer_change(browser, viewer.url):.0f} ms, to remove a curve",
-            }
-    with serving(*OURS, "serve", *catalog) as ours:
-        time.sleep(_SETTLE_S)
-        visible = pages.first_load(browser, ours.url, pages.OUR_PAGE.visible, slow=True)
-        row(f"First answer and chart visible, {name}", *against(visible, theirs.get("visible")), targets[0])
-        interactive = pages.first_load(browser, ours.url, pages.OUR_PAGE.interactive)
-        row(f"Page interactive, {name}", *against(interactive, theirs.get("interactive")), targets[1])
-        for kind in ("limit", "filter"):
-            change = f"{pages.our_change(browser, ours.url, kind):.0f} ms"
-            row(f"A {kind} change, {name}", theirs.get("change", "not measured"), change, targets[2])
-        row(f"Start to first response, {name}", *against(ours.start_seconds, theirs.get("start")), targets[3])
+def page_times(browser, work, name, catalog, viewer_tree, targets, starts):
+    """Each list holds ours, the release's, and the viewer's if there is a tree for it."""
+    programs = [partial(serving, *OURS, "serve", *catalog, folder=folder) for folder in (ROOT, release_folder(work))]
+    programs += [partial(serving, *VIEWER, viewer_tree)] if viewer_tree else []
+    start_times = [[] for _ in programs]
+    for turn in range(starts):
+        with ExitStack() as running:
+            urls = []
+            for times, program in zip(start_times, programs, strict=True):
+                server = running.enter_context(program())
+                times.append(server.start_seconds)
+                urls.append(server.url)
+                time.sleep(_SETTLE_S)
+            if turn == starts - 1:
+                visits(browser, name, urls, targets)
+    against_viewer(f"Start to first response, {name}", targets["start"], *map(statistics.median, start_times))
+
+
+def visits(browser, name, urls, targets):
+    products = list(zip(urls, (pages.OUR_PAGE, pages.OUR_PAGE, pages.VIEWER_PAGE), strict=False))
+    visible = pages.first_loads(browser, [(url, product.visible) for url, product in products], slow=True)
+    against_viewer(f"First answer and chart visible, {name}", "the release's", *visible)
+    interactive = pages.first_loads(browser, [(url, product.interactive) for url, product in products])
+    against_viewer(f"Page interactive, {name}", targets["interactive"], *interactive)
+    theirs = f"{pages.viewer_change(browser, urls[2]):.0f} ms" if urls[2:] else "not measured"
+    for kind in ("limit", "filter"):
+        ours, release = pages.our_changes(browser, urls[:2], kind)
+        change = f"{ours:.0f} ms ({ours / release:.2f}× the release)"
+        row(f"A {kind} change, {name}", theirs, change, targets["change"], f"{release:.0f} ms")
 
 
 def published(browser, work, seconds):
     samples = os.environ.get("ENDPOINTS_SAMPLES")
-    page_times(browser, "15 curves", (), samples and Path(samples, "endpoints_results"), ("0.5×", "2×", "100 ms", ""))
+    targets = {"interactive": "1.5×", "change": "1.6× the release", "start": "1.5×"}
+    page_times(browser, work, "15 curves", (), samples and Path(samples, "endpoints_results"), targets, _STARTS)
 
 
 def thousand(browser, work, seconds):
     catalog = ("--catalog", catalogue(work, 1000))
-    page_times(browser, "1,000 curves", catalog, tree(work, 1000), ("0.1×", "", "150 ms", "3 s"))
+    targets = {"interactive": "", "change": "1.4× the release", "start": "3 s"}
+    page_times(browser, work, "1,000 curves", catalog, tree(work, 1000), targets, 1)
 
 
 def loading(browser, work, seconds):
@@ -106,8 +119,8 @@ def scale(browser, work, seconds):
         load = import_tree(work, count)
         with serving(*OURS, "serve", "--catalog", catalogue(work, count)) as server:
             time.sleep(_SETTLE_S)
-            body = pages.limit_change_request(browser, server.url)
-            figures.append((*load, traffic.change_limits(server, body, 1, 5)["median_ms"]))
+            request = pages.limit_change_request(browser, server.url)
+            figures.append((*load, traffic.change_limits(server, request, 1, 5)["median_ms"]))
     measures = (("time to load", "s", "12×"), ("memory to load", "MB", "12×"), ("time to answer", "ms", "3×"))
     for (name, unit, target), small, large in zip(measures, *figures, strict=True):
         row(
@@ -120,11 +133,13 @@ def scale(browser, work, seconds):
 
 def hosted(browser, work, seconds):
     for name, catalog in (("15 curves", ""), ("1,000 curves", catalogue(work, 1000))):
-        with hosting(ENDPOINTS_CATALOG=str(catalog)) as server:
-            result = traffic.change_limits(server, pages.limit_change_request(browser, server.url), 50, seconds)
-        memory = " → ".join(f"{megabytes:.0f}" for megabytes in result["memory_mb"])
-        ours = f"{result['answers_per_s']:.0f} answers/s, {result['errors']} errors, {memory} MB"
-        row(f"Procfile, 50 clients for {seconds} s, {name}", "", ours, "100/s, no errors, flat")
+        results = []
+        for folder in (ROOT, release_folder(work)):
+            with hosting(folder, ENDPOINTS_CATALOG=str(catalog)) as server:
+                result = traffic.change_limits(server, pages.limit_change_request(browser, server.url), 50, seconds)
+            memory = " → ".join(f"{megabytes:.0f}" for megabytes in result["memory_mb"])
+            results.append(f"{result['answers_per_s']:.0f} answers/s, {result['errors']} errors, {memory} MB")
+        row(f"Procfile, 50 clients for {seconds} s, {name}", "", results[0], "100/s, no errors, flat", results[1])
 
 
 def jobs(browser, work, seconds):
@@ -143,12 +158,12 @@ PARTS = {part.__name__: part for part in (published, thousand, loading, scale, h
 def main(parts, work, seconds):
     """Run PARTS, or all of them."""
     print(f"{os.cpu_count()} cores, Python {sys.version.split()[0]}\n")
-    row("Measure", "Official viewer", "This dashboard", "Target")
-    print("|---|---|---|---|")
+    row("Measure", "Official viewer", "This dashboard", "Target", f"Release {RELEASE}")
+    print("|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         browser = launch(playwright)
         for name in parts or PARTS:
-            PARTS[name](browser, work or Path(scratch), seconds)
+            PARTS[name](browser, (work or Path(scratch)).resolve(), seconds)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import statistics
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 REPEATS = 7
 # A new window loads Chromium's own interface, which would take the cores from the page under measurement.
@@ -18,8 +19,10 @@ class Product(NamedTuple):
 
 
 _OUR_CHART = f"document.querySelector('{_LIVE_CHART} .point')"
+# The release sends its picture as an image, which counts once it is decoded.
+_STILL_CHART = "document.querySelector('.stand-in svg') || document.querySelector('.chart img')?.naturalWidth"
 OUR_PAGE = Product(
-    f"document.querySelector('.reading') && (document.querySelector('.chart img')?.naturalWidth || {_OUR_CHART})",
+    f"document.querySelector('.reading') && ({_STILL_CHART} || {_OUR_CHART})",
     f"document.querySelector('#page .reading') && {_OUR_CHART}",
 )
 VIEWER_PAGE = Product(*["document.querySelector('circle.chart-point')"] * 2)
@@ -49,30 +52,34 @@ def open_page(browser, url, condition, slow=False):
     return page, max(page.evaluate("reached"), page.evaluate(_FIRST_PAINT)) / 1000
 
 
-def first_load(browser, url, condition, slow=False):
-    times = []
+def first_loads(browser, sites, slow=False):
+    """Median seconds for each address and its condition. They take turns, so a noisy minute is shared out."""
+    times = [[] for _ in sites]
     for _ in range(REPEATS):
-        page, seconds = open_page(browser, url, condition, slow)
-        times.append(seconds)
-        page.context.close()
-    return statistics.median(times)
+        for own, (url, condition) in zip(times, sites, strict=True):
+            page, seconds = open_page(browser, url, condition, slow)
+            own.append(seconds)
+            page.context.close()
+    return list(map(statistics.median, times))
 
 
-def _median_change(page, actions, watched):
-    """Milliseconds from each action until all that is watched has changed and been painted."""
-    times = []
+def _median_changes(pages, actions, watched):
+    """For each page in turn: milliseconds from each action until all that is watched has changed and been painted."""
+    times = [[] for _ in pages]
     for action in actions:
-        page.wait_for_timeout(1500)
-        times.append(
-            page.evaluate(f"""async () => {{
-                const state = () => {list(watched)}.map((selector) => document.querySelector(selector).innerHTML);
-                const before = state(), started = performance.now();
-                {action};
-                return await when(() => state().every((html, index) => html !== before[index])) - started;
-            }}""")
-        )
-    page.context.close()
-    return statistics.median(times)
+        for own, page in zip(times, pages, strict=True):
+            page.wait_for_timeout(1500)
+            own.append(
+                page.evaluate(f"""async () => {{
+                    const state = () => {list(watched)}.map((selector) => document.querySelector(selector).innerHTML);
+                    const before = state(), started = performance.now();
+                    {action};
+                    return await when(() => state().every((html, index) => html !== before[index])) - started;
+                }}""")
+            )
+    for page in pages:
+        page.context.close()
+    return list(map(statistics.median, times))
 
 
 def type_limit(milliseconds):
@@ -81,27 +88,31 @@ def type_limit(milliseconds):
         box.dispatchEvent(new Event("input", {{bubbles: true}}))"""
 
 
-def our_change(browser, url, kind):
-    page, _ = open_page(browser, url, OUR_PAGE.interactive)
-    toggle = "[...document.querySelectorAll('#page label')].find((l) => l.textContent.startsWith('{}')).click()"
-    if kind == "limit":
-        actions = [type_limit(limit) for limit in (900, 200, 3000, 400) * 3]
-    else:
-        actions = [toggle.format("Preview" if page.get_by_text("Preview (0)").count() == 0 else "NVIDIA (")] * 12
-    return _median_change(page, actions, (".shortlist", f"{_LIVE_CHART} .scatterlayer"))
+def our_changes(browser, urls, kind):
+    pages = [open_page(browser, url, OUR_PAGE.interactive)[0] for url in urls]
+    actions = [type_limit(limit) for limit in (900, 200, 3000, 400) * 3]
+    if kind == "filter":
+        label = "Preview"
+        if pages[0].get_by_text("Preview (0)").count():
+            label = "NVIDIA ("
+            for page in pages:
+                page.get_by_text("More filters").click()
+        find = f"[...document.querySelectorAll('#page label')].find((one) => one.textContent.startsWith('{label}'))"
+        actions = [f"{find}.click()"] * 12
+    return _median_changes(pages, actions, (".shortlist", f"{_LIVE_CHART} .scatterlayer"))
 
 
 def viewer_change(browser, url):
     page, _ = open_page(browser, url, VIEWER_PAGE.interactive)
     remove = """document.querySelector('button[aria-label^="Remove from selection"]').click()"""
-    return _median_change(page, [remove] * 3, ("svg[role=application]",))
+    return _median_changes([page], [remove] * 3, ("svg[role=application]",))[0]
 
 
 def limit_change_request(browser, url):
-    """The request that the page sends when 987654 is typed as the limit."""
+    """The path and body of the request that the page sends when 987654 is typed as the limit."""
     page, _ = open_page(browser, url, OUR_PAGE.interactive)
     with page.expect_request(lambda request: '"987654"' in (request.post_data or "")) as sent:
         page.evaluate(f"() => {{ {type_limit(987654)} }}")
-    body = sent.value.post_data
+    request = urlsplit(sent.value.url).path, sent.value.post_data
     page.context.close()
-    return body
+    return request

@@ -1,12 +1,16 @@
 """Starts the programs under measurement, and watches their time and memory."""
 
+import compileall
+import io
 import os
 import socket
 import subprocess
 import sys
+import tarfile
 import time
 import urllib.request
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 import psutil
@@ -15,6 +19,17 @@ ROOT = Path(__file__).resolve().parent.parent
 BIN = Path(sys.executable).parent
 OURS = (sys.executable, "-m", "dashboard")
 VIEWER = (str(BIN / "mlperf-viz"),)
+RELEASE = "13c0652"
+
+
+@cache
+def release_folder(work):
+    """The released commit's files. Started from there, the same environment runs them in place of ours."""
+    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, check=True, capture_output=True).stdout
+    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(work / RELEASE, filter="data")
+    compileall.compile_dir(work / RELEASE / "dashboard", quiet=1)
+    return work / RELEASE
 
 
 def memory_mb(pid):
@@ -81,9 +96,9 @@ def serving(*command, folder=ROOT):
     return _running((*command, "--no-browser", "--port", port), port, {}, folder)
 
 
-def hosting(**environment):
+def hosting(folder=ROOT, **environment):
     """The Procfile's command, as it stands."""
     port = free_port()
     command = (ROOT / "Procfile").read_text().removeprefix("web:").strip()
     path = f"{BIN}{os.pathsep}{os.environ['PATH']}"
-    return _running(("sh", "-c", f"exec {command}"), port, {"PORT": str(port), "PATH": path} | environment)
+    return _running(("sh", "-c", f"exec {command}"), port, {"PORT": str(port), "PATH": path} | environment, folder)

@@ -11,7 +11,8 @@ from benchmarks.processes import memory_mb
 _HEADERS = {"Content-Type": "application/json", "Accept-Encoding": "gzip, br"}
 
 
-def change_limits(server, body, clients, seconds):
+def change_limits(server, request, clients, seconds):
+    path, body = request
     waits, errors, memory = [], [], []
     deadline = time.perf_counter() + seconds
 
@@ -21,7 +22,7 @@ def change_limits(server, body, clients, seconds):
         while (started := time.perf_counter()) < deadline:
             try:
                 typed = body.replace("987654", str(limits.randint(100, 5000)))
-                connection.request("POST", "/_view", typed.encode(), _HEADERS)
+                connection.request("POST", path, typed.encode(), _HEADERS)
                 response = connection.getresponse()
                 answered = response.read() and response.status == 200
             except (OSError, http.client.HTTPException):

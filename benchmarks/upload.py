@@ -10,7 +10,7 @@ from tests.submission import write_submission
 
 _READY = "document.documentElement.dataset.state === 'settled'"
 _DRAWN = """document.querySelector('#page .own-list')
-    && document.querySelector('#page .js-plotly-plot')?._fullData?.some(trace => trace.meta?.startsWith('own-'))"""
+    && document.querySelector('#page .js-plotly-plot')?.data?.some(trace => trace.meta?.startsWith('own-'))"""
 _CHECKED = "document.querySelector('#page .findings')"
 
 

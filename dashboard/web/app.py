@@ -1,6 +1,7 @@
 """The application factory."""
 
 from dash import Dash
+from dash.types import RendererHooks
 from flask import Flask
 from flask_compress import Compress
 
@@ -12,6 +13,13 @@ from dashboard.web.routes import BLUEPRINTS
 from dashboard.web.routing import register_pages
 from dashboard.web.site import EXTENSION, Site
 from dashboard.web.static import add_static_files
+
+# These tell `assets/waiting.js` which answers the page is waiting for.
+_HOOKS: RendererHooks = {
+    "request_pre": "dash_clientside.endpoints.sent",
+    "request_post": "dash_clientside.endpoints.received",
+    "callback_resolved": "dash_clientside.endpoints.ended",
+}
 
 
 def create_app(site: Site) -> Flask:
@@ -38,8 +46,7 @@ def create_app(site: Site) -> Flask:
         update_title="",
         add_log_handler=False,
         shared_storage=None,
-        # These tell `assets/waiting.js` which answers the page is waiting for.
-        hooks={"request_pre": "dash_clientside.endpoints.sent", "callback_resolved": "dash_clientside.endpoints.ended"},
+        hooks=_HOOKS,
     )
     app.layout = root_layout()
     add_callbacks(app)

@@ -46,7 +46,8 @@ def add_callbacks(app: Dash) -> None:
         Output(_CONTROLS, "value"),
         Output(_CHOICE_CONTROLS, "options"),
         Output(_FAULTS, "children"),
-        Output("view", "data"),
+        # As a sole output, it would hold up the address bar for as long as an overtaken request hangs.
+        Output("view", "data", allow_duplicate=True),
         Input(_CONTROLS, "value"),
         Input(ALL_STORES, "data"),
         Input({"menu": ALL}, "n_clicks"),

@@ -87,7 +87,7 @@ def add_editor(app: Dash, editor: Editor) -> None:
     fields, faults = {"typed": name, "path": ALL}, {"typed-fault": name, "path": ALL}
 
     @app.callback(
-        Output({"stored": name}, "data"),
+        Output({"stored": name}, "data", allow_duplicate=True),
         Output({"asked": name}, "data"),
         Output({"undo": name}, "data"),
         Output(fields, "value"),

@@ -1,7 +1,6 @@
 """Which view comes next, given the one on screen, the link last followed, and what the controls now hold.
 
-Every request carries all three. Dash drops the answer to a request that a newer one has overtaken, and nothing is
-lost with it.
+Every request carries all three. So nothing is lost with the answer to a request that a newer one has overtaken.
 """
 
 from collections.abc import Mapping, Sequence

@@ -1,7 +1,7 @@
 import pytest
 
 from dashboard.analysis import history
-from dashboard.results.history import Result, Round
+from dashboard.results.history import InferenceResult, Round
 
 
 def rounds(*winners):
@@ -9,7 +9,7 @@ def rounds(*winners):
     found = []
     for number, (tps, count) in enumerate(winners, start=1):
         names = {"submitter": "Acme", "system": "Box", "division": "closed", "obtained": "log read"}
-        best = Result(tokens_per_s=tps, accelerators=count, **names)
+        best = InferenceResult(tokens_per_s=tps, accelerators=count, **names)
         counts = {"candidates": 3, "candidates_with_figure": number}
         undated = {"date": None, "date_basis": None}
         found.append(Round(round=f"{number}.0", best_system=best, best_per_accelerator=best, **counts, **undated))

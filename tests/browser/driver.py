@@ -1,6 +1,7 @@
 """What browser tests do on every page."""
 
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 DESKTOP = {"width": 1440, "height": 900}
 PHONE = {"width": 390, "height": 844}
@@ -36,6 +37,13 @@ def open_menu(page, title):
 
 def fault_at(page, label):
     return page.locator(".field", has=page.get_by_role("textbox", name=label)).get_by_role("alert", include_hidden=True)
+
+
+def copy_with(page, button):
+    """Press a button that copies, and return the clipboard's text."""
+    page.get_by_role("button", name=button).click()
+    expect(page.get_by_role("button", name=button)).to_have_attribute("data-said", "Copied")
+    return page.evaluate("navigator.clipboard.readText()")
 
 
 def plotted(page, chart="frontier"):

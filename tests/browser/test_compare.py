@@ -7,7 +7,16 @@ from dashboard.results.own import as_own
 from dashboard.results.table import to_table
 from dashboard.web.site import Site
 from dashboard.web.stores.curves import store_of
-from tests.browser.driver import DESKTOP, PHONE, accessibility_faults, after, overflows_sideways, plotted, settled
+from tests.browser.driver import (
+    DESKTOP,
+    PHONE,
+    accessibility_faults,
+    after,
+    copy_with,
+    overflows_sideways,
+    plotted,
+    settled,
+)
 from tests.builders import curve
 
 GOOGLE, NVIDIA = "1.0.0.kimi-k3.mlperf_agentic_inference_dataset.1", "1.0.0.kimi-k3.agentic_combined.1"
@@ -23,7 +32,7 @@ def compared(page):
 
 
 def test_kimis_ratio_comes_with_what_qualifies_it(open_page):
-    page = open_page(KIMI, permissions=["clipboard-read"])
+    page = open_page(KIMI, permissions=["clipboard-read", "clipboard-write"])
     headline = page.locator(".headline").inner_text()
     for words in ("1.98×", "none between 80 and 448", "48 accelerators against 32", "all 10 concurrencies"):
         assert words in headline
@@ -32,8 +41,7 @@ def test_kimis_ratio_comes_with_what_qualifies_it(open_page):
     (loads,) = plotted(page, "loads").values()
     assert len(loads["y"]) == 10
     assert all(1 < ratio < 1.05 for ratio in loads["y"])
-    page.get_by_role("button", name="Copy comparison").click()
-    copied = page.evaluate("navigator.clipboard.readText()")
+    copied = copy_with(page, "Copy comparison")
     assert all(words in copied for words in ("1.98×", "between 80 and 448", "at least 30 tokens/s", GOOGLE))
 
     after(page, lambda: page.get_by_role("textbox", name="Speed at least").fill("60"))

@@ -205,7 +205,7 @@ def test_hover_gives_the_four_figures_and_the_configuration(open_page):
 
 def test_a_limit_and_its_label_stand_at_the_limit_on_a_log_axis(open_page):
     page = open_page("/?model=kimi-k3&min_interactivity=50&x_scale=log")
-    chart = page.locator("[data-chart=frontier]")
+    chart = page.locator("[data-chart=frontier] .plot")
     tick_box = chart.locator(".xtick").get_by_text("50", exact=True).bounding_box()
     label = chart.get_by_text("50 tokens/s floor").bounding_box()
     assert label["x"] == pytest.approx(tick_box["x"] + tick_box["width"] / 2, abs=8)

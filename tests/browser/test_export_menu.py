@@ -4,7 +4,16 @@ import pytest
 from playwright.sync_api import expect
 
 from dashboard.web.stores.curves import store_of
-from tests.browser.driver import DESKTOP, PHONE, accessibility_faults, after, open_menu, overflows_sideways, settled
+from tests.browser.driver import (
+    DESKTOP,
+    PHONE,
+    accessibility_faults,
+    after,
+    copy_with,
+    open_menu,
+    overflows_sideways,
+    settled,
+)
 from tests.builders import curve
 from tests.exports.reopen import R1_ID, text_of
 
@@ -74,12 +83,11 @@ def test_the_request_for_suppliers_has_the_clauses_and_no_ranking(open_page):
 def test_the_table_and_the_citation_reach_the_clipboard(open_page):
     page = open_page(R1, permissions=["clipboard-read", "clipboard-write"])
     read = "async type => (await (await navigator.clipboard.read())[0].getType(type)).text()"
-    page.get_by_role("button", name="Copy table").click()
+    copy_with(page, "Copy table")
     markup = page.evaluate(read, "text/html")
     assert "<table" in markup and ">82,686</td>" in markup and R1_ID in markup
     assert "\t82,686\t512\t" in page.evaluate(read, "text/plain")
-    page.get_by_role("button", name="Copy citation").click()
-    assert "carries 82,686 tokens/s" in page.evaluate(read, "text/plain")
+    assert "carries 82,686 tokens/s" in copy_with(page, "Copy citation")
 
 
 @pytest.mark.parametrize(("viewport", "scheme"), [(DESKTOP, "light"), (PHONE, "dark")])

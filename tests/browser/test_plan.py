@@ -4,7 +4,16 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import DESKTOP, PHONE, accessibility_faults, after, fault_at, open_menu, overflows_sideways, settled
+from tests.browser.driver import (
+    DESKTOP,
+    PHONE,
+    accessibility_faults,
+    after,
+    fault_at,
+    open_menu,
+    overflows_sideways,
+    settled,
+)
 from tests.plans import APPLICATIONS_CSV, PRICES_CSV
 
 QWEN = "/plan?model=qwen3_6-35b-a3b&min_interactivity=30&users=2000"

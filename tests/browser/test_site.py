@@ -3,7 +3,16 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import DESKTOP, PHONE, accessibility_faults, after, open_menu, overflows_sideways, settled
+from tests.browser.driver import (
+    DESKTOP,
+    PHONE,
+    accessibility_faults,
+    after,
+    copy_with,
+    open_menu,
+    overflows_sideways,
+    settled,
+)
 
 KIMI = "1.0.1.kimi-k3.agentic_combined.2"
 _CHARTS_FIT = """() => [...document.querySelectorAll(".chart .main-svg")].every(svg => svg.clientWidth <= innerWidth)"""
@@ -124,9 +133,8 @@ def test_every_chart_shows_though_dash_has_not_started(browser, published_site):
 
 
 def test_the_theme_is_remembered_and_the_link_can_be_copied(open_page):
-    page = open_page("/", permissions=["clipboard-read"])
-    page.get_by_role("button", name="Copy link").click()
-    assert page.evaluate("navigator.clipboard.readText()") == page.url
+    page = open_page("/", permissions=["clipboard-read", "clipboard-write"])
+    assert copy_with(page, "Copy link") == page.url
     page.get_by_role("button", name="Switch between light and dark").click()
     page.reload()
     expect(page.locator("html")).to_have_attribute("data-bs-theme", "dark")

@@ -86,5 +86,3 @@ def test_charts_follow_the_window(open_page):
         page.wait_for_function(_CHARTS_FILL_THEIR_PLACES)
         widths.append(page.locator(".main-chart .main-svg").first.bounding_box()["width"])
     assert widths[0] < PHONE["width"] < widths[1]
-
-

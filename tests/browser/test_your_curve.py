@@ -36,14 +36,9 @@ def site(serve, bundle):
 
 
 def give(page, files, button="Choose files"):
-    def choose():
-        page.evaluate("document.querySelector('#page .intake .outcome').replaceChildren()")
-        with page.expect_file_chooser() as chooser:
-            page.get_by_role("button", name=button).click()
-        chooser.value.set_files(files)
-        page.locator(".intake .outcome p:not(:has(+ progress))").wait_for()
-
-    after(page, choose)
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name=button).click()
+    after(page, lambda: chooser.value.set_files(files))
 
 
 def press(page, name):

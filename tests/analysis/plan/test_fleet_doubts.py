@@ -36,7 +36,7 @@ def twelve_systems(*later):
 def test_a_fleet_names_the_nearest_saving_and_a_second_only_if_it_halves_that(later, savings):
     sizing = twelve_systems(*later)
     assert sizing.best.systems == 12
-    assert [(one.step.max_ttft, one.systems) for one in sizing.savings(sizing.best)] == savings
+    assert [(one.step.changes["max_ttft"], one.systems) for one in sizing.savings(sizing.best)] == savings
 
 
 @pytest.mark.parametrize(("point", "hangs"), [((200, 200), True), ((200, 201), False), ((199, 150), False)])

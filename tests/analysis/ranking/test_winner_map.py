@@ -1,7 +1,7 @@
 import pytest
 
-from dashboard.analysis.ranking.boxes import merged, unbroken
 from dashboard.analysis.ranking.winners import region_at, regions
+from dashboard.analysis.ranking.zones import joined, unbroken
 from tests.builders import ask, curve, results_of
 
 
@@ -50,7 +50,7 @@ def test_every_spot_belongs_to_the_best_two_curves_that_meet_it():
 
 def test_a_winners_areas_are_not_joined_across_anothers():
     results = results_of(curve("A", (50, 100, 100), (50, 300, 300)), curve("B", (50, 200, 200)))
-    areas = merged([region.box for region in regions(ask(results)) if region.winner.curve.id == "A"])
+    areas = joined([region.box for region in regions(ask(results)) if region.winner.curve.id == "A"])
     assert sorted(area.shortest for area in areas) == [100, 300]
 
 
