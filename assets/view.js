@@ -58,21 +58,24 @@ function pageOpened() {
 }
 
 function fillBelow() {
-  if (openPath && all("#page [id*=below]").length) setProps("paused", { data: Date.now() });
+  if (openPath && all("#page :is([id*=below], [id*=mount])").length) setProps("paused", { data: Date.now() });
   delete root.dataset.below;
 }
 
-export function showView({ search, title, opened, clicked }) {
+export async function showView({ search, title, opened, clicked }) {
+  root.dataset.below = "due";
   if (opened) pageOpened();
   else for (const picture of all("#page .stand-in")) picture.remove();
-  if (!openPath) return null;
+  // Writing the address is slow, so the answer is painted first.
+  const before = known;
+  if (!document.hidden) await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+  if (!openPath || known !== before) return null;
   // Only typing replaces the history entry. Back undoes a click.
   const url = `${location.pathname}?${search}${opened ? location.hash : ""}`;
   if (location.search !== `?${search}`) history[clicked ? "pushState" : "replaceState"](null, "", url);
   known = address();
   document.title = title;
   for (const link of all("a[data-keeps-query]")) link.search = search;
-  root.dataset.below = "due";
   clearTimeout(pause);
   pause = setTimeout(fillBelow, PAUSE_BEFORE_BELOW_MS);
   return null;

@@ -1,12 +1,15 @@
 import re
 from pathlib import Path
 
+import dash
 import pytest
 
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.ranking.shortlist import SHORTLIST_COLUMNS
 from dashboard.cli import main
-from dashboard.web.pages import PAGES
+from dashboard.results.catalog import BUNDLED_CATALOG
+from dashboard.web.app import create_app
+from dashboard.web.site import Site
 
 ROOT = Path(__file__).parent.parent
 DOCS = [ROOT / "README.md", ROOT / "data/README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -14,7 +17,9 @@ DOCS = [ROOT / "README.md", ROOT / "data/README.md", *sorted(ROOT.glob("docs/*.m
 
 def test_the_reference_names_the_whole_public_surface():
     reference = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
-    names = [*Query.model_fields, *SHORTLIST_COLUMNS, *main.list_commands(None), *(page.path for page in PAGES)]
+    create_app(Site(BUNDLED_CATALOG))
+    paths = [page["path_template"] or page["path"] for page in dash.page_registry.values()]
+    names = [*Query.model_fields, *SHORTLIST_COLUMNS, *main.list_commands(None), *paths]
     assert [name for name in names if not re.search(f"`{re.escape(name)}[` <]", reference)] == []
 
 

@@ -18,8 +18,6 @@ _FONT = "-apple-system, BlinkMacSystemFont, 'Segoe UI', Roboto, Inter, 'Helvetic
 # By these two the style sheet knows direct labels, which it hides where the chart is too narrow for them.
 _LED_NOTE_SIZE, _LEADER_WIDTH = 11.5, 0.6
 MARGINS = {"l": 72, "r": 14, "t": 10, "b": 48}
-_CLEAR = {"paper_bgcolor": "rgba(0,0,0,0)", "plot_bgcolor": "rgba(0,0,0,0)"}
-BLANK_FIGURE = {"data": [], "layout": {"xaxis": {"visible": False}, "yaxis": {"visible": False}} | _CLEAR}
 
 
 def figure(spec: ChartSpec) -> Json:
@@ -48,7 +46,8 @@ def figure(spec: ChartSpec) -> Json:
             ],
             "margin": MARGINS | {"autoexpand": False},
             "font": {"family": _FONT, "size": 12, "color": _INK},
-            **_CLEAR,
+            "paper_bgcolor": "rgba(0,0,0,0)",
+            "plot_bgcolor": "rgba(0,0,0,0)",
             **area_layout(spec),
             "showlegend": False,
             "dragmode": False,

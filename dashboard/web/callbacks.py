@@ -60,6 +60,7 @@ def add_callbacks(app: Dash) -> None:
     app.callback(
         Output({"slot": ALL, "screen": "below"}, "children"),
         Output({"chart": ALL, "screen": "below"}, "figure"),
+        Output({"mount": ALL}, "children"),
         Output("sent-below", "data"),
         Input("paused", "data"),
         State("sent-below", "data"),
@@ -134,8 +135,14 @@ def fill_first_screen(
 
 def fill_below(paused: object, sent: object, view: object, stores: list[Any]) -> tuple[Any, ...]:
     filler = Filler(*_page_and_visit(view, stores), _DIGESTS.validate_python(sent))
-    slots, charts = ([one["id"] for one in ids] for ids in ctx.outputs_list[:-1])
-    return [filler.slot(one["slot"]) for one in slots], [filler.chart(one["chart"]) for one in charts], filler.sent
+    slots, charts, mounts = ([one["id"] for one in ids] for ids in ctx.outputs_list[:-1])
+    mounted = [one["chart"] for one in charts]
+    return (
+        [filler.slot(one["slot"]) for one in slots],
+        [filler.chart(name) for name in mounted],
+        [no_update if one["mount"] in mounted else filler.graph(one["mount"], "below") for one in mounts],
+        filler.sent,
+    )
 
 
 def follow_click(clicks: list[Any], view: object, stores: list[Any]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from dash import Dash, dcc, html, no_update
 from dash.development.base_component import Component
 from plotly.io.json import to_json_plotly
 
-from dashboard.charts.plotly import BLANK_FIGURE, figure
+from dashboard.charts.plotly import figure
 from dashboard.charts.spec import ChartSpec
 from dashboard.web.markup import Children, to_dash_json
 from dashboard.web.visit import Visit
@@ -76,6 +76,14 @@ class Filler:
         drawn = figure(self.page.charts[name](self.visit))
         return drawn if self._is_new(f"{name} chart", drawn) else no_update
 
+    def graph(self, name: str, screen: str) -> Any:
+        if (drawn := self.chart(name)) is no_update:
+            return no_update
+        graph = dcc.Graph(
+            id={"chart": name, "screen": screen}, figure=drawn, config=_GRAPH_CONFIG, responsive=True, className="plot"
+        )
+        return to_dash_json(graph)
+
     def _is_new(self, name: str, content: object) -> bool:
         digest = hashlib.sha256(to_json_plotly([self.page.path, content]).encode()).hexdigest()[:12]
         before, self.sent[name] = self.sent.get(name), digest
@@ -112,8 +120,9 @@ class Slots:
         self, name: str, description: str, className: str = "", size: Size = (816, 528), *, below: bool = False
     ) -> Component:
         """`description` is for those who cannot see it. `size` is its size in a 1440 × 900 window."""
-        attributes: dict[str, Any] = {"data-chart": name, "aria-label": description}
-        return html.Div(self._drawing(name, size, below), className=f"chart {className}", role="img", **attributes)
+        attributes: dict[str, Any] = {"data-chart": name, "aria-label": description, "disable_n_clicks": True}
+        drawing = self._drawing(name, size, below)
+        return html.Div(drawing, className=f"chart {className}", role="img", **attributes)
 
     def _content(self, name: str, screen: str) -> Children:
         if name not in self.page.slots:
@@ -123,11 +132,8 @@ class Slots:
     def _menu_content(self, name: str) -> Children:
         return None
 
-    def _drawing(self, name: str, size: Size, below: bool) -> Component:
-        return dcc.Graph(
-            id={"chart": name, "screen": "below" if below else "first"},
-            figure=BLANK_FIGURE if below else self.fillers["first"].chart(name),
-            config=_GRAPH_CONFIG,
-            responsive=True,
-            className="plot",
-        )
+    def _drawing(self, name: str, size: Size, below: bool) -> Children:
+        # Even an empty graph would hold up the first screen, so those below are mounted with their first figure.
+        if below:
+            return html.Div(id={"mount": name}, className="plot", disable_n_clicks=True)
+        return self.fillers["first"].graph(name, "first")

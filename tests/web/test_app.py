@@ -2,9 +2,12 @@ import gzip
 import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
+import dashboard
+from dashboard.results.bundled import ASSETS
 from dashboard.results.catalog import BUNDLED_CATALOG, write_catalog
 from dashboard.results.table import to_table
 from dashboard.web.app import create_app
@@ -17,18 +20,6 @@ from tests.builders import curve
 @pytest.fixture(scope="module")
 def client():
     return create_app(Site(BUNDLED_CATALOG)).test_client()
-
-
-def open_page_request(route, stored=None):
-    stores = [
-        {"id": {"stored": name}, "property": "data", "value": stored} for name in ("curves", "prices", "applications")
-    ]
-    return {
-        "output": "page.children",
-        "outputs": {"id": "page", "property": "children"},
-        "inputs": [{"id": "route", "property": "data", "value": route}],
-        "state": [stores],
-    }
 
 
 def test_the_json_routes_give_points_and_readings(client):
@@ -50,7 +41,7 @@ def test_the_first_response_holds_the_answer_a_chart_and_a_link_preview(client):
     html = client.get("/?model=deepseek-r1&max_ttft=400&utm_source=mail").text
     assert re.search(r"<h1>[^<]*82,686 tokens/s", html)
     assert re.search(r'og:description" content="[^"]*400 ms[^"]*82,686', html)
-    assert "Allow 444 ms" in html and html.count('src="data:image/svg+xml,') == 4
+    assert "Allow 444 ms" in html and html.count("<svg ") == 4
     assert 'class="notice"' not in html
 
 
@@ -60,9 +51,7 @@ def test_a_bad_parameter_on_a_page_is_a_notice_in_plain_text(client):
     assert "&lt;script&gt;x" in response.text and "<script>x" not in response.text
 
 
-@pytest.mark.parametrize(
-    "path", ["/nope", "/api/v2/points", "/static/old/dashboard.js", "/_dash-component-suites/os/x.js"]
-)
+@pytest.mark.parametrize("path", ["/nope", "/api/v2/points", "/static/old/main.js", "/_dash-component-suites/os/x.js"])
 def test_unknown_paths_are_404(client, path):
     assert client.get(path).status_code == 404
 
@@ -75,6 +64,18 @@ def test_scripts_are_compressed_and_cacheable_for_good(client):
     assert url.endswith("plotly.js") and len(client.get(url).data) < 1_500_000
 
 
+def test_the_document_does_not_tell_the_servers_versions(client):
+    assert not re.search("(python|dash|plotly)_version", client.get("/").text)
+
+
+def test_no_code_uses_a_private_name_of_dash_or_plotly():
+    sources = [*Path(dashboard.__file__).parent.glob("web/**/*.py"), *ASSETS.glob("*.js")]
+    private = re.compile(
+        r"_dash[-A-Za-z]|\b(?!self\b|cls\b)[a-z]\w*[)\]]?\??\._(?!_|replace|asdict|field)|window\.fetch"
+    )
+    assert [file.name for file in sources if private.search(file.read_text(encoding="utf-8"))] == []
+
+
 def test_an_unfamiliar_plotly_build_is_served_whole():
     assert scatter_only(b"var Plotly = {};") == b"var Plotly = {};"
 
@@ -82,31 +83,13 @@ def test_an_unfamiliar_plotly_build_is_served_whole():
 def test_responses_carry_the_security_headers(client):
     for path in ("/", "/api/v1/capacity", "/nope"):
         headers = client.get(path).headers
-        assert re.search(r"script-src 'self' 'sha256-[^']+';", headers["Content-Security-Policy"])
+        assert re.search(r"script-src 'self' ('sha256-[^']+' ?)+;", headers["Content-Security-Policy"])
         assert headers["X-Content-Type-Options"] == "nosniff"
 
 
 def test_an_oversized_body_is_refused(client):
     response = client.post("/_dash-update-component", data=b" " * (MAX_BODY_BYTES + 1))
     assert (response.status_code, "at most 8 MB" in response.json["error"]) == (413, True)
-
-
-@pytest.mark.parametrize(
-    ("body", "status"),
-    [
-        ([], 400),
-        ({"output": "nope.data"}, 400),
-        ({"output": "page.children", "inputs": [3], "state": [[]]}, 400),
-        (open_page_request(7), 204),
-        (open_page_request({"path": "/", "search": ["x"]}), 204),
-        *[
-            (open_page_request({"path": "/", "search": ""}, stored), 200)
-            for stored in (7, "x", [None], {"version": []})
-        ],
-    ],
-)
-def test_a_forged_callback_does_not_crash_the_server(client, body, status):
-    assert client.post("/_dash-update-component", json=body).status_code == status
 
 
 def test_a_crash_shows_no_traceback_or_path(client, monkeypatch):

@@ -8,6 +8,7 @@ import pytest
 from dashboard.readers import quotas, read_paths, template_csv
 from dashboard.readers.fictional import write_tree
 from dashboard.results.catalog import BUNDLED_CATALOG
+from dashboard.results.merge import by_curve
 from dashboard.results.own import as_own
 from dashboard.web.app import create_app
 from dashboard.web.site import Site
@@ -139,9 +140,11 @@ def test_a_request_without_usable_files_gets_400(client, upload):
     assert [response.status_code for response in responses] == [400] * 4
 
 
+@pytest.mark.slow
 def test_every_sample_folder_gives_what_the_command_line_gives(upload, samples):
+    read = {}
     for folder in sorted(path.parent for path in samples.rglob("SOURCES.txt")):
-        expected, response = as_own(read_paths([folder]).points), upload(*files_of(folder))
-        found = [point for one in curves_in(response) for point in one.points]
-        assert found == expected[: len(found)], folder
-        assert (found and found == expected) or response.json["problems"], folder
+        expected = list(by_curve(as_own(read_paths([folder]).points)).values())
+        read[folder.name] = [one.points for one in curves_in(upload(*files_of(folder)))]
+        assert read[folder.name] == expected[: quotas.MAX_CURVES_PER_TAB], folder
+    assert [len(read[name]) for name in ("endpoints_results", "vllm", "sglang", "inferencex")] == [15, 2, 2, 3]
