@@ -7,8 +7,8 @@ from hypothesis import HealthCheck, settings
 
 from dashboard.analysis.curves import Results
 from dashboard.cli import main
-from dashboard.readers.fictional import write_tree
 from dashboard.results.catalog import BUNDLED_CATALOG, read_catalog
+from tests.fictional import write_tree
 
 settings.register_profile(
     "seeded",

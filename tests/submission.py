@@ -1,6 +1,6 @@
 """A fictional system's submission that passes the official checker, for tests to break."""
 
-from dashboard.readers.fictional import submissions
+from tests.fictional import submissions
 from tests.readers.files import save
 
 MODEL = "deepseek-r1"  # the checker accepts only the benchmark's own models

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from dashboard.readers.fictional import write_tree
 from dashboard.results.catalog import BUNDLED_CATALOG, read_catalog
 from dashboard.results.table import to_points
+from tests.fictional import write_tree
 
 
 @pytest.mark.parametrize("name", ["c.parquet", "c.csv"])

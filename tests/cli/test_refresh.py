@@ -5,11 +5,11 @@ import subprocess
 
 import pytest
 
-from dashboard.readers.fictional import write_tree
 from dashboard.readers.repository import OFFICIAL_REPOSITORY, Repository
 from dashboard.results.catalog import BUNDLED_CATALOG, read_catalog, write_catalog
 from dashboard.web.app import create_app
 from dashboard.web.site import Site
+from tests.fictional import write_tree
 
 FIRST, SECOND, THIRD = (f"1.0.0.fable.fictional_prompts.{entry}" for entry in (1, 2, 3))
 TODAY = datetime.date.today().isoformat()

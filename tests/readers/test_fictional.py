@@ -1,7 +1,9 @@
 import itertools
 
-from dashboard.readers.fictional import fictional_points, submissions
+from dashboard.readers import read_paths
+from dashboard.readers.fictional import fictional_points
 from dashboard.results.point import AVAILABILITIES, STATUSES
+from tests.fictional import submissions, write_tree
 
 
 def test_the_same_seed_gives_the_same_submissions_at_any_size():
@@ -15,3 +17,9 @@ def test_every_status_and_availability_occurs_and_nothing_looks_published(publis
     assert all(point.system.startswith("Fictional") and point.result_id is None for point in points)
     for column in ("organization", "model", "accelerator"):
         assert not {getattr(point, column) for point in points} & set(published.table[column])
+
+
+def test_the_demo_holds_what_the_loader_reads_from_its_submissions(tmp_path):
+    write_tree(tmp_path, 27)
+    unclaimed = {"status": "unverified", "status_basis": None, "obtained": None}
+    assert read_paths([tmp_path]) == ([point._replace(**unclaimed) for point in fictional_points(27)], [])

@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 
 from dashboard.readers import quotas, read_paths, template_csv
-from dashboard.readers.fictional import write_tree
 from dashboard.results.catalog import BUNDLED_CATALOG
 from dashboard.results.own import as_own
 from dashboard.web.app import create_app
 from dashboard.web.site import Site
 from dashboard.web.stores.curves import read_entry
+from tests.fictional import write_tree
 from tests.readers.files import edit, pack
 from tests.submission import write_submission
 
