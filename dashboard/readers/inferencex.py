@@ -60,36 +60,21 @@ def read_rows(rows: Records, path: str, problems: list[Problem]) -> list[list[Po
     for cause, (first, *others) in left_out.items():
         more = f" and {counted(len(others), 'other')}" if others else ""
         problems.append(Problem(path, f"row {first}{more}: {cause}; left out"))
-    # Their lines join different deployments, which may share a concurrency without being repeats.
-    return [
-        curve
-        for _, points in sorted(lines.items(), key=lambda line: line[0][0], reverse=True)
-        for curve in _distinct(points, path, problems)
-    ]
+    newest_first = sorted(lines, key=lambda line: line[0], reverse=True)
+    return [curve for line in newest_first for curve in _distinct(lines[line], path, problems)]
 
 
 def _distinct(points: list[Point], path: str, problems: list[Problem]) -> list[list[Point]]:
+    """Their lines join different deployments, which may share a concurrency without being repeats."""
     deployments: dict[object, list[Point]] = {}
     for point in points:
-        deployments.setdefault((point.accelerators_used, point.configuration), []).append(point)
+        key = (point.accelerators_used, point.configuration)
+        curve_id, system = local_id(point.model, (point.curve_id, key)), f"{point.system}, {point.configuration}"
+        deployments.setdefault(key, []).append(point._replace(curve_id=curve_id, system=system))
     most = max((point.accelerators_used or 0 for point in points), default=0) or None
     if len({point.concurrency for point in points}) == len(points) or len(deployments) == 1:
         return without_repeats((point._replace(accelerators=most) for point in points), path, problems)
-    return [
-        curve
-        for key, group in deployments.items()
-        for curve in without_repeats(
-            (
-                point._replace(
-                    curve_id=local_id(point.model, (point.curve_id, key)),
-                    system=f"{point.system}, {point.configuration}",
-                )
-                for point in group
-            ),
-            path,
-            problems,
-        )
-    ]
+    return [curve for group in deployments.values() for curve in without_repeats(group, path, problems)]
 
 
 def _date(row: Fields) -> str:
@@ -164,22 +149,17 @@ def _gpus(row: Fields, concurrency: int, per_gpu: float) -> tuple[int, int, str 
         if len(candidates) > 1:
             raise Unreadable(f"its GPU count ({decode:,}) disagrees with its other figures")
         return decode, decode, f"the row's other figures suggest about {evidence:,.0f} GPUs, not {decode:,}"
-    return (
-        count,
-        count,
-        None if count == decode else f"the GPU count is inferred: {count:,}, where the row says {decode:,}",
-    )
+    inferred = f"the GPU count is inferred: {count:,}, where the row says {decode:,}"
+    return count, count, None if count == decode else inferred
 
 
 def _implied_gpus(row: Fields, concurrency: int, per_gpu: float) -> float | None:
     metrics = row["metrics"]
     if (total := measure(metrics, "avg_total_gpu_power_w")) and (each := measure(metrics, "avg_power_w")):
         return total / each
-    if (length := measure(row, "osl")) and (
-        seconds := measure(metrics, "mean_e2el") or measure(metrics, "median_e2el")
-    ):
-        return _PROMPT_SHARE * concurrency * length / seconds / per_gpu
-    return None
+    length = measure(row, "osl")
+    seconds = length and (measure(metrics, "mean_e2el") or measure(metrics, "median_e2el"))
+    return _PROMPT_SHARE * concurrency * length / seconds / per_gpu if length and seconds else None
 
 
 def _percentiles(metrics: Fields, name: str) -> Percentiles:
@@ -192,7 +172,6 @@ def _configuration(row: Fields, used: int) -> str:
         parts = [f"disaggregated, {whole(row['num_prefill_gpu'])} prefill + {whole(row['num_decode_gpu'])} decode GPUs"]
     else:
         parts = [counted(used, "GPU")]
-    parts += [
-        f"{kind.upper()}{degree}" for kind in ("tp", "ep") if (degree := whole(row.get(f"decode_{kind}")) or 0) > 1
-    ]
+    degrees = {kind.upper(): whole(row.get(f"decode_{kind}")) or 0 for kind in ("tp", "ep")}
+    parts += [f"{kind}{degree}" for kind, degree in degrees.items() if degree > 1]
     return ", ".join([*parts, "DP attention"] if row.get("decode_dp_attention") is True else parts)

@@ -63,20 +63,16 @@ class Unpacked:
         return path.parts[1:]
 
 
-@contextlib.contextmanager
-def unpacked(paths: Iterable[str | os.PathLike[str]]) -> Iterator[Unpacked]:
+def unpacked(paths: Iterable[str | os.PathLike[str]]) -> contextlib.AbstractContextManager[Unpacked]:
     """Archives among the paths go to a temporary folder, which is removed on leaving."""
-    with _unpacked([Root(Path(os.path.realpath(path)), os.fspath(path)) for path in paths], Unpacked()) as inputs:
-        yield inputs
+    return _unpacked([Root(Path(os.path.realpath(path)), os.fspath(path)) for path in paths], Unpacked())
 
 
-@contextlib.contextmanager
-def unpacked_upload(folder: str | os.PathLike[str]) -> Iterator[Unpacked]:
+def unpacked_upload(folder: str | os.PathLike[str]) -> contextlib.AbstractContextManager[Unpacked]:
     """The same for a folder of files saved under the user's names for them. The folder's own path is never shown."""
     base = Path(folder).resolve()
     roots = [_uploaded_root(path) for path in sorted(base.iterdir()) if not is_litter(path.name)]
-    with _unpacked(roots, Unpacked(_names={str(base): ""}, _fences=[base])) as inputs:
-        yield inputs
+    return _unpacked(roots, Unpacked(_names={str(base): ""}, _fences=[base]))
 
 
 def _uploaded_root(path: Path) -> Root:

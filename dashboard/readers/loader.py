@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dashboard.readers.archives import ARCHIVE_SUFFIX
 from dashboard.readers.documents import Unreadable
-from dashboard.readers.inputs import Root, Unpacked, unpacked, unpacked_upload
+from dashboard.readers.inputs import Root, Unpacked, unpacked
 from dashboard.readers.loose import LooseFiles, Unrecognised
 from dashboard.readers.mlperf import layouts
 from dashboard.readers.mlperf.layouts import Listings, RunFiles
@@ -30,18 +30,14 @@ def read_paths(paths: Iterable[str | os.PathLike[str]], progress: Progress | Non
         return read_unpacked(inputs, progress)
 
 
-def read_upload(folder: str | os.PathLike[str]) -> Loaded:
-    """Every curve in a folder of uploaded files. Nothing that is returned shows where that folder is."""
-    with unpacked_upload(folder) as inputs:
-        return read_unpacked(inputs)
-
-
 def read_unpacked(inputs: Unpacked, progress: Progress | None = None) -> Loaded:
     problems = list(inputs.problems)
-    listings = {root: _listings(root, problems) for root in inputs.roots}
+    listings: dict[Root, Listings] = {}
     everything: Listings = {}
-    for listing in listings.values():
-        for folder, files in listing.items():
+    for root in inputs.roots:
+        path = root.path
+        listings[root] = dict(walk(path, problems)) if path.is_dir() else {str(path.parent): [path.name]}
+        for folder, files in listings[root].items():
             everything[folder] = list(dict.fromkeys(everything.get(folder, []) + files))
     runs = layouts.find_runs(everything, inputs.lineage)
     loose = LooseFiles(problems, inputs.allowance)
@@ -56,10 +52,6 @@ def read_unpacked(inputs: Unpacked, progress: Progress | None = None) -> Loaded:
     curves += [("", curve) for curve in sweeps(loose.runs, lambda folder: _sweep_name(inputs, folder), problems)]
     points = _with_unique_ids(curves, problems)
     return Loaded(points, inputs.for_user(problems))
-
-
-def _listings(root: Root, problems: list[Problem]) -> Listings:
-    return dict(walk(root.path, problems)) if root.path.is_dir() else {str(root.path.parent): [root.path.name]}
 
 
 def _read_loose_files(listings: dict[Root, Listings], runs: list[RunFiles], loose: LooseFiles) -> None:

@@ -107,11 +107,8 @@ class LooseFiles:
         try:
             document = parse_json(content)
         except Unreadable:
-            lines = [
-                (n, line)
-                for n, line in enumerate(re.split(r"\r\n?|\n", decode(content), maxsplit=quotas.MAX_ROWS + 1), 1)
-                if line.strip() and not line.startswith(("```", "//", "#"))
-            ]
+            numbered = enumerate(re.split(r"\r\n?|\n", decode(content), maxsplit=quotas.MAX_ROWS + 1), 1)
+            lines = [(n, line) for n, line in numbered if line.strip() and not line.startswith(("```", "//", "#"))]
             if not any(line.startswith('{"') and line.rstrip().endswith("}") for _, line in lines[:2]):
                 raise
             return self._lines(path, lines)

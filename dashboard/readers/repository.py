@@ -7,9 +7,8 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 from urllib.parse import quote
 
-from dashboard.readers import quotas
+from dashboard.readers import quotas, read_unpacked, unpacked_upload
 from dashboard.readers.git import Clone, GitError, TrackedFile, cloned, without_sign_in
-from dashboard.readers.loader import read_upload
 from dashboard.readers.walk import BUNDLE_EXTRAS
 from dashboard.results.merge import by_curve
 from dashboard.results.point import Point, Problem
@@ -52,9 +51,8 @@ class Repository(NamedTuple):
     def gave(self, point: Point) -> bool:
         """Whether a catalogue has this point from here, by `refresh` or by `import --source`."""
         source = web_link(point.source_url)
-        return point.obtained == self.obtained or bool(
-            source and f"{Repository(source).name}/".startswith(f"{self.name}/")
-        )
+        linked = bool(source and f"{Repository(source).name}/".startswith(f"{self.name}/"))
+        return linked or point.obtained == self.obtained
 
     def status_of(self, point: Point) -> tuple[str, str]:
         place = "MLCommons' results repository" if self.is_official else self.name
@@ -121,7 +119,8 @@ def _read_files(clone: Clone, files: list[TrackedFile], sizes: dict[str, int]) -
                 path.write_bytes(content)
         except OSError as error:
             raise GitError(f"the files could not be saved for reading: {error.strerror}") from error
-        loaded = read_upload(folder)
+        with unpacked_upload(folder) as inputs:
+            loaded = read_unpacked(inputs)
     return loaded.points, problems + loaded.problems
 
 

@@ -22,6 +22,7 @@ from dashboard.results.point import Point
 NOT_CHECKED = "The official checker reads only v1.0 submissions: a folder that holds results/<system>/<model>/r<N>/."
 # The checker's YAML parser is slow, and has no limits of its own.
 MAX_CHECKED_YAML_BYTES = 4 * quotas.MEGABYTE
+_CHECKED_YAML = (layouts.CONFIG, layouts.CLIENT_CONFIG)
 _POINT_FOLDER = re.compile(r"r(\d{1,9})")
 
 
@@ -44,9 +45,7 @@ def check_submissions(inputs: Unpacked, *, uploaded: bool = False) -> list[Submi
         raise Unreadable(f"holds {count:,} submitted curves, and a tab holds at most {quotas.MAX_CURVES_PER_TAB}")
     submissions, room = [], MAX_CHECKED_YAML_BYTES
     for root, curves in found.items():
-        files = [
-            path for name in (layouts.CONFIG, layouts.CLIENT_CONFIG) for path in root.glob(f"results/*/*/*/{name}")
-        ]
+        files = [path for name in _CHECKED_YAML for path in root.glob(f"results/*/*/*/{name}")]
         sizes = {path: path.stat().st_size for path in files if path.is_file()}
         room = (room if uploaded else MAX_CHECKED_YAML_BYTES) - sum(sizes.values())
         results = _refusals(sizes, room) or checker.run(root)

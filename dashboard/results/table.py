@@ -51,7 +51,3 @@ def to_arrow(table: pd.DataFrame) -> pa.Table:
             raise ValueError(f"column {field.name}: {error}") from error
         columns.append(column if default is None else column.fill_null(default))
     return pa.table(columns, schema=SCHEMA)
-
-
-def join(*tables: pd.DataFrame) -> pd.DataFrame:
-    return pd.concat(tables, ignore_index=True)

@@ -9,8 +9,13 @@ import zipfile
 
 import pytest
 
-from dashboard.readers import memo, quotas, read_paths, read_unpacked, read_upload, unpacked, unpacked_upload
+from dashboard.readers import memo, quotas, read_paths, read_unpacked, unpacked, unpacked_upload
 from tests.readers.files import curves_at, figures, inferencex, pack, runs_of, save, summary, vllm
+
+
+def read_upload(folder):
+    with unpacked_upload(folder) as inputs:
+        return read_unpacked(inputs)
 
 
 @pytest.fixture

@@ -19,9 +19,8 @@ _GIT_PATIENCE_S = 120
 def read_checkouts(path: Path, problems: list[Problem]) -> list[ScoredRun]:
     """The runs of one checkout, or of each in a folder of them."""
     try:
-        found = (
-            [path] if _round_of(path) else [one for one in sorted(path.iterdir()) if one.is_dir() and _round_of(one)]
-        )
+        candidates = [path] if _round_of(path) else sorted(path.iterdir())
+        found = [one for one in candidates if one.is_dir() and _round_of(one)]
     except OSError as error:
         problems.append(Problem(str(path), f"cannot be listed: {error.strerror}"))
         return []
@@ -102,8 +101,6 @@ def _origin(checkout: Path, logs: list[str]) -> tuple[str | None, str | None, st
 def _git(checkout: Path, *arguments: str) -> str:
     command = ["git", "--literal-pathspecs", "-C", str(checkout), *arguments]
     try:
-        return subprocess.run(
-            command, capture_output=True, text=True, timeout=_GIT_PATIENCE_S, check=True
-        ).stdout.strip()
+        return subprocess.check_output(command, stderr=subprocess.DEVNULL, text=True, timeout=_GIT_PATIENCE_S).strip()
     except (OSError, subprocess.SubprocessError):
         return ""

@@ -5,15 +5,8 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from dashboard.readers.documents import Unreadable, read_bytes
-from dashboard.readers.inference.runs import (
-    DIVISIONS,
-    LOG_NAME,
-    MODEL,
-    SCENARIO,
-    ScoredRun,
-    accelerator_count,
-    is_scored_log,
-)
+from dashboard.readers.inference import runs
+from dashboard.readers.inference.runs import ScoredRun
 from dashboard.readers.tables.reader import InputRow, Wanted, read_table
 from dashboard.results.history import DayOrMonth, InferenceResult, RoundName, first_fault
 from dashboard.results.point import Problem
@@ -42,25 +35,23 @@ def read_results_table(path: Path, problems: list[Problem]) -> list[ScoredRun]:
     except Unreadable as error:
         problems.append(Problem(str(path), str(error)))
         return []
-    runs = []
+    found = []
     for row in filter(_counts, table.rows):
         try:
-            runs.append(_run(row, path.name))
+            found.append(_run(row, path.name))
         except ValidationError as error:
-            given = error.errors()[0]["input"]
-            cause = (
-                first_fault(error) if error.title == InferenceResult.__name__ else f'"{given}" is not a round or a date'
-            )
+            misdated = f'"{error.errors()[0]["input"]}" is not a round or a date'
+            cause = first_fault(error) if error.title == InferenceResult.__name__ else misdated
             table.report(f"{cause}; the row is left out", row.number)
-    if table.rows and not runs:
-        table.report(f"has no valid Server result for {MODEL}")
+    if table.rows and not found:
+        table.report(f"has no valid Server result for {runs.MODEL}")
     problems += table.problems
-    return runs
+    return found
 
 
 def _log_path(row: InputRow) -> str | None:
     path: str | None = row["log_path"] and row["log_path"].removeprefix("./").rstrip("/")
-    return path if not path or path.endswith(".txt") else f"{path}/{LOG_NAME}"
+    return path if not path or path.endswith(".txt") else f"{path}/{runs.LOG_NAME}"
 
 
 def _counts(row: InputRow) -> bool:
@@ -68,8 +59,8 @@ def _counts(row: InputRow) -> bool:
         return bool((row[column] or wanted).casefold() == wanted)
 
     log = _log_path(row)
-    run = says("model_run", MODEL) and says("scenario", SCENARIO) and says("validity", "valid")
-    return run and row["division"].casefold() in DIVISIONS and (log is None or is_scored_log(log))
+    run = says("model_run", runs.MODEL) and says("scenario", runs.SCENARIO) and says("validity", "valid")
+    return run and row["division"].casefold() in runs.DIVISIONS and (log is None or runs.is_scored_log(log))
 
 
 def _run(row: InputRow, file_name: str) -> ScoredRun:
@@ -82,7 +73,7 @@ def _run(row: InputRow, file_name: str) -> ScoredRun:
         division=row["division"].casefold(),
         availability=row["availability"],
         accelerator=row["accelerator"],
-        accelerators=accelerator_count(row["accelerator"], row["total_accelerators"]),
+        accelerators=runs.accelerator_count(row["accelerator"], row["total_accelerators"]),
         tokens_per_s=row["tokens_per_s"] if (row["units"] or "tokens/s").casefold() == "tokens/s" else None,
         obtained="table compiled from logs" if from_log else "log not read",
     )

@@ -47,10 +47,6 @@ class CurveFiles(NamedTuple):
     lineage: tuple[str, ...]  # the user's names for the folder and those above it
     runs: list[RunFiles]
 
-    def above(self, levels: int) -> Path | None:
-        """A folder above the curve's, unless that would leave an archive or an upload."""
-        return Path(self.folder).parents[levels - 1] if levels <= len(self.lineage) else None
-
 
 def find_runs(listings: Listings, lineage: Callable[[str], tuple[str, ...]]) -> list[RunFiles]:
     runs = {}
@@ -98,10 +94,12 @@ def file_near(curve: CurveFiles, name: str) -> str | None:
     return next(filter(os.path.isfile, (f"{place}{os.sep}{name}" for place in places if place)), None)
 
 
-def old_system_file(curve: CurveFiles) -> str | None:
+def shared_system_file(curve: CurveFiles, layout: str) -> str | None:
     """v0.7 keeps one description beside `points/`, or one for each system three folders up."""
+    if layout != "v0.7":
+        return file_near(curve, SHARED_SYSTEM)
     beside = sorted(path for path in Path(curve.folder, "systems").glob("[!.]*.json") if path.is_file())
-    top = curve.above(3)
+    top = Path(curve.folder).parents[2] if len(curve.lineage) >= 3 else None  # never outside an archive or upload
     named = f"{curve.lineage[-2]}.json" if len(curve.lineage) > 1 else ""
     candidates = [path for path in beside if len(beside) == 1 or path.name == named]
     candidates += [top / "systems" / named] if top else []

@@ -1,11 +1,12 @@
-"""The official formulas, applied to a run's `result_summary.json`. Its times are nanoseconds."""
+"""The official formulas, applied to a run's result files. The times in `result_summary.json` are nanoseconds."""
 
 from typing import Any
 
-from dashboard.readers.documents import Fields, Unreadable, dig, measure, number, whole
+from dashboard.readers.documents import Fields, Unreadable, dig, mappings, measure, number, whole
 from dashboard.readers.measured import Percentiles, caveat, latency_columns
 from dashboard.results.metrics import END_TO_END
 from dashboard.results.point import PERCENTILES
+from dashboard.results.text import stated
 
 
 def measurements(summary: Fields, workload: str) -> dict[str, Any]:
@@ -53,6 +54,30 @@ def old_measurements(metadata: Fields, summary: Fields | None) -> dict[str, Any]
         "input_tokens_mean": measure(summary, "input_sequence_lengths", "avg"),
         "output_tokens_mean": tokens / requests if tokens and requests else None,
     }
+
+
+def accuracy_text(results: Fields) -> str | None:
+    """A point's accuracy scores as one line, such as "swe_bench 93.5%; inline 58.6%"."""
+    scores = results.get("accuracy_scores", results)
+    if "score" in results and not isinstance(results["score"], dict):
+        named = [(results.get("metric") or "score", results["score"])]
+    elif isinstance(scores, dict):
+        named = [(name, entry.get("score")) for name, entry in scores.items() if isinstance(entry, dict)]
+    else:
+        named = [(entry.get("dataset_name"), entry.get("score")) for entry in mappings(scores)]
+    parts = []
+    for dataset, score in named:
+        for name, value in (score if isinstance(score, dict) else {str(dataset or "score"): score}).items():
+            name = str(name).partition("::")[0]
+            if name.startswith(("gen_", "tokens_", "num_")) or (figure := number(value, name)) is None:
+                continue
+            if name.startswith("rouge"):
+                parts.append(f"{name} {figure:.2f}")
+            else:
+                # Some scorers write a fraction and some a percentage.
+                percent = figure * 100 if figure <= 1 else figure
+                parts.append(f"{'inline' if name == 'performance' else name} {percent:.2f}%")
+    return stated("; ".join(parts))
 
 
 def is_summary(document: Fields) -> bool:

@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 from dashboard.readers.documents import Fields, Unreadable, dig, mappings, read_document, whole
 from dashboard.readers.measured import UNKNOWN_MODEL, local_id, model_of, without_repeats
 from dashboard.readers.mlperf import checker, identifiers, layouts
-from dashboard.readers.mlperf.accuracy import accuracy_text
 from dashboard.readers.mlperf.layouts import CurveFiles, RunFiles
-from dashboard.readers.mlperf.summary import measurements, old_measurements
+from dashboard.readers.mlperf.summary import accuracy_text, measurements, old_measurements
 from dashboard.readers.mlperf.system import division, hardware_used, stated_availability, system_details
 from dashboard.results.models import MODELS, model_id
 from dashboard.results.point import Point, Problem
@@ -69,9 +68,7 @@ def read_curves(files: CurveFiles, problems: list[Problem]) -> list[list[Point]]
 
 def _read_curve(files: CurveFiles, runs: list[_Run], key: object, problems: list[Problem]) -> list[Point]:
     layout = runs[0].files.layout
-    shared_file = (
-        layouts.old_system_file(files) if layout == "v0.7" else layouts.file_near(files, layouts.SHARED_SYSTEM)
-    )
+    shared_file = layouts.shared_system_file(files, layout)
     layout = "transitional" if shared_file and layout == "v1.0" else layout
     system = next((run.system for run in runs if run.system), None)
     if not system and (path := shared_file or layouts.file_near(files, layouts.SYSTEM)):
@@ -83,9 +80,8 @@ def _read_curve(files: CurveFiles, runs: list[_Run], key: object, problems: list
     if curve["model"] == UNKNOWN_MODEL:
         problems.append(Problem(files.folder, "no file names the model"))
     if not curve["availability"] and (words := stated_availability(system or {})):
-        problems.append(
-            Problem(files.folder, f"availability is given as {listed(words)}, not one of Available, Preview or RDI")
-        )
+        cause = f"availability is given as {listed(words)}, not one of Available, Preview or RDI"
+        problems.append(Problem(files.folder, cause))
     hardware = _Hardware(system or {}, layouts.file_near(files, layouts.POWER), problems)
     points = []
     for run in runs:

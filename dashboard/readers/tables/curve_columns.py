@@ -1,5 +1,6 @@
 """The columns that a table of curves may have, the words that their cells may hold, and the template."""
 
+import contextlib
 import datetime
 import functools
 import re
@@ -62,38 +63,29 @@ YES_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0"
 def columns() -> tuple[Wanted, ...]:
     from dashboard.results.table import COLUMN_TYPES  # with pandas, which worker processes do without
 
-    return (
-        *(
-            Wanted(
-                name,
-                _KINDS.get(kind, "text"),
-                _ALIASES.get(name, ()),
-                required=name in ("concurrency", "system_tps"),
-                units=_UNITS.get(name, {}),
-                expendable=name not in ("concurrency", *FIGURES),
-                may_be_empty=True,
-            )
-            for name, kind in COLUMN_TYPES.items()
-            if name not in _PROVENANCE
-        ),
-        Wanted("meets", aliases=("meets limits", "meets requirement")),
-        Wanted("format_version", "whole", expendable=True),
+    meets = Wanted("meets", aliases=("meets limits", "meets requirement"))
+    of_a_point = (
+        Wanted(
+            name,
+            _KINDS.get(kind, "text"),
+            _ALIASES.get(name, ()),
+            _UNITS.get(name, {}),
+            required=name in ("concurrency", "system_tps"),
+            expendable=name not in ("concurrency", *FIGURES),
+            may_be_empty=True,
+        )
+        for name, kind in COLUMN_TYPES.items()
+        if name not in _PROVENANCE
     )
+    return (*of_a_point, meets, Wanted("format_version", "whole", expendable=True))
 
 
 def template_csv() -> str:
-    header = (
-        "system",
-        "model",
-        "concurrency",
-        "system_tps",
-        "interactivity",
-        "ttft_p95_ms",
-        "accelerator",
-        "accelerators",
-    )
+    header = "system,model,concurrency,system_tps,interactivity,ttft_p95_ms,accelerator,accelerators"
     points = ((8, 1100, 150, 180), (64, 6200, 105, 320), (256, 14000, 60, 900))
-    return to_csv(header, (("Fictional example box", "Fable-70B", *point, "Unicorn U1", 8) for point in points))
+    return to_csv(
+        header.split(","), (("Fictional example box", "Fable-70B", *point, "Unicorn U1", 8) for point in points)
+    )
 
 
 def _one_of(choices: dict[str, Any], described: str | None = None) -> Callable[[str], object]:
@@ -119,10 +111,8 @@ def _date(text: str) -> str:
         return (datetime.date(1899, 12, 30) + datetime.timedelta(int(text))).isoformat()
     readings = set()
     for pattern in ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d %b %Y", "%d %B %Y", "%b %d, %Y"):
-        try:
+        with contextlib.suppress(ValueError):
             readings.add(datetime.datetime.strptime(text, pattern).date().isoformat())
-        except ValueError:
-            continue
     if len(readings) != 1:
         raise Unreadable("a date with one reading, such as 2027-01-31")
     return readings.pop()

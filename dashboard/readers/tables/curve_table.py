@@ -63,11 +63,8 @@ def _read_table(table: InputTable) -> list[list[Point]]:
     for name in ("system", "model"):
         if curves and not any(row[name] for row in table.rows):
             table.report(f'names no {name}; add a "{name}" column')
-    return [
-        curve
-        for key, points in curves.items()
-        for curve in without_repeats(_identified(points, key), table.path, table.problems)
-    ]
+    identified = (_identified(points, key) for key, points in curves.items())
+    return [curve for points in identified for curve in without_repeats(points, table.path, table.problems)]
 
 
 def _fill_down(above: InputRow, row: InputRow) -> None:
@@ -91,9 +88,8 @@ def _has_what_a_curve_needs(table: InputTable) -> bool:
         least = _SURELY_MILLISECONDS.get(name[:4])
         bare = [row[name] for row in table.rows if least and row[name] and name not in row.units]
         if least and bare and min(bare) < least:
-            faults.append(
-                f'column "{table.headers[name]}" could be seconds or milliseconds; add (s) or (ms) to its header'
-            )
+            header = table.headers[name]
+            faults.append(f'column "{header}" could be seconds or milliseconds; add (s) or (ms) to its header')
     for fault in faults:
         table.report(fault)
     return not faults
@@ -107,16 +103,12 @@ def _point(table: InputTable, row: InputRow) -> Point | None:
             return None
     for name, value in list(values.items()):
         may_be_zero = name in ("requests_failed", "accelerators", "accelerators_used")
-        if (
-            isinstance(value, str)
-            or 1e-9 < value < (2**31 if isinstance(value, int) else 1e15)
-            or (may_be_zero and not value)
-        ):
+        most = 2**31 if isinstance(value, int) else 1e15
+        if isinstance(value, str) or 1e-9 < value < most or (may_be_zero and not value):
             continue
         fatal = name in ("concurrency", "system_tps") or (name in FIGURES and value != 0)
-        table.report(
-            f"{value:g} is not a usable figure; the {'row' if fatal else 'cell'} is left out", row.number, name
-        )
+        lost = "row" if fatal else "cell"
+        table.report(f"{value:g} is not a usable figure; the {lost} is left out", row.number, name)
         if fatal:
             return None
         del values[name]
@@ -126,7 +118,7 @@ def _point(table: InputTable, row: InputRow) -> Point | None:
                 values[name] = read(text)
             except Unreadable as error:
                 table.report(f'"{text}" is not {error}; the cell is left out', row.number, name)
-    model = model_id(values.get("model", UNKNOWN_MODEL))
+    model = values["model"] = model_id(values.get("model", UNKNOWN_MODEL))
     defaults: dict[str, Any] = {
         "curve_id": "",
         "system": table.sheet or "Unnamed system",
@@ -136,16 +128,14 @@ def _point(table: InputTable, row: InputRow) -> Point | None:
     }
     if _RESULT_ID.match(values.get("result_id", "")):
         values.setdefault("source_kind", "mlperf")
-    if "interactivity" not in values:
+    # An MLPerf row without interactivity has none by the rules, as after failed turns.
+    if "interactivity" not in values and values.get("source_kind") != "mlperf":
         tpot: dict[int, float | None] = {p: values.get(f"tpot_p{p}_ms") for p in PERCENTILES}
-        # An MLPerf row without it has none by the rules, as after failed turns.
-        if values.get("source_kind") != "mlperf":
-            values["interactivity"], values["interactivity_basis"] = interactivity_from_tpot(tpot)
+        values["interactivity"], values["interactivity_basis"] = interactivity_from_tpot(tpot)
     if "accelerators_used" not in table.headers:
         defaults["accelerators_used"] = values.get("accelerators")
     if values.get("requests_failed"):
         defaults["caveat"] = caveat(None, values["requests_failed"])
-    values["model"] = model
     point = Point(**defaults | values)
     _report_doubts(table, row, point)
     return point

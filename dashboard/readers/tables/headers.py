@@ -37,8 +37,8 @@ class Wanted:
     name: str
     kind: Literal["text", "number", "whole"] = "text"
     aliases: tuple[str, ...] = ()
-    required: bool = False
     units: Mapping[str, float] = field(default_factory=dict)
+    required: bool = False
     expendable: bool = False
     may_be_empty: bool = False
 

@@ -7,6 +7,7 @@ FORMAT_VERSION = 1
 VERSION_COLUMN = "format_version"
 _CURRENCIES = ("$", "€", "£", "¥", "USD", "EUR", "GBP", "JPY", "INR", "CHF", "CAD", "AUD", "CNY", "KRW", "SGD")
 _SPEEDS = dict.fromkeys(("tokens/s", "tps", "t/s", "tokens/s/user", "tokens/s per user"), 1.0)
+_PER_KWH = dict.fromkeys(("per kWh", *_CURRENCIES, *(f"{money}/kWh" for money in _CURRENCIES)), 1.0)
 _PERCENT = {"%": 1.0, "percent": 1.0}
 _VERSION = Wanted(VERSION_COLUMN, "whole")
 
@@ -15,12 +16,7 @@ _PRICES = (
     Wanted("price", "number", ("quote",), required=True, units=dict.fromkeys(_CURRENCIES, 1.0)),
     Wanted("per", aliases=("unit", "price unit", "priced per"), required=True),
     Wanted("years", "number", ("lifetime",), units={"years": 1.0, "year": 1.0, "y": 1.0}),
-    Wanted(
-        "electricity",
-        "number",
-        ("electricity price",),
-        units=dict.fromkeys(("per kWh", *_CURRENCIES, *(f"{money}/kWh" for money in _CURRENCIES)), 1.0),
-    ),
+    Wanted("electricity", "number", ("electricity price",), units=_PER_KWH),
     Wanted("currency"),
     Wanted("utilization", "number", ("utilisation",), units=_PERCENT),
     _VERSION,
@@ -30,13 +26,9 @@ _APPLICATIONS = (
     Wanted("model", required=True),
     Wanted("max_ttft", "number", ("ttft limit", "first token within", "ttft"), units=MILLISECONDS),
     Wanted("ttft_percentile", "number", ("percentile",), units={"p": 1.0, "th": 1.0, "%": 1.0}),
-    Wanted(
-        "min_interactivity", "number", ("speed floor", "min speed", "speed at least", "interactivity"), units=_SPEEDS
-    ),
+    Wanted("min_interactivity", "number", ("speed floor", "min speed", "speed at least", "interactivity"), _SPEEDS),
     *(
-        Wanted(
-            one.parameter, "number", (one.label,), units=MILLISECONDS if one.short_unit == "ms" else {one.short_unit: 1}
-        )
+        Wanted(one.parameter, "number", (one.label,), MILLISECONDS if one.short_unit == "ms" else {one.short_unit: 1})
         for one in all_limits()
         if one not in (FIRST_TOKEN, SPEED)
     ),

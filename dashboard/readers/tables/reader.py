@@ -192,9 +192,8 @@ class _Reader:
     def _take_units(self, cells: list[GridCell]) -> bool:
         """Whether this row gives the columns' units, and no figures."""
         written = [(column, _text(self._cell(cells, column))) for column in self.numeric]
-        if any(read_figure(text).values for _, text in written) or not any(
-            column.unit(text) for column, text in written
-        ):
+        names_a_unit = any(column.unit(text) for column, text in written)
+        if not names_a_unit or any(read_figure(text).values for _, text in written):
             return False
         for column, text in written:
             if stated(text) and (column.unit(text) or not self.units[column.name]):
@@ -229,9 +228,8 @@ class _Reader:
         """What the columns that nobody asked for prove."""
         taken = {heading.place for heading in self.headings.values()}
         texts = (cell for _, cells in lines[:200] for at, cell in enumerate(cells) if at not in taken)
-        return decimal_mark(
-            one for text in texts if isinstance(text, str) and not (one := read_figure(text.strip())).unit
-        )
+        figures = (read_figure(text.strip()) for text in texts if isinstance(text, str))
+        return decimal_mark(one for one in figures if not one.unit)
 
     def _row(
         self, number: int, cells: list[GridCell], figures: dict[str, Figure | None], marks: dict[str, str | None]

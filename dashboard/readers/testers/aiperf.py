@@ -37,19 +37,13 @@ def read_run(document: Fields) -> Run:
     load = phases[0] if phases else dig(config, "loadgen") or dig(config, "perf_analyzer", "stimulus")
     # With a rate set, concurrency is only a ceiling.
     rate = measure(load, "request_rate") or measure(load, "rate")
-    concurrency = held_concurrency(
-        None if rate else whole(dig(load, "concurrency")), columns, "--concurrency alone", rate
-    )
+    fixed = None if rate else whole(dig(load, "concurrency"))
+    concurrency = held_concurrency(fixed, columns, "--concurrency alone", rate)
     names = dig(config, "endpoint", "model_names") or dig(config, "model_names")
     names = names or [item.get("name") for item in mappings(dig(config, "models", "items"))]
-    return Run(
-        "GenAI-Perf" if is_older_tool else "AIPerf",
-        model_of(names[0] if names and isinstance(names, list) else names),
-        concurrency,
-        columns,
-        started=stated(document.get("start_time")) or "",
-        advice="run with --streaming",
-    )
+    model = model_of(names[0] if names and isinstance(names, list) else names)
+    tool, started = "GenAI-Perf" if is_older_tool else "AIPerf", stated(document.get("start_time")) or ""
+    return Run(tool, model, concurrency, columns, started=started, advice="run with --streaming")
 
 
 def _metrics(document: Fields) -> Fields:

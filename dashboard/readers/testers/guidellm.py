@@ -45,6 +45,5 @@ def read_run(benchmark: Fields) -> Run:
     streams = 1 if kind == "synchronous" else whole(dig(strategy, "streams")) if kind == "concurrent" else None
     model = dig(benchmark, "config", "backend", "model") or dig(benchmark, "worker", "backend_model")
     concurrency = held_concurrency(streams, columns, "the concurrent profile", measure(strategy, "rate"))
-    return Run(
-        "GuideLLM", model_of(model), concurrency, columns, started=f"{measure(benchmark, 'start_time') or 0:020.3f}"
-    )
+    started = f"{measure(benchmark, 'start_time') or 0:020.3f}"
+    return Run("GuideLLM", model_of(model), concurrency, columns, started=started)

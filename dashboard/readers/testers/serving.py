@@ -30,9 +30,8 @@ def read_run(document: Fields) -> Run:
     tool = tool_of(document) or ""
     completed = whole(document.get("completed"))
     ttft, tpot = (_percentiles(document, metric) for metric in ("ttft", "tpot"))
-    columns = run_columns(
-        measure(document, "output_throughput"), ttft, tpot, completed=completed, failed=_failed(document, completed)
-    )
+    system_tps = measure(document, "output_throughput")
+    columns = run_columns(system_tps, ttft, tpot, completed=completed, failed=_failed(document, completed))
     for side in ("input", "output"):
         total = measure(document, f"total_{side}_tokens")
         columns[f"{side}_tokens_mean"] = total / completed if total and completed else None
@@ -48,15 +47,8 @@ def read_run(document: Fields) -> Run:
     lengths = ("random_input_len", "random_output_len") if columns["dataset"] == "random" else ()
     setup = [stated(document.get(key)) for key in ("label", *lengths)]
     setup += [columns.get(name) for name in ("dataset", "configuration", "software", "precision")]
-    return Run(
-        tool,
-        next(filter(None, map(model_of, names)), None),
-        _concurrency(document, columns),
-        columns,
-        tuple(setup),
-        stated(document.get("date")) or "",
-        _ADVICE[tool],
-    )
+    model, started = next(filter(None, map(model_of, names)), None), stated(document.get("date")) or ""
+    return Run(tool, model, _concurrency(document, columns), columns, tuple(setup), started, _ADVICE[tool])
 
 
 def _failed(document: Fields, completed: int | None) -> int | None:

@@ -84,9 +84,8 @@ def _lack(point: Point) -> str | None:
     lacks = []
     if missing := [f"P{percentile}" for percentile in (90, 95) if not point.ttft(percentile)]:
         bound = FIRST_TOKEN.tested(point, 95)
-        lacks.append(
-            f"has no TTFT {listed(missing, 'or')}" + (f", so P{bound[0]} stands in as a bound" if bound else "")
-        )
+        standing_in = f", so P{bound[0]} stands in as a bound" if bound else ""
+        lacks.append(f"has no TTFT {listed(missing, 'or')}{standing_in}")
     if not point.tpot(90):
         speed = f"is {basis_text(point.interactivity_basis)}" if point.interactivity else "is unknown"
         lacks.append(f"{'' if lacks else 'has '}no TPOT P90, so interactivity {speed}")
