@@ -15,6 +15,7 @@ from dashboard.results.text import listed, plural
 
 GUIDELINES = "https://github.com/mlcommons/policies/blob/master/MLPerf_Results_Messaging_Guidelines.adoc"
 FICTIONAL = "Fictional demonstration data: no system was measured, and these are not MLPerf results."
+_OTHER_TOOLS = "Runs of other tools have their own prompts and timing, and cannot be compared with MLPerf results."
 _DIFFERENCES: dict[str, Callable[[Curve], str | int | None]] = {
     "accelerator count": lambda curve: curve.head.accelerators,
     "review status": lambda curve: curve.head.status,
@@ -53,7 +54,7 @@ def footnote(
     return [paragraph for paragraph in paragraphs if paragraph]
 
 
-def citation(answer: Answer, reading: Reading, notices: Notices | None = None) -> str:
+def citation(answer: Answer, reading: Reading) -> str:
     """One curve at the user's requirement, with its source note, as plain text."""
     curve, point = reading.curve, reading.point
     subject = f"{wording.named(curve)} on {answer.model_name}"
@@ -64,7 +65,7 @@ def citation(answer: Answer, reading: Reading, notices: Notices | None = None) -
         details = "; ".join(wording.operating_point(answer, reading))
         claim = f"{subject} carries {cited_figure(answer, reading)}, measured at {details}."
     opening = " ".join(filter(None, (claim, point and wording.caveat_note(point), requirement)))
-    return "\n".join([opening, *footnote(answer, [curve], notices)])
+    return "\n".join([opening, *footnote(answer, [curve])])
 
 
 def cited_figure(answer: Answer, reading: Reading) -> str:
@@ -198,10 +199,7 @@ def _standing_notices(curves: Sequence[Curve], notices: Notices) -> list[str]:
         ("unverified" in statuses and len(statuses) > 1, notices.mixed),
         ("provisional" in statuses, notices.provisional),
         (any(curve.head.availability == "Preview" for curve in curves), notices.preview),
-        (
-            any(curve.head.source_kind != "mlperf" for curve in curves),
-            "Runs of other tools have their own prompts and timing, and cannot be compared with MLPerf results.",
-        ),
+        (any(curve.head.source_kind != "mlperf" for curve in curves), _OTHER_TOOLS),
     )
     return [text for applies, text in applicable if applies and text]
 

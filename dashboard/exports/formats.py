@@ -2,22 +2,33 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from dashboard.analysis.plan.portfolio import Portfolio
-from dashboard.exports import writers
-from dashboard.exports.document.blocks import Document
-from dashboard.exports.document.plan_document import plan_document
+from dashboard.exports.charts import caption, chosen_chart
+from dashboard.exports.document.blocks import Chart, Document, texts_in
+from dashboard.exports.document.plan_report import plan_document, plan_title
 from dashboard.exports.document.report import report
 from dashboard.exports.job import Job
 from dashboard.exports.notices import Notices
-from dashboard.exports.writers import Written
+from dashboard.exports.spreadsheet.cells import Sheet
+from dashboard.exports.spreadsheet.plan_rows import plan_csv
+from dashboard.exports.spreadsheet.plan_sheets import plan_notes, plan_sheets
+from dashboard.exports.spreadsheet.response import response_sheet
+from dashboard.exports.spreadsheet.sheets import NOTE_COLUMNS, shortlist_sheet, to_csv_file
 
 _WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 _EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _NOT_IN_FILE_NAMES = re.compile(r'[\\/:*?"<>|]+')
 _LONGEST_STEM_BYTES = 150
+
+
+class Written(NamedTuple):
+    content: bytes
+    warning: str | None = None
+    detail: str | None = None  # ends the file's name
 
 
 class ExportFormat(NamedTuple):
@@ -43,6 +54,56 @@ class ExportedFile(NamedTuple):
     warnings: list[str]
 
 
+# Each writer imports its libraries when it is called, since they are slow to load.
+def _chart(job: Job, kind: Literal["png", "svg", "pdf"]) -> Written:
+    from dashboard.charts.paper.fonts import Typeface
+    from dashboard.charts.paper.painting import render
+    from dashboard.charts.paper.poster import poster
+
+    spec = chosen_chart(job)
+    words = caption(job, spec)
+    face = Typeface(texts_in((spec, words)))
+    return Written(render(poster(spec, words, face, job.query.size), face, kind), face.warning, spec.name)
+
+
+def _pdf(document: Document) -> Written:
+    from dashboard.charts.paper.fonts import Typeface
+    from dashboard.exports.document.pdf import to_pdf
+
+    face = Typeface(texts_in(document))
+    return Written(to_pdf(document, face), face.warning)
+
+
+def _docx(document: Document) -> Written:
+    from dashboard.charts.paper.fonts import Typeface
+    from dashboard.exports.document.word import to_docx
+
+    # Word draws the text with its reader's fonts; only the pictures need ours.
+    face = Typeface(texts_in([block for block in document.blocks if isinstance(block, Chart)]))
+    return Written(to_docx(document, face), face.warning)
+
+
+def _workbook(job: Job) -> Written:
+    from dashboard.exports.spreadsheet.workbook import to_xlsx
+
+    return Written(to_xlsx(job))
+
+
+def _plan_workbook(plan: Portfolio, notices: Notices) -> Written:
+    from dashboard.exports.spreadsheet.workbook import workbook_of
+
+    sheets = [*plan_sheets(plan.entries, [], plan.rates), Sheet("Notes", NOTE_COLUMNS, plan_notes(plan, notices))]
+    return Written(workbook_of(sheets, plan_title(plan), plan.query.paper))
+
+
+def _shortlist_csv(job: Job) -> Written:
+    return Written(to_csv_file(response_sheet(job) if job.is_request else shortlist_sheet(job)))
+
+
+def _options_csv(plan: Portfolio, notices: Notices) -> Written:
+    return Written(plan_csv(plan).encode("utf-8-sig"))
+
+
 def _document(name: str, label: str, media_type: str, write: Callable[[Document], Written]) -> ExportFormat:
     """A format that draws blocks, and so can hold the report or the plan."""
     row = ExportFormat(name, label, media_type, lambda job: write(report(job)), holds_plan=True)
@@ -50,13 +111,13 @@ def _document(name: str, label: str, media_type: str, write: Callable[[Document]
 
 
 EXPORTS = (
-    ExportFormat("chart.png", "PNG", "image/png", partial(writers.chart, kind="png")),
-    ExportFormat("chart.svg", "SVG", "image/svg+xml", partial(writers.chart, kind="svg")),
-    ExportFormat("chart.pdf", "PDF", "application/pdf", partial(writers.chart, kind="pdf")),
-    _document("report.pdf", "PDF", "application/pdf", writers.pdf),
-    _document("report.docx", "Word", _WORD, writers.docx),
-    ExportFormat("report.xlsx", "Excel", _EXCEL, writers.workbook, writers.plan_workbook, holds_plan=True),
-    ExportFormat("report.csv", "CSV", "text/csv", writers.shortlist_csv, writers.options_csv),
+    ExportFormat("chart.png", "PNG", "image/png", partial(_chart, kind="png")),
+    ExportFormat("chart.svg", "SVG", "image/svg+xml", partial(_chart, kind="svg")),
+    ExportFormat("chart.pdf", "PDF", "application/pdf", partial(_chart, kind="pdf")),
+    _document("report.pdf", "PDF", "application/pdf", _pdf),
+    _document("report.docx", "Word", _WORD, _docx),
+    ExportFormat("report.xlsx", "Excel", _EXCEL, _workbook, _plan_workbook, holds_plan=True),
+    ExportFormat("report.csv", "CSV", "text/csv", _shortlist_csv, _options_csv),
 )
 
 
@@ -72,7 +133,8 @@ def plan_writers() -> dict[str, Callable[[Portfolio, Notices], Written]]:
 def export(job: Job, name: str) -> ExportedFile:
     """Raises QueryError if the query names a chart that does not exist."""
     row = export_formats()[name]
-    job = job if row.holds_plan else job.without_plan()
+    # A file that does not show the plan needs no warning that it is confidential.
+    job = job if row.holds_plan else replace(job, portfolio=None, planned=False)
     content, warning, detail = row.write(job)
     warnings = list(filter(None, (warning, job.left_out, job.confidential)))
     return ExportedFile(content, f"{_stem(job, detail)}.{row.extension}", warnings)

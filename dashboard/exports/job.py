@@ -42,13 +42,8 @@ class Job:
         if query.contents != "all":
             return cls(_published_only(results, query), planned=False, **rest)
         shown = answer(results, query, rates)
-        return cls(
-            shown, portfolio=Portfolio(results, applications, shown.query, rates) if applications else None, **rest
-        )
-
-    def without_plan(self) -> "Job":
-        """For a file that does not show the plan, and so needs no warning that it is confidential."""
-        return replace(self, portfolio=None, planned=False)
+        portfolio = Portfolio(results, applications, shown.query, rates) if applications else None
+        return cls(shown, portfolio=portfolio, **rest)
 
     @property
     def query(self) -> Query:
@@ -154,12 +149,9 @@ def _published_only(results: Results, query: Query) -> Answer:
     # Tokens per dollar would give each quote away, and an own curve may be another bidder's.
     priced = all_rankings()[query.rank_by].uses_prices
     shown = answer(results, query.but(rank_by=BY_THROUGHPUT.name) if priced else query, NO_RATES)
-    selection = replace(
-        shown.selection,
-        shown=tuple(curve for curve in shown.selection.shown if not curve.is_own),
-        excluded=tuple(one for one in shown.selection.excluded if not one.curve.is_own),
-    )
-    return Answer(selection, shown.query, NO_RATES)
+    kept = tuple(curve for curve in shown.selection.shown if not curve.is_own)
+    excluded = tuple(one for one in shown.selection.excluded if not one.curve.is_own)
+    return Answer(replace(shown.selection, shown=kept, excluded=excluded), shown.query, NO_RATES)
 
 
 def listed_in(answer: Answer) -> list[Reading]:

@@ -15,13 +15,8 @@ def points_json(points: Iterable[Point], problems: Iterable[Problem]) -> bytes:
 
 def capacity_json(answer: Answer, problems: Iterable[Problem]) -> bytes:
     settled = {"round": answer.selection.round, "workload": answer.selection.workload}
-    return orjson.dumps(
-        {
-            "query": answer.query.model_dump(mode="json") | settled,
-            "readings": shortlist_rows(answer),
-            "problems": problem_rows(problems),
-        }
-    )
+    query = answer.query.model_dump(mode="json") | settled
+    return orjson.dumps({"query": query, "readings": shortlist_rows(answer), "problems": problem_rows(problems)})
 
 
 def problem_rows(problems: Iterable[Problem]) -> list[dict[str, str]]:

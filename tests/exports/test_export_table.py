@@ -9,9 +9,8 @@ from dashboard.analysis.plan.portfolio import Application, Portfolio
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.rates import NO_RATES
 from dashboard.exports import formats
-from dashboard.exports.formats import EXPORTS, ExportFormat, export_plan, plan_writers
+from dashboard.exports.formats import EXPORTS, ExportFormat, Written, export_plan, plan_writers
 from dashboard.exports.notices import Notices
-from dashboard.exports.writers import Written
 from tests.exports.reopen import R1, exported, text_of
 
 OFFICE = "application/vnd.openxmlformats-officedocument"

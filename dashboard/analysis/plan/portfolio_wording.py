@@ -32,9 +32,8 @@ def totals(sums: Totals, currency: str) -> str:
 def partial_totals(sums: Totals, currency: str) -> str | None:
     """The figures that only some fleets state. The rest are unknown, not zero."""
     count = len(sums.fleets)
-    parts = [
-        f"{text} for {count - one.missing:,} of the {count:,}" for one, text in _sums(sums, currency) if one.missing
-    ]
+    partial = ((count - one.missing, text) for one, text in _sums(sums, currency) if one.missing)
+    parts = [f"{text} for {stating:,} of the {count:,}" for stating, text in partial]
     return f"Not every fleet has every figure: {'; '.join(parts)}." if parts else None
 
 
@@ -87,6 +86,13 @@ def why_unserved(entry: Entry) -> str:
     if entry.sizing is None:
         return f"The {entry.unknown}."
     return plan_wording.headline(entry.sizing)
+
+
+def notes(entry: Entry) -> list[str]:
+    """Why its best fleet is the best, with any cautions; or why it has none."""
+    if entry.sizing and entry.best:
+        return [basis(entry.sizing), *plan_wording.cautions(entry.sizing)]
+    return [why_unserved(entry)]
 
 
 def basis(sizing: Sizing) -> str:

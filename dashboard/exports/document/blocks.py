@@ -82,7 +82,3 @@ def texts_in(value: object) -> Iterator[str]:
     elif isinstance(value, list | tuple):
         for part in value:
             yield from texts_in(part)
-
-
-def charts_in(document: Document) -> list[Chart]:
-    return [block for block in document.blocks if isinstance(block, Chart)]

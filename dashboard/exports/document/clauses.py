@@ -67,7 +67,7 @@ def _verification(job: Job) -> str:
 
 
 def _capacity(job: Job) -> str:
-    query, wanted = job.query, demand_in_full(job)
+    query, wanted, spares = job.query, demand_in_full(job), counted(job.query.spares, "spare system")
     unit = concurrency_unit(job.answer.selection.workload)
     limits = f" with {wording.requirement(query)}" if job.query.has_limits else ""
     sentences = [
@@ -76,9 +76,7 @@ def _capacity(job: Job) -> str:
         "All four figures shall come from one measured point, without interpolation.",
         f"Speed per user is {_SPEED[job.answer.selection.workload]}.",
         f"At that point, the systems offered shall together serve {wanted}." if wanted else "",
-        f"The offer shall include {counted(query.spares, 'spare system')} beyond that."
-        if wanted and query.spares
-        else "",
+        f"The offer shall include {spares} beyond that." if wanted and query.spares else "",
     ]
     return " ".join(filter(None, sentences))
 

@@ -1,5 +1,6 @@
-"""The plan's part of the report."""
+"""The plan in a document: as part of the report, or as a report of its own."""
 
+import datetime
 from collections.abc import Iterator
 
 from dashboard.analysis.curves import Curve
@@ -11,14 +12,42 @@ from dashboard.analysis.plan.sizing import Sizing
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import MOST_IN_COLOUR, Answer
 from dashboard.analysis.ranking.costs import money, price_unit
-from dashboard.exports.citation import footnote, is_fictional
-from dashboard.exports.document.blocks import Block, Heading, Paragraph, Row, Table
+from dashboard.exports.citation import benchmark, footnote, is_fictional
+from dashboard.exports.document.blocks import Block, Document, Heading, Paragraph, Row, Table
 from dashboard.exports.notices import Notices
 from dashboard.results.metrics import amount
 from dashboard.results.text import at_most
 
 _NONE = "–"
 _MOST_MISSES = 3
+
+
+def plan_title(plan: Portfolio) -> str:
+    return plan.query.title or "Purchase plan"
+
+
+def plan_document(plan: Portfolio, notices: Notices) -> Document:
+    """It spans models, so it has no one shortlist or chart."""
+    author = plan.query.prepared_by or ""
+    based_on = benchmark([curve for _, curves in named_curves(plan) for curve in curves])
+    byline = (author and f"Prepared by {author}", datetime.date.today().isoformat(), based_on)
+    footer = f"{based_on}. Result IDs, sources and notices are in the last section."
+    blocks = list(_whole_plan(plan, notices))
+    return Document(plan_title(plan), " · ".join(filter(None, byline)), author, footer, plan.query.paper, blocks)
+
+
+def _whole_plan(plan: Portfolio, notices: Notices) -> Iterator[Block]:
+    if plan.rates.quotes:
+        yield Paragraph("This holds your prices.", "caution", lead="Confidential.")
+    yield from portfolio_blocks(plan)
+    for entry, _ in plan.served:
+        if entry.sizing:
+            yield Heading(entry.name)
+            yield Paragraph(f"{portfolio_wording.needs(entry)}.", lead="Requirement.")
+            yield from sizing_blocks(entry.sizing)
+    yield Heading("Method and sources")
+    yield Paragraph(f"{plan_wording.ASSUMPTIONS} {notices.derived}")
+    yield from (Paragraph(text, "note") for text in plan_sources(plan, notices, MOST_IN_COLOUR))
 
 
 def sizing_blocks(sizing: Sizing) -> Iterator[Block]:
@@ -31,13 +60,10 @@ def sizing_blocks(sizing: Sizing) -> Iterator[Block]:
         yield Paragraph(tally)
     if cautions := plan_wording.cautions(sizing):
         yield Paragraph(" ".join(cautions), "caution")
-    rows = [
-        Row(
-            [str(fleet.rank or _NONE), _name(fleet.curve), *_figures(sizing, fleet), _break_even(sizing, fleet)],
-            _workings(sizing, fleet),
-        )
-        for fleet in fleets
-    ]
+    rows = []
+    for fleet in fleets:
+        cells = [str(fleet.rank or _NONE), _name(fleet.curve), *_figures(sizing, fleet), _break_even(sizing, fleet)]
+        rows.append(Row(cells, _workings(sizing, fleet)))
     rows += [
         Row([_NONE, _name(miss.curve), "never", *[_NONE] * 4], plan_wording.why_never(sizing, miss))
         for miss in (sizing.misses(_MOST_MISSES) if sizing.count <= MOST_IN_COLOUR else ())
@@ -100,14 +126,12 @@ def _name(curve: Curve) -> str:
 
 
 def _figures(sizing: Sizing, fleet: Fleet) -> list[str]:
-    bound = "≤ " if fleet.at_most else ""
+    bound, monthly = "≤ " if fleet.at_most else "", fleet.monthly_cost
     return [
         at_most(f"{fleet.systems:,}", fleet.at_most),
         f"{bound}{fleet.accelerators:,}" if fleet.accelerators else _NONE,
         bound + amount(fleet.power_kw) if fleet.power_kw else _NONE,
-        bound + money(fleet.monthly_cost, sizing.rates.currency)
-        if fleet.monthly_cost
-        else sizing.unpriced(fleet) or "",
+        bound + money(monthly, sizing.rates.currency) if monthly else sizing.unpriced(fleet) or "",
     ]
 
 

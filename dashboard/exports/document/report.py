@@ -1,6 +1,6 @@
 """The report's content, section by section."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from urllib.parse import urlsplit
 
 from dashboard.analysis.compare.comparability import comparability_line
@@ -181,12 +181,4 @@ def _method_and_sources(job: Job) -> Iterator[Block]:
         yield from (Paragraph(text, "note") for text in plan_sources(job.portfolio, job.notices))
 
 
-SECTIONS: tuple[Callable[[Job], Iterator[Block]], ...] = (
-    _first_page,
-    _systems,
-    _plan,
-    _other_runs,
-    _clauses,
-    _load,
-    _method_and_sources,
-)
+SECTIONS = (_first_page, _systems, _plan, _other_runs, _clauses, _load, _method_and_sources)

@@ -1,6 +1,6 @@
 """What the buyer asked for, and what the view leaves out, in words."""
 
-from dashboard.analysis.query.parameters import DEFAULTS, Query
+from dashboard.analysis.query.parameters import DEFAULTS
 from dashboard.analysis.query.selection import FILTERS
 from dashboard.analysis.ranking import wording
 from dashboard.exports.job import Job
@@ -34,15 +34,12 @@ def requirement_sentences(job: Job) -> str:
 
 def filters(job: Job) -> list[tuple[str, str]]:
     """Review status, which is always filtered, and every other filter that is set."""
-    options = job.shown.selection.options
-
-    def chosen(name: str) -> str:
-        labels = {} if FILTERS[name].choices else {option.key: option.label for option in options[name]}
-        return listed((labels.get(key, key) for key in getattr(job.query, name)), "or") or "none"
-
-    return [
-        (rule.title, chosen(name)) for name, rule in FILTERS.items() if name == "status" or _is_set(job.query, name)
-    ]
+    found = []
+    for name, rule in FILTERS.items():
+        if (keys := getattr(job.query, name)) != DEFAULTS[name] or name == "status":
+            labels = {} if rule.choices else {option.key: option.label for option in job.shown.selection.options[name]}
+            found.append((rule.title, listed((labels.get(key, key) for key in keys), "or") or "none"))
+    return found
 
 
 def omissions(job: Job) -> list[str]:
@@ -53,7 +50,3 @@ def omissions(job: Job) -> list[str]:
     reasons += ["the author's choice"] if "hide" in causes else []
     hidden = f"Left out by {listed(reasons)}: {counted(len(excluded), 'curve')}." if excluded else None
     return [text for text in (hidden, job.left_out) if text]
-
-
-def _is_set(query: Query, name: str) -> bool:
-    return bool(getattr(query, name) != DEFAULTS[name])

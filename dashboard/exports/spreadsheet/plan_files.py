@@ -7,7 +7,7 @@ from dashboard.analysis.curves import Results
 from dashboard.analysis.plan.portfolio import APPLICATION_FIELDS, MAX_APPLICATIONS, Application, read_application
 from dashboard.analysis.query.parameters import Query, spell
 from dashboard.analysis.query.prices import MAX_QUOTES, Faults, currency_code, is_blank, read_quote, read_terms
-from dashboard.analysis.query.rates import NO_RATES, Quote, Rates
+from dashboard.analysis.query.rates import Quote, Rates
 from dashboard.exports.spreadsheet.cells import Column, Sheet
 from dashboard.exports.spreadsheet.sheets import to_csv_file
 from dashboard.readers.tables.plan_tables import FORMAT_VERSION, VERSION_COLUMN, read_applications, read_prices
@@ -28,8 +28,7 @@ class LoadedApplications(NamedTuple):
 def load_prices(content: bytes, name: str, results: Results, *, any_own: bool = False) -> tuple[Rates, list[Problem]]:
     """Never raises on bad input. A row at fault gives no price. `any_own`: the user has curves beyond `results`."""
     table = read_prices(content, name)
-    if _too_long(table, MAX_QUOTES, "prices"):
-        return NO_RATES, table.problems
+    _refuse_beyond(table, MAX_QUOTES, "prices")
     quotes: dict[str, Quote] = {}
     stated: dict[str, Any] = {}  # the file's currency and utilisation: those of the first usable row to give them
     for row in table.rows:
@@ -49,8 +48,7 @@ def load_prices(content: bytes, name: str, results: Results, *, any_own: bool = 
 
 def load_applications(content: bytes, name: str) -> LoadedApplications:
     table = read_applications(content, name)
-    if _too_long(table, MAX_APPLICATIONS, "applications"):
-        return LoadedApplications([], [], table.problems)
+    _refuse_beyond(table, MAX_APPLICATIONS, "applications")
     applications, typed = [], [_typed(row) for row in table.rows]
     for place, (row, values) in enumerate(zip(table.rows, typed, strict=True), 1):
         application, faults = read_application(values, f"Application {place}")
@@ -79,10 +77,8 @@ def applications_sheet(applications: Sequence[Typed]) -> Sheet:
 
 
 def as_csv(sheet: Sheet) -> bytes:
-    rows = (
-        [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row] for row in sheet.rows
-    )
-    return to_csv_file(sheet._replace(rows=list(rows)))
+    rows = [[int(one) if isinstance(one, float) and one.is_integer() else one for one in row] for row in sheet.rows]
+    return to_csv_file(sheet._replace(rows=rows))
 
 
 def as_xlsx(sheet: Sheet) -> bytes:
@@ -130,8 +126,7 @@ def _report(table: InputTable, row: InputRow, faults: Faults) -> None:
         table.report(f"{cause[0].lower()}{cause[1:]}; the row is not used", row.number, column)
 
 
-def _too_long(table: InputTable, most: int, things: str) -> bool:
+def _refuse_beyond(table: InputTable, most: int, things: str) -> None:
     if len(table.rows) > most:
-        table.problems.clear()
+        table.rows, table.problems = [], []
         table.report(f"has more than {most:,} {things}, the limit")
-    return len(table.rows) > most

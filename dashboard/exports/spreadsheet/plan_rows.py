@@ -1,6 +1,6 @@
 """A portfolio as JSON and as CSV."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 import orjson
@@ -8,7 +8,15 @@ import orjson
 from dashboard.analysis.plan import portfolio_wording
 from dashboard.analysis.plan import wording as plan_wording
 from dashboard.analysis.plan.fleet import Fleet
-from dashboard.analysis.plan.portfolio import ALLOWANCES, APPLICATION_FIELDS, NEEDS, Entry, Portfolio, Totals
+from dashboard.analysis.plan.portfolio import (
+    ALLOWANCES,
+    APPLICATION_FIELDS,
+    NEEDS,
+    Entry,
+    Portfolio,
+    SingleSubmitter,
+    Totals,
+)
 from dashboard.analysis.plan.sizing import Sizing
 from dashboard.analysis.ranking.costs import COST_COLUMNS, cost_figures
 from dashboard.exports.payloads import problem_rows
@@ -24,44 +32,26 @@ _CSV_COLUMNS = (*APPLICATION_FIELDS, "round", "workload", "ranked_by", *_OPTION_
 
 
 def plan_json(plan: Portfolio, problems: Iterable[Problem]) -> bytes:
-    single = plan.single_submitter
-    return orjson.dumps(
-        {
-            "applications": [
-                _application(entry) | {"options": _options(entry), "not_met": _not_met(entry), "notes": _notes(entry)}
-                for entry in plan.entries
-            ],
-            "totals": _totals(plan.totals),
-            "single_submitter": single
-            and {
-                "organization": single.name,
-                "applications": [
-                    {"name": entry.name} | _option(entry.sizing, fleet)
-                    for entry, fleet in single.served
-                    if entry.sizing
-                ],
-                "lacking": [entry.name for entry in single.lacking],
-                "totals": _totals(single.totals),
-            },
-            "unserved": [entry.name for entry in plan.unserved],
-            "currency": plan.rates.currency,
-            "assumptions": plan_wording.ASSUMPTIONS,
-            "problems": problem_rows(problems),
-        }
-    )
+    content = {
+        "applications": [_application(entry) | _outcome(entry) for entry in plan.entries],
+        "totals": _totals(plan.totals),
+        "single_submitter": plan.single_submitter and _single_submitter(plan.single_submitter),
+        "unserved": [entry.name for entry in plan.unserved],
+        "currency": plan.rates.currency,
+        "assumptions": plan_wording.ASSUMPTIONS,
+        "problems": problem_rows(problems),
+    }
+    return orjson.dumps(content)
 
 
 def plan_csv(plan: Portfolio) -> str:
     """A row per application and option. An application that nothing serves has one row, with the reason."""
-    return to_csv(_CSV_COLUMNS, ([row.get(name) for name in _CSV_COLUMNS] for row in _flat_rows(plan)))
-
-
-def _flat_rows(plan: Portfolio) -> Iterator[dict[str, Any]]:
+    rows = []
     for entry in plan.entries:
-        application = _application(entry)
-        first, *others = _options(entry) or [{}]
-        yield application | first | {"notes": " ".join(_notes(entry))}
-        yield from (application | option for option in others)
+        application, (first, *others) = _application(entry), _options(entry) or [{}]
+        rows.append(application | first | {"notes": " ".join(portfolio_wording.notes(entry))})
+        rows += [application | option for option in others]
+    return to_csv(_CSV_COLUMNS, (map(row.get, _CSV_COLUMNS) for row in rows))
 
 
 def _application(entry: Entry) -> dict[str, Any]:
@@ -75,27 +65,20 @@ def _application(entry: Entry) -> dict[str, Any]:
     }
 
 
+def _outcome(entry: Entry) -> dict[str, Any]:
+    options = _options(entry)
+    shown, serving = entry.sizing.selection.positions if entry.sizing else (), {one["curve_id"] for one in options}
+    not_met = [curve_id for curve_id in shown if curve_id not in serving]
+    return {"options": options, "not_met": not_met, "notes": portfolio_wording.notes(entry)}
+
+
 def _options(entry: Entry) -> list[dict[str, Any]]:
     """Best first. An own curve, however cheap, comes after the best published one."""
     if entry.sizing is None:
         return []
-    best, fleets = entry.best, entry.sizing.fleets
-    if best and fleets[0].at != best.at:
-        fleets = [best, *(fleet for fleet in fleets if fleet.at != best.at)]
+    best = entry.best
+    fleets = sorted(entry.sizing.fleets, key=lambda fleet: not (best and fleet.at == best.at))
     return [_option(entry.sizing, fleet) for fleet in fleets]
-
-
-def _not_met(entry: Entry) -> list[str]:
-    if entry.sizing is None:
-        return []
-    serving = {fleet.curve.id for fleet in entry.sizing.fleets}
-    return [curve_id for curve_id in entry.sizing.selection.positions if curve_id not in serving]
-
-
-def _notes(entry: Entry) -> list[str]:
-    if entry.sizing and entry.best:
-        return [portfolio_wording.basis(entry.sizing), *plan_wording.cautions(entry.sizing)]
-    return [portfolio_wording.why_unserved(entry)]
 
 
 def _option(sizing: Sizing, fleet: Fleet) -> dict[str, Any]:
@@ -108,6 +91,12 @@ def _option(sizing: Sizing, fleet: Fleet) -> dict[str, Any]:
         *(fleet.would_rank, sizing.unranked(fleet)),
     )
     return dict(zip(_OPTION_COLUMNS, figures, strict=True))
+
+
+def _single_submitter(single: SingleSubmitter) -> dict[str, Any]:
+    served = [{"name": entry.name} | _option(entry.sizing, fleet) for entry, fleet in single.served if entry.sizing]
+    lacking = [entry.name for entry in single.lacking]
+    return {"organization": single.name, "applications": served, "lacking": lacking, "totals": _totals(single.totals)}
 
 
 def _totals(totals: Totals) -> dict[str, Any]:

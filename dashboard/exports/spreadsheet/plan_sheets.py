@@ -11,13 +11,13 @@ from dashboard.analysis.plan import wording as plan_wording
 from dashboard.analysis.plan.fleet import FLOAT_SLACK, Fleet
 from dashboard.analysis.plan.portfolio import ALLOWANCES, NEEDS, Entry, Portfolio, Totals
 from dashboard.analysis.plan.sizing import Sizing
-from dashboard.analysis.query.rates import HOURS_PER_MONTH, HOURS_PER_YEAR, Rates
+from dashboard.analysis.query.rates import HOURS_PER_MONTH, HOURS_PER_YEAR, PRICE_UNITS, Rates
 from dashboard.analysis.ranking import wording
 from dashboard.exports.citation import cited_standing
 from dashboard.exports.document.plan_report import plan_sources
 from dashboard.exports.notices import Notices
-from dashboard.exports.spreadsheet.cells import Column, Formula, Sheet
-from dashboard.exports.spreadsheet.plan_columns import OPTION_COLUMNS, PLAN_COLUMNS, PRICE_COLUMNS
+from dashboard.exports.spreadsheet.cells import HUNDREDTHS, SMALL, TENTHS, WHOLE, Column, Formula, Sheet
+from dashboard.results.criteria import all_limits, limit_parameters
 from dashboard.results.models import model_name
 
 PLAN, OPTIONS, PRICES = "Plan", "Plan options", "Prices"
@@ -30,6 +30,65 @@ _NO_ACCELERATORS = 1e12  # ranks a fleet after all those that have a count
 _MOST_CURVES, _FEWEST_PER_APPLICATION = 1500, 5
 
 _FIGURES = ("systems", "accelerators", "power_kw", "hourly_cost", "monthly_cost")
+
+
+_FLEET_COLUMNS = (
+    Column("bound", "Bound", 8),
+    Column("systems", "Systems", 9, WHOLE),
+    Column("accelerators", "Accelerators in use", 12, WHOLE),
+    Column("power_kw", "Provisioned kW", 12, TENTHS),
+    Column("hourly_cost", "Cost an hour ({currency})", 12, HUNDREDTHS),
+    Column("monthly_cost", "Cost a month ({currency})", 13, WHOLE),
+)
+_LIMIT_COLUMNS = {"ttft_percentile": Column("ttft_percentile", "Percentile", 10, "General")} | {
+    one.parameter: Column(one.parameter, one.headers[1], 11 if one.is_floor else 10, "General") for one in all_limits()
+}
+# The headers of the shaded columns are those of a prices file and of an applications file, so the sheets load again.
+PRICE_COLUMNS = (
+    Column("label", "System", 36, wraps=True),
+    Column("model", "Model", 22),
+    Column("price", "Price", 13, SMALL, input=True),
+    Column("per", "Per", 16, choices=PRICE_UNITS, input=True),
+    Column("years", "Years", 8, "General", input=True),
+    Column("electricity", "Electricity (per kWh)", 12, SMALL, input=True),
+    Column("utilization", "Utilisation", 11, "0.0%", input=True),
+    Column("currency", "Currency", 9),
+    Column("per_system", "An hour, each system", 12, SMALL),
+    Column("per_accelerator", "An hour, each accelerator", 12, SMALL),
+    Column("per_kw", "An hour, each kW", 12, SMALL),
+    Column("curve_id", "Curve ID", 58),
+)
+PLAN_COLUMNS = (
+    Column("name", "Application", 26, wraps=True),
+    Column("best", "Best system", 34, wraps=True),
+    *_FLEET_COLUMNS,
+    Column("users", "Users", 10, WHOLE, input=True),
+    Column("tokens_per_s", "Tokens per s", 11, WHOLE, input=True),
+    Column("requests_per_user", "Requests per user", 9, "General", input=True),
+    Column("headroom", "Headroom (%)", 10, "General", input=True),
+    Column("spares", "Spares", 8, WHOLE, input=True),
+    Column("model", "Model", 22),
+    *(_LIMIT_COLUMNS[name] for name in limit_parameters()),
+    Column("priced", "Options with a cost", 9, WHOLE),
+    Column("row", "Best option's place", 9, WHOLE),
+    Column("notes", "Notes, as exported", 80, wraps=True),
+)
+OPTION_COLUMNS = (
+    Column("name", "For", 26, wraps=True),
+    Column("label", "System", 34, wraps=True),
+    *_FLEET_COLUMNS,
+    Column("per_million", "Cost per million output tokens ({currency})", 14, SMALL),
+    Column("break_even", "Breaks even at ({currency})", 13, SMALL),
+    Column("per", "Break-even unit", 16),
+    Column("concurrency", "One system: load", 11, WHOLE),
+    Column("system_tps", "One system: tokens/s", 11, WHOLE),
+    Column("used", "One system: accelerators", 12, WHOLE),
+    Column("kw", "One system: kW", 11, HUNDREDTHS),
+    Column("each", "One system: cost an hour", 12, SMALL),
+    Column("outlay", "Ranked by", 12, HUNDREDTHS),
+    Column("standing", "Standing", 30),
+    Column("curve_id", "Curve ID", 58),
+)
 
 
 @dataclass(frozen=True)
@@ -94,9 +153,8 @@ def _candidates(sizing: Sizing, most: int) -> list[tuple[Fleet, bool]]:
     """Each with whether it may be the best: own curves may not, and come last."""
     guests = int(sizing.selection.own.sum())
     found = [fleet for place in range(min(sizing.count, most + guests)) for fleet in sizing.alternatives(place)]
-    return sorted(
-        ((fleet, sizing.contends(fleet)) for fleet in found if not sizing.is_apart(fleet)), key=lambda pair: not pair[1]
-    )
+    comparable = ((fleet, sizing.contends(fleet)) for fleet in found if not sizing.is_apart(fleet))
+    return sorted(comparable, key=lambda pair: not pair[1])
 
 
 def _price_row(curve: Curve, rates: Rates, row: int) -> dict[str, Any]:
@@ -128,26 +186,21 @@ def _option_row(sizing: Sizing, fleet: Fleet, at: _Place, need: _Place, price: _
     unknown = f'OR({per_system}="",AND(N({per_accelerator})>0,N({used})=0),AND(N({per_kw})>0,N({kw})=0))'
     accelerators = f"IF(N({used})>0,{at['accelerators']},{_NO_ACCELERATORS:.0f}+{systems})"
     by_cost = f'IF({each}="","",ROUND({at["hourly_cost"]},9))'
-    uncosted = fleet.accelerators or _NO_ACCELERATORS + fleet.systems
+    outlay = fleet.hourly_cost if sizing.by_cost else fleet.accelerators or _NO_ACCELERATORS + fleet.systems
+    cost_of_one = f"{per_system}+{per_accelerator}*N({used})+{per_kw}*N({kw})"
     formulas: dict[str, tuple[str, str | float | None]] = {
         "systems": (f"MAX(1,ROUNDUP({load}*(1-{FLOAT_SLACK:G}),0))+N({need['spares']})", fleet.systems),
         "bound": (f'IF({systems}-N({need["spares"]})>1,"at most","")', "at most" if fleet.at_most else ""),
         "accelerators": (f'IF(ISNUMBER({used}),{systems}*{used},"")', fleet.accelerators),
         "power_kw": (f'IF(ISNUMBER({kw}),{systems}*{kw},"")', fleet.power_kw),
-        "each": (
-            f'IF({unknown},"",{per_system}+{per_accelerator}*N({used})+{per_kw}*N({kw}))',
-            fleet.system_hourly_cost,
-        ),
+        "each": (f'IF({unknown},"",{cost_of_one})', fleet.system_hourly_cost),
         "hourly_cost": (f'IF({each}="","",{systems}*{each})', fleet.hourly_cost),
         "monthly_cost": (f'IF({each}="","",{at["hourly_cost"]}*{HOURS_PER_MONTH})', fleet.monthly_cost),
         "per_million": (
             f'IF({each}="","",{each}/({at["system_tps"]}*3600*{price["utilization"]})*1000000)',
             sizing.rates.per_million_tokens(fleet.system_hourly_cost, fleet.system_tps),
         ),
-        "outlay": (
-            f"IF({need['priced']}>0,{by_cost},{accelerators})",
-            fleet.hourly_cost if sizing.by_cost else uncosted,
-        ),
+        "outlay": (f"IF({need['priced']}>0,{by_cost},{accelerators})", outlay),
         "per": (f'IF({per_system}="","system-hour",{price["per"]})', fleet.per),
         "break_even": (_break_even(at, need, price), fleet.break_even),
     }
@@ -173,11 +226,15 @@ def _break_even(at: _Place, need: _Place, price: _Place) -> str:
 
 
 def _plan_row(entry: Entry, at: _Place, options: _Place, fleets: Sequence[Fleet]) -> dict[str, Any]:
-    query, sizing, best = entry.query, entry.sizing, entry.best
+    query, best = entry.query, entry.best
     row: dict[str, Any] = {key: getattr(query, key) for key in (*NEEDS, *ALLOWANCES)}
-    row |= {"name": entry.name, "model": model_name(query.model or "")}
-    if not (sizing and best):
-        return row | {"best": "not served", "priced": 0, "notes": portfolio_wording.why_unserved(entry)}
+    row |= {
+        "name": entry.name,
+        "model": model_name(query.model or ""),
+        "notes": " ".join(portfolio_wording.notes(entry)),
+    }
+    if best is None:
+        return row | {"best": "not served", "priced": 0}
     chosen = {"best": ("label", wording.named(best.curve)), "bound": ("bound", "at most" if best.at_most else "")}
     results = chosen | {key: (key, getattr(best, key)) for key in _FIGURES}
     row |= {key: Formula(f"INDEX({options[of]},{at['row']})", value) for key, (of, value) in results.items()}
@@ -185,7 +242,6 @@ def _plan_row(entry: Entry, at: _Place, options: _Place, fleets: Sequence[Fleet]
     return row | {
         "priced": Formula(f"COUNT({options['each']})", sum(bool(fleet.hourly_cost) for fleet in fleets)),
         "row": Formula(f"MATCH(MIN({options['outlay']}),{options['outlay']},0)", 1),
-        "notes": " ".join([portfolio_wording.basis(sizing), *plan_wording.cautions(sizing)]),
     }
 
 

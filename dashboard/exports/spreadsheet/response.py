@@ -19,6 +19,8 @@ _PROMPTS = {
     "available_by": "For a Preview system, as YYYY-MM-DD.",
     "source_kind": "mlperf if the MLPerf Endpoints client measured it, else other. Only the first can be ranked.",
     "result_id": "As published by MLCommons, if it has been.",
+    "offered": "With any spares.",
+    "terms": "The currency, and whether per system-hour, accelerator-hour or system.",
 }
 
 
@@ -33,12 +35,10 @@ def response_sheet(job: Job) -> Sheet:
         *named_columns(f"ttft_p{query.ttft_percentile}_ms", "accelerator", "accelerators_used", "power_kw"),
         *named_columns("precision", "software", "division", "availability", "available_by"),
         *named_columns("source_kind", "status", "result_id"),
-        Column("offered", "Systems offered", 12, WHOLE, prompt="With any spares."),
+        Column("offered", "Systems offered", 12, WHOLE),
         Column("price", "Price offered", 14, HUNDREDTHS),
-        Column(
-            "terms", "Price terms", 30, prompt="The currency, and whether per system-hour, accelerator-hour or system."
-        ),
+        Column("terms", "Price terms", 30),
     ]
-    columns = [column._replace(prompt=_PROMPTS.get(column.key, column.prompt)) for column in columns]
+    columns = [column._replace(prompt=_PROMPTS.get(column.key, "")) for column in columns]
     rows = ({"asked": text, "model": job.answer.model_name} for text in asked)
     return Sheet.of(RESPONSE, columns, rows, frozen=1)

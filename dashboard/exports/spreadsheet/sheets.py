@@ -74,11 +74,13 @@ _COLUMNS = {
     )
 }
 NOTE_COLUMNS = (Column("topic", "Topic", 32), Column("note", "Note", 130, wraps=True))
+_ABOUT_CELLS = "Figures are unrounded. An empty cell means not reported. Power is provisioned (rated), not measured."
 _DESCRIPTION = tuple(_COLUMNS)[tuple(_COLUMNS).index("organization") : -1]
 
 
 def shortlist_sheet(job: Job) -> Sheet:
     answer, requirement = job.whole, wording.requirement(job.query)
+    quotes = {curve_id: quote_text(quote, answer.rates.currency) for curve_id, quote in answer.rates.quotes.items()}
     columns = [
         *named_columns("rank", "label", "status", "meets"),
         *_measures(job, _cost_columns(job) if answer.ranking.uses_prices else ()),
@@ -87,7 +89,7 @@ def shortlist_sheet(job: Job) -> Sheet:
         *named_columns(*_DESCRIPTION, "requirement"),
     ]
     rows = (
-        _in_words(row, reading.curve) | {"quote": _quote(job, reading), "requirement": requirement}
+        _in_words(row, reading.curve) | {"quote": quotes.get(reading.curve.id), "requirement": requirement}
         for row, reading in zip(shortlist_rows(answer), answer.readings, strict=True)
     )
     return Sheet.of("Shortlist", columns, rows, frozen=2)
@@ -109,7 +111,7 @@ def points_sheet(job: Job) -> Sheet:
 
 
 def requirement_sheet(job: Job) -> Sheet:
-    query, answer = job.query, job.answer
+    query, answer, percentile = job.query, job.answer, job.query.ttft_percentile
     findings = [
         ("Answer", f"{wording.headline(answer)} {wording.tally(answer)}".strip()),
         *(("Caution", text) for text in (*cautions(job), *omissions(job))),
@@ -124,10 +126,7 @@ def requirement_sheet(job: Job) -> Sheet:
         *(() if job.is_request else findings),
         ("Model", answer.model_name),
         ("Workload", answer.selection.workload),
-        *(
-            (one.worded(one.headers[0], query.ttft_percentile), query.limits.get(one, "no limit"))
-            for one in all_limits()
-        ),
+        *((one.worded(one.headers[0], percentile), query.limits.get(one, "no limit")) for one in all_limits()),
         ("Demand (users at the same moment)", query.users),
         ("Requests in flight per user", query.users and query.requests_per_user),
         ("Demand (output tokens/s)", query.tokens_per_s),
@@ -142,29 +141,21 @@ def requirement_sheet(job: Job) -> Sheet:
 
 
 def notes_sheet(job: Job) -> Sheet:
+    numbered = ((f"Clause {number}: {one.lead.rstrip('.')}", one.text) for number, one in enumerate(clauses(job), 1))
+    for_vendors = [*numbered, ("Vendor response", HOW_TO_RESPOND)]
+    if job.is_request:
+        return Sheet("Notes", NOTE_COLUMNS, [*for_vendors, ("Notice", job.notices.trademark)])
     curves = job.curves
     sources = job.footnote(curves) if curves else []
     if len(job.whole.selection.shown) > len(curves):
         sources.append("The other curves' IDs, status and sources are in their rows of the Shortlist sheet.")
     rows = [
         *((paragraph.lead.rstrip("."), paragraph.text) for paragraph in method(job)),
-        (
-            "Cells",
-            "Figures are unrounded. An empty cell means not reported. Power is provisioned (rated), not measured.",
-        ),
+        ("Cells", _ABOUT_CELLS),
         *(plan_notes(job.portfolio, job.notices) if job.sizing or job.portfolio else ()),
         *(("Sources", text) for text in sources),
     ]
-    return Sheet("Notes", NOTE_COLUMNS, [*rows, *_clause_rows(job)])
-
-
-def request_notes_sheet(job: Job) -> Sheet:
-    return Sheet("Notes", NOTE_COLUMNS, [*_clause_rows(job), ("Notice", job.notices.trademark)])
-
-
-def _clause_rows(job: Job) -> list[tuple[str, str]]:
-    numbered = ((f"Clause {number}: {one.lead.rstrip('.')}", one.text) for number, one in enumerate(clauses(job), 1))
-    return [*numbered, ("Vendor response", HOW_TO_RESPOND)]
+    return Sheet("Notes", NOTE_COLUMNS, [*rows, *for_vendors])
 
 
 def named_columns(*keys: str) -> list[Column]:
@@ -179,12 +170,6 @@ def _cost_columns(job: Job) -> list[Column]:
         Column("quote", "Price used", 30, wraps=True),
         Column("utilization", "Utilisation (share of paid hours)", 12, HUNDREDTHS),
     ]
-
-
-def _quote(job: Job, reading: Reading) -> str | None:
-    rates = job.whole.rates
-    quote = rates.quotes.get(reading.curve.id)
-    return quote_text(quote, rates.currency) if quote else None
 
 
 def _measures(job: Job, costs: Sequence[Column] = ()) -> list[Column]:

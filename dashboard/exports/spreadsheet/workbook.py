@@ -2,27 +2,21 @@
 
 import io
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 import xlsxwriter
 
 from dashboard.charts.style import style_of
 from dashboard.exports.job import Job
-from dashboard.exports.spreadsheet import sheets
 from dashboard.exports.spreadsheet.cells import WHOLE, Cell, Column, Formula, Sheet
 from dashboard.exports.spreadsheet.plan_sheets import plan_sheets
 from dashboard.exports.spreadsheet.response import RESPONSE, response_sheet
+from dashboard.exports.spreadsheet.sheets import notes_sheet, points_sheet, requirement_sheet, shortlist_sheet
 from dashboard.results.metrics import INTERACTIVITY
 
-SHEETS: tuple[Callable[[Job], Sheet], ...] = (
-    sheets.requirement_sheet,
-    sheets.shortlist_sheet,
-    sheets.points_sheet,
-    sheets.notes_sheet,
-    response_sheet,
-)
-_REQUEST = (sheets.requirement_sheet, sheets.request_notes_sheet, response_sheet)
+SHEETS = (requirement_sheet, shortlist_sheet, points_sheet, notes_sheet, response_sheet)
+_REQUEST = (requirement_sheet, notes_sheet, response_sheet)
 _FILTERED = ("Shortlist", "Points")
 _HEADER = {"bold": True, "text_wrap": True, "valign": "top", "bg_color": "#16191e", "font_color": "#ffffff"}
 _LINE_HEIGHT, _INDENT_WIDTH = 15, 3
@@ -126,20 +120,15 @@ def _points_chart(book: Any, job: Job, points: Sheet) -> Any:
         first, colour = first_rows[curve.id], style_of(curve).colour
         last = first + len(curve.steps) - 1
         shape = _MARKERS[curve.place % len(_MARKERS)]
-        chart.add_series(
-            {
-                "name": [points.name, first, points.place("label")],
-                "categories": [points.name, first, x, last, x],
-                "values": [points.name, first, y, last, y],
-                "marker": {"type": shape, "size": 7, "fill": {"color": colour}, "border": {"color": colour}},
-            }
-        )
+        marker = {"type": shape, "size": 7, "fill": {"color": colour}, "border": {"color": colour}}
+        across, up = ([points.name, first, column, last, column] for column in (x, y))
+        name = [points.name, first, points.place("label")]
+        chart.add_series({"name": name, "categories": across, "values": up, "marker": marker})
     axis = {"num_format": WHOLE, "min": 0, "major_gridlines": {"visible": True, "line": {"color": "#e4e6ea"}}}
     chart.set_title({"name": f"Measured points: {job.benchmark}", "name_font": {"size": 12}})
     chart.set_x_axis(axis | {"name": INTERACTIVITY.title})
-    chart.set_y_axis(
-        axis | {"name": answer.metric.title, "num_format": WHOLE if answer.ranking.counts_tokens else "General"}
-    )
+    number_format = WHOLE if answer.ranking.counts_tokens else "General"
+    chart.set_y_axis(axis | {"name": answer.metric.title, "num_format": number_format})
     chart.set_legend({"position": "bottom"})
     chart.set_size({"width": 1000, "height": 440 + 12 * len(drawn)})
     return chart
