@@ -49,9 +49,7 @@ def say_what_is_left_out(sources: Sources, found: Answer) -> None:
     if excluded := found.selection.excluded:
         changes = found.selection.admitting(found.query)
         fixes = [f"{flag(name)} {spell(value)}" if value else f"no {flag(name)}" for name, value in changes.items()]
-        click.echo(
-            f"Filters hide {counted(len(excluded), 'curve')}; to see all, use {listed(sorted(fixes))}.",
-            err=True,
-        )
+        hidden = counted(len(excluded), "curve")
+        click.echo(f"Filters hide {hidden}; to see all, use {listed(sorted(fixes))}.", err=True)
     if others := sorted(set(sources.own["model"]) - {found.query.model}):
         click.echo(f"Your curves of other models are not shown; use --model {listed(others, 'or')}.", err=True)

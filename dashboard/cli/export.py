@@ -1,4 +1,3 @@
-from collections.abc import Collection
 from pathlib import Path
 
 import click
@@ -6,6 +5,7 @@ import click
 from dashboard.analysis.query.parameters import DOCUMENT_PARAMETERS, Query
 from dashboard.analysis.query.rates import Rates
 from dashboard.cli.capacity import say_what_is_left_out
+from dashboard.cli.output import ending_of, output_option, write_file
 from dashboard.cli.prices import with_prices
 from dashboard.cli.query import READING_FLAGS, with_query
 from dashboard.cli.sources import Sources, with_sources
@@ -15,6 +15,7 @@ from dashboard.exports.job import Job
 from dashboard.exports.notices import SETTING, Notices, NoticesError, configured_notices, read_notices
 from dashboard.results.text import listed
 
+_NOTICES_HELP = f"Wording to print in place of ours; or set {SETTING}."
 _CHART_FLAGS = ("chart", "size", "highlight", "x_scale", "y_scale", "ttft_scale", "offline")
 _CLAUSE_FLAGS = ("users", "tokens_per_s", "requests_per_user", "headroom", "spares", "purchase_by", "margin")
 
@@ -30,16 +31,8 @@ def _output_help() -> str:
 
 
 @click.command(epilog=f"--chart takes {listed(EXPORTABLE, 'or')}.")
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    help=_output_help(),
-)
-@click.option(
-    "--notices", type=click.Path(path_type=Path), help=f"Wording to print in place of ours; or set {SETTING}."
-)
+@output_option(required=True, help=_output_help())
+@click.option("--notices", type=click.Path(path_type=Path), help=_NOTICES_HELP)
 @with_sources
 @with_prices
 @with_query(*READING_FLAGS, *DOCUMENT_PARAMETERS, *_CHART_FLAGS, *_CLAUSE_FLAGS)
@@ -61,22 +54,6 @@ def chosen_notices(path: Path | None) -> Notices:
         return read_notices(path) if path else configured_notices()
     except NoticesError as error:
         raise click.BadParameter(str(error), param_hint="--notices" if path else SETTING) from error
-
-
-def write_file(output: Path, content: bytes) -> None:
-    try:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        output.write_bytes(content)
-    except OSError as error:
-        raise click.ClickException(f"{output}: cannot be written: {error.strerror}") from error
-
-
-def ending_of(output: Path, extensions: Collection[str], condition: str = "") -> str:
-    """The output's extension, which must be one of these."""
-    if (extension := output.suffix.lower()[1:]) not in extensions:
-        cause = f"{condition}the name must end in {listed((f'.{one}' for one in extensions), 'or')}"
-        raise click.BadParameter(f"{output.name}: {cause}", param_hint="--output")
-    return extension
 
 
 def _format_name(output: Path, query: Query) -> str:

@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from dashboard.analysis import history as wording
-from dashboard.cli.output import format_option, print_data, print_table
+from dashboard.cli.output import format_option, output_option, print_data, print_table
 from dashboard.cli.sources import strict_option, tell_problems
 from dashboard.readers.inference.rounds import read_notes, read_rounds
 from dashboard.results import history
@@ -18,12 +18,7 @@ _OF_THE_ROUND = ("round", "date", "date_basis", "candidates", "candidates_with_f
 @click.command()
 @click.argument("paths", nargs=-1, type=click.Path(path_type=Path), metavar="[PATH]...")
 @click.option("--notes", type=click.Path(path_type=Path), help="A YAML file of caveats and dates for the rounds read.")
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(path_type=Path, dir_okay=False),
-    help="Write the rounds to this JSON file, keeping the others that it holds.",
-)
+@output_option(help="Write the rounds to this JSON file, keeping the others that it holds.")
 @click.option("--per-accelerator", is_flag=True, help="List each round's best per accelerator.")
 @format_option
 @strict_option

@@ -19,10 +19,7 @@ from dashboard.results.text import counted, stated, web_link
 @click.option("--source", help="The http(s) address that the files came from.")
 @click.option("--retrieved", type=click.DateTime(["%Y-%m-%d"]), help="When they were fetched; by default today.")
 @click.option(
-    "--obtained",
-    default="read from the result files",
-    show_default=True,
-    help="How the figures were obtained.",
+    "--obtained", default="read from the result files", show_default=True, help="How the figures were obtained."
 )
 @strict_option
 def command(
@@ -53,8 +50,5 @@ def command(
             write_catalog(to_table(merged.points), catalog)
     except CatalogError as error:
         raise click.ClickException(str(error)) from error
-    click.echo(
-        f"{catalog}: {counted(len(merged.new), 'new curve')}, {len(merged.changed):,} changed, "
-        f"{len(merged.unchanged):,} unchanged.",
-        err=True,
-    )
+    counts = f"{counted(len(merged.new), 'new curve')}, {len(merged.changed):,} changed"
+    click.echo(f"{catalog}: {counts}, {len(merged.unchanged):,} unchanged.", err=True)

@@ -1,6 +1,8 @@
-"""Data on standard output."""
+"""Where a command's data goes: to standard output, or to a file."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from functools import partial
+from pathlib import Path
 
 import click
 from rich import box
@@ -8,15 +10,14 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from dashboard.results.text import listed
+
 _WIDTH_WHEN_PIPED = 240
 
 format_option = click.option(
-    "--format",
-    "output_format",
-    type=click.Choice(["table", "csv", "json"]),
-    default="table",
-    show_default=True,
+    "--format", "output_format", type=click.Choice(["table", "csv", "json"]), default="table", show_default=True
 )
+output_option = partial(click.option, "-o", "--output", type=click.Path(dir_okay=False, path_type=Path))
 
 
 def print_data(content: str | bytes) -> None:
@@ -36,3 +37,19 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], *, figures
         table.add_row(*map(Text, row))
     console = Console()
     (console if console.is_terminal else Console(width=_WIDTH_WHEN_PIPED)).print(table)
+
+
+def write_file(output: Path, content: bytes) -> None:
+    try:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        output.write_bytes(content)
+    except OSError as error:
+        raise click.ClickException(f"{output}: cannot be written: {error.strerror}") from error
+
+
+def ending_of(output: Path, extensions: Collection[str], condition: str = "") -> str:
+    """The output's extension, which must be one of these."""
+    if (extension := output.suffix.lower()[1:]) not in extensions:
+        cause = f"{condition}the name must end in {listed((f'.{one}' for one in extensions), 'or')}"
+        raise click.BadParameter(f"{output.name}: {cause}", param_hint="--output")
+    return extension

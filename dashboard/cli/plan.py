@@ -9,8 +9,8 @@ from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.rates import Rates
 from dashboard.analysis.query.selection import FILTERS
 from dashboard.analysis.ranking import wording
-from dashboard.cli.export import chosen_notices, ending_of, write_file
-from dashboard.cli.output import format_option, print_data
+from dashboard.cli.export import chosen_notices
+from dashboard.cli.output import ending_of, format_option, output_option, print_data, write_file
 from dashboard.cli.prices import table_bytes, with_prices, with_problems
 from dashboard.cli.query import with_query
 from dashboard.cli.sources import Sources, with_sources
@@ -20,17 +20,13 @@ from dashboard.exports.spreadsheet.plan_rows import plan_csv, plan_json
 from dashboard.results.text import counted, listed
 
 _MOST_LISTED = 5
+_ENDINGS = listed((f".{one}" for one in plan_writers()), "or")
 
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
 @format_option
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help=f"Also write the plan as {listed((f'.{one}' for one in plan_writers()), 'or')}. A workbook has live formulas.",
-)
+@output_option(help=f"Also write the plan as {_ENDINGS}. A workbook has live formulas.")
 @with_sources
 @with_prices
 @with_query(*ALLOWANCES, "round", *FILTERS, "hide", "title", "prepared_by", "paper")

@@ -1,8 +1,7 @@
 """The query's parameters as flags."""
 
 import functools
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -26,9 +25,11 @@ def with_query(*names: str) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def run(**arguments: Any) -> None:
-            with query_errors_as_usage():
+            try:
                 query = Query.parse({name: arguments.pop(name) for name in names})
                 command(query=query, **arguments)
+            except QueryError as error:
+                raise click.UsageError("\n".join(f"{flag(name)}: {why}" for name, why in error.problems)) from error
 
         decorated: Command = run
         for name in reversed(names):
@@ -41,11 +42,3 @@ def with_query(*names: str) -> Callable[[Command], Command]:
         return decorated
 
     return decorate
-
-
-@contextmanager
-def query_errors_as_usage() -> Iterator[None]:
-    try:
-        yield
-    except QueryError as error:
-        raise click.UsageError("\n".join(f"{flag(name)}: {cause}" for name, cause in error.problems)) from error

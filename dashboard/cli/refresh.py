@@ -34,7 +34,7 @@ def command(catalog: Path, repo: str, strict: bool) -> None:
 def _refresh(catalog: Path, repository: Repository, strict: bool) -> None:
     _held(catalog)  # so that a bad file fails before the download
     fetched = read_repository(repository, datetime.date.today().isoformat())
-    held, fresh = by_curve(_held(catalog)), by_curve(fetched.points)
+    held, fresh, branches = by_curve(_held(catalog)), by_curve(fetched.points), listed(fetched.branches)
     missing = [key for key, curve in held.items() if key not in fresh and repository.gave(curve[0])]
     # A submission that is still there, but cannot be read, has not been withdrawn.
     still_there = fetched.folders - {point.source_path for point in fetched.points}
@@ -42,9 +42,7 @@ def _refresh(catalog: Path, repository: Repository, strict: bool) -> None:
     kept = [Problem(key, "could not be read, and is kept as it was") for key in missing if key not in gone]
     tell_problems([*fetched.problems, *kept], strict)
     if not fresh:
-        raise GitError(
-            f"no curve could be read from {repository.name} (branches read: {listed(fetched.branches) or 'none'})"
-        )
+        raise GitError(f"no curve could be read from {repository.name} (branches read: {branches or 'none'})")
 
     staying = [point for key, curve in held.items() if key not in gone for point in curve]
     changes = merge(staying, fetched.points)
@@ -54,11 +52,9 @@ def _refresh(catalog: Path, repository: Repository, strict: bool) -> None:
     lines += [f"gone     {key}" for key in gone]
     if lines:
         print_data("\n".join(lines))
-    click.echo(
-        f"{catalog}: {counted(len(changes.new), 'new curve')}, {len(changes.changed):,} changed, {len(gone):,} gone, "
-        f"{len(changes.unchanged):,} unchanged. Read {listed(fetched.branches)} of {repository.name}.",
-        err=True,
-    )
+    counts = f"{counted(len(changes.new), 'new curve')}, {len(changes.changed):,} changed, {len(gone):,} gone"
+    source = f"Read {branches} of {repository.name}."
+    click.echo(f"{catalog}: {counts}, {len(changes.unchanged):,} unchanged. {source}", err=True)
 
 
 def _held(catalog: Path) -> list[Point]:
