@@ -45,29 +45,25 @@ def chart_title(answer: Answer, name: str) -> str:
     return f"{y} vs {x.lower()}"
 
 
-def curve_chart(answer: Answer, name: str = MAIN_CHART, readings: Sequence[Reading] | None = None) -> ChartSpec:
-    """One of CHARTS. With `readings`, only those curves are drawn."""
+def curve_chart(answer: Answer, name: str = MAIN_CHART) -> ChartSpec:
+    """One of CHARTS: the featured curves in colour, and the others as grey dots."""
     across, up = (_dimension(answer, measure, name) for measure in CHARTS[name])
-    drawn = answer.featured if readings is None else readings
-    plottable = _plottable(answer, name)
+    drawn, plottable = answer.featured, _plottable(answer, name)
     series = [_series(answer, reading, across, up, plottable, name) for reading in drawn]
-    grey = plottable.copy() if readings is None else np.zeros_like(plottable)
+    grey = plottable.copy()
     for reading in drawn:
         grey[reading.span] = False
 
-    ceilings = _ceilings(answer, drawn) if CHARTS[name][1] == "value" else []
+    ceilings = _ceilings(answer) if CHARTS[name][1] == "value" else []
     corners = [corner for one in series for corner in (*one.line, *((mark.x, mark.y) for mark in one.marks))]
     x = _axis(across, [corner[0] for corner in corners], grey)
     y = _axis(up, [*(corner[1] for corner in corners), *(value for _, value in ceilings)], grey)
 
     guides = [Guide((x.low, value), (x.high, value), style_of(reading.curve).colour) for reading, value in ceilings]
-    labels = [
-        Note(f"Offline {answer.metric.write(value)}", (x.high, value), "right", "bottom") for _, value in ceilings
-    ]
+    labels = [Note(f"Offline {answer.metric.write(at)}", (x.high, at), "right", "bottom") for _, at in ceilings]
     notes = spread(labels, y)
-    estimates = _estimates(answer, drawn, across, up, name) if answer.query.estimate else []
-    other_count = 0 if readings is not None else len(answer.selection.shown) - len(drawn)
-    if name == MAIN_CHART and len(answer.selection.shown) > MOST_IN_COLOUR and readings is None:
+    estimates = _estimates(answer, across, up, name) if answer.query.estimate else []
+    if name == MAIN_CHART and len(answer.selection.shown) > MOST_IN_COLOUR:
         notes += direct_labels(series, x, y)
     spec = ChartSpec(
         name,
@@ -76,27 +72,25 @@ def curve_chart(answer: Answer, name: str = MAIN_CHART, readings: Sequence[Readi
         y,
         series=[one for one in series if one.marks],
         others=_thinned(across.values[grey], up.values[grey], x, y),
-        other_count=other_count,
+        other_count=len(answer.selection.shown) - len(drawn),
         limits=[*across.limits, *up.limits],
         guides=guides + estimates,
         notes=notes,
-        remarks=chart_remarks(answer, name, readings),
+        remarks=chart_remarks(answer, name),
     )
     hidden = not answer.selection.shown and answer.selection.excluded
     why = "Every curve is hidden by your filters." if hidden else "No curve reports this figure."
     return spec if plottable.any() else blank(spec, why)
 
 
-def chart_remarks(answer: Answer, name: str, readings: Sequence[Reading] | None = None) -> list[str]:
-    drawn, plottable, remarks = answer.featured if readings is None else readings, _plottable(answer, name), []
+def chart_remarks(answer: Answer, name: str) -> list[str]:
+    drawn, plottable, remarks = answer.featured, _plottable(answer, name), []
     if answer.metric.derived and CHARTS[name][1] == "value":
         remarks.append(f"{answer.metric.name} is our figure, not an MLPerf metric.")
     if answer.query.estimate:
-        some = any(reading.estimate for reading in drawn)
-        remarks.append(
-            f"× estimate at your limits, {wording.ESTIMATE_LABEL}." if some else "No curve has an estimate here."
-        )
-    if answer.query.offline and CHARTS[name][1] == "value" and not _ceilings(answer, drawn):
+        key = f"× estimate at your limits, {wording.ESTIMATE_LABEL}."
+        remarks.append(key if any(reading.estimate for reading in drawn) else "No curve has an estimate here.")
+    if answer.query.offline and CHARTS[name][1] == "value" and not _ceilings(answer):
         remarks.append("None of these curves has an Offline result.")
     if missing := [reading.curve.label for reading in drawn if not plottable[reading.span].any()]:
         who = listed(missing) if len(missing) <= 3 else counted(len(missing), "curve")
@@ -151,25 +145,23 @@ def _series(
     return Series(curve.id, curve.label, wording.standing(curve), style_of(curve), line, marks)
 
 
-def _ceilings(answer: Answer, readings: Sequence[Reading]) -> list[tuple[Reading, float]]:
+def _ceilings(answer: Answer) -> list[tuple[Reading, float]]:
     return [
         (reading, value)
-        for reading in (readings if answer.query.offline else ())
+        for reading in (answer.featured if answer.query.offline else ())
         for point, value in zip(reading.curve.points, reading.values, strict=True)
         if point.offline and value
     ]
 
 
-def _estimates(
-    answer: Answer, readings: Sequence[Reading], across: _Dimension, up: _Dimension, name: str
-) -> list[Guide]:
+def _estimates(answer: Answer, across: _Dimension, up: _Dimension, name: str) -> list[Guide]:
     def guide(reading: Reading, point: Point, estimate: Estimate) -> Guide:
         at = reading.span.start + reading.curve.points.index(point)
         x, y = (estimate.tested[one] if isinstance(one, Limit) else getattr(estimate, one) for one in CHARTS[name])
         hover = (reading.curve.label, f"About {answer.metric.text(estimate.value)}", wording.ESTIMATE_LABEL)
         return Guide((float(across.values[at]), float(up.values[at])), (x, y), style_of(reading.curve).colour, hover)
 
-    guides = [guide(one, one.point, one.estimate) for one in readings if one.point and one.estimate]
+    guides = [guide(one, one.point, one.estimate) for one in answer.featured if one.point and one.estimate]
     return [one for one in guides if np.isfinite([*one.start, *one.end]).all()]
 
 

@@ -36,7 +36,6 @@ def direct_labels(series: Sequence[Series], x: Axis, y: Axis) -> list[Note]:
         if one.marks:
             peak = max(one.marks, key=lambda mark: mark.y)
             text = one.label if len(one.label) <= _LONGEST_LABEL else one.label[: _LONGEST_LABEL - 1] + "…"
-            notes.append(
-                Note(text, (value_at(x, _LABEL_COLUMN), peak.y), points_to=(peak.x, peak.y), colour=one.style.colour)
-            )
+            at = (value_at(x, _LABEL_COLUMN), peak.y)
+            notes.append(Note(text, at, points_to=(peak.x, peak.y), colour=one.style.colour))
     return spread(notes, y, _LOWEST_LABEL)

@@ -23,14 +23,11 @@ _TICKS = (
 
 
 def floors_chart(pairs: Sequence[Pair]) -> ChartSpec:
-    series = []
+    series, speed = [], metrics.INTERACTIVITY.text
     for pair in pairs:
         found = [(band, ratio) for band in pair.across_floors if (ratio := band.ratio)]
         line = [(floor, ratio.value) for band, ratio in found for floor in (band.low, band.high)]
-        marks = [
-            _mark(pair, band.high, ratio, f"Floor up to {metrics.INTERACTIVITY.text(band.high)}")
-            for band, ratio in found
-        ]
+        marks = [_mark(pair, band.high, one, f"Floor up to {speed(band.high)}") for band, one in found]
         if (floor := pair.query.min_interactivity) and pair.at_requirement:
             marks.append(_mark(pair, floor, pair.at_requirement, "At your limits")._replace(ringed=True))
         series.append(_series(pair, line, marks))
@@ -75,12 +72,9 @@ def _chart(title: str, pairs: Sequence[Pair], x: Axis, series: list[Series], if_
 
 def _ratio_axis(pairs: Sequence[Pair]) -> Axis:
     """Logarithmic, so half and double lie equally far from 1. Both charts share it."""
-    values = [
-        ratio.value
-        for pair in pairs
-        for ratio in (pair.at_requirement, *pair.at_equal_load, *(band.ratio for band in pair.across_floors))
-        if ratio
-    ]
+    ratios = [one for pair in pairs for one in (pair.at_requirement, *pair.at_equal_load)]
+    ratios += [band.ratio for pair in pairs for band in pair.across_floors]
+    values = [ratio.value for ratio in ratios if ratio]
     axis = axis_for("Multiple of the baseline (log scale)", [1 / _LEAST_REACH, _LEAST_REACH, *values], log=True)
     fitting = (ticks for ticks in _TICKS if ticks[0] / 1.15 <= axis.low and axis.high <= ticks[-1] * 1.15)
     ticks = next(fitting, [tick for tick, _ in axis.ticks])

@@ -42,6 +42,7 @@ class Territory(NamedTuple):
 class WinnerMap:
     def __init__(self, answer: Answer) -> None:
         self.answer, self.query = answer, answer.query
+        self.title = f"The winner at each pair of limits, by {answer.metric.unit}"
         self.regions = regions(answer)
         boxes, query = [region.box for region in self.regions], answer.query
         # Room below the slowest edge and above the longest, where the last region runs on without end.
@@ -52,10 +53,6 @@ class WinnerMap:
         self.y = axis_for(f"First-token limit at P{query.ttft_percentile} (ms, log scale)", waits, log=True)
         # An absent limit lies beyond every edge, and so is marked at the border.
         self.spot = (query.min_interactivity or value_at(self.x, 0.015), query.max_ttft or value_at(self.y, 0.98))
-
-    @property
-    def title(self) -> str:
-        return f"The winner at each pair of limits, by {self.answer.metric.unit}"
 
     def chart(self) -> ChartSpec:
         curves = [territory.curve for territory in self.territories()]

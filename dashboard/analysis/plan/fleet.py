@@ -1,13 +1,14 @@
-"""A fleet of one system, and the arithmetic that sizes it."""
+"""A fleet of one system, and the arithmetic that sizes and prices it."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from dashboard.analysis.curves import Curve, Floats
+from dashboard.analysis.curves import Curve, Floats, positive
 from dashboard.analysis.query.parameters import Query
-from dashboard.analysis.query.rates import HOURS_PER_MONTH, Per
+from dashboard.analysis.query.rates import HOURS_PER_MONTH, HOURS_PER_YEAR, Per
 from dashboard.analysis.ranking.reading import Step
+from dashboard.analysis.ranking.scoring import Scores
 
 # 1,000 users and 10% headroom come to 1100.0000000000002, which must not buy another system.
 FLOAT_SLACK = 1e-13
@@ -61,3 +62,21 @@ def loads(query: Query, concurrency: Floats, system_tps: Floats) -> Floats:
 
 def whole_systems(load: Floats) -> Floats:
     return np.maximum(1, np.ceil(load * (1 - FLOAT_SLACK)))
+
+
+def break_even_prices(scores: Scores, systems: Floats, cheapest: float) -> Floats:
+    """The price at which each qualifying point's fleet would cost what the cheapest does; NaN elsewhere.
+
+    In the unit of its curve's quote, or per system-hour if it has none. Below zero where electricity alone costs more.
+    """
+    selection = scores.selection
+    terms = np.tile([0.0, 1.0, 0.0], (len(selection.shown), 1))
+    for curve_id, quote in scores.rates.quotes.items():
+        if quote.per != "system-hour" and (position := selection.positions.get(curve_id)) is not None:
+            hours = quote.years * HOURS_PER_YEAR if quote.years else 1
+            terms[position] = (quote.per == "accelerator-hour", hours, quote.electricity or 0)
+    per_accelerator, hours_paid, electricity = terms[selection.owners].T
+    units = systems * np.where(per_accelerator > 0, positive(selection.measures["accelerators_used"]), 1)
+    power = np.where(electricity > 0, electricity * selection.measures["power_kw"], 0)
+    comparable = scores.qualifies & ~np.isin(selection.owners, list(selection.apart))
+    return np.where(comparable, (cheapest / units - power) * hours_paid, np.nan)

@@ -6,14 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from dashboard.analysis.curves import Flags, Floats, Indices, positive
-from dashboard.analysis.plan.break_even import break_even_prices
-from dashboard.analysis.plan.fleet import Fleet, Saving, has_demand, loads, whole_systems
+from dashboard.analysis.plan.fleet import Fleet, Saving, break_even_prices, has_demand, loads, whole_systems
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.rates import Rates
 from dashboard.analysis.query.selection import Selection
 from dashboard.analysis.ranking.capacity import Answer
 from dashboard.analysis.ranking.leads import LEVEL
-from dashboard.analysis.ranking.reading import Reading
+from dashboard.analysis.ranking.reading import Reading, known
 from dashboard.results.criteria import BY_THROUGHPUT, why_uncounted
 from dashboard.results.point import Point
 
@@ -202,27 +201,15 @@ class Sizing:
         )
         fleets = []
         for row in zip(*(column.tolist() for column in columns), strict=True):
-            position, point, place, valued, contends, concurrency, tps, load, count, used, kw, cost, ends, even = row
+            position, point, place, valued, contends, each, tps, load, count, used, kw, cost, ends, even = row
             curve = self.selection.shown[position]
-            rank, quote = place if valued and contends else None, self.rates.quotes.get(curve.id)
-            fleets.append(
-                Fleet(
-                    curve,
-                    point,
-                    rank,
-                    place + 1 if valued and not contends else None,
-                    int(concurrency),
-                    tps,
-                    load,
-                    int(count),
-                    None if math.isnan(used) else int(used),
-                    None if math.isnan(kw) else kw,
-                    None if math.isnan(cost) else cost,
-                    at_most=ends and count - self.query.spares > 1,
-                    break_even=None if rank == 1 or math.isnan(even) else max(even, 0.0),
-                    per=quote.per if quote else "system-hour",
-                )
-            )
+            rank = place if valued and contends else None
+            would_rank = place + 1 if valued and not contends else None
+            size = (int(count), None if math.isnan(used) else int(used), known(kw), known(cost))
+            at_most = ends and count - self.query.spares > 1
+            break_even = None if rank == 1 or math.isnan(even) else max(even, 0.0)
+            per = quote.per if (quote := self.rates.quotes.get(curve.id)) else "system-hour"
+            fleets.append(Fleet(curve, point, rank, would_rank, int(each), tps, load, *size, at_most, break_even, per))
         return fleets
 
     @cached_property

@@ -44,9 +44,8 @@ def systems(fleet: Fleet) -> str:
 def accelerators(fleets: Sequence[Fleet]) -> str:
     """Of the fleets that state a count. A point may use only part of its system, which is still bought whole."""
     used = sum(fleet.accelerators or 0 for fleet in fleets)
-    held = sum(
-        max(one.accelerators, one.systems * (one.curve.head.accelerators or 0)) for one in fleets if one.accelerators
-    )
+    counts = ((one.accelerators, one.systems * (one.curve.head.accelerators or 0)) for one in fleets)
+    held = sum(max(in_use, bought) for in_use, bought in counts if in_use)
     return f"{used:,} of {held:,} accelerators in use" if used < held else counted(used, "accelerator")
 
 
@@ -226,9 +225,8 @@ def remarks(sizing: Sizing, fleet: Fleet) -> list[str]:
 def why_never(sizing: Sizing, reading: Reading) -> str:
     sentences = []
     if step := reading.next_step:
-        sentences.append(
-            f"No measured point meets your limits. The closest needs {wording.limits(step, sizing.query)}."
-        )
+        closest = wording.limits(step, sizing.query)
+        sentences.append(f"No measured point meets your limits. The closest needs {closest}.")
         if step.point is reading.curve.steps[0] and step.point.concurrency > 1:
             sentences.append(f"It was not measured below {wording.load(step.point)}: ask for a point there.")
     return " ".join([*sentences, *wording.remarks(sizing.answer, reading)])

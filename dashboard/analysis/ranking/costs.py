@@ -68,11 +68,5 @@ def cost_figures(rates: Rates, curve_id: str, system_hourly_cost: float | None, 
     return (*quote, rates.currency, rates.utilization, system_hourly_cost, per_million)
 
 
-def cost_columns(rates: Rates, reading: Reading) -> dict[str, Any]:
-    point = reading.point
-    figures = cost_figures(rates, reading.curve.id, reading.hourly_cost, point.system_tps if point else math.nan)
-    return dict(zip(COST_COLUMNS, figures, strict=True))
-
-
 def _with_currency(digits: str, currency: str) -> str:
     return SYMBOLS.get(currency, f"{currency} ") + digits

@@ -54,16 +54,16 @@ class Reading:
     @property
     def value(self) -> float | None:
         """The ranked metric at the reading."""
-        return _known(self._scores.value[self._best]) if self.meets else None
+        return known(self._scores.value[self._best]) if self.meets else None
 
     @property
     def hourly_cost(self) -> float | None:
-        return _known(self._scores.hourly_cost[self._best]) if self.meets else None
+        return known(self._scores.hourly_cost[self._best]) if self.meets else None
 
     @property
     def values(self) -> list[float | None]:
         """The ranked metric at each of the curve's points."""
-        return [_known(value) for value in self._scores.value[self.span].tolist()]
+        return [known(value) for value in self._scores.value[self.span].tolist()]
 
     @property
     def qualifying(self) -> list[bool]:
@@ -146,7 +146,7 @@ class Reading:
         return int(self.span.start) + np.flatnonzero(admitted)
 
     def step_to(self, index: int) -> Step:
-        return Step(self._point(index), _known(self._scores.value[index]), self._loosened_for(index))
+        return Step(self._point(index), known(self._scores.value[index]), self._loosened_for(index))
 
     def _step(self, index: int) -> Step:
         # Limits rounded outward may admit a better point too. Name the one that they really lead to.
@@ -157,5 +157,5 @@ class Reading:
         return {limit: limit.admitting(figure) for limit, figure, value in figures if not limit.meets(figure, value)}
 
 
-def _known(value: float) -> float | None:
+def known(value: float) -> float | None:
     return None if math.isnan(value) else float(value)

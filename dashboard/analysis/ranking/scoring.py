@@ -28,9 +28,8 @@ class Scores:
         self.qualifies = self.within(self.limits)
 
     def _tested_by(self, limit: Limit) -> Floats:
-        figures, *bounds = (
-            self.selection.measures[name] for name in limit.columns[self.query.ttft_percentile].values()
-        )
+        columns = limit.columns[self.query.ttft_percentile].values()
+        figures, *bounds = (self.selection.measures[name] for name in columns)
         for bound in bounds:
             figures = np.where(np.isnan(figures), bound, figures)
         return figures

@@ -1,10 +1,11 @@
 """An answer as plain rows, for JSON, CSV and Python."""
 
+import math
 from typing import Any
 
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import Answer
-from dashboard.analysis.ranking.costs import COST_COLUMNS, cost_columns
+from dashboard.analysis.ranking.costs import COST_COLUMNS, cost_figures
 from dashboard.analysis.ranking.reading import Reading
 from dashboard.results.criteria import FIRST_TOKEN, all_limits
 from dashboard.results.point import Point
@@ -42,7 +43,8 @@ def _row(answer: Answer, reading: Reading) -> dict[str, Any]:
     point, lead, query = reading.point, answer.lead_over(reading), answer.query
     row: dict[str, Any] = dict.fromkeys(SHORTLIST_COLUMNS)
     row |= point._asdict() if point else {name: getattr(reading.curve.head, name) for name in _OF_THE_CURVE}
-    row |= cost_columns(answer.rates, reading)
+    costs = cost_figures(answer.rates, reading.curve.id, reading.hourly_cost, point.system_tps if point else math.nan)
+    row |= zip(COST_COLUMNS, costs, strict=True)
     if point and (bound := FIRST_TOKEN.tested(point, query.ttft_percentile)):
         row["ttft_percentile"], row["ttft_ms"] = bound
     for prefix, step in (("next", reading.next_step), ("further", reading.further_step)):

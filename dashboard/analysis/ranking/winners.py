@@ -41,9 +41,8 @@ def regions(answer: Answer) -> list[Region]:
     """They do not overlap, and outside them no system meets the limits. The query's own two play no part."""
     scores, selection = answer.scores, answer.selection
     owners, speed, ttft, value = selection.owners, scores.speed, scores.ttft, scores.value
-    points = np.flatnonzero(
-        scores.within(answer.query.other_limits) & selection.contenders[owners] & np.isfinite(speed + ttft)
-    )
+    eligible = scores.within(answer.query.other_limits) & selection.contenders[owners]
+    points = np.flatnonzero(eligible & np.isfinite(speed + ttft))
     # The shortlist's order. Points without a value sort last.
     points = points[np.lexsort((selection.id_order[owners[points]], ttft[points], -value[points]))]
     ranked = points[np.isfinite(value[points])]

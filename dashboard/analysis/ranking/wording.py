@@ -145,12 +145,6 @@ def doubt_about(lead: Lead, query: Query) -> str | None:
     return None
 
 
-def level_note(lead: Lead) -> str | None:
-    return (
-        f"Level with no. {lead.ahead.rank}: under 5% apart, as two runs of one system may be." if lead.level else None
-    )
-
-
 def limits(step: Step, query: Query) -> str:
     """The limits that would admit a point: "444 ms", "24.3 tokens/s per user" or both."""
     parts = []
@@ -169,12 +163,10 @@ def offer(reading: Reading, step: Step, query: Query) -> str:
         floor = "a floor of " if all(limit.is_floor for limit in step.loosened) else ""
         return f"Needs {floor}{limits(step, query)} to carry {gained} {metric.unit}"
     if step.value and not reading.value and not reading.ranking.counts_tokens:
-        return (
-            f"Allow {limits(step, query)} to get {gained} {metric.unit}"  # a gain in tokens would be of another thing
-        )
-    ratio = (
-        step.value / reading.value if step.value and reading.value else step.point.system_tps / reading.point.system_tps
-    )
+        # A gain in tokens would be of another thing.
+        return f"Allow {limits(step, query)} to get {gained} {metric.unit}"
+    in_tokens = step.point.system_tps / reading.point.system_tps
+    ratio = step.value / reading.value if step.value and reading.value else in_tokens
     gain = f"{ratio:.1f}×" if ratio >= 3 else f"+{ratio - 1:.0%}" if ratio >= 1.01 else f"+{ratio - 1:.1%}"
     return f"Allow {limits(step, query)} to get {gained} ({gain})"
 
@@ -206,8 +198,8 @@ def remarks(answer: Answer, reading: Reading) -> list[str]:
     step = reading.next_step
     if point is None and step and not all(one.measured(step.point, query.ttft_percentile) for one in step.loosened):
         notes.append(f"P{query.ttft_percentile} is not reported, and may be within your limit.")
-    if (lead := answer.lead_over(reading)) and (level := level_note(lead)):
-        notes.append(level)
+    if (lead := answer.lead_over(reading)) and lead.level:
+        notes.append(f"Level with no. {lead.ahead.rank}: under 5% apart, as two runs of one system may be.")
     if reading.at_least:
         notes.append("Its curve ends here, so it may carry more.")
     notes += caveats(point) if point else []

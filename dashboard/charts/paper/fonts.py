@@ -26,9 +26,7 @@ class Typeface:
     def __init__(self, texts: Iterable[str]) -> None:
         installed = _installed()
         main = next(family for family in _PREFERRED if family in installed)
-        wanted = {
-            character for text in texts for character in text if unicodedata.category(character) not in _INVISIBLE
-        }
+        wanted = {character for character in set().union(*texts) if unicodedata.category(character) not in _INVISIBLE}
         self._fonts: dict[str, FT2Font] = {}
         for family in dict.fromkeys((main, *installed)):
             if self._fonts and not wanted:

@@ -83,9 +83,8 @@ class _Flow:
         self.shapes.append(marker(((self.left + end) / 2, y), style, pen))
         indent = _SWATCH * size
         if detail is None:
-            self.write(
-                f"{series.label} ({series.standing})" if series.standing else series.label, size, INK, indent=indent
-            )
+            standing = f" ({series.standing})" if series.standing else ""
+            self.write(series.label + standing, size, INK, indent=indent)
         else:
             self.write(series.label, size, INK, bold=True, indent=indent)
             parts = [part for part in (series.standing, detail) if part]

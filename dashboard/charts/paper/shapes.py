@@ -205,10 +205,8 @@ class Plot(NamedTuple):
     def _areas(self) -> Iterator[Shape]:
         styles, room = {one.key: one.style for one in self.spec.series}, 18 * self.pen.unit
         for area in self.spec.areas:
-            box, style = (
-                Box(*self.at(area.left, area.top), *self.at(area.right, area.bottom)),
-                styles.get(area.series),
-            )
+            box = Box(*self.at(area.left, area.top), *self.at(area.right, area.bottom))
+            style = styles.get(area.series)
             yield Polygon(box.corners, style.colour if style else GREY, opacity=0.5)
             # On paper the marker tells areas apart where colour cannot.
             if style and self.pen.paper and min(box.right - box.left, box.bottom - box.top) > room:
@@ -232,9 +230,8 @@ class Plot(NamedTuple):
             side: Align = "right" if share_of(x, limit.value) > 0.7 else "left"
             return Note(limit.label, (limit.value, y.high), side, "bottom" if self.pen.paper else "top")
         if limit.fails == "above":
-            return Note(
-                limit.label, (x.high, limit.value), "right", "top" if share_of(y, limit.value) > 0.1 else "bottom"
-            )
+            has_room_below = share_of(y, limit.value) > 0.1
+            return Note(limit.label, (x.high, limit.value), "right", "top" if has_room_below else "bottom")
         return Note(limit.label, (x.low, limit.value), "left", "bottom")
 
     def _marks(self, series: Series) -> Iterator[Shape]:
