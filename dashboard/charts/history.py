@@ -16,11 +16,8 @@ _LABEL_LIFT = 0.02
 def history_chart(rounds: Sequence[Round], view: View) -> ChartSpec:
     """Both views share one time axis. A round without a date is not drawn."""
     years = {round.round: _year(round.date) for round in rounds if round.date}
-    marks = [
-        Mark(years[round.round], view.value(best), best.obtained != "log not read", hover=_hover(round, best, view))
-        for round, best in view.winners(rounds)
-        if round.date
-    ]
+    won = [(years[round.round], best, _hover(round, best, view)) for round, best in view.winners(rounds) if round.date]
+    marks = [Mark(year, view.value(best), best.obtained != "log not read", hover=hover) for year, best, hover in won]
     first, last = min(years.values(), default=0), max(years.values(), default=0)
     span = " to ".join(dict.fromkeys(str(int(year)) for year in (first, last))) if years else "no dates"
     ticks = [(year, f"v{name}") for name, year in years.items()]

@@ -65,10 +65,6 @@ def caption(job: Job, spec: ChartSpec) -> Caption:
         f"Prepared by {job.query.prepared_by}." if job.query.prepared_by else "",
     ]
     curves = [reading.curve for reading in readings or job.listed]
-    return Caption(
-        job.query.title or subject,
-        " ".join(filter(None, subtitle)),
-        [*filter(None, [" ".join(wording.cautions(answer))]), *job.footnote(curves, compact=True)],
-        details,
-        {curve.id: APART for curve in curves if curve.head.source_kind != "mlperf"},
-    )
+    footnote = [*filter(None, [" ".join(wording.cautions(answer))]), *job.footnote(curves, compact=True)]
+    apart = {curve.id: APART for curve in curves if curve.head.source_kind != "mlperf"}
+    return Caption(job.query.title or subject, " ".join(filter(None, subtitle)), footnote, details, apart)

@@ -8,7 +8,7 @@ from typing import Any
 
 from dashboard.analysis.curves import Curve, Results
 from dashboard.analysis.plan.fleet import has_demand
-from dashboard.analysis.plan.portfolio import ALLOWANCES, NEEDS, Application, Entry, Portfolio
+from dashboard.analysis.plan.portfolio import Application, Entry, Portfolio
 from dashboard.analysis.plan.sizing import Sizing
 from dashboard.analysis.query.parameters import DEFAULTS, DOCUMENT_PARAMETERS, Query
 from dashboard.analysis.query.rates import NO_RATES, Rates
@@ -77,9 +77,8 @@ class Job:
         own = [Entry("This requirement", self.query, self.sizing)] if self.sizing else []
         if self.portfolio is None:
             return own, []
-        fields = (*NEEDS, *ALLOWANCES)
-        same = (all(getattr(one.query, f) == getattr(self.query, f) for f in fields) for one in self.portfolio.entries)
-        return self.portfolio.entries, [] if any(same) else own
+        planned = [entry.parameters for entry in self.portfolio.entries]
+        return self.portfolio.entries, [entry for entry in own if entry.parameters not in planned]
 
     @cached_property
     def confidential(self) -> str | None:

@@ -63,9 +63,8 @@ def from_cell(text: str) -> str:
 
 def to_csv(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
     out = io.StringIO()
-    csv.writer(out, lineterminator="\n").writerows(
-        [to_cell(cell) if isinstance(cell, str) else cell for cell in row] for row in (header, *rows)
-    )
+    safe = ([to_cell(cell) if isinstance(cell, str) else cell for cell in row] for row in (header, *rows))
+    csv.writer(out, lineterminator="\n").writerows(safe)
     return out.getvalue()
 
 

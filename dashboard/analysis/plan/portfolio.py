@@ -54,6 +54,11 @@ class Entry(NamedTuple):
     unknown: str | None = None
 
     @property
+    def parameters(self) -> dict[str, Any]:
+        """What it was sized for."""
+        return {field: getattr(self.query, field) for field in (*NEEDS, *ALLOWANCES)}
+
+    @property
     def best(self) -> Fleet | None:
         return self.sizing.best if self.sizing else None
 
@@ -139,12 +144,9 @@ class Portfolio:
         name = min(merits, key=merits.__getitem__)
         most, cheapest, _ = merits[name]
         unpriced = sum(merit[:2] == (most, math.inf) for merit in merits.values())
-        return SingleSubmitter(
-            name,
-            [(entry, sizing.of_submitter(name)) for entry, sizing in sizings if name in sizing.submitters],
-            [entry for entry, sizing in sizings if name not in sizing.submitters],
-            unpriced if cheapest != math.inf else 0,
-        )
+        served_by_it = [(entry, sizing.of_submitter(name)) for entry, sizing in sizings if name in sizing.submitters]
+        lacking = [entry for entry, sizing in sizings if name not in sizing.submitters]
+        return SingleSubmitter(name, served_by_it, lacking, unpriced if cheapest != math.inf else 0)
 
 
 def _entry(results: Results, application: Application, shared: Query, rates: Rates) -> Entry:

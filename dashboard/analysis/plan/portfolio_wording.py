@@ -57,10 +57,12 @@ def single_submitter(plan: Portfolio) -> str | None:
     if single is None or (len(plan.served) < 2 and not plan.mixes_submitters):
         return None
     sums, mixed = single.totals, plan.totals
-    if single.lacking:
+    if lacking := [entry.name for entry in single.lacking]:
+        if len(lacking) > _MOST_NAMED:
+            lacking[_MOST_NAMED:] = [f"{len(lacking) - _MOST_NAMED:,} more"]
         return (
             f"No single submitter serves all {len(plan.served):,}. {single.name} serves {len(single.served):,}, on "
-            f"{totals(sums, currency)}; it has nothing for {_some([entry.name for entry in single.lacking])}."
+            f"{totals(sums, currency)}; it has nothing for {listed(lacking)}."
         )
     if not plan.mixes_submitters:
         return f"This plan already buys from a single submitter, {single.name}."
@@ -119,8 +121,3 @@ def fleet_text(sizing: Sizing, fleet: Fleet) -> str:
     accelerators = fleet.accelerators and plan_wording.accelerators([fleet])
     cost = plan_wording.cost(sizing, fleet, bounded=False)
     return ", ".join(filter(None, (plan_wording.systems(fleet), accelerators or None, cost)))
-
-
-def _some(names: list[str]) -> str:
-    rest = len(names) - _MOST_NAMED
-    return listed([*names[:_MOST_NAMED], *([f"{rest:,} more"] if rest > 0 else [])])

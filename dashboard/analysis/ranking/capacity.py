@@ -104,13 +104,8 @@ class Answer:
     def _reading(self, position: int) -> Reading:
         if position not in self._built:
             place = int(self._places[position])
-            self._built[position] = Reading(
-                self.scores,
-                position,
-                int(self._best[position]),
-                rank=place if self._ranked[position] else None,
-                would_rank=place + 1 if self._guest[position] else None,
-            )
+            rank, would_rank = place if self._ranked[position] else None, place + 1 if self._guest[position] else None
+            self._built[position] = Reading(self.scores, position, int(self._best[position]), rank, would_rank)
         return self._built[position]
 
 

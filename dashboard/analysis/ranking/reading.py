@@ -113,11 +113,8 @@ class Reading:
         if not scores.value[there] > scores.value[here]:
             return None
         tested = {limit: (float(figures[here]), float(figures[there])) for limit, figures in scores.tested.items()}
-        share = min(
-            (value - tested[limit][0]) / (tested[limit][1] - tested[limit][0])
-            for limit, value in scores.limits.items()
-            if not limit.meets(tested[limit][1], value)
-        )
+        missed = [(at, *tested[limit]) for limit, at in scores.limits.items() if not limit.meets(tested[limit][1], at)]
+        share = min((at - start) / (end - start) for at, start, end in missed)
         value, tps, concurrency = (
             float(figures[here] + share * (figures[there] - figures[here]))
             for figures in (scores.value, scores.tps, scores.concurrency)

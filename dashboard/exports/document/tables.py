@@ -45,14 +45,11 @@ def systems_table(readings: Sequence[Reading]) -> Table:
     header = ("System", "Accelerators used", "Precision", "Software", "Division", "Availability", "Review status")
     rows = []
     for reading in readings:
-        curve = reading.curve
-        point = compared_point(reading)
+        curve, point = reading.curve, compared_point(reading)
         used = "none (CPU only)" if point.accelerators == 0 else wording.accelerators_used(point)
-        cells = (
-            *(curve.label, used, point.precision, point.framework or point.software, point.division),
-            point.availability,
-            "fictional" if is_fictional(curve) else point.status,
-        )
+        status = "fictional" if is_fictional(curve) else point.status
+        software = point.framework or point.software
+        cells = (curve.label, used, point.precision, software, point.division, point.availability, status)
         details = {
             "System name": point.system,
             "Accelerator": ", ".join(filter(None, (point.accelerator, point.accelerator_memory))),

@@ -8,15 +8,7 @@ import orjson
 from dashboard.analysis.plan import portfolio_wording
 from dashboard.analysis.plan import wording as plan_wording
 from dashboard.analysis.plan.fleet import Fleet
-from dashboard.analysis.plan.portfolio import (
-    ALLOWANCES,
-    APPLICATION_FIELDS,
-    NEEDS,
-    Entry,
-    Portfolio,
-    SingleSubmitter,
-    Totals,
-)
+from dashboard.analysis.plan.portfolio import APPLICATION_FIELDS, Entry, Portfolio, SingleSubmitter, Totals
 from dashboard.analysis.plan.sizing import Sizing
 from dashboard.analysis.ranking.costs import COST_COLUMNS, cost_figures
 from dashboard.exports.payloads import problem_rows
@@ -58,7 +50,7 @@ def _application(entry: Entry) -> dict[str, Any]:
     sizing = entry.sizing
     return {
         "name": entry.name,
-        **{field: getattr(entry.query, field) for field in (*NEEDS, *ALLOWANCES)},
+        **entry.parameters,
         "round": sizing and sizing.selection.round,
         "workload": sizing and sizing.selection.workload,
         "ranked_by": ("hourly_cost" if sizing.by_cost else "accelerators") if sizing and sizing.best else None,

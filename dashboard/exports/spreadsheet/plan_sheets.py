@@ -9,7 +9,7 @@ from dashboard.analysis.curves import Curve
 from dashboard.analysis.plan import portfolio_wording
 from dashboard.analysis.plan import wording as plan_wording
 from dashboard.analysis.plan.fleet import FLOAT_SLACK, Fleet
-from dashboard.analysis.plan.portfolio import ALLOWANCES, NEEDS, Entry, Portfolio, Totals
+from dashboard.analysis.plan.portfolio import Entry, Portfolio, Totals
 from dashboard.analysis.plan.sizing import Sizing
 from dashboard.analysis.query.rates import HOURS_PER_MONTH, HOURS_PER_YEAR, PRICE_UNITS, Rates
 from dashboard.analysis.ranking import wording
@@ -128,13 +128,10 @@ def plan_sheets(entries: Sequence[Entry], beside: Sequence[Entry], rates: Rates)
             options.append(row if contends else row | {"outlay": None})
         plan.append(_plan_row(entry, replace(application, sheet=""), block, [f for f, contends in fleets if contends]))
     prices = [_price_row(curve, rates, row) for curve, row in price_rows.items()]
+    sheets = ((PLAN, PLAN_COLUMNS, plan, 1), (PRICES, PRICE_COLUMNS, prices, 1), (OPTIONS, OPTION_COLUMNS, options, 2))
     return [
         Sheet.of(name, [c._replace(header=c.header.format(currency=rates.currency)) for c in columns], rows, frozen)
-        for name, columns, rows, frozen in (
-            (PLAN, PLAN_COLUMNS, plan, 1),
-            (PRICES, PRICE_COLUMNS, prices, 1),
-            (OPTIONS, OPTION_COLUMNS, options, 2),
-        )
+        for name, columns, rows, frozen in sheets
     ]
 
 
@@ -226,23 +223,17 @@ def _break_even(at: _Place, need: _Place, price: _Place) -> str:
 
 
 def _plan_row(entry: Entry, at: _Place, options: _Place, fleets: Sequence[Fleet]) -> dict[str, Any]:
-    query, best = entry.query, entry.best
-    row: dict[str, Any] = {key: getattr(query, key) for key in (*NEEDS, *ALLOWANCES)}
-    row |= {
-        "name": entry.name,
-        "model": model_name(query.model or ""),
-        "notes": " ".join(portfolio_wording.notes(entry)),
-    }
+    best, notes = entry.best, " ".join(portfolio_wording.notes(entry))
+    row = entry.parameters | {"name": entry.name, "model": model_name(entry.query.model or ""), "notes": notes}
     if best is None:
         return row | {"best": "not served", "priced": 0}
     chosen = {"best": ("label", wording.named(best.curve)), "bound": ("bound", "at most" if best.at_most else "")}
     results = chosen | {key: (key, getattr(best, key)) for key in _FIGURES}
-    row |= {key: Formula(f"INDEX({options[of]},{at['row']})", value) for key, (of, value) in results.items()}
-    row["bound"] = row["bound"]._replace(text=f"T({row['bound'].text})")
-    return row | {
-        "priced": Formula(f"COUNT({options['each']})", sum(bool(fleet.hourly_cost) for fleet in fleets)),
-        "row": Formula(f"MATCH(MIN({options['outlay']}),{options['outlay']},0)", 1),
-    }
+    looked_up = {key: Formula(f"INDEX({options[of]},{at['row']})", value) for key, (of, value) in results.items()}
+    looked_up["bound"] = looked_up["bound"]._replace(text=f"T({looked_up['bound'].text})")
+    priced = Formula(f"COUNT({options['each']})", sum(bool(fleet.hourly_cost) for fleet in fleets))
+    place = Formula(f"MATCH(MIN({options['outlay']}),{options['outlay']},0)", 1)
+    return row | looked_up | {"priced": priced, "row": place}
 
 
 def _total_row(fleets: Sequence[Fleet], count: int) -> dict[str, Any]:

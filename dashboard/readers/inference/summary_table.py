@@ -77,12 +77,7 @@ def _run(row: InputRow, file_name: str) -> ScoredRun:
         tokens_per_s=row["tokens_per_s"] if (row["units"] or "tokens/s").casefold() == "tokens/s" else None,
         obtained="table compiled from logs" if from_log else "log not read",
     )
-    return ScoredRun(
-        _ROUND.validate_python(row["round"].casefold().removeprefix("v")),
-        result,
-        log,
-        row["source_path"] or (file_name if file_name == "summary.csv" else None),
-        row["source_repo"],
-        committed=_DATE.validate_python(row["repo_commit_date"]),
-        announced=_DATE.validate_python(row["announced"]),
-    )
+    round = _ROUND.validate_python(row["round"].casefold().removeprefix("v"))
+    source = row["source_path"] or (file_name if file_name == "summary.csv" else None)
+    committed, announced = (_DATE.validate_python(row[name]) for name in ("repo_commit_date", "announced"))
+    return ScoredRun(round, result, log, source, row["source_repo"], committed=committed, announced=announced)

@@ -196,13 +196,9 @@ def _concurrency(run: _Run, source: str, problems: list[Problem]) -> int:
     ran_at = whole(dig(run.summary, "run_config", "load_pattern", "target_concurrency"))
     if declared and ran_at and declared != ran_at and not _offline(run):
         problems.append(Problem(source, f"ran at concurrency {ran_at:,}, but its point.yaml says {declared:,}"))
-    concurrency = (
-        declared
-        or ran_at
-        or whole(dig(run.metadata, "concurrency"))
-        or whole(dig(run.client, "settings", "load_pattern", "target_concurrency"))
-        or run.files.named_concurrency
-    )
+    configured = whole(dig(run.client, "settings", "load_pattern", "target_concurrency"))
+    recorded = whole(dig(run.metadata, "concurrency"))
+    concurrency = declared or ran_at or recorded or configured or run.files.named_concurrency
     if run.load_pattern == "poisson":
         raise Unreadable("requests were sent at a set rate, so the run has no fixed concurrency")
     if not concurrency:

@@ -83,9 +83,8 @@ def columns() -> tuple[Wanted, ...]:
 def template_csv() -> str:
     header = "system,model,concurrency,system_tps,interactivity,ttft_p95_ms,accelerator,accelerators"
     points = ((8, 1100, 150, 180), (64, 6200, 105, 320), (256, 14000, 60, 900))
-    return to_csv(
-        header.split(","), (("Fictional example box", "Fable-70B", *point, "Unicorn U1", 8) for point in points)
-    )
+    rows = (("Fictional example box", "Fable-70B", *point, "Unicorn U1", 8) for point in points)
+    return to_csv(header.split(","), rows)
 
 
 def _one_of(choices: dict[str, Any], described: str | None = None) -> Callable[[str], object]:
