@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dashboard.analysis.curves import Curve
+from dashboard.analysis.query.wording import requirement
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import MOST_IN_COLOUR, Answer
 from dashboard.analysis.ranking.winners import Region, region_at, regions
@@ -63,7 +64,7 @@ class WinnerMap:
         x, y, (floor, limit) = self.x, self.y, self.spot
         if not areas:
             return blank(ChartSpec(WINNER_MAP, self.title, x, y), "No curve shown has both speed and first-token time.")
-        mark = Mark(floor, limit, ringed=True, hover=("Your limits", wording.requirement(self.query)))
+        mark = Mark(floor, limit, ringed=True, hover=("Your limits", requirement(self.query)))
         return ChartSpec(
             WINNER_MAP,
             self.title,

@@ -2,6 +2,7 @@ import click
 
 from dashboard.analysis.query.parameters import Query, spell
 from dashboard.analysis.query.rates import Rates
+from dashboard.analysis.query.wording import requirement
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import Answer, answer
 from dashboard.analysis.ranking.costs import reading_cost_text
@@ -32,7 +33,7 @@ def command(sources: Sources, rates: Rates, query: Query, output_format: str) ->
 
 
 def _lines(found: Answer) -> list[str]:
-    lines = [f"{found.model_name}: {wording.requirement(found.query)}", ""]
+    lines = [f"{found.model_name}: {requirement(found.query)}", ""]
     lines += [f"{wording.headline(found)} {wording.tally(found)}".strip(), *wording.cautions(found)]
     for reading in found.readings:
         curve = reading.curve

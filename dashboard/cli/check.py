@@ -3,8 +3,8 @@ from pathlib import Path
 import click
 
 from dashboard.analysis.curves import Curve, Results
-from dashboard.analysis.own import unclaimed
 from dashboard.analysis.own.placing import under_presets
+from dashboard.analysis.own.wording import dominated_sentences, gap_sentences
 from dashboard.analysis.query.parameters import DEFAULTS
 from dashboard.cli.output import print_data
 from dashboard.cli.sources import published_in, strict_option, tell_problems
@@ -76,5 +76,5 @@ def _preview(results: Results, curve: Curve, check: CheckerReport | None) -> lis
         notes = (note for note in (*placing.remarks, *placing.cautions) if note not in shared)
         lines.append(" ".join((f"    {preset.name}: {standing}.", *notes)))
     lines += [f"    {note}" for note in shared]
-    sentences = unclaimed.gap_sentences(curve) + unclaimed.dominated_sentences(curve, DEFAULTS["ttft_percentile"])
+    sentences = gap_sentences(curve) + dominated_sentences(curve, DEFAULTS["ttft_percentile"])
     return [*lines, "", "  Unclaimed capacity", *(f"    {sentence}" for sentence in sentences)]

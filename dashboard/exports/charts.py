@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from dashboard.analysis.query.parameters import QueryError
+from dashboard.analysis.query.wording import requirement
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import Answer
 from dashboard.charts.curves import CHARTS, MAIN_CHART, curve_chart
@@ -61,7 +62,7 @@ def caption(job: Job, spec: ChartSpec) -> Caption:
         "Confidential: these figures give the author's prices away." if job.confidential else "",
         f"{subject}." if job.query.title else "",
         f"{job.benchmark}.",
-        f"Requirement: {wording.requirement(job.query)}.",
+        f"Requirement: {requirement(job.query)}.",
         f"Prepared by {job.query.prepared_by}." if job.query.prepared_by else "",
     ]
     curves = [reading.curve for reading in readings or job.listed]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.query.selection import round_name
+from dashboard.analysis.query.wording import requirement
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import Answer
 from dashboard.analysis.ranking.reading import Reading
@@ -58,13 +59,13 @@ def citation(answer: Answer, reading: Reading) -> str:
     """One curve at the user's requirement, with its source note, as plain text."""
     curve, point = reading.curve, reading.point
     subject = f"{wording.named(curve)} on {answer.model_name}"
-    requirement = f"Requirement: {wording.requirement(answer.query)}."
+    asked = f"Requirement: {requirement(answer.query)}."
     if point is None:
         claim = f"{subject} has no measured point that meets the requirement."
     else:
         details = "; ".join(wording.operating_point(answer, reading))
         claim = f"{subject} carries {cited_figure(answer, reading)}, measured at {details}."
-    opening = " ".join(filter(None, (claim, point and wording.caveat_note(point), requirement)))
+    opening = " ".join(filter(None, (claim, point and wording.caveat_note(point), asked)))
     return "\n".join([opening, *footnote(answer, [curve])])
 
 

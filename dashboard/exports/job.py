@@ -12,12 +12,13 @@ from dashboard.analysis.plan.portfolio import Application, Entry, Portfolio
 from dashboard.analysis.plan.sizing import Sizing
 from dashboard.analysis.query.parameters import DEFAULTS, DOCUMENT_PARAMETERS, Query
 from dashboard.analysis.query.rates import NO_RATES, Rates
+from dashboard.analysis.query.selection import FILTERS
 from dashboard.analysis.ranking.capacity import MOST_IN_COLOUR, Answer, answer
 from dashboard.analysis.ranking.reading import Reading
 from dashboard.exports.citation import benchmark, footnote, is_fictional
 from dashboard.exports.notices import Notices, configured_notices
 from dashboard.results.criteria import BY_THROUGHPUT, all_rankings
-from dashboard.results.text import counted
+from dashboard.results.text import counted, listed
 
 LOCAL_ADDRESS = "http://127.0.0.1:8050"
 APART = "Not MLPerf runs: not comparable with MLPerf results"
@@ -132,6 +133,16 @@ class Job:
     def left_out(self) -> str | None:
         count = len(self.shown.selection.shown) - len(self.whole.selection.shown)
         return f"Left out: {counted(count, 'own curve')} not from an MLPerf run." if count else None
+
+    @property
+    def omissions(self) -> list[str]:
+        """A reader must know that the ranking is not of every result."""
+        excluded = self.shown.selection.excluded
+        causes = {name for _, by in excluded for name in by}
+        reasons = [rule.title.lower() for name, rule in FILTERS.items() if name in causes]
+        reasons += ["the author's choice"] if "hide" in causes else []
+        hidden = f"Left out by {listed(reasons)}: {counted(len(excluded), 'curve')}." if excluded else None
+        return [text for text in (hidden, self.left_out) if text]
 
     def footnote(self, curves: list[Curve], *, compact: bool = False) -> list[str]:
         return footnote(self.whole, curves, self.notices, also_shown=self.whole.selection.shown, compact=compact)

@@ -12,6 +12,7 @@ from dashboard.analysis.compare.wording import statement
 from dashboard.analysis.own.acceptance import Acceptance
 from dashboard.analysis.query.parameters import Query, QueryError, TtftLimit, rank_by_help
 from dashboard.analysis.query.rates import NO_RATES
+from dashboard.analysis.query.wording import requirement
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import answer
 from dashboard.analysis.ranking.shortlist import notes
@@ -106,7 +107,7 @@ def test_every_limit_has_its_field():
 
 def test_an_added_limit_decides_readings_steps_and_estimates(gaps):
     found = answer(gaps, WithTokenGap.parse({"max_tpot": 20}))
-    assert found.query.has_limits and wording.requirement(found.query) == "each token within 20 ms at P95"
+    assert found.query.has_limits and requirement(found.query) == "each token within 20 ms at P95"
     assert [(one.curve.id, one.value) for one in found.readings] == [("B", 2000), ("A", 1000), ("C", None)]
     reading = found.reading_of("A")
     assert reading.next_step.changes == {"max_tpot": 30}

@@ -1,20 +1,17 @@
 """A delivered system's run against the published curve that it was bought on. Unlike runs get no verdict."""
 
-from collections import Counter
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from dashboard.analysis.compare import comparability as facts
 from dashboard.analysis.compare.focus import answer_for
 from dashboard.analysis.curves import Curve
+from dashboard.analysis.own import wording
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.rates import NO_RATES
-from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.reading import Reading
 from dashboard.results.criteria import BY_THROUGHPUT, SPEED
-from dashboard.results.metrics import THROUGHPUT, amount, exact
 from dashboard.results.point import Point
-from dashboard.results.text import counted, listed
 
 AcceptanceVerdict = Literal["pass", "fail", "not comparable"]
 
@@ -35,11 +32,9 @@ class Outcome(NamedTuple):
 
     @property
     def difference(self) -> str | None:
-        """In throughput. Rounded down, so that a failure never looks within the margin."""
         if self.verdict == "not comparable" or not (self.published and self.delivered):
             return None
-        percent = round(1000 * (self.delivered.system_tps / self.published.system_tps - 1), 6) // 1 / 10
-        return f"{percent:+,.1f}%".replace("-", "−") if percent else "0.0%"
+        return wording.difference(self.delivered, self.published)
 
 
 class Acceptance:
@@ -52,12 +47,11 @@ class Acceptance:
     def obstacles(self) -> list[str]:
         """Why nothing of these two curves can be compared."""
         ours, theirs = self.delivered.head, self.published.head
-        for head, whose in ((ours, "yours"), (theirs, "the published curve")):
-            if head.source_kind != "mlperf":
-                return [f"{whose} is not known to be an MLPerf run, and other prompts and timing change every figure"]
+        if ours.source_kind != "mlperf" or theirs.source_kind != "mlperf":
+            return [wording.not_mlperf(ours=ours.source_kind != "mlperf")]
         found = _differences(_SAME_CURVE, ours, theirs)
         if not (ours.dataset and theirs.dataset):
-            found.append("the dataset is not stated, so the prompts may differ")
+            found.append(wording.NO_DATASET)
         return found
 
     @cached_property
@@ -66,11 +60,8 @@ class Acceptance:
         published = {_load(point): point for point in self.published.points}
         rows = [self._judged(point, published.get(_load(point))) for point in self.delivered.points]
         measured = set(map(_load, self.delivered.points))
-        rows += [
-            Outcome("not comparable", point, None, "your run has no point here")
-            for load, point in published.items()
-            if load not in measured
-        ]
+        skipped = (point for load, point in published.items() if load not in measured)
+        rows += [Outcome("not comparable", point, None, wording.NOT_DELIVERED_HERE) for point in skipped]
         return sorted(rows, key=lambda row: _load(row.delivered or row.published or self.published.head))
 
     @cached_property
@@ -79,7 +70,7 @@ class Acceptance:
         if self.obstacles:
             return Outcome("not comparable", promised, None, "; ".join(self.obstacles))
         if promised is None:
-            return Outcome("not comparable", None, None, "the published curve has no point that meets these limits")
+            return Outcome("not comparable", None, None, wording.NOTHING_PROMISED)
         meeting = [point for point, meets in zip(self.delivered.points, reading.qualifying, strict=True) if meets]
         alike = [point for point in meeting if not self._unlike_under_limits(point, promised)]
         best = max(alike, key=lambda point: point.system_tps, default=None)
@@ -91,31 +82,16 @@ class Acceptance:
         # A gap between measured points is no shortfall: only a run at the published concurrency can show one.
         twin = next((point for point in self.delivered.steps if point.concurrency == promised.concurrency), None)
         if twin is None:
-            why = f"your run has no point at {wording.load(promised)}, where the published reading is. Measure there"
-            return Outcome("not comparable", promised, best, why)
+            return Outcome("not comparable", promised, best, wording.unmeasured(promised))
         if unlike := self._unlike_under_limits(twin, promised):
-            return Outcome("not comparable", promised, best, f"at {wording.load(twin)} {listed(unlike)}")
+            return Outcome("not comparable", promised, best, wording.at_load(twin, unlike))
         if faults := self._faults(twin, promised):
-            return Outcome("fail", promised, best, f"at {wording.load(twin)} {listed(faults)}")
-        why = f"at {wording.load(twin)} your run does not report the figure that a limit asks about"
-        return Outcome("not comparable", promised, best, why)
+            return Outcome("fail", promised, best, wording.at_load(twin, faults))
+        return Outcome("not comparable", promised, best, wording.at_load(twin, [wording.UNREPORTED]))
 
     @property
     def verdict_sentence(self) -> str:
-        outcome = self.at_requirement
-        if outcome.verdict == "not comparable" or outcome.published is None:
-            return f"Not comparable: {outcome.why}."
-        promised = f"{amount(outcome.published.system_tps)} published"
-        carried = f"No comparable point meets them, against {promised}"
-        if point := outcome.delivered:
-            where = "" if point.concurrency == outcome.published.concurrency else f" at {wording.load(point)}"
-            carried = (
-                f"It carries {THROUGHPUT.text(point.system_tps)}{where}, against {promised} ({outcome.difference})"
-            )
-        because = f": {outcome.why}" if outcome.why else ""
-        if outcome.verdict == "pass" and self.failures:
-            because = f", but it fails at {counted(self.failures, 'measured point')}"
-        return f"{outcome.verdict.capitalize()} at your limits{because}. {carried}."
+        return wording.verdict_sentence(*self.at_requirement, self.failures)
 
     @property
     def failures(self) -> int:
@@ -123,29 +99,17 @@ class Acceptance:
 
     @property
     def tally(self) -> str:
-        counts = Counter(row.verdict for row in self.per_concurrency)
-        verdicts: tuple[AcceptanceVerdict, ...] = ("pass", "fail", "not comparable")
-        parts = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in verdicts if counts[verdict])
-        return f"Per concurrency, with throughput up to {exact(self.query.margin)}% short allowed: {parts}."
+        return wording.tally((row.verdict for row in self.per_concurrency), self.query.margin)
 
     @property
     def cautions(self) -> list[str]:
         """What a verdict takes on trust."""
-        pairs = [
-            (row.delivered, row.published) for row in (self.at_requirement, *self.per_concurrency) if row.difference
-        ]
-        judged = [(ours, theirs) for ours, theirs in pairs if ours and theirs]
-        assumed = [
-            fact.title.lower()
-            for fact in (*_SAME_CURVE, *_SAME_POINT)
-            if any(fact.across(pair).verdict == "not disclosed" for pair in judged)
-        ]
-        notes = [f"Not stated for both runs, and taken to be the same: {listed(assumed)}."] if assumed else []
-        if judged and (others := _differences(_MAY_DIFFER, *judged[0])):
-            notes.append(f"Allowed to differ, but may explain a gap: {listed(others)}.")
-        if len(judged) > 1 and all(ours.system_tps == theirs.system_tps for ours, theirs in judged):
-            notes.append("Every throughput equals the published one exactly, so this looks like a copy, not a new run.")
-        return notes
+        rows = (row for row in (self.at_requirement, *self.per_concurrency) if row.verdict != "not comparable")
+        judged = [(row.delivered, row.published) for row in rows if row.delivered and row.published]
+        same = (*_SAME_CURVE, *_SAME_POINT)
+        assumed = [fact for fact in same if any(fact.across(pair).verdict == "not disclosed" for pair in judged)]
+        copied = len(judged) > 1 and all(ours.system_tps == theirs.system_tps for ours, theirs in judged)
+        return wording.cautions(assumed, _differences(_MAY_DIFFER, *judged[0]) if judged else [], copied)
 
     def _reading(self, curve: Curve) -> Reading:
         return answer_for([curve], self.query, NO_RATES).readings[0]
@@ -155,7 +119,7 @@ class Acceptance:
 
     def _judged(self, delivered: Point, published: Point | None) -> Outcome:
         if published is None:
-            return Outcome("not comparable", None, delivered, "the published curve has no point here")
+            return Outcome("not comparable", None, delivered, wording.NOT_PUBLISHED_HERE)
         if unlike := self.obstacles or _unlike(delivered, published):
             return Outcome("not comparable", published, delivered, "; ".join(unlike))
         return Outcome("pass" if self._enough(delivered, published) else "fail", published, delivered)
@@ -168,11 +132,10 @@ class Acceptance:
         """Only what was measured counts: a higher percentile that is over the limit proves nothing."""
         query, faults = self.query, []
         if not self._enough(point, promised):
-            faults.append(f"its throughput is more than {exact(query.margin)}% short")
+            faults.append(wording.shortfall(query.margin))
         for limit, value in query.limits.items():
             if (figure := limit.measured(point, query.ttft_percentile)) and not limit.meets(figure, value):
-                shown, side = wording.tested(limit, point, query.ttft_percentile), "under" if limit.is_floor else "over"
-                faults.append(f"its {limit.subject} ({shown}) is {side} the {limit.kind}")
+                faults.append(wording.missed(limit, point, query.ttft_percentile))
         return faults
 
 
@@ -182,11 +145,7 @@ def _load(point: Point) -> tuple[bool, int]:
 
 def _differences(which: tuple[facts.Fact, ...], delivered: Point, published: Point) -> list[str]:
     findings = (fact.across((delivered, published)) for fact in which)
-    return [
-        f"{finding.fact.title.lower()} differs (yours {finding.values[0]}, published {finding.values[1]})"
-        for finding in findings
-        if finding.verdict == "differs"
-    ]
+    return [wording.differs(finding) for finding in findings if finding.verdict == "differs"]
 
 
 def _unlike(delivered: Point, published: Point) -> list[str]:
@@ -194,17 +153,14 @@ def _unlike(delivered: Point, published: Point) -> list[str]:
     found = _differences(_SAME_POINT, delivered, published)
     if None in (delivered.accelerators_used, published.accelerators_used):
         found += _differences((_SYSTEM_SIZE,), delivered, published)
-    for point, whose in ((delivered, "your run"), (published, "the published run")):
-        if point.caveat:
-            found.append(f"{whose} is flagged ({point.caveat})")
+    found += wording.flagged(delivered, published)
     shortest = min(_SHORTEST_OFFICIAL_RUN_S, published.duration_s or _SHORTEST_OFFICIAL_RUN_S)
     if delivered.duration_s and delivered.duration_s < shortest:
-        lasted = f"your run lasted only {int(delivered.duration_s):,} s"
-        found.append(f"{lasted} (the rules ask for {_SHORTEST_OFFICIAL_RUN_S} s or more)")
+        found.append(wording.too_brief(delivered.duration_s, _SHORTEST_OFFICIAL_RUN_S))
     for name, ours, theirs in (
         ("prompts", delivered.input_tokens_mean, published.input_tokens_mean),
         ("replies", delivered.output_tokens_mean, published.output_tokens_mean),
     ):
         if ours and theirs and abs(ours / theirs - 1) > _LENGTHS_MAY_DIFFER.get(published.workload, 0):
-            found.append(f"{name} differ in length (yours {ours:,.0f} tokens, published {theirs:,.0f})")
+            found.append(wording.other_lengths(name, ours, theirs))
     return found

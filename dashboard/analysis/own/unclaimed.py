@@ -5,10 +5,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from dashboard.analysis.curves import Curve
-from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.frontier import frontier
 from dashboard.analysis.ranking.leads import LEVEL
-from dashboard.results.metrics import amount, speed
 from dashboard.results.point import Point
 
 MOST_GAPS = 3
@@ -52,30 +50,6 @@ def widest_gaps(curve: Curve) -> list[Gap]:
     return sorted(gaps, key=lambda gap: -gap.area)[:MOST_GAPS]
 
 
-def dominated_sentences(curve: Curve, percentile: int) -> list[str]:
-    sentences = []
-    for point, by in dominated_points(curve):
-        text = (
-            f"The point at {wording.load(point)} ({_figures(point)}) is beaten by {by.concurrency:,} ({_figures(by)})."
-        )
-        wait, other = point.ttft(percentile), by.ttft(percentile)
-        if wait and other and wait < other:
-            text += f" It starts sooner ({wording.ttft(point, percentile)}), so a tight limit may still choose it."
-        sentences.append(text)
-    if not any(point.interactivity for point in curve.steps):
-        return ["No point reports a speed per user, so there is no step line."]
-    return sentences or ["No point is dominated: each one is a step of the line."]
-
-
-def gap_sentences(curve: Curve) -> list[str]:
-    return [
-        f"Measure near {gap.measure_at:,}, between {gap.faster.concurrency:,} and {wording.load(gap.slower)}: "
-        f"a buyer who needs {speed(_speed(gap.slower))} to {speed(_speed(gap.faster))} tokens/s per user is shown "
-        f"{amount(gap.faster.system_tps)} tokens/s, while the next step carries {amount(gap.slower.system_tps)}."
-        for gap in widest_gaps(curve)
-    ] or ["No gap between two steps is wide enough for another point."]
-
-
 def _on_the_line(curve: Curve) -> list[Point]:
     """From the slowest to the fastest."""
     by_pair = {_pair(point): point for point in curve.steps if point.interactivity}
@@ -88,7 +62,3 @@ def _speed(point: Point) -> float:
 
 def _pair(point: Point) -> tuple[float, float]:
     return _speed(point), point.system_tps
-
-
-def _figures(point: Point) -> str:
-    return f"{amount(point.system_tps)} tokens/s at {speed(_speed(point))} per user"

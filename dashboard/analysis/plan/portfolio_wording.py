@@ -4,7 +4,7 @@ from dashboard.analysis.plan import wording as plan_wording
 from dashboard.analysis.plan.fleet import Fleet
 from dashboard.analysis.plan.portfolio import Entry, Portfolio, Sum, Totals
 from dashboard.analysis.plan.sizing import Sizing
-from dashboard.analysis.ranking import wording
+from dashboard.analysis.query.wording import requirement
 from dashboard.analysis.ranking.costs import money
 from dashboard.results.models import model_name
 from dashboard.results.text import at_most, counted, listed
@@ -81,7 +81,7 @@ def single_submitter(plan: Portfolio) -> str | None:
 def needs(entry: Entry) -> str:
     """Model, demand and limits."""
     query = entry.query
-    return f"{model_name(query.model or '')}, {plan_wording.demand(query)}, {wording.requirement(query)}"
+    return f"{model_name(query.model or '')}, {plan_wording.demand(query)}, {requirement(query)}"
 
 
 def why_unserved(entry: Entry) -> str:

@@ -6,17 +6,12 @@ from dashboard.analysis.ranking.capacity import Answer
 from dashboard.analysis.ranking.leads import Lead
 from dashboard.analysis.ranking.reading import Reading, Step
 from dashboard.results import metrics
-from dashboard.results.criteria import FIRST_TOKEN, Limit, all_limits
+from dashboard.results.criteria import FIRST_TOKEN, Limit
 from dashboard.results.metrics import THROUGHPUT, exact
 from dashboard.results.point import Point
 from dashboard.results.text import at_least, listed
 
 ESTIMATE_LABEL = "interpolated (not official)"
-
-
-def requirement(query: Query) -> str:
-    phrases = (limit.worded(limit.phrase, query.ttft_percentile, value) for limit, value in query.limits.items())
-    return listed(phrases) or f"no limit on {listed((limit.noun for limit in all_limits()), 'or')}"
 
 
 def load(point: Point) -> str:
@@ -226,11 +221,6 @@ def operating_point(answer: Answer, reading: Reading) -> list[str]:
     if ranking.uses_power and point.power_kw:
         parts.append(metrics.POWER.text(point.power_kw))
     return parts
-
-
-def failing(query: Query) -> str:
-    """What a hollow point has missed."""
-    return " or ".join(limit.worded(limit.missed, query.ttft_percentile, at) for limit, at in query.limits.items())
 
 
 def _contender(answer: Answer) -> str:

@@ -1,9 +1,8 @@
 """Clauses for a request for proposals, filled with one buyer's model, limits, demand and dates."""
 
 from dashboard.analysis.curves import Curve
-from dashboard.analysis.ranking import wording
+from dashboard.analysis.query.wording import demand_in_full, requirement
 from dashboard.exports.document.blocks import Paragraph
-from dashboard.exports.document.requirement import demand_in_full
 from dashboard.exports.job import Job
 from dashboard.results.metrics import concurrency_unit, exact
 from dashboard.results.text import counted
@@ -67,14 +66,15 @@ def _verification(job: Job) -> str:
 
 
 def _capacity(job: Job) -> str:
-    query, wanted, spares = job.query, demand_in_full(job), counted(job.query.spares, "spare system")
-    unit = concurrency_unit(job.answer.selection.workload)
-    limits = f" with {wording.requirement(query)}" if job.query.has_limits else ""
+    query, workload = job.query, job.answer.selection.workload
+    wanted, unit = demand_in_full(query, workload), concurrency_unit(workload)
+    spares = counted(query.spares, "spare system")
+    limits = f" with {requirement(query)}" if job.query.has_limits else ""
     sentences = [
         f"The supplier shall state the output tokens per second and the number of {unit} that one system "
         f"sustains{limits}, with the P{query.ttft_percentile} time to first token and the speed per user at that load. "
         "All four figures shall come from one measured point, without interpolation.",
-        f"Speed per user is {_SPEED[job.answer.selection.workload]}.",
+        f"Speed per user is {_SPEED[workload]}.",
         f"At that point, the systems offered shall together serve {wanted}." if wanted else "",
         f"The offer shall include {spares} beyond that." if wanted and query.spares else "",
     ]
@@ -86,7 +86,7 @@ def _acceptance(job: Job) -> str:
     shortfall = f"be no more than {exact(margin)}% below" if margin else "be no lower than"
     official = margin == _INDEPENDENT_RERUN_MARGIN
     why = " (the margin that the benchmark's rules allow an independent rerun)" if official else ""
-    limits = f", with {wording.requirement(job.query)}" if job.query.has_limits else ""
+    limits = f", with {requirement(job.query)}" if job.query.has_limits else ""
     return (
         "Before acceptance, the supplier shall repeat that point on the delivered system, at the same concurrency, and "
         f"hand over the run's files. Throughput shall {shortfall} the stated figure{why}{limits}."

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from dashboard.analysis.compare.comparability import comparability_line
 from dashboard.analysis.plan import wording as plan_wording
+from dashboard.analysis.query.wording import demand_in_full, filters, requirement
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import Answer
 from dashboard.charts.curves import CHARTS, MAIN_CHART
@@ -14,7 +15,6 @@ from dashboard.exports.citation import FICTIONAL, source_line
 from dashboard.exports.document.blocks import Block, Chart, Document, Heading, Items, Paragraph
 from dashboard.exports.document.clauses import HOW_TO_RESPOND, clauses
 from dashboard.exports.document.plan_report import plan_sources, portfolio_blocks, sizing_blocks
-from dashboard.exports.document.requirement import filters, omissions, requirement_sentences
 from dashboard.exports.document.tables import shortlist_table, systems_table
 from dashboard.exports.job import APART, Job, listed_in
 from dashboard.results.metrics import concurrency_unit
@@ -41,7 +41,7 @@ def cautions(job: Job) -> list[str]:
 def method(job: Job) -> list[Paragraph]:
     query, unit = job.query, concurrency_unit(job.answer.selection.workload)
     ranked_by = job.answer.metric.name[0].lower() + job.answer.metric.name[1:]
-    chosen = "; ".join(f"{title.lower()} {values}" for title, values in filters(job))
+    chosen = "; ".join(f"{title.lower()} {values}" for title, values in filters(job.query, job.shown.selection))
     own = ", and the author's own curves" if job.whole.selection.own.any() else ""
     texts = {
         "Reading.": (
@@ -59,7 +59,7 @@ def method(job: Job) -> list[Paragraph]:
             "choose where to measure, so a lead that a gap between points could explain is flagged. Other prompts "
             "and reply lengths will give other figures."
         ),
-        "Scope.": " ".join([f"Results with {chosen}{own}.", *omissions(job)]),
+        "Scope.": " ".join([f"Results with {chosen}{own}.", *job.omissions]),
     }
     return [Paragraph(text, lead=lead) for lead, text in texts.items()]
 
@@ -75,15 +75,26 @@ def reproduction(job: Job) -> str:
     return " ".join(sentences)
 
 
+def _requirement(job: Job) -> str:
+    query, wanted = job.query, demand_in_full(job.query, job.answer.selection.workload)
+    sentences = [
+        f"{job.answer.model_name or 'Any model'}, with {requirement(query)}.",
+        f"Demand: {wanted}." if wanted else "",
+        f"Purchase by {query.purchase_by}." if query.purchase_by else "",
+        f"Ranked by {job.answer.metric.unit}." if not (job.answer.ranking.is_throughput or job.is_request) else "",
+    ]
+    return " ".join(filter(None, sentences))
+
+
 def _first_page(job: Job) -> Iterator[Block]:
     answer = job.answer
     if job.fictional:
         yield Paragraph(FICTIONAL, "caution")
     if job.confidential:
         yield Paragraph(job.confidential, "caution", lead="Confidential.")
-    yield Paragraph(requirement_sentences(job), lead="Requirement.")
+    yield Paragraph(_requirement(job), lead="Requirement.")
     yield Paragraph(wording.headline(answer), "answer")
-    if context := " ".join(filter(None, (wording.tally(answer), *omissions(job)))):
+    if context := " ".join(filter(None, (wording.tally(answer), *job.omissions))):
         yield Paragraph(context)
     if doubts := cautions(job):
         yield Paragraph(" ".join(doubts), "caution")
@@ -161,7 +172,7 @@ def _clauses(job: Job) -> Iterator[Block]:
 
 
 def _request(job: Job) -> Iterator[Block]:
-    yield Paragraph(requirement_sentences(job), lead="Requirement.")
+    yield Paragraph(_requirement(job), lead="Requirement.")
     yield Heading("Clauses")
     yield Items(clauses(job), numbered=True)
     yield Heading("How to respond")

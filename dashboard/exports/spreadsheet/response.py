@@ -1,6 +1,6 @@
 """The form that a vendor fills in, a row per operating point. Filled in, it can be loaded as a curve."""
 
-from dashboard.analysis.ranking import wording
+from dashboard.analysis.query.wording import requirement
 from dashboard.exports.document.clauses import deciding_gaps
 from dashboard.exports.job import Job
 from dashboard.exports.spreadsheet.cells import HUNDREDTHS, WHOLE, Column, Sheet
@@ -26,7 +26,7 @@ _PROMPTS = {
 
 def response_sheet(job: Job) -> Sheet:
     query, unit = job.query, concurrency_unit(job.answer.selection.workload)
-    asked = [f"Your highest measured load with {wording.requirement(query)}"]
+    asked = [f"Your highest measured load with {requirement(query)}"]
     asked += (f"If you offer {one.label}: between {low:,} and {high:,} {unit}" for one, low, high in deciding_gaps(job))
     asked += ["Another measured point of the same system (optional)"] * (_POINTS_OF_A_RESULT - 1)
     columns = [

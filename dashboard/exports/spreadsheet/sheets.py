@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from dashboard.analysis.curves import Curve
+from dashboard.analysis.query.wording import filters, requirement
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.costs import quote_text
 from dashboard.analysis.ranking.reading import Reading
@@ -11,7 +12,6 @@ from dashboard.analysis.ranking.shortlist import shortlist_rows
 from dashboard.exports.citation import FICTIONAL, benchmark, is_fictional, is_mlperf
 from dashboard.exports.document.clauses import HOW_TO_RESPOND, clauses
 from dashboard.exports.document.report import cautions, method, reproduction
-from dashboard.exports.document.requirement import filters, omissions
 from dashboard.exports.job import Job
 from dashboard.exports.spreadsheet.cells import HUNDREDTHS, SMALL, TENTHS, WHOLE, Cell, Column, Sheet
 from dashboard.exports.spreadsheet.plan_sheets import plan_notes
@@ -77,7 +77,7 @@ _DESCRIPTION = tuple(_COLUMNS)[tuple(_COLUMNS).index("organization") : -1]
 
 
 def shortlist_sheet(job: Job) -> Sheet:
-    answer, requirement = job.whole, wording.requirement(job.query)
+    answer, asked = job.whole, requirement(job.query)
     quotes = {curve_id: quote_text(quote, answer.rates.currency) for curve_id, quote in answer.rates.quotes.items()}
     columns = [
         *named_columns("rank", "label", "status", "meets"),
@@ -87,7 +87,7 @@ def shortlist_sheet(job: Job) -> Sheet:
         *named_columns(*_DESCRIPTION, "requirement"),
     ]
     rows = (
-        _in_words(row, reading.curve) | {"quote": quotes.get(reading.curve.id), "requirement": requirement}
+        _in_words(row, reading.curve) | {"quote": quotes.get(reading.curve.id), "requirement": asked}
         for row, reading in zip(shortlist_rows(answer), answer.readings, strict=True)
     )
     return Sheet.of("Shortlist", columns, rows, frozen=2)
@@ -112,9 +112,13 @@ def requirement_sheet(job: Job) -> Sheet:
     query, answer, percentile = job.query, job.answer, job.query.ttft_percentile
     findings = [
         ("Answer", f"{wording.headline(answer)} {wording.tally(answer)}".strip()),
-        *(("Caution", text) for text in (*cautions(job), *omissions(job))),
+        *(("Caution", text) for text in (*cautions(job), *job.omissions)),
     ]
-    view = [("Ranked by", answer.metric.title), *filters(job), ("This view", reproduction(job))]
+    view = [
+        ("Ranked by", answer.metric.title),
+        *filters(job.query, job.shown.selection),
+        ("This view", reproduction(job)),
+    ]
     rows: list[tuple[str, Cell]] = [
         ("Title", job.title),
         ("Prepared by", query.prepared_by),

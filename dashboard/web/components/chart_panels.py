@@ -6,7 +6,7 @@ from functools import partial
 from dash import html
 from dash.development.base_component import Component
 
-from dashboard.analysis.ranking import wording
+from dashboard.analysis.query.wording import failing
 from dashboard.charts.curves import CHARTS, MAIN_CHART, chart_remarks, chart_title, curve_chart
 from dashboard.charts.spec import ChartSpec
 from dashboard.results.text import counted
@@ -83,7 +83,7 @@ SLOTS: dict[str, Builder] = {
     **{f"{name}-title": partial(_title, name) for name in CHARTS},
     **{f"{name}-remarks": partial(_remarks, name) for name in CHARTS},
     "legend": _legend,
-    "failing": lambda visit: wording.failing(visit.query),
+    "failing": lambda visit: failing(visit.query),
 }
 MENUS: dict[str, Builder] = {
     "chart-options": lambda visit: [controls.switch(visit, name, label) for name, label in _OPTIONS.items()]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dash import html
 
 from dashboard.analysis.curves import Curve
-from dashboard.analysis.ranking import wording
+from dashboard.analysis.query.wording import requirement
 from dashboard.exports.citation import citation, footnote
 from dashboard.exports.document.blocks import with_links
 from dashboard.exports.document.tables import shortlist_table
@@ -24,7 +24,7 @@ def source_note(visit: Visit, curves: Sequence[Curve]) -> Children:
     alone = len(curves) == len(readings) == 1
     buttons = [copy_button("Copy citation", citation(answer, readings[0]) if alone else "\n".join(paragraphs))]
     if len(readings) == len(curves):
-        below = [f"Requirement: {wording.requirement(visit.query)}.", *paragraphs]
+        below = [f"Requirement: {requirement(visit.query)}.", *paragraphs]
         buttons.append(copy_table_button(shortlist_table(answer, readings), below))
     return [*with_live_links(paragraphs), html.P(buttons, className="copy-buttons")]
 

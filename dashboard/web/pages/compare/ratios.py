@@ -4,6 +4,7 @@ from dash import html
 
 from dashboard.analysis.compare.ratios import Band, Pair, Ratio, Side
 from dashboard.analysis.compare.wording import bounded, remarks
+from dashboard.analysis.query.wording import requirement
 from dashboard.analysis.ranking import wording
 from dashboard.results import metrics
 from dashboard.web.components.parts import action, curve_name, hint, table
@@ -17,7 +18,7 @@ def ratio_key(visit: Visit) -> Children:
         return hint("A ratio needs two systems that can be compared.")
     names = [html.Span(curve_name(visit, pair.other)) for pair in pairs]
     baseline = html.Span([f"{visit.answer.metric.name} as a multiple of ", html.Strong(pairs[0].baseline.label), ":"])
-    limit = wording.requirement(visit.query.but(min_interactivity=None))
+    limit = requirement(visit.query.but(min_interactivity=None))
     held = f", keeping {limit}" if visit.query.max_ttft else ""
     note = (
         f"By floor, each system is read at its best measured point{held}, so jumps show where points were measured. "

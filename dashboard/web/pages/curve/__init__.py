@@ -9,6 +9,7 @@ from dash import html
 from dashboard.analysis.compare.focus import reading_in, why_no_ratio
 from dashboard.analysis.compare.ratios import MOST_COMPARED
 from dashboard.analysis.curves import Curve
+from dashboard.analysis.query.wording import requirement
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.previews import preview_warning
 from dashboard.exports.citation import citation, footnote
@@ -88,14 +89,14 @@ def _sentence(visit: Visit, curve: Curve) -> str:
 
 
 def _summary(visit: Visit) -> str:
-    limits = f"Limits: {wording.requirement(visit.query)}."
+    limits = f"Limits: {requirement(visit.query)}."
     return " ".join(f"{_sentence(visit, curve)} {limits}" for curve in visit.curves)
 
 
 def _headline(visit: Visit, curve: Curve) -> Children:
     answer, query = visit.answer, visit.query
     reading = reading_in(answer, curve)
-    details = " · ".join(wording.operating_point(answer, reading)) or f"You asked for {wording.requirement(query)}"
+    details = " · ".join(wording.operating_point(answer, reading)) or f"You asked for {requirement(query)}"
     late = preview_warning(curve.head, datetime.date.today(), query.purchase_by)
     return [
         html.H1([swatch(curve), _sentence(visit, curve)]),

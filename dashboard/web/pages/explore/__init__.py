@@ -4,6 +4,7 @@ from dash import html
 
 from dashboard.analysis.compare.comparability import comparability_line
 from dashboard.analysis.compare.ratios import MOST_COMPARED
+from dashboard.analysis.query.wording import requirement
 from dashboard.analysis.ranking import wording
 from dashboard.exports.citation import source_line
 from dashboard.results.criteria import BY_THROUGHPUT
@@ -64,7 +65,7 @@ def _headline(visit: Visit) -> Children:
         summary.append(fix(visit, "Show it" if only else "Show them", **changes))
     elif first and not first.meets and first.next_step:
         allow = f"Allow {wording.limits(first.next_step, visit.query)}"
-        summary = [f"You asked for {wording.requirement(visit.query)}. "]
+        summary = [f"You asked for {requirement(visit.query)}. "]
         summary.append(fix(visit, allow, **first.next_step.changes))
     elif first and not first.meets:
         summary = [fix(visit, "Clear the limits", **{limit.parameter: None for limit in visit.query.limits})]
@@ -79,7 +80,7 @@ def _summary(visit: Visit) -> str:
     answer = visit.answer
     fictional = "Fictional figures. " if visit.site.demo else ""
     return " ".join(
-        [f"{fictional}With {wording.requirement(visit.query)}:", wording.headline(answer), *wording.cautions(answer)]
+        [f"{fictional}With {requirement(visit.query)}:", wording.headline(answer), *wording.cautions(answer)]
     )
 
 

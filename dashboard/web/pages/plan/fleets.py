@@ -7,6 +7,7 @@ from dashboard.analysis.curves import Curve
 from dashboard.analysis.plan import wording as plan_wording
 from dashboard.analysis.plan.fleet import Fleet, has_demand
 from dashboard.analysis.plan.sizing import Sizing
+from dashboard.analysis.query.wording import requirement
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.costs import money
 from dashboard.analysis.ranking.reading import Reading
@@ -31,7 +32,7 @@ def headline(visit: Visit) -> Children:
     if not first.meets:
         step = first.next_step
         allow = step and fix(visit, f"Allow {wording.limits(step, visit.query)}", **step.changes)
-        asked = f"You asked for {wording.requirement(visit.query)}. A fleet is sized only from a measured point. "
+        asked = f"You asked for {requirement(visit.query)}. A fleet is sized only from a measured point. "
         return [html.H1(wording.headline(answer)), html.P([asked, allow])]
     if not has_demand(visit.query):
         example = fix(visit, f"Try {_EXAMPLE_USERS:,.0f} users", users=_EXAMPLE_USERS)

@@ -9,7 +9,7 @@ from dash.development.base_component import Component
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.labels import published_label
 from dashboard.analysis.own.placing import placing
-from dashboard.analysis.ranking import wording
+from dashboard.analysis.query.wording import requirement
 from dashboard.results.models import similar_model
 from dashboard.web.components import controls
 from dashboard.web.components.chart_panels import main_panel
@@ -81,7 +81,7 @@ def _headline(visit: Visit) -> Children:
             html.P("Vendors preview a submission as buyers will see it. Buyers add a load test or a vendor's figures."),
         ]
     place, check = placing(visit.answer, curve), vendor.check_of(visit, curve)
-    context = f"{curve.label} on {visit.answer.model_name}, {wording.requirement(visit.query)}."
+    context = f"{curve.label} on {visit.answer.model_name}, {requirement(visit.query)}."
     if curve.head.source_kind == "mlperf":
         context += f" Once published, it would be listed as {published_label(curve.head)}."
     links = [

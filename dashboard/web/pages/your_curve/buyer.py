@@ -5,7 +5,7 @@ from dash.development.base_component import Component
 
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.own.acceptance import Acceptance, Outcome
-from dashboard.analysis.ranking import wording
+from dashboard.analysis.query.wording import requirement
 from dashboard.results import metrics
 from dashboard.results.point import Point
 from dashboard.web.components.parts import hint, table, warning
@@ -36,7 +36,7 @@ def acceptance(visit: Visit, curve: Curve) -> Children:
         return [verdict, html.P(advice)]
     return [
         verdict,
-        html.P(f"Your limits: {wording.requirement(visit.query)}. {check.tally}"),
+        html.P(f"Your limits: {requirement(visit.query)}. {check.tally}"),
         *map(warning, check.cautions),
         table("Acceptance per concurrency", header, rows, figures=range(2, 7)),
         hint(

@@ -6,8 +6,8 @@ from dash import html
 from dash.development.base_component import Component
 
 from dashboard.analysis.curves import Curve
-from dashboard.analysis.own import unclaimed
 from dashboard.analysis.own.placing import under_presets
+from dashboard.analysis.own.wording import dominated_sentences, gap_sentences
 from dashboard.readers.mlperf.findings import BrokenRule, CheckerReport
 from dashboard.readers.submissions import NOT_CHECKED, Coverage, coverage
 from dashboard.results.text import counted
@@ -109,7 +109,7 @@ def ranks(visit: Visit, curve: Curve) -> Children:
 
 
 def unclaimed_capacity(visit: Visit, curve: Curve) -> Children:
-    sentences = unclaimed.gap_sentences(curve) + unclaimed.dominated_sentences(curve, visit.query.ttft_percentile)
+    sentences = gap_sentences(curve) + dominated_sentences(curve, visit.query.ttft_percentile)
     return [
         hint("Buyers are shown measured points only. The widest gaps between steps come first."),
         html.Ul(list(map(html.Li, sentences)), className="advice"),

@@ -1,0 +1,40 @@
+"""What was asked for, in words: the limits, the demand and the filters."""
+
+from dashboard.analysis.query.parameters import DEFAULTS, Query
+from dashboard.analysis.query.selection import FILTERS, Selection
+from dashboard.results.criteria import all_limits
+from dashboard.results.metrics import THROUGHPUT, concurrency_unit, exact
+from dashboard.results.text import listed, plural
+
+
+def requirement(query: Query) -> str:
+    phrases = (limit.worded(limit.phrase, query.ttft_percentile, value) for limit, value in query.limits.items())
+    return listed(phrases) or f"no limit on {listed((limit.noun for limit in all_limits()), 'or')}"
+
+
+def failing(query: Query) -> str:
+    """What a hollow point has missed."""
+    return " or ".join(limit.worded(limit.missed, query.ttft_percentile, at) for limit, at in query.limits.items())
+
+
+def demand_in_full(query: Query, workload: str) -> str | None:
+    """ "5,000 users at the same moment, plus 20% headroom"."""
+    parts = []
+    if query.users:
+        each = query.requests_per_user
+        load = f" ({exact(each)} {concurrency_unit(workload, each)} each)"
+        parts.append(f"{exact(query.users)} {plural('user', query.users)} at the same moment{load}")
+    if query.tokens_per_s:
+        parts.append(f"{exact(query.tokens_per_s)} output {THROUGHPUT.unit}")
+    headroom = f", plus {exact(query.headroom)}% headroom" if query.headroom else ""
+    return listed(parts) + headroom if parts else None
+
+
+def filters(query: Query, selection: Selection) -> list[tuple[str, str]]:
+    """Review status, which is always filtered, and every other filter that is set."""
+    found = []
+    for name, rule in FILTERS.items():
+        if (keys := getattr(query, name)) != DEFAULTS[name] or name == "status":
+            labels = {} if rule.choices else {option.key: option.label for option in selection.options[name]}
+            found.append((rule.title, listed((labels.get(key, key) for key in keys), "or") or "none"))
+    return found
