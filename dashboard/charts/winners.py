@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dashboard.analysis.curves import Curve
+from dashboard.analysis.query.wording import requirement
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import MOST_IN_COLOUR, Answer
 from dashboard.analysis.ranking.winners import Region, region_at, regions
@@ -42,6 +43,7 @@ class Territory(NamedTuple):
 class WinnerMap:
     def __init__(self, answer: Answer) -> None:
         self.answer, self.query = answer, answer.query
+        self.title = f"The winner at each pair of limits, by {answer.metric.unit}"
         self.regions = regions(answer)
         boxes, query = [region.box for region in self.regions], answer.query
         # Room below the slowest edge and above the longest, where the last region runs on without end.
@@ -53,10 +55,6 @@ class WinnerMap:
         # An absent limit lies beyond every edge, and so is marked at the border.
         self.spot = (query.min_interactivity or value_at(self.x, 0.015), query.max_ttft or value_at(self.y, 0.98))
 
-    @property
-    def title(self) -> str:
-        return f"The winner at each pair of limits, by {self.answer.metric.unit}"
-
     def chart(self) -> ChartSpec:
         curves = [territory.curve for territory in self.territories()]
         series = [Series(curve.id, curve.label, wording.standing(curve), style_of(curve)) for curve in curves]
@@ -66,7 +64,7 @@ class WinnerMap:
         x, y, (floor, limit) = self.x, self.y, self.spot
         if not areas:
             return blank(ChartSpec(WINNER_MAP, self.title, x, y), "No curve shown has both speed and first-token time.")
-        mark = Mark(floor, limit, ringed=True, hover=("Your limits", wording.requirement(self.query)))
+        mark = Mark(floor, limit, ringed=True, hover=("Your limits", requirement(self.query)))
         return ChartSpec(
             WINNER_MAP,
             self.title,

@@ -2,6 +2,7 @@ import click
 
 from dashboard.analysis.query.parameters import Query, spell
 from dashboard.analysis.query.rates import Rates
+from dashboard.analysis.query.wording import requirement
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import Answer, answer
 from dashboard.analysis.ranking.costs import reading_cost_text
@@ -32,7 +33,7 @@ def command(sources: Sources, rates: Rates, query: Query, output_format: str) ->
 
 
 def _lines(found: Answer) -> list[str]:
-    lines = [f"{found.model_name}: {wording.requirement(found.query)}", ""]
+    lines = [f"{found.model_name}: {requirement(found.query)}", ""]
     lines += [f"{wording.headline(found)} {wording.tally(found)}".strip(), *wording.cautions(found)]
     for reading in found.readings:
         curve = reading.curve
@@ -49,9 +50,7 @@ def say_what_is_left_out(sources: Sources, found: Answer) -> None:
     if excluded := found.selection.excluded:
         changes = found.selection.admitting(found.query)
         fixes = [f"{flag(name)} {spell(value)}" if value else f"no {flag(name)}" for name, value in changes.items()]
-        click.echo(
-            f"Filters hide {counted(len(excluded), 'curve')}; to see all, use {listed(sorted(fixes))}.",
-            err=True,
-        )
+        hidden = counted(len(excluded), "curve")
+        click.echo(f"Filters hide {hidden}; to see all, use {listed(sorted(fixes))}.", err=True)
     if others := sorted(set(sources.own["model"]) - {found.query.model}):
         click.echo(f"Your curves of other models are not shown; use --model {listed(others, 'or')}.", err=True)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from dashboard.analysis.query.parameters import QueryError
+from dashboard.analysis.query.wording import requirement
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import Answer
 from dashboard.charts.curves import CHARTS, MAIN_CHART, curve_chart
@@ -61,14 +62,10 @@ def caption(job: Job, spec: ChartSpec) -> Caption:
         "Confidential: these figures give the author's prices away." if job.confidential else "",
         f"{subject}." if job.query.title else "",
         f"{job.benchmark}.",
-        f"Requirement: {wording.requirement(job.query)}.",
+        f"Requirement: {requirement(job.query)}.",
         f"Prepared by {job.query.prepared_by}." if job.query.prepared_by else "",
     ]
     curves = [reading.curve for reading in readings or job.listed]
-    return Caption(
-        job.query.title or subject,
-        " ".join(filter(None, subtitle)),
-        [*filter(None, [" ".join(wording.cautions(answer))]), *job.footnote(curves, compact=True)],
-        details,
-        {curve.id: APART for curve in curves if curve.head.source_kind != "mlperf"},
-    )
+    footnote = [*filter(None, [" ".join(wording.cautions(answer))]), *job.footnote(curves, compact=True)]
+    apart = {curve.id: APART for curve in curves if curve.head.source_kind != "mlperf"}
+    return Caption(job.query.title or subject, " ".join(filter(None, subtitle)), footnote, details, apart)

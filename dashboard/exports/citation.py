@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.query.selection import round_name
+from dashboard.analysis.query.wording import requirement
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import Answer
 from dashboard.analysis.ranking.reading import Reading
@@ -15,6 +16,7 @@ from dashboard.results.text import listed, plural
 
 GUIDELINES = "https://github.com/mlcommons/policies/blob/master/MLPerf_Results_Messaging_Guidelines.adoc"
 FICTIONAL = "Fictional demonstration data: no system was measured, and these are not MLPerf results."
+_OTHER_TOOLS = "Runs of other tools have their own prompts and timing, and cannot be compared with MLPerf results."
 _DIFFERENCES: dict[str, Callable[[Curve], str | int | None]] = {
     "accelerator count": lambda curve: curve.head.accelerators,
     "review status": lambda curve: curve.head.status,
@@ -53,18 +55,18 @@ def footnote(
     return [paragraph for paragraph in paragraphs if paragraph]
 
 
-def citation(answer: Answer, reading: Reading, notices: Notices | None = None) -> str:
+def citation(answer: Answer, reading: Reading) -> str:
     """One curve at the user's requirement, with its source note, as plain text."""
     curve, point = reading.curve, reading.point
     subject = f"{wording.named(curve)} on {answer.model_name}"
-    requirement = f"Requirement: {wording.requirement(answer.query)}."
+    asked = f"Requirement: {requirement(answer.query)}."
     if point is None:
         claim = f"{subject} has no measured point that meets the requirement."
     else:
         details = "; ".join(wording.operating_point(answer, reading))
         claim = f"{subject} carries {cited_figure(answer, reading)}, measured at {details}."
-    opening = " ".join(filter(None, (claim, point and wording.caveat_note(point), requirement)))
-    return "\n".join([opening, *footnote(answer, [curve], notices)])
+    opening = " ".join(filter(None, (claim, point and wording.caveat_note(point), asked)))
+    return "\n".join([opening, *footnote(answer, [curve])])
 
 
 def cited_figure(answer: Answer, reading: Reading) -> str:
@@ -198,10 +200,7 @@ def _standing_notices(curves: Sequence[Curve], notices: Notices) -> list[str]:
         ("unverified" in statuses and len(statuses) > 1, notices.mixed),
         ("provisional" in statuses, notices.provisional),
         (any(curve.head.availability == "Preview" for curve in curves), notices.preview),
-        (
-            any(curve.head.source_kind != "mlperf" for curve in curves),
-            "Runs of other tools have their own prompts and timing, and cannot be compared with MLPerf results.",
-        ),
+        (any(curve.head.source_kind != "mlperf" for curve in curves), _OTHER_TOOLS),
     )
     return [text for applies, text in applicable if applies and text]
 

@@ -8,16 +8,17 @@ from typing import Any
 
 from dashboard.analysis.curves import Curve, Results
 from dashboard.analysis.plan.fleet import has_demand
-from dashboard.analysis.plan.portfolio import ALLOWANCES, NEEDS, Application, Entry, Portfolio
+from dashboard.analysis.plan.portfolio import Application, Entry, Portfolio
 from dashboard.analysis.plan.sizing import Sizing
 from dashboard.analysis.query.parameters import DEFAULTS, DOCUMENT_PARAMETERS, Query
 from dashboard.analysis.query.rates import NO_RATES, Rates
+from dashboard.analysis.query.selection import FILTERS
 from dashboard.analysis.ranking.capacity import MOST_IN_COLOUR, Answer, answer
 from dashboard.analysis.ranking.reading import Reading
 from dashboard.exports.citation import benchmark, footnote, is_fictional
 from dashboard.exports.notices import Notices, configured_notices
 from dashboard.results.criteria import BY_THROUGHPUT, all_rankings
-from dashboard.results.text import counted
+from dashboard.results.text import counted, listed
 
 LOCAL_ADDRESS = "http://127.0.0.1:8050"
 APART = "Not MLPerf runs: not comparable with MLPerf results"
@@ -42,13 +43,8 @@ class Job:
         if query.contents != "all":
             return cls(_published_only(results, query), planned=False, **rest)
         shown = answer(results, query, rates)
-        return cls(
-            shown, portfolio=Portfolio(results, applications, shown.query, rates) if applications else None, **rest
-        )
-
-    def without_plan(self) -> "Job":
-        """For a file that does not show the plan, and so needs no warning that it is confidential."""
-        return replace(self, portfolio=None, planned=False)
+        portfolio = Portfolio(results, applications, shown.query, rates) if applications else None
+        return cls(shown, portfolio=portfolio, **rest)
 
     @property
     def query(self) -> Query:
@@ -82,9 +78,8 @@ class Job:
         own = [Entry("This requirement", self.query, self.sizing)] if self.sizing else []
         if self.portfolio is None:
             return own, []
-        fields = (*NEEDS, *ALLOWANCES)
-        same = (all(getattr(one.query, f) == getattr(self.query, f) for f in fields) for one in self.portfolio.entries)
-        return self.portfolio.entries, [] if any(same) else own
+        planned = [entry.parameters for entry in self.portfolio.entries]
+        return self.portfolio.entries, [entry for entry in own if entry.parameters not in planned]
 
     @cached_property
     def confidential(self) -> str | None:
@@ -139,6 +134,16 @@ class Job:
         count = len(self.shown.selection.shown) - len(self.whole.selection.shown)
         return f"Left out: {counted(count, 'own curve')} not from an MLPerf run." if count else None
 
+    @property
+    def omissions(self) -> list[str]:
+        """A reader must know that the ranking is not of every result."""
+        excluded = self.shown.selection.excluded
+        causes = {name for _, by in excluded for name in by}
+        reasons = [rule.title.lower() for name, rule in FILTERS.items() if name in causes]
+        reasons += ["the author's choice"] if "hide" in causes else []
+        hidden = f"Left out by {listed(reasons)}: {counted(len(excluded), 'curve')}." if excluded else None
+        return [text for text in (hidden, self.left_out) if text]
+
     def footnote(self, curves: list[Curve], *, compact: bool = False) -> list[str]:
         return footnote(self.whole, curves, self.notices, also_shown=self.whole.selection.shown, compact=compact)
 
@@ -154,12 +159,9 @@ def _published_only(results: Results, query: Query) -> Answer:
     # Tokens per dollar would give each quote away, and an own curve may be another bidder's.
     priced = all_rankings()[query.rank_by].uses_prices
     shown = answer(results, query.but(rank_by=BY_THROUGHPUT.name) if priced else query, NO_RATES)
-    selection = replace(
-        shown.selection,
-        shown=tuple(curve for curve in shown.selection.shown if not curve.is_own),
-        excluded=tuple(one for one in shown.selection.excluded if not one.curve.is_own),
-    )
-    return Answer(selection, shown.query, NO_RATES)
+    kept = tuple(curve for curve in shown.selection.shown if not curve.is_own)
+    excluded = tuple(one for one in shown.selection.excluded if not one.curve.is_own)
+    return Answer(replace(shown.selection, shown=kept, excluded=excluded), shown.query, NO_RATES)
 
 
 def listed_in(answer: Answer) -> list[Reading]:

@@ -4,7 +4,7 @@ from dashboard.analysis.plan import wording as plan_wording
 from dashboard.analysis.plan.fleet import Fleet
 from dashboard.analysis.plan.portfolio import Entry, Portfolio, Sum, Totals
 from dashboard.analysis.plan.sizing import Sizing
-from dashboard.analysis.ranking import wording
+from dashboard.analysis.query.wording import requirement
 from dashboard.analysis.ranking.costs import money
 from dashboard.results.models import model_name
 from dashboard.results.text import at_most, counted, listed
@@ -32,9 +32,8 @@ def totals(sums: Totals, currency: str) -> str:
 def partial_totals(sums: Totals, currency: str) -> str | None:
     """The figures that only some fleets state. The rest are unknown, not zero."""
     count = len(sums.fleets)
-    parts = [
-        f"{text} for {count - one.missing:,} of the {count:,}" for one, text in _sums(sums, currency) if one.missing
-    ]
+    partial = ((count - one.missing, text) for one, text in _sums(sums, currency) if one.missing)
+    parts = [f"{text} for {stating:,} of the {count:,}" for stating, text in partial]
     return f"Not every fleet has every figure: {'; '.join(parts)}." if parts else None
 
 
@@ -58,10 +57,12 @@ def single_submitter(plan: Portfolio) -> str | None:
     if single is None or (len(plan.served) < 2 and not plan.mixes_submitters):
         return None
     sums, mixed = single.totals, plan.totals
-    if single.lacking:
+    if lacking := [entry.name for entry in single.lacking]:
+        if len(lacking) > _MOST_NAMED:
+            lacking[_MOST_NAMED:] = [f"{len(lacking) - _MOST_NAMED:,} more"]
         return (
             f"No single submitter serves all {len(plan.served):,}. {single.name} serves {len(single.served):,}, on "
-            f"{totals(sums, currency)}; it has nothing for {_some([entry.name for entry in single.lacking])}."
+            f"{totals(sums, currency)}; it has nothing for {listed(lacking)}."
         )
     if not plan.mixes_submitters:
         return f"This plan already buys from a single submitter, {single.name}."
@@ -80,13 +81,20 @@ def single_submitter(plan: Portfolio) -> str | None:
 def needs(entry: Entry) -> str:
     """Model, demand and limits."""
     query = entry.query
-    return f"{model_name(query.model or '')}, {plan_wording.demand(query)}, {wording.requirement(query)}"
+    return f"{model_name(query.model or '')}, {plan_wording.demand(query)}, {requirement(query)}"
 
 
 def why_unserved(entry: Entry) -> str:
     if entry.sizing is None:
         return f"The {entry.unknown}."
     return plan_wording.headline(entry.sizing)
+
+
+def notes(entry: Entry) -> list[str]:
+    """Why its best fleet is the best, with any cautions; or why it has none."""
+    if entry.sizing and entry.best:
+        return [basis(entry.sizing), *plan_wording.cautions(entry.sizing)]
+    return [why_unserved(entry)]
 
 
 def basis(sizing: Sizing) -> str:
@@ -113,8 +121,3 @@ def fleet_text(sizing: Sizing, fleet: Fleet) -> str:
     accelerators = fleet.accelerators and plan_wording.accelerators([fleet])
     cost = plan_wording.cost(sizing, fleet, bounded=False)
     return ", ".join(filter(None, (plan_wording.systems(fleet), accelerators or None, cost)))
-
-
-def _some(names: list[str]) -> str:
-    rest = len(names) - _MOST_NAMED
-    return listed([*names[:_MOST_NAMED], *([f"{rest:,} more"] if rest > 0 else [])])

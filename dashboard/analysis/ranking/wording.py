@@ -6,17 +6,12 @@ from dashboard.analysis.ranking.capacity import Answer
 from dashboard.analysis.ranking.leads import Lead
 from dashboard.analysis.ranking.reading import Reading, Step
 from dashboard.results import metrics
-from dashboard.results.criteria import FIRST_TOKEN, Limit, all_limits
+from dashboard.results.criteria import FIRST_TOKEN, Limit
 from dashboard.results.metrics import THROUGHPUT, exact
 from dashboard.results.point import Point
 from dashboard.results.text import at_least, listed
 
 ESTIMATE_LABEL = "interpolated (not official)"
-
-
-def requirement(query: Query) -> str:
-    phrases = (limit.worded(limit.phrase, query.ttft_percentile, value) for limit, value in query.limits.items())
-    return listed(phrases) or f"no limit on {listed((limit.noun for limit in all_limits()), 'or')}"
 
 
 def load(point: Point) -> str:
@@ -145,12 +140,6 @@ def doubt_about(lead: Lead, query: Query) -> str | None:
     return None
 
 
-def level_note(lead: Lead) -> str | None:
-    return (
-        f"Level with no. {lead.ahead.rank}: under 5% apart, as two runs of one system may be." if lead.level else None
-    )
-
-
 def limits(step: Step, query: Query) -> str:
     """The limits that would admit a point: "444 ms", "24.3 tokens/s per user" or both."""
     parts = []
@@ -169,12 +158,10 @@ def offer(reading: Reading, step: Step, query: Query) -> str:
         floor = "a floor of " if all(limit.is_floor for limit in step.loosened) else ""
         return f"Needs {floor}{limits(step, query)} to carry {gained} {metric.unit}"
     if step.value and not reading.value and not reading.ranking.counts_tokens:
-        return (
-            f"Allow {limits(step, query)} to get {gained} {metric.unit}"  # a gain in tokens would be of another thing
-        )
-    ratio = (
-        step.value / reading.value if step.value and reading.value else step.point.system_tps / reading.point.system_tps
-    )
+        # A gain in tokens would be of another thing.
+        return f"Allow {limits(step, query)} to get {gained} {metric.unit}"
+    in_tokens = step.point.system_tps / reading.point.system_tps
+    ratio = step.value / reading.value if step.value and reading.value else in_tokens
     gain = f"{ratio:.1f}×" if ratio >= 3 else f"+{ratio - 1:.0%}" if ratio >= 1.01 else f"+{ratio - 1:.1%}"
     return f"Allow {limits(step, query)} to get {gained} ({gain})"
 
@@ -206,8 +193,8 @@ def remarks(answer: Answer, reading: Reading) -> list[str]:
     step = reading.next_step
     if point is None and step and not all(one.measured(step.point, query.ttft_percentile) for one in step.loosened):
         notes.append(f"P{query.ttft_percentile} is not reported, and may be within your limit.")
-    if (lead := answer.lead_over(reading)) and (level := level_note(lead)):
-        notes.append(level)
+    if (lead := answer.lead_over(reading)) and lead.level:
+        notes.append(f"Level with no. {lead.ahead.rank}: under 5% apart, as two runs of one system may be.")
     if reading.at_least:
         notes.append("Its curve ends here, so it may carry more.")
     notes += caveats(point) if point else []
@@ -234,11 +221,6 @@ def operating_point(answer: Answer, reading: Reading) -> list[str]:
     if ranking.uses_power and point.power_kw:
         parts.append(metrics.POWER.text(point.power_kw))
     return parts
-
-
-def failing(query: Query) -> str:
-    """What a hollow point has missed."""
-    return " or ".join(limit.worded(limit.missed, query.ttft_percentile, at) for limit, at in query.limits.items())
 
 
 def _contender(answer: Answer) -> str:

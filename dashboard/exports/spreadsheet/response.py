@@ -1,6 +1,6 @@
 """The form that a vendor fills in, a row per operating point. Filled in, it can be loaded as a curve."""
 
-from dashboard.analysis.ranking import wording
+from dashboard.analysis.query.wording import requirement
 from dashboard.exports.document.clauses import deciding_gaps
 from dashboard.exports.job import Job
 from dashboard.exports.spreadsheet.cells import HUNDREDTHS, WHOLE, Column, Sheet
@@ -19,12 +19,14 @@ _PROMPTS = {
     "available_by": "For a Preview system, as YYYY-MM-DD.",
     "source_kind": "mlperf if the MLPerf Endpoints client measured it, else other. Only the first can be ranked.",
     "result_id": "As published by MLCommons, if it has been.",
+    "offered": "With any spares.",
+    "terms": "The currency, and whether per system-hour, accelerator-hour or system.",
 }
 
 
 def response_sheet(job: Job) -> Sheet:
     query, unit = job.query, concurrency_unit(job.answer.selection.workload)
-    asked = [f"Your highest measured load with {wording.requirement(query)}"]
+    asked = [f"Your highest measured load with {requirement(query)}"]
     asked += (f"If you offer {one.label}: between {low:,} and {high:,} {unit}" for one, low, high in deciding_gaps(job))
     asked += ["Another measured point of the same system (optional)"] * (_POINTS_OF_A_RESULT - 1)
     columns = [
@@ -33,12 +35,10 @@ def response_sheet(job: Job) -> Sheet:
         *named_columns(f"ttft_p{query.ttft_percentile}_ms", "accelerator", "accelerators_used", "power_kw"),
         *named_columns("precision", "software", "division", "availability", "available_by"),
         *named_columns("source_kind", "status", "result_id"),
-        Column("offered", "Systems offered", 12, WHOLE, prompt="With any spares."),
+        Column("offered", "Systems offered", 12, WHOLE),
         Column("price", "Price offered", 14, HUNDREDTHS),
-        Column(
-            "terms", "Price terms", 30, prompt="The currency, and whether per system-hour, accelerator-hour or system."
-        ),
+        Column("terms", "Price terms", 30),
     ]
-    columns = [column._replace(prompt=_PROMPTS.get(column.key, column.prompt)) for column in columns]
+    columns = [column._replace(prompt=_PROMPTS.get(column.key, "")) for column in columns]
     rows = ({"asked": text, "model": job.answer.model_name} for text in asked)
     return Sheet.of(RESPONSE, columns, rows, frozen=1)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from dashboard.analysis.curves import Curve
+from dashboard.analysis.query.wording import filters, requirement
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.costs import quote_text
 from dashboard.analysis.ranking.reading import Reading
@@ -11,7 +12,6 @@ from dashboard.analysis.ranking.shortlist import shortlist_rows
 from dashboard.exports.citation import FICTIONAL, benchmark, is_fictional, is_mlperf
 from dashboard.exports.document.clauses import HOW_TO_RESPOND, clauses
 from dashboard.exports.document.report import cautions, method, reproduction
-from dashboard.exports.document.requirement import filters, omissions
 from dashboard.exports.job import Job
 from dashboard.exports.spreadsheet.cells import HUNDREDTHS, SMALL, TENTHS, WHOLE, Cell, Column, Sheet
 from dashboard.exports.spreadsheet.plan_sheets import plan_notes
@@ -25,60 +25,60 @@ _STEP_LIMITS = [
     Column(f"next_{limit.parameter}", limit.headers[2], *((16, TENTHS) if limit.is_floor else (13, WHOLE)))
     for limit in all_limits()
 ]
-_COLUMNS = {
-    column.key: column
-    for column in (
-        Column("rank", "Rank", 7),
-        Column("label", "Curve", 36, wraps=True),
-        Column("meets", "Meets limits", 9),
-        Column("is_reading", "Is the reading", 9),
-        Column("status", "Review status", 12, choices=STATUSES),
-        Column("system_tps", THROUGHPUT.title, 13, WHOLE),
-        Column("at_least", "At least (curve ends here)", 11),
-        Column("concurrency", "Concurrency", 14, WHOLE),
-        Column("interactivity", INTERACTIVITY.title, 14, TENTHS),
-        *(Column(f"ttft_p{p}_ms", f"TTFT P{p} (ms)", 11, TENTHS) for p in PERCENTILES),
-        *(Column(f"tpot_p{p}_ms", f"TPOT P{p} (ms)", 11, HUNDREDTHS) for p in PERCENTILES),
-        Column("accelerators_used", "Accelerators used", 14, WHOLE),
-        Column("power_kw", "Power (kW)", 10, HUNDREDTHS),
-        Column("power_estimated", "Power estimated", 12),
-        Column("notes", "Notes", 70, wraps=True),
-        Column("next_system_tps", "Next step gives (tokens/s)", 13, WHOLE),
-        Column("organization", "Submitter", 18),
-        Column("system", "System", 52),
-        Column("model", "Model", 22),
-        Column("accelerator", "Accelerator", 24),
-        Column("accelerators", "Accelerators", 14, WHOLE),
-        Column("precision", "Precision", 14),
-        Column("framework", "Framework", 20),
-        Column("software", "Software", 30),
-        Column("configuration", "Configuration", 30),
-        Column("caveat", "Caveat", 24),
-        Column("offline", "Offline", 10),
-        Column("division", "Division", 14, choices=DIVISIONS),
-        Column("availability", "Availability", 13, choices=AVAILABILITIES),
-        Column("available_by", "Available by", 12),
-        Column("round", "Round", 8),
-        Column("workload", "Workload", 12),
-        Column("dataset", "Dataset", 32),
-        Column("interactivity_basis", "Interactivity basis", 32),
-        Column("benchmark", "Benchmark", 28),
-        Column("source_kind", "Source kind", 9, choices=("mlperf", "other")),
-        Column("curve_id", "Curve ID", 58),
-        Column("result_id", "Result ID", 58),
-        Column("status_basis", "Basis of status", 40),
-        Column("source_url", "Retrieved from", 44),
-        Column("retrieved", "Retrieved on", 12),
-        Column("obtained", "How obtained", 44),
-        Column("requirement", "Requirement", 66),
-    )
-}
+_KNOWN = (
+    Column("rank", "Rank", 7),
+    Column("label", "Curve", 36, wraps=True),
+    Column("meets", "Meets limits", 9),
+    Column("is_reading", "Is the reading", 9),
+    Column("status", "Review status", 12, choices=STATUSES),
+    Column("system_tps", THROUGHPUT.title, 13, WHOLE),
+    Column("at_least", "At least (curve ends here)", 11),
+    Column("concurrency", "Concurrency", 14, WHOLE),
+    Column("interactivity", INTERACTIVITY.title, 14, TENTHS),
+    *(Column(f"ttft_p{p}_ms", f"TTFT P{p} (ms)", 11, TENTHS) for p in PERCENTILES),
+    *(Column(f"tpot_p{p}_ms", f"TPOT P{p} (ms)", 11, HUNDREDTHS) for p in PERCENTILES),
+    Column("accelerators_used", "Accelerators used", 14, WHOLE),
+    Column("power_kw", "Power (kW)", 10, HUNDREDTHS),
+    Column("power_estimated", "Power estimated", 12),
+    Column("notes", "Notes", 70, wraps=True),
+    Column("next_system_tps", "Next step gives (tokens/s)", 13, WHOLE),
+    Column("organization", "Submitter", 18),
+    Column("system", "System", 52),
+    Column("model", "Model", 22),
+    Column("accelerator", "Accelerator", 24),
+    Column("accelerators", "Accelerators", 14, WHOLE),
+    Column("precision", "Precision", 14),
+    Column("framework", "Framework", 20),
+    Column("software", "Software", 30),
+    Column("configuration", "Configuration", 30),
+    Column("caveat", "Caveat", 24),
+    Column("offline", "Offline", 10),
+    Column("division", "Division", 14, choices=DIVISIONS),
+    Column("availability", "Availability", 13, choices=AVAILABILITIES),
+    Column("available_by", "Available by", 12),
+    Column("round", "Round", 8),
+    Column("workload", "Workload", 12),
+    Column("dataset", "Dataset", 32),
+    Column("interactivity_basis", "Interactivity basis", 32),
+    Column("benchmark", "Benchmark", 28),
+    Column("source_kind", "Source kind", 9, choices=("mlperf", "other")),
+    Column("curve_id", "Curve ID", 58),
+    Column("result_id", "Result ID", 58),
+    Column("status_basis", "Basis of status", 40),
+    Column("source_url", "Retrieved from", 44),
+    Column("retrieved", "Retrieved on", 12),
+    Column("obtained", "How obtained", 44),
+    Column("requirement", "Requirement", 66),
+)
+_COLUMNS = {column.key: column for column in _KNOWN}
 NOTE_COLUMNS = (Column("topic", "Topic", 32), Column("note", "Note", 130, wraps=True))
+_ABOUT_CELLS = "Figures are unrounded. An empty cell means not reported. Power is provisioned (rated), not measured."
 _DESCRIPTION = tuple(_COLUMNS)[tuple(_COLUMNS).index("organization") : -1]
 
 
 def shortlist_sheet(job: Job) -> Sheet:
-    answer, requirement = job.whole, wording.requirement(job.query)
+    answer, asked = job.whole, requirement(job.query)
+    quotes = {curve_id: quote_text(quote, answer.rates.currency) for curve_id, quote in answer.rates.quotes.items()}
     columns = [
         *named_columns("rank", "label", "status", "meets"),
         *_measures(job, _cost_columns(job) if answer.ranking.uses_prices else ()),
@@ -87,7 +87,7 @@ def shortlist_sheet(job: Job) -> Sheet:
         *named_columns(*_DESCRIPTION, "requirement"),
     ]
     rows = (
-        _in_words(row, reading.curve) | {"quote": _quote(job, reading), "requirement": requirement}
+        _in_words(row, reading.curve) | {"quote": quotes.get(reading.curve.id), "requirement": asked}
         for row, reading in zip(shortlist_rows(answer), answer.readings, strict=True)
     )
     return Sheet.of("Shortlist", columns, rows, frozen=2)
@@ -109,12 +109,16 @@ def points_sheet(job: Job) -> Sheet:
 
 
 def requirement_sheet(job: Job) -> Sheet:
-    query, answer = job.query, job.answer
+    query, answer, percentile = job.query, job.answer, job.query.ttft_percentile
     findings = [
         ("Answer", f"{wording.headline(answer)} {wording.tally(answer)}".strip()),
-        *(("Caution", text) for text in (*cautions(job), *omissions(job))),
+        *(("Caution", text) for text in (*cautions(job), *job.omissions)),
     ]
-    view = [("Ranked by", answer.metric.title), *filters(job), ("This view", reproduction(job))]
+    view = [
+        ("Ranked by", answer.metric.title),
+        *filters(job.query, job.shown.selection),
+        ("This view", reproduction(job)),
+    ]
     rows: list[tuple[str, Cell]] = [
         ("Title", job.title),
         ("Prepared by", query.prepared_by),
@@ -124,10 +128,7 @@ def requirement_sheet(job: Job) -> Sheet:
         *(() if job.is_request else findings),
         ("Model", answer.model_name),
         ("Workload", answer.selection.workload),
-        *(
-            (one.worded(one.headers[0], query.ttft_percentile), query.limits.get(one, "no limit"))
-            for one in all_limits()
-        ),
+        *((one.worded(one.headers[0], percentile), query.limits.get(one, "no limit")) for one in all_limits()),
         ("Demand (users at the same moment)", query.users),
         ("Requests in flight per user", query.users and query.requests_per_user),
         ("Demand (output tokens/s)", query.tokens_per_s),
@@ -142,29 +143,21 @@ def requirement_sheet(job: Job) -> Sheet:
 
 
 def notes_sheet(job: Job) -> Sheet:
+    numbered = ((f"Clause {number}: {one.lead.rstrip('.')}", one.text) for number, one in enumerate(clauses(job), 1))
+    for_vendors = [*numbered, ("Vendor response", HOW_TO_RESPOND)]
+    if job.is_request:
+        return Sheet("Notes", NOTE_COLUMNS, [*for_vendors, ("Notice", job.notices.trademark)])
     curves = job.curves
     sources = job.footnote(curves) if curves else []
     if len(job.whole.selection.shown) > len(curves):
         sources.append("The other curves' IDs, status and sources are in their rows of the Shortlist sheet.")
     rows = [
         *((paragraph.lead.rstrip("."), paragraph.text) for paragraph in method(job)),
-        (
-            "Cells",
-            "Figures are unrounded. An empty cell means not reported. Power is provisioned (rated), not measured.",
-        ),
+        ("Cells", _ABOUT_CELLS),
         *(plan_notes(job.portfolio, job.notices) if job.sizing or job.portfolio else ()),
         *(("Sources", text) for text in sources),
     ]
-    return Sheet("Notes", NOTE_COLUMNS, [*rows, *_clause_rows(job)])
-
-
-def request_notes_sheet(job: Job) -> Sheet:
-    return Sheet("Notes", NOTE_COLUMNS, [*_clause_rows(job), ("Notice", job.notices.trademark)])
-
-
-def _clause_rows(job: Job) -> list[tuple[str, str]]:
-    numbered = ((f"Clause {number}: {one.lead.rstrip('.')}", one.text) for number, one in enumerate(clauses(job), 1))
-    return [*numbered, ("Vendor response", HOW_TO_RESPOND)]
+    return Sheet("Notes", NOTE_COLUMNS, [*rows, *for_vendors])
 
 
 def named_columns(*keys: str) -> list[Column]:
@@ -179,12 +172,6 @@ def _cost_columns(job: Job) -> list[Column]:
         Column("quote", "Price used", 30, wraps=True),
         Column("utilization", "Utilisation (share of paid hours)", 12, HUNDREDTHS),
     ]
-
-
-def _quote(job: Job, reading: Reading) -> str | None:
-    rates = job.whole.rates
-    quote = rates.quotes.get(reading.curve.id)
-    return quote_text(quote, rates.currency) if quote else None
 
 
 def _measures(job: Job, costs: Sequence[Column] = ()) -> list[Column]:
