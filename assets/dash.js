@@ -8,10 +8,7 @@ export const setProps = (id, props) => propsOf(id) && window.dash_clientside.set
 
 // Elements come and go with each answer, so the document listens for them.
 export function onClick(selector, handle) {
-  document.addEventListener("click", (event) => {
-    const element = event.target.closest(selector);
-    if (element) handle(element, event);
-  });
+  addEventListener("click", (event) => event.target.closest(selector) && handle(event.target.closest(selector), event));
 }
 
 // By the second click of a double click, another link or row may stand in the first one's place.

@@ -30,7 +30,7 @@ async function download(link, subject) {
   if (subject === "export") await answered();
   const [stores, [refused]] = [readStores(), propsOf("view").data.refused];
   if (subject === "export" && refused) throw new Error(refused);
-  const response = await post(link.href, JSON.stringify(subject === "export" ? stores : stores[subject]));
+  const response = await post(link.href, JSON.stringify(subject === "export" ? stores : (stores[subject] ?? {})));
   const href = URL.createObjectURL(await response.blob());
   const name = decodeURIComponent(response.headers.get("File-Name"));
   create("a", { href, download: name }).click();

@@ -9,7 +9,7 @@ import { ended, received, sent } from "./waiting.js";
 const scriptsHaveRun = new Promise((done) => document.addEventListener("DOMContentLoaded", done));
 const start = () => scriptsHaveRun.then(loadStores).then(() => here(false));
 
-// The winner map's tip. The server made the areas and their text: see dashboard/charts/plotly_areas.py.
+// The winner map's tip. The server made the areas and their text: see dashboard/charts/plotly.py.
 function mapTip(hover, figure) {
   const [x, y, across, down] = [hover?.xvals?.[0], hover?.yvals?.[0], hover?.xPixel, hover?.yPixel];
   const holds = ({ box: [left, right, bottom, top] }) => left < x && x <= right && bottom <= y && y < top;

@@ -38,9 +38,7 @@ export function goTo(link) {
 }
 
 // Back, Forward, or a dcc.Link.
-export function followLocation() {
-  if (address() !== known) follow(false);
-}
+export const followLocation = () => void (address() !== known && follow(false));
 
 function pageOpened() {
   openPath = location.pathname;
@@ -69,7 +67,7 @@ export async function showView({ search, title, opened, clicked }) {
   // Writing the address is slow, so the answer is painted first.
   const before = known;
   if (!document.hidden) await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
-  if (!openPath || known !== before) return null;
+  if (!openPath || known !== before) return;
   // Only typing replaces the history entry. Back undoes a click.
   const url = `${location.pathname}?${search}${opened ? location.hash : ""}`;
   if (location.search !== `?${search}`) history[clicked ? "pushState" : "replaceState"](null, "", url);
@@ -78,7 +76,6 @@ export async function showView({ search, title, opened, clicked }) {
   for (const link of all("a[data-keeps-query]")) link.search = search;
   clearTimeout(pause);
   pause = setTimeout(fillBelow, PAUSE_BEFORE_BELOW_MS);
-  return null;
 }
 
 onClick('#page a[href^="/"]:not([download], [target], [data-download], [href*="/api/"])', (link, event) => {

@@ -15,8 +15,8 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks import pages, traffic
 from benchmarks.processes import OURS, RELEASE, ROOT, VIEWER, hosting, release_folder, run, serving
-from dashboard.readers.fictional import write_tree
 from tests.chromium import launch
+from tests.fictional import write_tree
 
 # Time for a fresh server to finish warming up, so that it does not share the cores with the browser.
 _SETTLE_S = 6

@@ -28,7 +28,9 @@ def release_folder(work):
     archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, check=True, capture_output=True).stdout
     with tarfile.open(fileobj=io.BytesIO(archive)) as files:
         files.extractall(work / RELEASE, filter="data")
-    compileall.compile_dir(work / RELEASE / "dashboard", quiet=1)
+    # As pip does for the viewer. Python may have been told not to keep bytecode.
+    for folder in (ROOT, work / RELEASE):
+        compileall.compile_dir(folder / "dashboard", quiet=1)
     return work / RELEASE
 
 

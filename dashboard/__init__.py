@@ -20,7 +20,7 @@ def load(*paths: str | os.PathLike[str]) -> pd.DataFrame:
     Curves from paths are the user's own, and so unverified. Whatever could not be read is a warning, and is
     listed in `table.attrs["problems"]`. Raises ValueError if nothing could be read.
     """
-    from dashboard.readers import read_paths
+    from dashboard.readers.loader import read_paths
     from dashboard.results.catalog import catalog_path, read_catalog
     from dashboard.results.own import as_own
     from dashboard.results.table import to_table

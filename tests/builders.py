@@ -4,8 +4,11 @@ from dashboard.analysis.curves import Results
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.rates import NO_RATES
 from dashboard.analysis.ranking.capacity import answer
+from dashboard.results.merge import by_curve
+from dashboard.results.own import as_own
 from dashboard.results.point import Point
 from dashboard.results.table import to_table
+from dashboard.web.stores.curves import StoredCurve, Tab, to_store
 
 
 def curve(name, *points, **columns):
@@ -30,6 +33,11 @@ def curve(name, *points, **columns):
         measured["ttft_p95_ms"] = rest[0] if rest else 100
         rows.append(Point(**shared | measured | columns | (rest[1] if len(rest) > 1 else {})))
     return rows
+
+
+def store_of(points):
+    """What a tab would hold after these points were uploaded."""
+    return to_store(Tab([StoredCurve(curve) for curve in by_curve(as_own(points)).values()]))
 
 
 def results_of(*curves):

@@ -6,7 +6,6 @@ from html import escape
 from typing import Any
 
 from dashboard.charts.axes import share_of
-from dashboard.charts.plotly_areas import area_layout, area_traces
 from dashboard.charts.spec import Axis, ChartSpec, LimitLine, Note, Series
 from dashboard.charts.style import GREY
 
@@ -22,7 +21,7 @@ MARGINS = {"l": 72, "r": 14, "t": 10, "b": 48}
 
 def figure(spec: ChartSpec) -> Json:
     traces = [
-        *area_traces(spec),
+        *_areas(spec),
         *_lines(spec),
         *map(_marks, spec.series),
         *_rings(spec),
@@ -48,7 +47,7 @@ def figure(spec: ChartSpec) -> Json:
             "font": {"family": _FONT, "size": 12, "color": _INK},
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",
-            **area_layout(spec),
+            **_area_tips(spec),
             "showlegend": False,
             "dragmode": False,
             "hovermode": "closest",
@@ -90,6 +89,23 @@ def _axis(axis: Axis, standoff: int) -> Json:
 def _scatter(pairs: Sequence[Sequence[Any]], mode: str, **rest: Any) -> Json:
     xs, ys = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
     return {"type": "scatter", "mode": mode, "x": xs, "y": ys, "hoverinfo": "skip"} | rest
+
+
+def _areas(spec: ChartSpec) -> list[Json]:
+    """One trace per colour, as a trace per rectangle would take seconds to draw."""
+    colours = {one.key: one.style.colour for one in spec.series}
+    outlines: dict[str, list[tuple[float | None, float | None]]] = {}
+    for left, right, bottom, top, series, _ in spec.areas:
+        corners = [(left, bottom), (right, bottom), (right, top), (left, top), (left, bottom), (None, None)]
+        outlines.setdefault(colours.get(series, GREY), []).extend(corners)
+    look = {"line": {"simplify": False}, "fill": "toself", "opacity": 0.5}
+    return [_scatter(corners, "none", fillcolor=colour, **look) for colour, corners in outlines.items()]
+
+
+def _area_tips(spec: ChartSpec) -> Json:
+    """Plotly has one hover text per filled trace. So it reports the pointer, and `assets/main.js` finds the area."""
+    tips = [{"box": area[:4], "lines": list(area.hover)} for area in spec.areas if area.hover]
+    return {"hoveranywhere": True, "clickanywhere": True, "meta": {"areas": tips}} if spec.areas else {}
 
 
 def _lines(spec: ChartSpec) -> list[Json]:

@@ -1,5 +1,6 @@
 """The `endpoints-dashboard` command."""
 
+import gc
 import importlib
 
 import click
@@ -16,7 +17,11 @@ class _Commands(click.Group):
         if cmd_name not in _COMMANDS:
             return None
         module = "import_" if cmd_name == "import" else cmd_name
+        # Imports leave no garbage, and collecting during them would take a tenth of the start.
+        gc.disable()
         command: click.Command = importlib.import_module(f"{__name__}.{module}").command
+        gc.freeze()
+        gc.enable()
         return command
 
 

@@ -8,7 +8,8 @@ from dashboard.analysis.own.wording import dominated_sentences, gap_sentences
 from dashboard.analysis.query.parameters import DEFAULTS
 from dashboard.cli.output import print_data
 from dashboard.cli.sources import published_in, strict_option, tell_problems
-from dashboard.readers import read_unpacked, unpacked
+from dashboard.readers.inputs import unpacked
+from dashboard.readers.loader import read_unpacked
 from dashboard.readers.mlperf.findings import CheckerReport
 from dashboard.readers.submissions import NOT_CHECKED, Submission, check_submissions, coverage
 from dashboard.results.catalog import catalog_path

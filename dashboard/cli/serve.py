@@ -19,6 +19,7 @@ from dashboard.web.static import warm_up
 
 _DEFAULT_PORT = 8050
 _DEMO_CURVES = 54
+_WARM_UP_AFTER_S = 0.2  # a browser that is waiting comes first
 
 
 @click.command()
@@ -45,7 +46,9 @@ def command(sources: Sources, host: str, port: int | None, no_browser: bool, dem
         if len(sources.own):
             url += "?" + CHATBOT.applied_to(Query(model=sources.own["model"].iloc[0])).search()
         click.echo(f"Endpoints Dashboard is at {url} (Ctrl+C stops it)", err=True)
-        threading.Thread(target=warm_up, args=(app,), daemon=True).start()
+        warming = threading.Timer(_WARM_UP_AFTER_S, warm_up, (app,))
+        warming.daemon = True
+        warming.start()
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         server.serve_forever()

@@ -7,8 +7,10 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 from urllib.parse import quote
 
-from dashboard.readers import quotas, read_unpacked, unpacked_upload
+from dashboard.readers import quotas
 from dashboard.readers.git import Clone, GitError, TrackedFile, cloned, without_sign_in
+from dashboard.readers.inputs import unpacked_upload
+from dashboard.readers.loader import read_unpacked
 from dashboard.readers.walk import BUNDLE_EXTRAS
 from dashboard.results.merge import by_curve
 from dashboard.results.point import Point, Problem

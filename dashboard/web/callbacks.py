@@ -13,7 +13,7 @@ from dashboard.web.editing import ALL_STORES, named_stores, store_components
 from dashboard.web.markup import to_dash_json
 from dashboard.web.page import Filler, Page, Slots, differences
 from dashboard.web.routing import page_and_visit
-from dashboard.web.view import Link, View, next_view
+from dashboard.web.view import Link, PageView, next_view
 from dashboard.web.visit import Visit
 
 _CONTROLS = {"param": ALL, "kind": ALL, "place": ALL}
@@ -84,7 +84,7 @@ def add_callbacks(app: Dash) -> None:
 
 def open_page(route: object, view: object, values: list[Any], stores: list[Any]) -> Any:
     link = Link.model_validate(route)
-    left = View.model_validate(view) if view else None
+    left = PageView.model_validate(view) if view else None
     page, visit, _, _ = next_view(left, link, _held(ctx.states_list[1]), named_stores(stores), link_came_last=True)
     slots = Slots(page, visit)
     content = framed(page, visit, slots)
@@ -106,7 +106,7 @@ def fill_first_screen(
     faults: list[str | None],
     view: object,
 ) -> tuple[Any, ...]:
-    shown, held = View.model_validate(view), _held(ctx.inputs_list[0])
+    shown, held = PageView.model_validate(view), _held(ctx.inputs_list[0])
     followed = Link.model_validate(link) if link else None
     new_link = followed if followed and followed.at != shown.link else None
     page, visit, edited, refused = next_view(
@@ -159,7 +159,7 @@ def follow_click(clicks: list[Any], view: object, stores: list[Any]) -> dict[str
 
 
 def _page_and_visit(view: object, stores: list[Any]) -> tuple[Page, Visit]:
-    shown = View.model_validate(view)
+    shown = PageView.model_validate(view)
     return page_and_visit(shown.path, shown.search, named_stores(stores))
 
 
@@ -173,4 +173,4 @@ def _new_value(visit: Visit, control: Held) -> Any:
 
 
 def _view_data(page: Page, visit: Visit, **more: Any) -> dict[str, Any]:
-    return View(path=visit.path, search=visit.query.search(), title=page.tab_title(visit), **more).model_dump()
+    return PageView(path=visit.path, search=visit.query.search(), title=page.tab_title(visit), **more).model_dump()

@@ -19,7 +19,7 @@ from dashboard.web.site import current_site
 from dashboard.web.visit import Visit
 
 
-class View(BaseModel):
+class PageView(BaseModel):
     """What is on screen. `assets/view.js` writes the address bar and the tab's title from it."""
 
     path: str
@@ -53,7 +53,7 @@ class Next(NamedTuple):
 
 
 def next_view(
-    view: View | None, link: Link | None, held: Sequence[Held], stored: Mapping[str, Any], *, link_came_last: bool
+    view: PageView | None, link: Link | None, held: Sequence[Held], stored: Mapping[str, Any], *, link_came_last: bool
 ) -> Next:
     """`link` is one that `view` has not taken in. A refused value leaves its parameter as it was."""
     if view is None:

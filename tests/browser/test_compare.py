@@ -6,7 +6,6 @@ from playwright.sync_api import expect
 from dashboard.results.own import as_own
 from dashboard.results.table import to_table
 from dashboard.web.site import Site
-from dashboard.web.stores.curves import store_of
 from tests.browser.driver import (
     DESKTOP,
     PHONE,
@@ -17,7 +16,7 @@ from tests.browser.driver import (
     plotted,
     settled,
 )
-from tests.builders import curve
+from tests.builders import curve, store_of
 
 GOOGLE, NVIDIA = "1.0.0.kimi-k3.mlperf_agentic_inference_dataset.1", "1.0.0.kimi-k3.agentic_combined.1"
 KIMI = f"/compare?model=kimi-k3&min_interactivity=30&compare={GOOGLE},{NVIDIA}"

@@ -3,7 +3,6 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from dashboard.web.stores.curves import store_of
 from tests.browser.driver import (
     DESKTOP,
     PHONE,
@@ -14,7 +13,7 @@ from tests.browser.driver import (
     overflows_sideways,
     settled,
 )
-from tests.builders import curve
+from tests.builders import curve, store_of
 from tests.exports.reopen import R1_ID, text_of
 
 R1 = "/?model=deepseek-r1&max_ttft=400&min_interactivity=20"

@@ -3,7 +3,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from dashboard.readers import read_paths, template_csv
+from dashboard.readers.loader import read_paths
+from dashboard.readers.tables.curve_columns import template_csv
 from dashboard.results.own import as_own
 from dashboard.results.table import to_table
 from dashboard.web.site import Site

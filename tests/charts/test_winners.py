@@ -48,7 +48,7 @@ def test_published_maps_have_measured_edges_and_match_the_shortlist(published, m
 def test_a_click_sets_limits_in_the_region_that_was_clicked(across, up):
     winners = WinnerMap(ask(CLIFF))
     floor, limit = value_at(winners.x, across), value_at(winners.y, up)
-    set_to = winners.limits_at(across, up)
+    set_to = winners.limits_near(floor, limit)
     assert set_to == pytest.approx({"min_interactivity": floor, "max_ttft": limit}, rel=0.05)
     there, clicked = ask(CLIFF, **set_to).first, ask(CLIFF, min_interactivity=floor, max_ttft=limit).first
     assert there.point is clicked.point

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from dashboard.readers import template_csv
+from dashboard.readers.tables.curve_columns import template_csv
 from tests.readers.files import edit, pack, save
 from tests.submission import write_submission
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import openpyxl
 import yaml
 
-from dashboard.readers import read_paths
+from dashboard.readers.loader import read_paths
 from dashboard.results.merge import by_curve
 
 

@@ -9,7 +9,9 @@ import zipfile
 
 import pytest
 
-from dashboard.readers import memo, quotas, read_paths, read_unpacked, unpacked, unpacked_upload
+from dashboard.readers import memo, quotas
+from dashboard.readers.inputs import unpacked, unpacked_upload
+from dashboard.readers.loader import read_paths, read_unpacked
 from tests.readers.files import curves_at, figures, inferencex, pack, runs_of, save, summary, vllm
 
 

@@ -1,7 +1,7 @@
 import itertools
 
-from dashboard.readers import read_paths
 from dashboard.readers.fictional import fictional_points
+from dashboard.readers.loader import read_paths
 from dashboard.results.point import AVAILABILITIES, STATUSES
 from tests.fictional import submissions, write_tree
 

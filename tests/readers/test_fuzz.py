@@ -9,7 +9,8 @@ import random
 import pytest
 import yaml
 
-from dashboard.readers import read_paths, template_csv
+from dashboard.readers.loader import read_paths
+from dashboard.readers.tables.curve_columns import template_csv
 from dashboard.results.table import to_table
 from tests.readers import files
 from tests.readers.files import pack, runs_of, save

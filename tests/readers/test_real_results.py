@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from dashboard.readers import read_paths
+from dashboard.readers.loader import read_paths
 from dashboard.results.table import to_points
 from tests.fictional import write_tree
 from tests.readers.files import curves_at, write_v07

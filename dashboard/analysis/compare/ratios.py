@@ -10,7 +10,7 @@ from dashboard.analysis.curves import Curve
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.rates import Rates
 from dashboard.analysis.ranking.capacity import Answer
-from dashboard.analysis.ranking.leads import LEVEL, Lead
+from dashboard.analysis.ranking.leads import Lead, are_level
 from dashboard.analysis.ranking.reading import Reading
 from dashboard.results.point import Point
 
@@ -36,7 +36,7 @@ class Ratio(NamedTuple):
 
     @property
     def level(self) -> bool:
-        return max(self.value, 1 / self.value) < 1 + LEVEL
+        return are_level(max(self.value, 1), min(self.value, 1))
 
     @property
     def sizes(self) -> tuple[int, int] | None:

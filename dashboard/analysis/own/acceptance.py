@@ -108,7 +108,7 @@ class Acceptance:
         judged = [(row.delivered, row.published) for row in rows if row.delivered and row.published]
         same = (*_SAME_CURVE, *_SAME_POINT)
         assumed = [fact for fact in same if any(fact.across(pair).verdict == "not disclosed" for pair in judged)]
-        copied = len(judged) > 1 and all(ours.system_tps == theirs.system_tps for ours, theirs in judged)
+        copied = len(set(judged)) > 1 and all(ours.system_tps == theirs.system_tps for ours, theirs in judged)
         return wording.cautions(assumed, _differences(_MAY_DIFFER, *judged[0]) if judged else [], copied)
 
     def _reading(self, curve: Curve) -> Reading:
@@ -161,6 +161,6 @@ def _unlike(delivered: Point, published: Point) -> list[str]:
         ("prompts", delivered.input_tokens_mean, published.input_tokens_mean),
         ("replies", delivered.output_tokens_mean, published.output_tokens_mean),
     ):
-        if ours and theirs and abs(ours / theirs - 1) > _LENGTHS_MAY_DIFFER.get(published.workload, 0):
+        if ours and theirs and round(abs(ours / theirs - 1), 12) > _LENGTHS_MAY_DIFFER.get(published.workload, 0):
             found.append(wording.other_lengths(name, ours, theirs))
     return found

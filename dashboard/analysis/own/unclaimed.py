@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.ranking.frontier import frontier
-from dashboard.analysis.ranking.leads import LEVEL
+from dashboard.analysis.ranking.leads import are_level
 from dashboard.results.point import Point
 
 MOST_GAPS = 3
@@ -45,7 +45,7 @@ def widest_gaps(curve: Curve) -> list[Gap]:
     for slower, faster in pairwise(_on_the_line(curve)):
         # Concurrency is spaced by ratio, as the official regions are.
         middle = round(math.sqrt(slower.concurrency * faster.concurrency))
-        if middle not in measured and slower.system_tps >= faster.system_tps * (1 + LEVEL):
+        if middle not in measured and not are_level(slower.system_tps, faster.system_tps):
             gaps.append(Gap(slower, faster, middle))
     return sorted(gaps, key=lambda gap: -gap.area)[:MOST_GAPS]
 

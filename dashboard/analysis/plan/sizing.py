@@ -11,7 +11,7 @@ from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.rates import Rates
 from dashboard.analysis.query.selection import Selection
 from dashboard.analysis.ranking.capacity import Answer
-from dashboard.analysis.ranking.leads import LEVEL
+from dashboard.analysis.ranking.leads import are_level
 from dashboard.analysis.ranking.reading import Reading, known
 from dashboard.results.criteria import BY_THROUGHPUT, why_uncounted
 from dashboard.results.point import Point
@@ -120,9 +120,9 @@ class Sizing:
 
     def misses(self, most: int | None = None) -> list[Reading]:
         """The curves that no number of systems would do with, closest first."""
-        start = self._comparable_count
-        readings = self.answer.page(start, len(self.selection.shown) if most is None else start + most)
-        return [reading for reading in readings if not reading.meets]
+        # Curves listed apart come last, and some of those may meet the limits.
+        stop = len(self.selection.shown) if most is None else self._comparable_count + most + len(self.selection.apart)
+        return [reading for reading in self.answer.page(self._comparable_count, stop) if not reading.meets][:most]
 
     def point(self, fleet: Fleet) -> Point:
         return fleet.curve.points[fleet.at - int(self.selection.starts[self._position(fleet)])]
@@ -154,7 +154,7 @@ class Sizing:
     def is_level(self, fleet: Fleet) -> bool:
         """Whether it is under 5% behind the best."""
         pair = self._against_best(fleet)
-        return bool(pair and pair[1] < pair[0] * (1 + LEVEL))
+        return bool(pair and are_level(pair[1], pair[0]))
 
     def ties(self, fleet: Fleet) -> bool:
         pair = self._against_best(fleet)
@@ -170,7 +170,7 @@ class Sizing:
             return None
         ahead, behind = pair[0] * self._shrinks_to(self.best), pair[1] * self._shrinks_to(fleet)
         doubtful = behind - ahead < (pair[1] - pair[0]) / 2 - pair[0] * 1e-9
-        doubtful = doubtful and (fleet.rank == 2 or behind < ahead * (1 + LEVEL))
+        doubtful = doubtful and (fleet.rank == 2 or are_level(behind, ahead))
         return (fleet.concurrency, estimate.towards.concurrency) if doubtful else None
 
     def _against_best(self, fleet: Fleet) -> tuple[float, float] | None:

@@ -8,6 +8,11 @@ from dashboard.analysis.ranking.reading import Reading
 LEVEL = 0.05
 
 
+def are_level(ahead: float, behind: float) -> bool:
+    """Under 5% apart. Rounding keeps 3 against 3.15 at exactly 5%."""
+    return round(ahead / behind, 12) < 1 + LEVEL
+
+
 class Lead(NamedTuple):
     """Between two readings that both have a value of the ranked metric."""
 
@@ -20,7 +25,7 @@ class Lead(NamedTuple):
 
     @property
     def level(self) -> bool:
-        return self.ratio < 1 + LEVEL
+        return are_level(_value(self.ahead), _value(self.behind))
 
     @property
     def depends_on_gap(self) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 
 from dashboard.analysis.curves import Curve, Floats, Indices
 from dashboard.analysis.ranking.capacity import Answer
-from dashboard.analysis.ranking.leads import LEVEL
+from dashboard.analysis.ranking.leads import are_level
 from dashboard.analysis.ranking.zones import Zone
 
 
@@ -31,7 +31,7 @@ class Region(NamedTuple):
 
     @property
     def level(self) -> bool:
-        return bool(self.winner and self.runner_up and self.winner.value / self.runner_up.value < 1 + LEVEL)
+        return bool(self.winner and self.runner_up and are_level(self.winner.value, self.runner_up.value))
 
 
 _PLANE = Zone(0, math.inf, 0, math.inf)

@@ -11,7 +11,7 @@ from dashboard.charts.curves import CHARTS, MAIN_CHART, chart_remarks, chart_tit
 from dashboard.charts.spec import ChartSpec
 from dashboard.results.text import counted
 from dashboard.web.components import controls
-from dashboard.web.components.parts import curve_name, help_tip
+from dashboard.web.components.parts import curve_name, panel_head
 from dashboard.web.markup import Children
 from dashboard.web.page import Builder, Slots
 from dashboard.web.visit import Visit
@@ -54,7 +54,7 @@ def concurrency_panels(slots: Slots) -> Component:
         for name in CHARTS
         if name != MAIN_CHART
     ]
-    head = html.Div([html.H2("As the load grows"), help_tip("concurrency")], className="panel-head")
+    head = panel_head("As the load grows", "concurrency")
     legend = slots.place("legend", below=True, className="legend")
     return html.Section([head, legend, html.Div(panels, className="three-charts")], className="block")
 

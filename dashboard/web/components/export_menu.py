@@ -30,11 +30,7 @@ def export_menu(visit: Visit) -> Children:
         ),
         controls.switch(visit, "include_other", "Include my curves that are not MLPerf runs"),
     ]
-    report = [
-        hint(_ABOUT_THE_REPORT),
-        controls.select(visit, "contents", "Contents"),
-        _links(visit, "report"),
-    ]
+    report = [hint(_ABOUT_THE_REPORT), controls.select(visit, "contents", "Contents"), _links(visit, "report")]
     chart = [controls.select(visit, "chart", "Chart"), controls.select(visit, "size", "Size")]
     return [
         html.Fieldset([html.Legend("Report"), *report]),

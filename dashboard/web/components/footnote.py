@@ -1,4 +1,4 @@
-"""The source note under a page."""
+"""The source note under a page, and the buttons that copy it. `assets/chrome.js` works those."""
 
 from collections.abc import Sequence
 
@@ -8,8 +8,9 @@ from dashboard.analysis.curves import Curve
 from dashboard.analysis.query.wording import requirement
 from dashboard.exports.citation import citation, footnote
 from dashboard.exports.document.blocks import with_links
+from dashboard.exports.document.clipboard import table_html, table_text
 from dashboard.exports.document.tables import shortlist_table
-from dashboard.web.components.copying import copy_button, copy_table_button
+from dashboard.web.components.parts import attrs
 from dashboard.web.markup import Children
 from dashboard.web.visit import Visit
 
@@ -25,8 +26,15 @@ def source_note(visit: Visit, curves: Sequence[Curve]) -> Children:
     buttons = [copy_button("Copy citation", citation(answer, readings[0]) if alone else "\n".join(paragraphs))]
     if len(readings) == len(curves):
         below = [f"Requirement: {requirement(visit.query)}.", *paragraphs]
-        buttons.append(copy_table_button(shortlist_table(answer, readings), below))
+        table = shortlist_table(answer, readings)
+        buttons.append(copy_button("Copy table", table_text(table, below), table_html(table, below)))
     return [*with_live_links(paragraphs), html.P(buttons, className="copy-buttons")]
+
+
+def copy_button(label: str, text: str, markup: str | None = None) -> Children:
+    """`markup` is the same content as HTML, for programs that take it."""
+    forms = attrs(data_copy_text=text, data_copy_html=markup, data_key=label)
+    return html.Button(label, type="button", className="button", **forms)
 
 
 def with_live_links(paragraphs: Sequence[str]) -> list[Children]:

@@ -43,12 +43,17 @@ def curve_name(visit: Visit, curve: Curve, *, in_colour: bool = True) -> list[Co
     ]
 
 
-def ranked_figure(answer: Answer, reading: Reading) -> Children:
+def ranked_figure(answer: Answer, reading: Reading, *, short: bool = False) -> Children:
     """The value of a reading that meets the limits, in bold; its throughput if it cannot be ranked."""
     assert reading.point
     metric = answer.metric if reading.value else THROUGHPUT
     number = html.Strong(metric.write(reading.value or reading.point.system_tps))
-    return [reading.at_least and "at least ", number, f" {metric.unit}"]
+    return [
+        reading.at_least and "at least ",
+        number,
+        " ",
+        metric.unit.replace("accelerator", "accel.") if short else metric.unit,
+    ]
 
 
 def ranked_heading(answer: Answer) -> list[str]:
@@ -78,6 +83,11 @@ def fix(visit: Visit, text: str, **changes: Any) -> Component:
 
 def hint(text: Children) -> Component:
     return html.P(text, className="hint")
+
+
+def panel_head(title: str, term: str | None = None, *tools: Children) -> Component:
+    """A section's title, with the help tip of a term and controls at the far end."""
+    return html.Div([html.H2(title), help_tip(term) if term else None, *tools], className="panel-head")
 
 
 def block(title: str, *content: Children, className: str = "", **props: Any) -> Component:

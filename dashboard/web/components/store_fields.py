@@ -18,7 +18,8 @@ _DEFAULTS: dict[str | int, str] = {"per": "system-hour", "ttft_percentile": "95"
 def value_at(content: Any, path: FieldPath) -> str:
     for key in path:
         content = content[key] if _holds(content, key) else None
-    text = str(content) if isinstance(content, str | int | float) else ""
+    # A browser may hold half an emoji, which could not be sent back.
+    text = str(content).encode(errors="replace").decode() if isinstance(content, str | int | float) else ""
     return text or _DEFAULTS.get(path[-1], "")
 
 

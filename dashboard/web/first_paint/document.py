@@ -1,12 +1,10 @@
 """The HTML document, written through Dash's `interpolate_index` hook."""
 
-import json
 import re
-from typing import Any
 
 from dash import Dash, html
 from dash.development.base_component import Component
-from flask import Response, abort, after_this_request, request
+from flask import abort, after_this_request, make_response, request
 from markupsafe import Markup
 
 from dashboard.charts.paper.svg import bare_svg
@@ -25,7 +23,9 @@ _ABOUT = "What each AI serving system carries at your limits, from MLPerf Endpoi
 _PHONE_WIDTH, _PHONE_HEIGHT = 358, 360
 # Dash always lists these, but no browser that we support needs the first and no page uses the second.
 _UNUSED_SCRIPTS = re.compile(r'<script src="[^"]*/(polyfill@|dash_table/).*?</script>')
-# Scripts run in this order, once the page is on screen. Dash asks for its layout while Plotly starts.
+# Only Dash's debugging menu reads the server's versions, and visitors need not know them.
+_VERSIONS = re.compile(r'"\w+_version":"[^"]*",')
+# Scripts run in this order, once the page is on screen.
 _DOCUMENT = Markup("""<!DOCTYPE html>
 <html lang="en" data-prefix="{prefix}">
 <head>
@@ -59,7 +59,7 @@ class FirstPaintDash(Dash):
             abort(404)
         page, visit = page_and_visit(request.path, request.query_string.decode(errors="replace"))
         if not page.exists(visit):
-            after_this_request(_not_found)
+            after_this_request(lambda response: make_response(response, 404))
         static = visit.site.prefix + static_path()
         scripts = _UNUSED_SCRIPTS.sub("", parts["scripts"])
         preload = Markup('<link rel="modulepreload" fetchpriority="low" href="{}/{}">')
@@ -72,7 +72,7 @@ class FirstPaintDash(Dash):
             alerts=alerts(visit.site.prefix),
             first_paint=Markup(to_html(framed(page, visit, _StillSlots(page, visit)), stand_in)),
             app_entry=Markup(parts["app_entry"]),
-            config=Markup(_without_versions(parts["config"])),
+            config=Markup(_VERSIONS.sub("", parts["config"])),
             scripts=Markup(scripts.replace("<script src=", '<script defer fetchpriority="low" src=')),
             modules=Markup().join(preload.format(static, name) for name in MODULES),
             # An inline script waits for the deferred ones only if it is a module.
@@ -97,16 +97,3 @@ class _StillSlots(Slots):
         width, height = (_PHONE_WIDTH, min(size[1], _PHONE_HEIGHT)) if "Mobi" in request.user_agent.string else size
         svg = bare_svg(self.page.charts[name](self.visit), width, height).decode()
         return html.Div(Markup(svg), className="stand-in")
-
-
-def _not_found(response: Response) -> Response:
-    response.status_code = 404
-    return response
-
-
-def _without_versions(config: str) -> str:
-    """Only Dash's debugging menu reads the server's versions, and visitors need not know them."""
-    start, end = config.index("{"), config.rindex("}") + 1
-    settings: dict[str, Any] = json.loads(config[start:end])
-    kept = json.dumps({key: value for key, value in settings.items() if "_version" not in key})
-    return config[:start] + kept.replace("<", "\\u003c") + config[end:]

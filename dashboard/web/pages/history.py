@@ -12,7 +12,7 @@ from dashboard.results import history
 from dashboard.results.history import HistoryError, InferenceResult, Round, View
 from dashboard.results.metrics import amount
 from dashboard.results.text import web_link
-from dashboard.web.components.parts import block, table, warning
+from dashboard.web.components.parts import block, panel_head, table, warning
 from dashboard.web.markup import Children
 from dashboard.web.page import Page, Slots
 from dashboard.web.visit import Visit
@@ -50,7 +50,7 @@ def _layout(visit: Visit, slots: Slots) -> Children:
     charts = [
         html.Section(
             [
-                html.Div(html.H2(view.title), className="panel-head"),
+                panel_head(view.title),
                 slots.chart(name, f"{view.title} in each round. Its figures are in a table below.", size=(659, 300)),
             ],
             className="chart-panel",

@@ -1,20 +1,16 @@
 """Charts and reports as downloads. A POST brings along what the visitor's browser keeps."""
 
 import json
-from typing import Any
 
-import orjson
 from flask import Blueprint, Response, abort, request
 
-from dashboard.analysis.query.parameters import QueryError
 from dashboard.exports.formats import export, export_formats
 from dashboard.exports.job import Job
 from dashboard.exports.notices import configured_notices
-from dashboard.results.point import Problem
 from dashboard.results.text import counted, listed
-from dashboard.web.attachment import attachment
 from dashboard.web.stores.applications import StoredApplications, stored_applications
 from dashboard.web.stores.prices import TERMS, typed_prices
+from dashboard.web.transfer import attachment, posted_object
 from dashboard.web.visit import Visit
 
 blueprint = Blueprint("export", __name__)
@@ -26,7 +22,7 @@ blueprint.record(lambda _: configured_notices() and None)
 def download(kind: str) -> Response:
     if kind not in export_formats():
         abort(404, f"The exports are {listed(export_formats())}.")
-    visit = Visit.of_route(request.query_string.decode(errors="replace"), _stores())
+    visit = Visit.of_route(request.query_string.decode(errors="replace"), posted_object())
     applications = stored_applications(visit.stored.get("applications"))
     address = request.host_url.rstrip("/") + visit.site.prefix
     job = Job.of(visit.results, visit.query, visit.rates, applications.usable, address=address)
@@ -52,13 +48,3 @@ def _left_out(visit: Visit, applications: StoredApplications) -> list[str]:
         *terms,
         *map(str, applications.problems),
     ]
-
-
-def _stores() -> dict[str, Any]:
-    try:
-        stores = orjson.loads(request.get_data() or b"{}")
-    except orjson.JSONDecodeError:
-        stores = None
-    if not isinstance(stores, dict):
-        raise QueryError([Problem("body", "must be a JSON object that holds the browser's stores")])
-    return stores

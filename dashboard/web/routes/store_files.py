@@ -1,9 +1,8 @@
 """The browser's stores to and from files. The server reads or writes one, and keeps nothing."""
 
-import json
 from typing import Any
 
-from flask import Blueprint, Response, abort, request
+from flask import Blueprint, Response, request
 
 from dashboard.analysis.query.parameters import QueryError
 from dashboard.exports.formats import export_formats
@@ -12,11 +11,11 @@ from dashboard.exports.spreadsheet import plan_files
 from dashboard.results.models import model_id
 from dashboard.results.table import COLUMNS
 from dashboard.results.text import MAX_TEXT, printable, to_csv
-from dashboard.web.attachment import attachment
 from dashboard.web.site import current_site
 from dashboard.web.stores.applications import stored_applications
 from dashboard.web.stores.curves import read_tab
 from dashboard.web.stores.prices import to_store, typed_prices
+from dashboard.web.transfer import attachment, posted_object
 
 # Below /export/, so that they queue with the other heavy work.
 blueprint = Blueprint("store_files", __name__, url_prefix="/export/plan")
@@ -37,7 +36,7 @@ def load(store: str) -> dict[str, Any]:
 @blueprint.post("/<any(prices, applications):store>.<any(csv, xlsx):extension>")
 def save(store: str, extension: str) -> Response:
     """Takes the store as the body."""
-    stored = _stored()
+    stored = posted_object() or None
     if store == "prices":
         typed, problems = typed_prices(stored)
         sheet = plan_files.prices_sheet(typed.quotes, typed.terms, current_site().results)
@@ -54,15 +53,8 @@ def save(store: str, extension: str) -> Response:
 @blueprint.post("/curves.csv")
 def save_curves() -> Response:
     """The file loads again on the Your curve page."""
-    tab, problems = read_tab(_stored())
+    tab, problems = read_tab(posted_object() or None)
     if problems:
         raise QueryError(problems)
     text = to_csv(COLUMNS, (point for curve in tab.curves for point in curve.points))
     return attachment(text.encode("utf-8-sig"), "curves.csv", "text/csv")
-
-
-def _stored() -> object:
-    try:
-        return json.loads(request.get_data())
-    except (ValueError, RecursionError):
-        abort(400, "The body must be one of the browser's stores, as JSON.")

@@ -11,18 +11,19 @@ from werkzeug.exceptions import BadRequest, RequestEntityTooLarge
 from werkzeug.formparser import FormDataParser
 
 from dashboard.exports.payloads import problem_rows
-from dashboard.readers import quotas, read_unpacked, template_csv, unpacked_upload
+from dashboard.readers import quotas
 from dashboard.readers.documents import Unreadable
+from dashboard.readers.inputs import unpacked_upload
 from dashboard.readers.mlperf.findings import CheckerReport
-from dashboard.readers.submissions import check_submissions
+from dashboard.readers.tables.curve_columns import template_csv
 from dashboard.results.merge import by_curve
 from dashboard.results.own import as_own
 from dashboard.results.point import Point, Problem
 from dashboard.results.text import printable
-from dashboard.web.attachment import attachment
 from dashboard.web.guards import UPLOAD_PATH
 from dashboard.web.pages.your_curve.intake import TEMPLATE_PATH, TOO_LARGE
 from dashboard.web.stores.curves import MOST_NOTES, StoredCurve, read_entry, to_entry
+from dashboard.web.transfer import attachment
 
 _UPLOAD = "Your upload"
 _MOST_PROBLEMS = 200
@@ -40,6 +41,10 @@ def template() -> Response:
 @blueprint.post(UPLOAD_PATH)
 def upload() -> Response:
     """Takes multipart files, named by their paths. Returns the curves in the form that a tab stores."""
+    # These bring every format's reader, which a server starts without.
+    from dashboard.readers.loader import read_unpacked
+    from dashboard.readers.submissions import check_submissions
+
     with tempfile.TemporaryDirectory(prefix="endpoints-upload-") as folder:
         _receive(Path(folder))
         with unpacked_upload(folder) as inputs:

@@ -1,7 +1,7 @@
 """A visitor's own curves, as their browser tab keeps them. Whatever comes back from there is validated again."""
 
 import datetime
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, Field, ValidationError, create_model
@@ -9,7 +9,6 @@ from pydantic import AfterValidator, BaseModel, Field, ValidationError, create_m
 from dashboard.analysis.curves import Results
 from dashboard.readers.mlperf.findings import CheckerReport, Sentence
 from dashboard.readers.quotas import MAX_CURVES_PER_TAB, MAX_POINTS_PER_CURVE
-from dashboard.results.merge import by_curve
 from dashboard.results.models import model_id
 from dashboard.results.own import as_own
 from dashboard.results.point import Availability, Point, Problem, Workload
@@ -134,11 +133,6 @@ def read_entry(entry: object) -> StoredCurve:
 
 def to_store(tab: Tab) -> dict[str, Any]:
     return {"version": FORMAT_VERSION, "curves": list(map(to_entry, tab.curves)), "shown": tab.shown}
-
-
-def store_of(points: Iterable[Point]) -> dict[str, Any]:
-    """What a tab would hold after these points were uploaded."""
-    return to_store(Tab([StoredCurve(curve) for curve in by_curve(as_own(points)).values()]))
 
 
 def to_entry(curve: StoredCurve) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import pytest
 
 from dashboard.analysis.own import unclaimed
 from dashboard.analysis.own.placing import placing, under_presets
+from dashboard.analysis.own.wording import dominated_sentences
 from tests.builders import ask, curve, results_of
 
 
@@ -60,6 +61,6 @@ def test_a_point_that_is_matched_on_one_axis_and_beaten_on_the_other_is_dominate
 
 @pytest.mark.parametrize(("wait", "sooner"), [(99, True), (100, False), (None, False)])
 def test_a_dominated_point_is_said_to_start_sooner_only_if_it_does(wait, sooner):
-    (sentence,) = unclaimed.dominated_sentences(measured((1, 50, 500, 100), (4, 40, 400, wait), (8, None, 9, 9)), 95)
+    (sentence,) = dominated_sentences(measured((1, 50, 500, 100), (4, 40, 400, wait), (8, None, 9, 9)), 95)
     assert "is beaten by 1" in sentence
     assert ("starts sooner" in sentence) == sooner

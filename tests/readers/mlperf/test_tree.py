@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from dashboard.readers import read_paths
+from dashboard.readers.loader import read_paths
 from dashboard.readers.mlperf import workers
 from tests.fictional import write_tree
 from tests.readers.files import curves_at, edit, figures, runs_of, save, summary, write_v07

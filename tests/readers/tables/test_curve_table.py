@@ -1,6 +1,7 @@
 import pytest
 
-from dashboard.readers import read_paths, template_csv
+from dashboard.readers.loader import read_paths
+from dashboard.readers.tables.curve_columns import template_csv
 from dashboard.results.table import to_points
 from tests.readers.files import curves_at, figures, save, workbook
 

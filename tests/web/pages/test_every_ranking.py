@@ -3,7 +3,7 @@
 import pytest
 
 from dashboard.results.criteria import all_rankings
-from dashboard.web.stores.curves import store_of
+from tests.builders import store_of
 from tests.criteria import HOURLY_PRICE, REQUESTS, VALUE_OF, add_row
 
 MODEL, LIMIT = "deepseek-v4_1-flash", 450

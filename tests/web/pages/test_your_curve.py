@@ -11,8 +11,8 @@ from dashboard.web.editing import Refused, Request
 from dashboard.web.pages.your_curve import changes
 from dashboard.web.pages.your_curve.changes import applied
 from dashboard.web.site import Site
-from dashboard.web.stores.curves import read_tab, store_of
-from tests.builders import curve
+from dashboard.web.stores.curves import read_tab
+from tests.builders import curve, store_of
 from tests.web.tab import Tab, components_in
 
 A, B, C = (curve(name, (50, 100), (20, 400)) for name in "ABC")

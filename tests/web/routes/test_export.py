@@ -8,8 +8,7 @@ from dashboard.exports.notices import NoticesError
 from dashboard.results.catalog import BUNDLED_CATALOG
 from dashboard.web.app import create_app
 from dashboard.web.site import Site
-from dashboard.web.stores.curves import store_of
-from tests.builders import curve
+from tests.builders import curve, store_of
 from tests.exports.reopen import csv_records, records, text_of, workbook
 
 CHATBOT = "model=deepseek-v4_1-flash&max_ttft=400&min_interactivity=20"

@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from dashboard.readers import quotas, read_paths, template_csv
+from dashboard.readers import quotas
+from dashboard.readers.loader import read_paths
+from dashboard.readers.tables.curve_columns import template_csv
 from dashboard.results.catalog import BUNDLED_CATALOG
 from dashboard.results.merge import by_curve
 from dashboard.results.own import as_own
@@ -147,4 +149,9 @@ def test_every_sample_folder_gives_what_the_command_line_gives(upload, samples):
         expected = list(by_curve(as_own(read_paths([folder]).points)).values())
         read[folder.name] = [one.points for one in curves_in(upload(*files_of(folder)))]
         assert read[folder.name] == expected[: quotas.MAX_CURVES_PER_TAB], folder
-    assert [len(read[name]) for name in ("endpoints_results", "vllm", "sglang", "inferencex")] == [15, 2, 2, 3]
+    assert [len(read[name]) for name in ("endpoints_results", "l40s-qwen27b", "glm5-c550", "inferencex")] == [
+        15,
+        1,
+        1,
+        3,
+    ]

@@ -10,8 +10,8 @@ from dashboard.charts.plotly import figure
 from dashboard.readers.quotas import MAX_CURVES_PER_TAB, MAX_POINTS_PER_CURVE
 from dashboard.results.own import as_own
 from dashboard.results.table import COLUMNS, to_points, to_table
-from dashboard.web.stores.curves import read_tab, store_of, with_stored_curves
-from tests.builders import ask, curve, results_of
+from dashboard.web.stores.curves import read_tab, with_stored_curves
+from tests.builders import ask, curve, results_of, store_of
 
 MINE = curve("mine", (50, 100), (20, 400))
 SITE = results_of(curve("A", (60, 90), (30, 300)))

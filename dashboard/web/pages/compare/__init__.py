@@ -9,10 +9,9 @@ from dashboard.charts.ratios import FLOORS_TITLE, LOADS_TITLE, floors_chart, loa
 from dashboard.exports.citation import footnote
 from dashboard.web.components import controls
 from dashboard.web.components.chart_panels import main_panel
-from dashboard.web.components.copying import copy_button
-from dashboard.web.components.footnote import with_live_links
+from dashboard.web.components.footnote import copy_button, with_live_links
 from dashboard.web.components.frame import headline_slot
-from dashboard.web.components.parts import block, fix, help_tip, warning
+from dashboard.web.components.parts import block, fix, panel_head, warning
 from dashboard.web.components.requirement import requirement_bar
 from dashboard.web.markup import Children
 from dashboard.web.page import Page, Slots
@@ -26,49 +25,28 @@ _RATIO_CHARTS = {"floors": FLOORS_TITLE, "loads": LOADS_TITLE}
 
 
 def _layout(visit: Visit, slots: Slots) -> Children:
-    add = html.Details(
-        [html.Summary("Add a system"), slots.place("candidates", below=True, className="panel candidates")],
-        className="menu to-left",
-    )
-    systems_head = [html.H2("Side by side"), help_tip("reading"), controls.select(visit, "rank_by", "Compare per"), add]
-    ratio_panels = [
-        html.Div(
-            [
-                html.H3(title),
-                slots.chart(
-                    name, f"Ratios {title.lower()}. The figures are in the table below.", size=(659, 300), below=True
-                ),
-                _folded("Show as a table", slots.place(f"{name}-table", below=True)),
-            ]
-        )
-        for name, title in _RATIO_CHARTS.items()
-    ]
+    offered = slots.place("candidates", below=True, className="panel candidates")
+    add = html.Details([html.Summary("Add a system"), offered], className="menu to-left")
+    systems_head = panel_head("Side by side", "reading", controls.select(visit, "rank_by", "Compare per"), add)
+    ratio_panels = html.Div([_ratio_panel(slots, name) for name in _RATIO_CHARTS], className="two-charts")
+    ratios = [panel_head("Does the ratio hold elsewhere?", "level"), slots.place("ratio-key"), ratio_panels]
+    points = _folded("Every measured point", slots.place("points", below=True))
+    curves = [main_panel(slots, below=True), slots.place("legend", className="legend"), points]
     return [
         requirement_bar(visit, slots),
         headline_slot(slots),
-        html.Section(
-            [html.Div(systems_head, className="panel-head"), slots.place("systems"), slots.place("pairs")],
-            className="side-by-side",
-        ),
-        html.Section(
-            [
-                html.Div([html.H2("Does the ratio hold elsewhere?"), help_tip("level")], className="panel-head"),
-                slots.place("ratio-key"),
-                html.Div(ratio_panels, className="two-charts"),
-            ],
-            className="block",
-        ),
+        html.Section([systems_head, slots.place("systems"), slots.place("pairs")], className="side-by-side"),
+        html.Section(ratios, className="block"),
         block("Can they be compared?", slots.place("checklist"), _folded("Other details", slots.place("details"))),
-        html.Div(
-            [
-                main_panel(slots, below=True),
-                slots.place("legend", className="legend"),
-                _folded("Every measured point", slots.place("points", below=True)),
-            ],
-            className="compared-curves",
-        ),
+        html.Div(curves, className="compared-curves"),
         block("Sources", slots.place("sources", below=True, className="footnote")),
     ]
+
+
+def _ratio_panel(slots: Slots, name: str) -> Children:
+    description = f"Ratios {_RATIO_CHARTS[name].lower()}. The figures are in the table below."
+    table = _folded("Show as a table", slots.place(f"{name}-table", below=True))
+    return html.Div([html.H3(_RATIO_CHARTS[name]), slots.chart(name, description, size=(659, 300), below=True), table])
 
 
 def _folded(title: str, content: Children) -> Children:
@@ -102,27 +80,21 @@ def _admit_all(visit: Visit) -> Children:
     known = [step for step in steps if step]
     if not known or len(known) < len(steps):
         return None
-    loosest = known[0]._replace(
-        loosened={
-            limit: (min if limit.is_floor else max)(values)
-            for limit in visit.query.limits
-            if (values := [step.loosened[limit] for step in known if limit in step.loosened])
-        }
-    )
+    needed = {limit: [step.loosened[limit] for step in known if limit in step.loosened] for limit in visit.query.limits}
+    loosened = {limit: (min if limit.is_floor else max)(values) for limit, values in needed.items() if values}
+    loosest = known[0]._replace(loosened=loosened)
     text = f"Allow {wording.limits(loosest, visit.query)} to give each a reading"
     return html.P(fix(visit, text, **loosest.changes))
 
 
 def _pairs(visit: Visit) -> Children:
     """With two systems, the headline has said it."""
-    pairs = visit.pairs
-    statements = map(statement, pairs if len(pairs) > 1 else ())
+    statements = map(statement, visit.pairs if len(visit.pairs) > 1 else ())
     return [html.Div([html.H3(said.sentence), *_qualifiers(said)], className="pair") for said in statements]
 
 
 def _summary(visit: Visit) -> str:
-    pairs = visit.pairs
-    return " ".join(overview(pairs).lines) if pairs else "Two to four systems side by side."
+    return " ".join(overview(visit.pairs).lines) if visit.pairs else "Two to four systems side by side."
 
 
 def _sources(visit: Visit) -> Children:
@@ -154,10 +126,7 @@ PAGE = Page(
         "points": points_table,
         "sources": _sources,
     },
-    charts={
-        "floors": lambda visit: floors_chart(visit.pairs),
-        "loads": lambda visit: loads_chart(visit.pairs),
-    },
+    charts={"floors": lambda visit: floors_chart(visit.pairs), "loads": lambda visit: loads_chart(visit.pairs)},
     settle=settle,
     summary=_summary,
 )

@@ -18,7 +18,7 @@ from dashboard.web.components import controls
 from dashboard.web.components.chart_panels import concurrency_panels, main_panel
 from dashboard.web.components.footnote import source_note, with_live_links
 from dashboard.web.components.frame import headline_slot
-from dashboard.web.components.parts import block, help_tip, offers, swatch, warning
+from dashboard.web.components.parts import block, offers, panel_head, swatch, warning
 from dashboard.web.components.requirement import requirement_bar
 from dashboard.web.markup import Children
 from dashboard.web.page import Page, Slots
@@ -50,7 +50,7 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         return html.Div(_missing(visit, slots), className="headline")
     purchase = controls.text_field(visit, "purchase_by", "We buy by", placeholder="YYYY-MM-DD", className="date")
     about = [
-        html.Div([html.H2("Standing and source"), help_tip("status")], className="panel-head"),
+        panel_head("Standing and source", "status"),
         slots.place("provenance"),
         purchase if curves[0].head.availability == "Preview" else None,
     ]
@@ -146,9 +146,7 @@ PAGE = Page(
     f"{_PATH}<curve_id>",
     "Curve",
     _layout,
-    slots={
-        **{name: partial(_of_the_curve, build) for name, build in _ABOUT_THE_CURVE.items()},
-    },
+    slots={**{name: partial(_of_the_curve, build) for name, build in _ABOUT_THE_CURVE.items()}},
     settle=_settle,
     subject=lambda visit: "".join(curve.label for curve in visit.curves),
     summary=_summary,

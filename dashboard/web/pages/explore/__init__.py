@@ -12,7 +12,7 @@ from dashboard.web.components import controls
 from dashboard.web.components.chart_panels import concurrency_panels, main_panel
 from dashboard.web.components.footnote import source_note
 from dashboard.web.components.frame import headline_slot
-from dashboard.web.components.parts import block, fix, help_tip, warning
+from dashboard.web.components.parts import block, fix, panel_head, warning
 from dashboard.web.components.requirement import filter_bar, requirement_bar
 from dashboard.web.markup import Children
 from dashboard.web.page import Page, Slots
@@ -22,31 +22,18 @@ from dashboard.web.visit import Visit
 
 
 def _layout(visit: Visit, slots: Slots) -> Children:
-    shortlist_head = [
-        html.H2("At your operating point"),
-        help_tip("reading"),
-        controls.select(visit, "rank_by", "Rank per"),
+    ranking = [
+        panel_head("At your operating point", "reading", controls.select(visit, "rank_by", "Rank per")),
+        slots.place("shortlist", className="shortlist"),
+        slots.place("comparability", html.P, className="comparability"),
+        slots.place("hidden", className="hidden-curves"),
+        slots.place("source-line", html.P, className="comparability"),
     ]
     return [
         requirement_bar(visit, slots),
         filter_bar(visit, slots),
         headline_slot(slots),
-        html.Div(
-            [
-                main_panel(slots),
-                html.Section(
-                    [
-                        html.Div(shortlist_head, className="panel-head"),
-                        slots.place("shortlist", className="shortlist"),
-                        slots.place("comparability", html.P, className="comparability"),
-                        slots.place("hidden", className="hidden-curves"),
-                        slots.place("source-line", html.P, className="comparability"),
-                    ],
-                    className="shortlist-panel",
-                ),
-            ],
-            className="first-screen",
-        ),
+        html.Div([main_panel(slots), html.Section(ranking, className="shortlist-panel")], className="first-screen"),
         concurrency_panels(slots),
         block("Every measured point", slots.place("points", below=True)),
         block("Sources", slots.place("sources", below=True, className="footnote"), id="sources"),
@@ -79,9 +66,8 @@ def _headline(visit: Visit) -> Children:
 def _summary(visit: Visit) -> str:
     answer = visit.answer
     fictional = "Fictional figures. " if visit.site.demo else ""
-    return " ".join(
-        [f"{fictional}With {requirement(visit.query)}:", wording.headline(answer), *wording.cautions(answer)]
-    )
+    said = [wording.headline(answer), *wording.cautions(answer)]
+    return " ".join([f"{fictional}With {requirement(visit.query)}:", *said])
 
 
 def _comparability(visit: Visit) -> Children:

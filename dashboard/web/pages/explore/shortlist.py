@@ -51,7 +51,7 @@ def _row(visit: Visit, reading: Reading) -> Component:
         [
             html.Span(reading.rank or "–", className="rank"),
             html.Span(curve_name(visit, curve, in_colour=in_colour), className="name"),
-            html.Span(_abbreviated(ranked_figure(answer, reading)) if reading.meets else "not met", className="value"),
+            html.Span(ranked_figure(answer, reading, short=True) if reading.meets else "not met", className="value"),
             hide,
             _bar(visit, reading, in_colour),
             html.Div(
@@ -77,10 +77,6 @@ def _plain_standing(reading: Reading) -> list[str]:
     head = reading.curve.head
     words = [word for word in (head.status, head.availability) if word in ("verified", "Available")]
     return [", ".join(words)] if words else []
-
-
-def _abbreviated(figure: list[Children]) -> Children:
-    return [*figure[:-1], figure[-1].replace("accelerator", "accel.")]
 
 
 def _bar(visit: Visit, reading: Reading, in_colour: bool) -> Children:

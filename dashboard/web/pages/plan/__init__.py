@@ -7,7 +7,7 @@ from dashboard.analysis.plan.fleet import has_demand
 from dashboard.web.components import controls
 from dashboard.web.components.footnote import source_note
 from dashboard.web.components.frame import headline_slot
-from dashboard.web.components.parts import attrs, block, help_tip, hint
+from dashboard.web.components.parts import attrs, block, help_tip, hint, panel_head
 from dashboard.web.components.requirement import filter_bar, requirement_bar
 from dashboard.web.editing import add_editor
 from dashboard.web.markup import Children
@@ -19,7 +19,7 @@ from dashboard.web.visit import Visit
 
 def _layout(visit: Visit, slots: Slots) -> Children:
     options = [
-        html.Div(html.H2("What it takes"), className="panel-head"),
+        panel_head("What it takes"),
         slots.place("fleets", className="fleets"),
         slots.place("hidden", className="hidden-curves"),
         hint(plan_wording.ASSUMPTIONS),

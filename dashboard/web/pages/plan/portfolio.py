@@ -63,11 +63,7 @@ def _row(visit: Visit, entry: Entry) -> list[Children]:
     if len(sizing.leaders) < 2:
         return [about, best, "–"]
     second = sizing.leaders[1]
-    return [
-        about,
-        best,
-        [_fleet(visit, sizing, second), hint(plan_wording.break_even(sizing, second))],
-    ]
+    return [about, best, [_fleet(visit, sizing, second), hint(plan_wording.break_even(sizing, second))]]
 
 
 def _fleet(visit: Visit, sizing: Sizing, fleet: Fleet) -> Children:

@@ -14,9 +14,9 @@ from dashboard.analysis.query.rates import NO_RATES, Quote
 from dashboard.analysis.ranking.costs import quote_text
 from dashboard.results.metrics import exact
 from dashboard.results.models import model_name
-from dashboard.web.components.copying import copy_button
+from dashboard.web.components.footnote import copy_button
 from dashboard.web.components.paging import PER_PAGE
-from dashboard.web.components.parts import action, hint, swatch
+from dashboard.web.components.parts import action, hint, panel_head, swatch
 from dashboard.web.components.store_fields import Fields
 from dashboard.web.editing import outcome, store_button
 from dashboard.web.markup import Children
@@ -36,7 +36,7 @@ _LONGEST_LINK = 3800  # servers commonly refuse a request line above 4 KB
 
 def panel(slots: Slots) -> Component:
     parts = [
-        html.Div(html.H2("Your prices"), className="panel-head"),
+        panel_head("Your prices"),
         slots.place("prices", className="undimmed"),
         slots.place("price-tools"),
         outcome("prices"),

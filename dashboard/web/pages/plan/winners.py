@@ -74,10 +74,7 @@ def _row(visit: Visit, winners: WinnerMap, territory: Territory) -> list[Childre
     limits = winners.limits_in(territory.widest)
     text = f"{limits['min_interactivity']:,.12g} tokens/s, {limits['max_ttft']:,.12g} ms"
     link = action(visit, text, f"wins {territory.curve.id}", page=1, **limits)
-    return [
-        curve_name(visit, territory.curve),
-        [link, hint(lead_text(territory.widest, visit.answer.metric))],
-    ]
+    return [curve_name(visit, territory.curve), [link, hint(lead_text(territory.widest, visit.answer.metric))]]
 
 
 def add_callbacks(app: Dash) -> None:

@@ -97,11 +97,7 @@ def ranks(visit: Visit, curve: Curve) -> Children:
         [
             html.A(preset.name, href=visit.link("/", **preset.changes(visit.query))),
             html.Strong(placing.place, className="place"),
-            [
-                html.P(placing.carried),
-                hint(" ".join(placing.remarks)),
-                *map(warning, placing.cautions),
-            ],
+            [html.P(placing.carried), hint(" ".join(placing.remarks)), *map(warning, placing.cautions)],
         ]
         for preset, placing in under_presets(visit.results, curve)
     ]
