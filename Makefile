@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+BIOME := 2.6.11
 
-.PHONY: run test lint benchmark lock test-tools
+.PHONY: run test test-quick lint benchmark lock test-tools
 
 run: .venv/.installed
 	$(BIN)/endpoints-dashboard serve $(ARGS)
@@ -9,11 +10,16 @@ run: .venv/.installed
 test: .venv/.installed-dev test-tools
 	$(BIN)/pytest -n 2 $(ARGS)
 
-lint: .venv/.installed-dev
+test-quick: .venv/.installed-dev test-tools
+	$(BIN)/pytest -n 2 -m "not slow" $(ARGS)
+
+lint: .venv/.installed-dev test-tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npx --yes @biomejs/biome@$(BIOME) lint --error-on-warnings assets/*.js
+	shellcheck scripts/*.sh
 
 benchmark: .venv/.installed-dev test-tools
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -1,5 +1,6 @@
 // The small behaviours around a page: theme, menus, the keyboard's focus, copying and printing.
 import { all, create, onClick, root } from "./dash.js";
+import { currentSearch } from "./view.js";
 import { answered } from "./waiting.js";
 
 const SAY_COPIED_MS = 1500;
@@ -21,10 +22,9 @@ addEventListener("focusin", (event) => {
   if (focused.id !== "content") closeOtherMenus(event);
 });
 addEventListener("keydown", ({ key }) => {
-  for (const summary of key === "Escape" ? all(".menu[open] > summary") : []) {
-    summary.parentElement.open = false;
-    summary.focus();
-  }
+  const [menu] = key === "Escape" ? all(".menu[open]") : [];
+  menu?.removeAttribute("open");
+  menu?.querySelector("summary").focus();
 });
 
 // An answer may replace the link that has the focus. That passes to the link with the same `data-key`.
@@ -48,7 +48,7 @@ async function write(button, text, markup) {
 }
 
 onClick("[data-copy-text], [data-copy-link]", async (button) => {
-  const { copyText = answered().then(() => location.href.split("#")[0]), copyHtml } = button.dataset;
+  const { copyText = answered().then(() => new URL(currentSearch(), location).href), copyHtml } = button.dataset;
   button.dataset.said = await write(button, copyText, copyHtml).then(() => "Copied", () => "Could not copy");
   setTimeout(() => delete button.dataset.said, SAY_COPIED_MS);
 });

@@ -1,9 +1,8 @@
 // Files to and from the server's routes.
 import { create, onClick, prefix, propsOf, setProps } from "./dash.js";
 import { ask, readStores } from "./stores.js";
+import { currentSearch } from "./view.js";
 import { answered } from "./waiting.js";
-
-const KEEP_DOWNLOAD_MS = 60_000;
 
 // Says it beside the buttons concerned, or in a toast if the open page has none.
 export function say(subject, text, className = "") {
@@ -13,9 +12,8 @@ export function say(subject, text, className = "") {
   else setProps("toast", { children, is_open: true });
 }
 
-export function chooseFiles(options, use) {
+export const chooseFiles = (options, use) =>
   create("input", { type: "file", onchange: ({ target }) => use([...target.files]), ...options }).click();
-}
 
 export async function post(path, body) {
   const response = await fetch(path, { method: "POST", body }).catch(() => null);
@@ -27,14 +25,12 @@ export async function post(path, body) {
 
 // `subject` is "export", which takes all the stores along, or the name of the one store to save.
 async function download(link, subject) {
-  if (subject === "export") await answered();
+  if (subject === "export") link.search = await answered().then(() => currentSearch());
   const [stores, [refused]] = [readStores(), propsOf("view").data.refused];
   if (subject === "export" && refused) throw new Error(refused);
   const response = await post(link.href, JSON.stringify(subject === "export" ? stores : (stores[subject] ?? {})));
-  const href = URL.createObjectURL(await response.blob());
   const name = decodeURIComponent(response.headers.get("File-Name"));
-  create("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), KEEP_DOWNLOAD_MS);
+  create("a", { href: URL.createObjectURL(await response.blob()), download: name }).click();
   const warnings = JSON.parse(response.headers.get("Export-Warnings") ?? "[]");
   say(subject, [`Downloaded “${name}”.`, ...warnings].join(" "), warnings.length ? "caution" : "");
 }

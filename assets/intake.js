@@ -38,10 +38,8 @@ async function filesBelow(entry) {
   return (await Promise.all(found)).flat();
 }
 
-function droppedFiles(item) {
-  const entry = item.webkitGetAsEntry();
-  return entry ? filesBelow(entry) : [[item.getAsFile().name, item.getAsFile()]];
-}
+const droppedFiles = (item) =>
+  item.webkitGetAsEntry() ? filesBelow(item.webkitGetAsEntry()) : [[item.getAsFile().name, item.getAsFile()]];
 
 onClick("#page [data-intake]", ({ dataset: { intake, replaces } }) => {
   const [cells, limits] = [dropZone().querySelector("textarea"), dropZone().dataset];

@@ -19,7 +19,6 @@ function mapTip(hover, figure) {
 
 // The server escapes this markup: see dashboard/web/markup.py.
 const Html = ({ markup, attributes }) =>
-  // biome-ignore lint/security/noDangerouslySetInnerHtml: that is this component's one job
   window.React.createElement("div", { ...attributes, dangerouslySetInnerHTML: { __html: markup } });
 
 window.endpointsComponents = { Html };

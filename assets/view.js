@@ -1,8 +1,9 @@
 // The address bar, Back, and links that are followed without loading the document again.
-import { all, isSecondClick, onClick, root, setProps } from "./dash.js";
+import { all, isSecondClick, onClick, propsOf, root, setProps } from "./dash.js";
 import { answered, forgetRequests, isSaving } from "./waiting.js";
 
 const PAUSE_BEFORE_BELOW_MS = 250;
+const PAGE_LINKS = '#page a:is([href^="/"], [data-keeps-query]):not([download], [data-download], [target])';
 const FOLDS = "#page main details:not(.menu)";
 const address = (url = location) => url.pathname + url.search;
 const rememberPlace = () => history.replaceState({ scroll: scrollY, open: all(FOLDS).map((fold) => fold.open) }, "");
@@ -12,12 +13,17 @@ let pause;
 
 export const here = (clicked) => ({ pathname: location.pathname, search: location.search, at: Date.now(), clicked });
 
-async function follow(clicked) {
+// The address bar trails an answer by a frame, and leads a link by a round trip.
+export function currentSearch({ link, search } = propsOf("view").data) {
+  return openPath && link === (propsOf("link").data?.at ?? 0) ? `?${search}` : location.search;
+}
+
+async function follow(clicked, made_for) {
   known = address();
   if (location.pathname !== openPath) openPath = null;
   // A price on its way to its store would go with its field.
   if (!openPath && isSaving()) await answered();
-  setProps(openPath ? "link" : "route", { data: here(clicked) });
+  setProps(openPath ? "link" : "route", { data: { ...here(clicked), made_for } });
 }
 
 // A page that is on its way was built from the stores as they were.
@@ -34,7 +40,7 @@ export function goTo(link) {
   const url = new URL(link.href, location.href);
   rememberPlace();
   history[link.replace || address(url) === address() ? "replaceState" : "pushState"](null, "", url);
-  follow(true);
+  follow(true, link.made_for);
 }
 
 // Back, Forward, or a dcc.Link.
@@ -55,11 +61,6 @@ function pageOpened() {
   if (!scroll) document.getElementById(location.hash.slice(1))?.scrollIntoView();
 }
 
-function fillBelow() {
-  if (openPath && all("#page :is([id*=below], [id*=mount])").length) setProps("paused", { data: Date.now() });
-  delete root.dataset.below;
-}
-
 export async function showView({ search, title, opened, clicked }) {
   root.dataset.below = "due";
   if (opened) pageOpened();
@@ -75,14 +76,18 @@ export async function showView({ search, title, opened, clicked }) {
   document.title = title;
   for (const link of all("a[data-keeps-query]")) link.search = search;
   clearTimeout(pause);
-  pause = setTimeout(fillBelow, PAUSE_BEFORE_BELOW_MS);
+  pause = setTimeout(() => {
+    if (openPath && all("#page :is([id*=below], [id*=mount])").length) setProps("paused", { data: Date.now() });
+    delete root.dataset.below;
+  }, PAUSE_BEFORE_BELOW_MS);
 }
 
-onClick('#page a[href^="/"]:not([download], [target], [data-download], [href*="/api/"])', (link, event) => {
+onClick(PAGE_LINKS, (link, event) => {
   if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey || event.defaultPrevented) return;
   event.preventDefault();
   if (isSecondClick(event)) return;
-  goTo({ href: "keepsQuery" in link.dataset ? link.pathname + location.search : link.href });
+  if ("keepsQuery" in link.dataset) link.search = currentSearch();
+  goTo({ href: link.href, made_for: link.closest("[id*=below]") && propsOf("sent-below").data.search });
   if ("toTop" in link.dataset) scrollTo(0, 0);
 });
 addEventListener("popstate", followLocation);

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the programs that the tests drive, where they are missing.
+# Installs the programs that the tests and linters need, where they are missing.
 set -eu
 
 has() { command -v "$1" >/dev/null 2>&1; }
@@ -11,6 +11,8 @@ packages=""
 has_browser || ! grep -qs '^ID=debian' /etc/os-release || packages="$packages chromium"
 has git || packages="$packages git"
 has pdftotext || packages="$packages poppler-utils"
+has npx || packages="$packages npm"
+has shellcheck || packages="$packages shellcheck"
 has nginx || packages="$packages nginx-light"
 has soffice || packages="$packages libreoffice-calc libreoffice-writer"
 # Word files are set in Arial; LibreOffice lays them out as Word does only with a font of the same widths.
@@ -19,9 +21,12 @@ fc-list 2>/dev/null | grep -q -e Arial -e "Liberation Sans" || ! has apt-get || 
 if [ -n "$packages" ] && has apt-get; then
     as_root=$([ "$(id -u)" = 0 ] || echo sudo)
     $as_root apt-get update -qq
+    # shellcheck disable=SC2086  # one word per package
     $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $packages >/dev/null
 elif [ -n "$packages" ] && has brew; then
     has pdftotext || brew install poppler
+    has npx || brew install node
+    has shellcheck || brew install shellcheck
     has nginx || brew install nginx
     has soffice || brew install --cask libreoffice
 elif [ -n "$packages" ]; then

@@ -20,6 +20,14 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 os.environ.pop("ENDPOINTS_CATALOG", None)
+_SLOW_SUITES = ("browser/", "test_install.py")
+
+
+def pytest_collection_modifyitems(items):
+    """A suite that drives a browser or another program is slow as a whole."""
+    for item in items:
+        if item.path.relative_to(Path(__file__).parent).as_posix().startswith(_SLOW_SUITES):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="session")

@@ -32,7 +32,7 @@ _WARM_UP_AFTER_S = 0.2  # a browser that is waiting comes first
 @with_sources
 def command(sources: Sources, host: str, port: int | None, no_browser: bool, demo: bool) -> None:
     """Open the dashboard. Curves at PATH are shown beside the published ones."""
-    catalog = to_table(fictional_points(_DEMO_CURVES)) if demo else sources.catalog or sources.published
+    catalog = to_table(fictional_points(_DEMO_CURVES)) if demo else sources.catalog or to_table([])
     try:
         app = create_app(Site(catalog, sources.own, sources.problems, demo=demo))
     except (CatalogError, NoticesError) as error:

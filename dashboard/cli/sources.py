@@ -24,13 +24,12 @@ strict_option = click.option("--strict", is_flag=True, help="Fail if anything co
 @dataclass(frozen=True)
 class Sources:
     catalog: Path | None
-    published: pd.DataFrame
     own: pd.DataFrame
     problems: list[Problem]
 
     @functools.cached_property
     def results(self) -> Results:
-        return Results(self.published).with_own(self.own)
+        return Results(published_in(self.catalog)).with_own(self.own)
 
 
 def with_sources(command: Callable[..., None]) -> Callable[..., None]:
@@ -45,9 +44,8 @@ def with_sources(command: Callable[..., None]) -> Callable[..., None]:
         if no_published and not paths:
             raise click.UsageError("--no-published needs a PATH to read instead.")
         chosen = None if no_published else catalog_path(catalog)
-        published = published_in(chosen)
         points, problems = read_or_fail(paths, strict) if paths else ([], [])
-        command(sources=Sources(chosen, published, to_table(as_own(points)), problems), **rest)
+        command(sources=Sources(chosen, to_table(as_own(points)), problems), **rest)
 
     return run
 

@@ -90,7 +90,7 @@ def open_page(route: object, view: object, values: list[Any], stores: list[Any])
     content = framed(page, visit, slots)
     state = [
         dcc.Store(id="view", data=_view_data(page, visit, sent=slots.fillers["first"].sent, opened=True)),
-        dcc.Store(id="sent-below", data=slots.fillers["below"].sent),
+        dcc.Store(id="sent-below", data=slots.fillers["below"].sent | {"search": visit.query.search()}),
         *(dcc.Store(id=name) for name in ("link", "paused", "go-to", "shown")),
         dcc.Location(id="location", refresh="callback-nav"),
     ]
@@ -141,7 +141,7 @@ def fill_below(paused: object, sent: object, view: object, stores: list[Any]) ->
         [filler.slot(one["slot"]) for one in slots],
         [filler.chart(name) for name in mounted],
         [no_update if one["mount"] in mounted else filler.graph(one["mount"], "below") for one in mounts],
-        filler.sent,
+        filler.sent | {"search": filler.visit.query.search()},
     )
 
 

@@ -39,6 +39,7 @@ class Link(BaseModel):
     search: str
     at: float
     clicked: bool = False  # otherwise it came from Back or Forward, and edits under way are left behind
+    made_for: str | None = None  # the view that it was written in, if that may be older than the one on screen
 
     @property
     def path(self) -> str:
@@ -64,7 +65,9 @@ def next_view(
     edits, faults = _edits(visit, held)
     if link:
         page, visit = page_and_visit(link.path, link.search, stored)
-        linked = {name for name in DEFAULTS if getattr(visit.query, name) != getattr(shown, name)}
+        old = Visit.of_page(view.path, link.made_for, stored).query if link.made_for else shown
+        linked = {name for name in DEFAULTS if getattr(visit.query, name) != getattr(old, name)}
+        edits = {name: value for name, value in shown if value != getattr(old, name) and name not in linked} | edits
         if link_came_last:
             edits, faults = {name: edits[name] for name in edits.keys() - linked if link.clicked}, {}
     if "model" in edits or visit.query.model != shown.model:

@@ -41,6 +41,7 @@ def fault_at(page, label):
 
 def copy_with(page, button):
     """Press a button that copies, and return the clipboard's text."""
+    page.get_by_role("button", name=button).evaluate("button => delete button.dataset.said")
     page.get_by_role("button", name=button).click()
     expect(page.get_by_role("button", name=button)).to_have_attribute("data-said", "Copied")
     return page.evaluate("navigator.clipboard.readText()")

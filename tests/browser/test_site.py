@@ -1,5 +1,7 @@
 """What holds across all pages."""
 
+import subprocess
+
 import pytest
 from playwright.sync_api import expect
 
@@ -15,12 +17,16 @@ from tests.browser.driver import (
 )
 
 KIMI = "1.0.1.kimi-k3.agentic_combined.2"
-_CHARTS_FIT = """() => [...document.querySelectorAll(".chart .main-svg")].every(svg => svg.clientWidth <= innerWidth)"""
+_CHARTS_FILL_THEIR_PLACES = """() => [...document.querySelectorAll("#page .chart")].every((chart) => {
+    const svg = chart.querySelector(".main-svg");
+    return svg.clientWidth === chart.clientWidth && svg.clientHeight === chart.clientHeight;
+})"""
 
 
 def test_every_page_is_reached_and_left_without_losing_the_view(open_page):
     page = open_page("/?model=kimi-k3")
     after(page, page.get_by_role("link", name="Power users").click)
+    page.evaluate("window.sameDocument = true")
     seen = [page.locator("main").inner_text()]
     for title in ("Plan", "Compare", "Your curve", "History", "Guide"):
         after(page, page.get_by_role("navigation", name="Pages").get_by_role("link", name=title).click)
@@ -30,6 +36,7 @@ def test_every_page_is_reached_and_left_without_losing_the_view(open_page):
     for text in reversed(seen[:-1]):
         after(page, page.go_back)
         assert page.locator("main").inner_text() == text
+    assert page.evaluate("window.sameDocument")
 
 
 @pytest.mark.parametrize(
@@ -58,7 +65,7 @@ def faults_in_every_look(page):
     faults = []
     for viewport in (DESKTOP, PHONE):
         page.set_viewport_size(viewport)
-        page.wait_for_function(_CHARTS_FIT)
+        page.wait_for_function(_CHARTS_FILL_THEIR_PLACES)
         for theme in ("dark", "light"):
             page.evaluate("theme => document.documentElement.dataset.bsTheme = theme", theme)
             page.evaluate("document.getAnimations().forEach(transition => transition.finish())")
@@ -138,3 +145,33 @@ def test_the_theme_is_remembered_and_the_link_can_be_copied(open_page):
     page.get_by_role("button", name="Switch between light and dark").click()
     page.reload()
     expect(page.locator("html")).to_have_attribute("data-bs-theme", "dark")
+
+
+def test_copying_works_without_the_clipboard_api_as_on_plain_http(open_page):
+    page = open_page("/", permissions=["clipboard-read"])
+    page.evaluate(
+        "window.hidden = navigator.clipboard; Object.defineProperty(navigator, 'clipboard', {value: null}); 0"
+    )
+    page.get_by_role("button", name="Copy link").click()
+    expect(page.get_by_role("button", name="Copy link")).to_have_attribute("data-said", "Copied")
+    assert page.evaluate("window.hidden.readText()") == page.url
+
+
+def test_no_page_scrolls_sideways_at_320_pixels(open_page):
+    search = "?model=qwen3_6-35b-a3b&min_interactivity=30&users=2000&rank_by=accelerator"
+    paths = ("/", "/plan", "/compare", f"/curve/{KIMI}", "/your-curve", "/history", "/guide")
+    narrow = {"width": 320, "height": 640}
+    assert [path for path in paths if overflows_sideways(open_page(path + search, viewport=narrow))] == []
+
+
+def test_an_address_with_a_stray_percent_sign_gets_a_working_page(open_page):
+    page = open_page("/curve/100%", expected_errors=("404",))
+    expect(page.locator("h1")).to_have_text("There is no such curve here.")
+    after(page, page.get_by_role("link", name="Go to Explore").click)
+    expect(page.locator("h1")).to_contain_text("carries the most")
+
+
+def test_printed_charts_keep_their_axes_on_the_paper(open_page, tmp_path):
+    open_page("/?model=deepseek-r1").pdf(path=tmp_path / "page.pdf", format="A4")
+    text = subprocess.run(["pdftotext", tmp_path / "page.pdf", "-"], capture_output=True, text=True).stdout
+    assert text.count("Concurrent requests (log scale)") == 3 and "Interactivity (tokens/s per user)" in text

@@ -51,15 +51,17 @@ def test_the_stores_of_release_13c0652_open_whole_and_stay_as_they_were(open_pag
             filter(None, row.values())
         )
 
-    after(page, page.get_by_role("link", name="Your curve", exact=True).click)
+    page.goto(page.url.partition("/plan")[0] + "/your-curve?model=deepseek-r1")
+    settled(page)
     assert page.locator(".own-list li").count() == 4 and page.locator("[data-slot=notices]").inner_text() == ""
-    expect(page.locator(".own-list li").last).to_have_class("shown")
+    expect(page.locator(".own-list .shown")).to_contain_text("DeepSeek-R1")
     expect(page.locator("[data-slot=findings]")).to_contain_text("scale_out.present is false for 4 nodes")
+    assert all(page.evaluate(each % "window[kind].getItem(key) === JSON.stringify(value)", left))
+    after(page, page.locator(".own-list .curve-name").first.click)
     after(page, page.get_by_role("link", name="Explore", exact=True).click)
-    after(page, page.locator(".shortlist .curve-name", has_text="Imaginary Cloud").click)
+    after(page, page.locator(".shortlist .curve-name", has_text="My Fictional Box").click)
     for fact in ("128 GB", "Mythical M1", "air", "1.2.3", "Fairy Linux 9", "MTP", "90.5%", "12,600", "5.25", "1,000"):
         expect(page.locator("main")).to_contain_text(fact)
-    assert all(page.evaluate(each % "window[kind].getItem(key) === JSON.stringify(value)", left))
 
     after(page, page.get_by_role("link", name="Your curve", exact=True).click)
     after(page, page.locator(".own-list .curve-name").nth(1).click)
@@ -67,7 +69,7 @@ def test_the_stores_of_release_13c0652_open_whole_and_stay_as_they_were(open_pag
 
 
 def test_with_storage_full_a_price_still_counts_and_can_be_saved_to_a_file(open_page):
-    page = open_page(QWEN)
+    page = open_page(f"{QWEN}&rank_by=dollar")
     page.evaluate(_FILL_UP)
     after(page, lambda: box(page, PRICE).fill("61.5"))
     expect(page.locator("#alerts")).to_contain_text(
@@ -125,7 +127,9 @@ def test_a_curve_arrives_though_the_page_was_left_during_its_upload(open_page):
     page, held = open_page("/your-curve?model=deepseek-r1"), []
     page.route("**/api/upload", lambda route: held.append(route))
     page.get_by_role("button", name="Paste cells").click()
-    page.keyboard.insert_text("system,model,concurrency,system_tps,interactivity\nRig,deepseek-r1,8,900,110\n")
+    page.keyboard.insert_text(
+        "system,model,concurrency,system_tps,interactivity,ttft_p95_ms\nRig,deepseek-r1,8,900,110,9"
+    )
     page.get_by_role("button", name="Add these cells").click()
     after(page, page.get_by_role("link", name="Explore", exact=True).click)
     after(page, held[0].continue_)

@@ -73,6 +73,14 @@ def test_an_edit_that_has_no_answer_yet(open_tab, followed, search, store):
     assert tab.view["search"] == f"model=deepseek-r1&{search}"
 
 
+def test_a_link_below_the_fold_does_not_undo_an_edit_that_it_has_not_caught_up_with(open_tab):
+    tab = open_tab(R1)
+    made_for = tab.props("sent-below")["data"]["search"]
+    tab.edit(min_interactivity="35")
+    tab.set("route", "data", link(f"/compare?{made_for}&x_scale=log") | {"made_for": made_for})
+    assert "min_interactivity=35&x_scale=log" in tab.view["search"]
+
+
 def test_two_controls_of_one_parameter_follow_each_other(open_tab):
     tab = open_tab("/plan?model=kimi-k3&users=10")
     tab.set({"menu": "export"}, "n_clicks", 1)

@@ -55,7 +55,7 @@ def points_table(visit: Visit) -> Children:
             )
             classes.append(f"{verdict if timed else 'misses'}-row" + (" first-row" if first else ""))
     total = len(answer.selection.shown)
-    everything = html.A("all points as JSON", href=f"{visit.site.prefix}/api/v1/points")
+    everything = html.A("all points as JSON", href=f"{visit.site.prefix}/api/v1/points", target="_blank")
     scope = f"The {len(readings)} curves listed above, of {total:,}. " if total > len(readings) else ""
     return [
         table("Every measured point", header, rows, figures=range(1, 7 + len(derived)), row_classes=classes),
