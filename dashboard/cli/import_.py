@@ -44,7 +44,7 @@ def command(
     }
     try:
         held = to_points(read_catalog(catalog)) if catalog.exists() else []
-        fresh = [point._replace(**provenance) for point in read_or_fail(paths, strict)[0]]  # type: ignore[arg-type]
+        fresh = [point._replace(**provenance) for point in read_or_fail(paths, strict).points]  # type: ignore[arg-type]
         merged = merge(held, fresh, redate=retrieved is not None)
         if merged.new or merged.changed:
             write_catalog(to_table(merged.points), catalog)

@@ -10,9 +10,10 @@ import click
 import pandas as pd
 
 from dashboard.analysis.curves import Results
+from dashboard.readers.loader import Loaded, read_paths
 from dashboard.results.catalog import CatalogError, catalog_path, is_csv, read_catalog
 from dashboard.results.own import as_own
-from dashboard.results.point import Point, Problem
+from dashboard.results.point import Problem
 from dashboard.results.table import to_table
 from dashboard.results.text import counted, printable
 
@@ -44,7 +45,7 @@ def with_sources(command: Callable[..., None]) -> Callable[..., None]:
         if no_published and not paths:
             raise click.UsageError("--no-published needs a PATH to read instead.")
         chosen = None if no_published else catalog_path(catalog)
-        points, problems = read_or_fail(paths, strict) if paths else ([], [])
+        points, problems = read_or_fail(paths, strict) if paths else Loaded([], [])
         command(sources=Sources(chosen, to_table(as_own(points)), problems), **rest)
 
     return run
@@ -70,13 +71,11 @@ written_catalog_option = click.option(
 )
 
 
-def read_or_fail(paths: Iterable[Path], strict: bool) -> tuple[list[Point], list[Problem]]:
+def read_or_fail(paths: Iterable[Path], strict: bool) -> Loaded:
     """Read with a progress bar, and tell of every problem on standard error."""
     # Imported here, so that a server starts without them.
     from rich.console import Console
     from rich.progress import Progress
-
-    from dashboard.readers.loader import read_paths
 
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:

@@ -14,7 +14,9 @@ from dashboard.exports.payloads import problem_rows
 from dashboard.readers import quotas
 from dashboard.readers.documents import Unreadable
 from dashboard.readers.inputs import unpacked_upload
+from dashboard.readers.loader import read_unpacked
 from dashboard.readers.mlperf.findings import CheckerReport
+from dashboard.readers.submissions import check_submissions
 from dashboard.readers.tables.curve_columns import template_csv
 from dashboard.results.merge import by_curve
 from dashboard.results.own import as_own
@@ -41,10 +43,6 @@ def template() -> Response:
 @blueprint.post(UPLOAD_PATH)
 def upload() -> Response:
     """Takes multipart files, named by their paths. Returns the curves in the form that a tab stores."""
-    # These bring every format's reader, which a server starts without.
-    from dashboard.readers.loader import read_unpacked
-    from dashboard.readers.submissions import check_submissions
-
     with tempfile.TemporaryDirectory(prefix="endpoints-upload-") as folder:
         _receive(Path(folder))
         with unpacked_upload(folder) as inputs:
