@@ -47,8 +47,11 @@ async function write(button, text, markup) {
   if (!copied) throw new Error("not copied");
 }
 
+// Prices travel only in the link that says so.
+const plainLink = () => new URL(currentSearch().replace(/&shared_prices=[^&]*/, ""), location).href;
+
 onClick("[data-copy-text], [data-copy-link]", async (button) => {
-  const { copyText = answered().then(() => new URL(currentSearch(), location).href), copyHtml } = button.dataset;
+  const { copyText = answered().then(plainLink), copyHtml } = button.dataset;
   button.dataset.said = await write(button, copyText, copyHtml).then(() => "Copied", () => "Could not copy");
   setTimeout(() => delete button.dataset.said, SAY_COPIED_MS);
 });

@@ -1,5 +1,5 @@
 // Files to and from the server's routes.
-import { create, onClick, prefix, propsOf, setProps } from "./dash.js";
+import { all, create, onClick, prefix, propsOf, setProps } from "./dash.js";
 import { ask, readStores } from "./stores.js";
 import { currentSearch } from "./view.js";
 import { answered } from "./waiting.js";
@@ -26,8 +26,8 @@ export async function post(path, body) {
 // `subject` is "export", which takes all the stores along, or the name of the one store to save.
 async function download(link, subject) {
   if (subject === "export") link.search = await answered().then(() => currentSearch());
-  const [stores, [refused]] = [readStores(), propsOf("view").data.refused];
-  if (subject === "export" && refused) throw new Error(refused);
+  const [stores, [refused]] = [readStores(), all("#page :is(.field-fault, .typed-fault):not(:empty)")];
+  if (subject === "export" && refused) throw new Error(`a field is refused. ${refused.textContent}`);
   const response = await post(link.href, JSON.stringify(subject === "export" ? stores : (stores[subject] ?? {})));
   const name = decodeURIComponent(response.headers.get("File-Name"));
   create("a", { href: URL.createObjectURL(await response.blob()), download: name }).click();

@@ -19,6 +19,7 @@ from dashboard.web.visit import Visit
 _CONTROLS = {"param": ALL, "kind": ALL, "place": ALL}
 _CHOICE_CONTROLS = _CONTROLS | {"kind": "choice"}
 _FAULTS = {"fault": ALL, "place": ALL}
+_ONLY_FOR_FILES = ("title", "prepared_by", "purchase_by")  # no verdict on the page rests on these
 _DIGESTS = TypeAdapter(dict[str, str])
 
 
@@ -112,7 +113,7 @@ def fill_first_screen(
     page, visit, edited, refused = next_view(
         shown, new_link, held, named_stores(stores), link_came_last="link.data" in ctx.triggered_prop_ids
     )
-    filler = Filler(page, visit, shown.sent)
+    filler = Filler(page, visit, shown.sent, any(held[at].param not in _ONLY_FOR_FILES for at in refused))
     slots, charts, panels, _, choices, fields = ([one["id"] for one in ids] for ids in ctx.outputs_list[:-1])
     fault_at = {(held[at].param, held[at].place): cause for at, cause in refused.items()}
     return (
@@ -128,13 +129,15 @@ def fill_first_screen(
             sent=filler.sent,
             link=followed.at if followed else 0,
             clicked=any(control.param in edited and control.kind != "text" for control in held),
-            refused=[f"{name}: {cause}" for (name, _), cause in fault_at.items()],
+            withheld=filler.withheld,
         ),
     )
 
 
 def fill_below(paused: object, sent: object, view: object, stores: list[Any]) -> tuple[Any, ...]:
-    filler = Filler(*_page_and_visit(view, stores), _DIGESTS.validate_python(sent))
+    filler = Filler(
+        *_page_and_visit(view, stores), _DIGESTS.validate_python(sent), PageView.model_validate(view).withheld
+    )
     slots, charts, mounts = ([one["id"] for one in ids] for ids in ctx.outputs_list[:-1])
     mounted = [one["chart"] for one in charts]
     return (

@@ -1,7 +1,7 @@
 """What a page is: a layout built once, with slots and charts that callbacks fill again whenever the view changes."""
 
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,6 +16,10 @@ from dashboard.web.visit import Visit
 
 Builder = Callable[[Visit], Children]
 Size = tuple[int, int]
+_CORRECT_THE_FIELD = [
+    html.H1("Correct the marked field to see the answer."),
+    html.P("Until then, nothing is ranked or exported."),
+]
 _GRAPH_CONFIG: Any = {"displayModeBar": False, "showTips": False, "doubleClick": False}
 
 
@@ -28,6 +32,7 @@ class Page:
     layout: Callable[[Visit, "Slots"], Children]
     order: int | None = None  # its place in the navigation, if it has one
     slots: Mapping[str, Builder] = field(default_factory=dict)
+    impartial: Collection[str] = ()  # slots that give no verdict, and so stay when the answer is late or withheld
     menus: Mapping[str, Builder] = field(default_factory=dict)  # built once, when first opened
     charts: Mapping[str, Callable[[Visit], ChartSpec]] = field(default_factory=dict)
     clicks: Mapping[str, Callable[[Visit, float, float], str]] = field(default_factory=dict)  # a chart's x, y to a link
@@ -56,11 +61,15 @@ class Filler:
     page: Page
     visit: Visit
     sent: dict[str, str] = field(default_factory=dict)  # a digest of each thing that the browser has
+    withheld: bool = False  # a field is refused, so no verdict would be about what was asked
 
     def slot(self, name: str) -> Any:
         if name not in self.page.slots:
             return no_update
-        content = self.page.slots[name](self.visit)
+        if self.withheld and name not in self.page.impartial:
+            content = _CORRECT_THE_FIELD if name == "headline" else None
+        else:
+            content = self.page.slots[name](self.visit)
         if isinstance(content, Keyed):
             return to_dash_json(content.build()) if self._is_new(name, content.key) else no_update
         content = to_dash_json(content)
@@ -73,7 +82,8 @@ class Filler:
     def chart(self, name: str) -> Any:
         if name not in self.page.charts:
             return no_update
-        drawn = figure(self.page.charts[name](self.visit))
+        spec = self.page.charts[name](self.visit)
+        drawn = figure(ChartSpec(spec.name, spec.title, spec.x, spec.y) if self.withheld else spec)
         return drawn if self._is_new(f"{name} chart", drawn) else no_update
 
     def graph(self, name: str, screen: str) -> Any:
@@ -109,6 +119,7 @@ class Slots:
     ) -> Component:
         screen = "below" if below else "first"
         props |= {"id": {"slot": name, "screen": screen}, "data-slot": name, "disable_n_clicks": True}
+        props["data-verdict"] = None if name in self.page.impartial else ""
         return element(self._content(name, screen), **props)
 
     def menu(self, name: str, title: Children, className: str = "") -> Component:

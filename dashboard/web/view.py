@@ -29,7 +29,7 @@ class PageView(BaseModel):
     sent: dict[str, str] = {}  # see `Filler`
     opened: bool = False  # it came with its page
     clicked: bool = False  # by a control that is not typed in, so Back should undo it
-    refused: list[str] = []  # what is wrong with the fields
+    withheld: bool = False  # see `Filler`
 
 
 class Link(BaseModel):

@@ -108,12 +108,12 @@ def test_a_click_applies_the_next_step_or_a_preset(open_page):
     expect(page.get_by_role("link", name="Power users")).to_have_attribute("aria-current", "true")
 
 
-def test_a_bad_limit_is_explained_at_its_field_and_changes_nothing(open_page):
+def test_a_bad_limit_is_explained_at_its_field_and_withholds_the_answer(open_page):
     page = open_page("/?model=deepseek-r1&max_ttft=400&ttft_percentile=42")
     expect(page.locator(".notice")).to_contain_text("ttft_percentile: “42” must be 50, 90, 95 or 99")
     type_into(page, "First token within", "soon")
     expect(fault_at(page, "First token within")).to_have_text("“soon” is not a number")
-    assert (values(page), parameters(page)["max_ttft"]) == (["82,686"], "400")
+    assert (values(page), plotted(page), parameters(page)["max_ttft"]) == ([], {}, "400")
     type_into(page, "First token within", "1,500")
     expect(fault_at(page, "First token within")).to_be_empty()
     assert "across 2,048" in headline(page)

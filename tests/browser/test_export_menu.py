@@ -63,7 +63,7 @@ def test_the_menus_options_reach_the_file_and_its_faults_are_told(open_page):
     assert "400 ms limit" in text_of(download(page, "Chart as SVG")[1], "svg")
     menu.get_by_label("Users at once").fill("many")
     page.get_by_role("link", name="Report as PDF").click()
-    expect(menu.get_by_role("status")).to_contain_text("Not exported: users: “many”")
+    expect(menu.get_by_role("status")).to_contain_text("Not exported: a field is refused. “many”")
     menu.get_by_label("Users at once").fill("5,000")
     after(page, lambda: menu.get_by_label("Organisation").fill("Acme \U0003fffd"))
     text = text_of(download(page, "Report as PDF")[1], "pdf")

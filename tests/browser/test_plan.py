@@ -9,6 +9,7 @@ from tests.browser.driver import (
     PHONE,
     accessibility_faults,
     after,
+    copy_with,
     fault_at,
     open_menu,
     overflows_sideways,
@@ -118,6 +119,10 @@ def test_prices_rank_explore_and_travel_only_in_the_link_that_asks_for_them(open
 
     other = open_page(link.removeprefix(published_site))
     expect(other.locator("h1")).to_contain_text("$108 an hour")
+    after(other, other.get_by_role("link", name="Explore", exact=True).click)
+    other.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    assert "shared_prices" in other.url and copy_with(other, "Copy link") == other.url.partition("&shared_prices")[0]
+    after(other, other.go_back)
     after(other, other.get_by_role("button", name="Keep and edit them").click)
     expect(box(other, f"Price of {RUBIN}")).to_have_value("60")
     assert "prices" not in other.url

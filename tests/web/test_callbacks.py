@@ -1,6 +1,7 @@
 """The callbacks that open and fill a page."""
 
 import json
+import re
 
 import dash
 import pytest
@@ -9,7 +10,8 @@ from dashboard.readers.fictional import fictional_points
 from dashboard.results.table import to_table
 from dashboard.web.app import create_app
 from dashboard.web.site import Site
-from tests.web.tab import CALLBACKS, Tab, components_in
+from tests.builders import curve, store_of
+from tests.web.tab import CALLBACKS, Tab, components_in, text_in
 
 R1 = "/?model=deepseek-r1&max_ttft=400&min_interactivity=20"
 KIMI = "/?model=kimi-k3&min_interactivity=30"
@@ -39,12 +41,29 @@ def test_what_has_not_changed_is_not_sent_again(open_tab):
     assert list(open_tab(R1).edit(max_ttft="0.4s")) == ["view"]
 
 
-def test_a_refused_edit_names_its_field_and_leaves_the_others_in_force(open_tab):
-    tab = open_tab(R1)
+@pytest.mark.parametrize("path", ["/", "/plan", "/compare", f"/curve/{GOOGLE}", "/your-curve"])
+def test_while_a_limit_is_refused_no_page_gives_a_verdict(open_tab, path):
+    own = store_of(curve("Mine", (50, 100), model="kimi-k3", workload="agentic"))
+    tab = open_tab(f"{path}?model=kimi-k3&min_interactivity=30&users=500", curves=own).pause()
+    before = tab.text()
     tab.edit(max_ttft="soon", ttft_percentile="90")
-    assert tab.props({"fault": "max_ttft", "place": ""})["children"] == "“soon” is not a number"
-    assert tab.view["refused"] == ["max_ttft: “soon” is not a number"]
-    assert "max_ttft=400&" in tab.view["search"] and "131,440" in tab.text("headline")
+    tab.pause()
+    assert tab.props({"fault": "max_ttft", "place": ""})["children"].startswith("“soon” is not a number")
+    assert tab.text("headline").startswith("Correct the marked field")
+    claims = re.compile(r"\b(meets?|carries|carry|serves|would rank|reading at|Allow|\d ×)\b|\d×\s+as")
+    slots = [one for one in components_in(tab.root) if "data-slot" in one["props"]]
+    assert claims.search(before) and not claims.search(text_in(slots))
+    figures = [one["props"]["figure"] for one in components_in(tab.root) if one["type"] == "Graph"]
+    assert figures and not any(trace["x"] for figure in figures for trace in figure["data"])
+    tab.edit(max_ttft="", ttft_percentile="95")
+    assert tab.pause().text() == before
+
+
+def test_a_half_typed_purchase_date_leaves_the_answer_standing(open_tab):
+    tab = open_tab(R1)
+    tab.set({"menu": "export"}, "n_clicks", 1)
+    tab.edit(purchase_by="2027-0")
+    assert "82,686" in tab.text("headline") and "must be a date" in tab.text()
 
 
 def test_a_filter_ticked_for_the_last_model_does_not_hide_the_next(open_tab):
@@ -145,10 +164,10 @@ def test_a_value_that_no_page_makes_is_refused(open_tab, published_client, id, v
 @pytest.mark.parametrize(
     "edits", [{"status": True}, {"model": ["x"]}, {"max_ttft": {"a": 1}}, {"max_ttft": "half an emoji \ud83d"}]
 )
-def test_an_odd_value_in_a_control_leaves_the_answer_as_it_was(open_tab, edits):
+def test_an_odd_value_in_a_control_is_refused(open_tab, edits):
     tab = open_tab(R1)
     tab.edit(**edits)
-    assert "82,686" in tab.text("headline") and len(tab.view["refused"]) == 1
+    assert tab.view["withheld"] and tab.view["search"] == R1.removeprefix("/?")
 
 
 @pytest.mark.parametrize("stored", [7, "x", [None], {"version": []}])

@@ -79,8 +79,9 @@ def _remarks(name: str, visit: Visit) -> str:
 
 
 CURVE_CHARTS: dict[str, Callable[[Visit], ChartSpec]] = {name: partial(_chart, name) for name in CHARTS}
+TITLES: dict[str, Builder] = {f"{name}-title": partial(_title, name) for name in CHARTS}
 SLOTS: dict[str, Builder] = {
-    **{f"{name}-title": partial(_title, name) for name in CHARTS},
+    **TITLES,
     **{f"{name}-remarks": partial(_remarks, name) for name in CHARTS},
     "legend": _legend,
     "failing": lambda visit: failing(visit.query),

@@ -21,6 +21,7 @@ def with_frame(page: Page) -> Page:
     return replace(
         page,
         slots={"notices": _notices, **requirement.SLOTS, **chart_panels.SLOTS, **page.slots},
+        impartial={"notices", "presets", "more-filters", *chart_panels.TITLES, *page.impartial},
         menus={"export": export_menu, **requirement.MENUS, **chart_panels.MENUS, **page.menus},
         charts={**chart_panels.CURVE_CHARTS, **page.charts},
     )

@@ -19,7 +19,7 @@ _MORE_FILTERS = [name for name, rule in FILTERS.items() if not rule.choices]
 def requirement_bar(visit: Visit, slots: Slots, *, choose_model: bool = True) -> Component:
     parts: list[Children] = [
         choose_model and controls.select(visit, "model", "Model", className="model"),
-        slots.place("presets", className="presets undimmed", role="group", **attrs(aria_label="Typical buyers")),
+        slots.place("presets", className="presets", role="group", **attrs(aria_label="Typical buyers")),
         *(_limit_field(visit, limit) for limit in all_limits()),
     ]
     return html.Section(parts, className="requirement", **attrs(aria_label="Your requirement"))
@@ -41,7 +41,7 @@ def filter_bar(visit: Visit, slots: Slots) -> Component:
         html.Div([controls.checklist(visit, name, FILTERS[name].title, className="inline"), help_tip(name)])
         for name in ("status", "availability")
     ]
-    more = slots.menu("more-filters", slots.place("more-filters", html.Span, className="undimmed"), "more-filters")
+    more = slots.menu("more-filters", slots.place("more-filters", html.Span), "more-filters")
     return html.Section([*always, more], className="filters", **attrs(aria_label="Filters"))
 
 

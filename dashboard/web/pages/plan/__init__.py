@@ -81,6 +81,7 @@ PAGE = Page(
         "portfolio": portfolio,
         "sources": _sources,
     },
+    impartial={*prices.SLOTS, *applications.SLOTS},
     charts=winners.CHARTS,
     clicks=winners.CLICKS,
     add_callbacks=_add_callbacks,

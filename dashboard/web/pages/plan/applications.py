@@ -47,7 +47,7 @@ def section(visit: Visit, slots: Slots) -> Component:
     parts = [
         html.H2("All your applications"),
         hint(purpose),
-        slots.place("application-table", className="undimmed"),
+        slots.place("application-table"),
         html.Div([add, more, file_tools(visit, _STORE)], className="application-tools"),
         outcome(_STORE),
         slots.place("portfolio", below=True, className="portfolio"),

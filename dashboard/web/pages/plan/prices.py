@@ -37,7 +37,7 @@ _LONGEST_LINK = 3800  # servers commonly refuse a request line above 4 KB
 def panel(slots: Slots) -> Component:
     parts = [
         panel_head("Your prices"),
-        slots.place("prices", className="undimmed"),
+        slots.place("prices"),
         slots.place("price-tools"),
         outcome("prices"),
         slots.place("price-link"),

@@ -130,6 +130,7 @@ PAGE = Page(
         "own-curves": curve_list,
         **{name: _about_the_curve(build) for name, build in _ABOUT_THE_CURVE.items()},
     },
+    impartial={"own-curves", "findings", "regions"},
     settle=settle,
     add_callbacks=lambda app: add_editor(app, EDITOR),
 )
