@@ -1,30 +1,30 @@
 """The kinds of value that a query holds, each read from text as tolerantly as is safe."""
 
-import re
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator
 
 from dashboard.results.metrics import exact
-from dashboard.results.numbers import typed_number
+from dashboard.results.numbers import Side, typed_number
 from dashboard.results.text import MAX_TEXT, listed, printable
 
 NOTHING = "none"
 MAX_ITEMS = 200
 
 
-def quantity(units: Mapping[str, float], most: float, *, zero: bool = False) -> BeforeValidator:
-    """A positive number up to `most`, with an optional unit that scales it."""
-    pattern = re.compile(f"(.*?)({'|'.join(map(re.escape, units))})?", re.IGNORECASE | re.DOTALL)
+def quantity(
+    units: Mapping[str, float], most: float, *, zero: bool = False, side: Side | None = None, usual: float | None = None
+) -> BeforeValidator:
+    """A positive number up to `most`, with an optional unit that scales it.
+
+    `side` is the comparison that agrees with the field. Of two readings, one above `usual` is not meant.
+    """
 
     def read(value: Any) -> float | None:
         if value is None:
             return None
-        match = pattern.fullmatch(str(value).strip()[:MAX_TEXT])
-        assert match
-        # Rounding keeps 0.41 s at exactly 410 ms.
-        number = round(typed_number(match[1]) * units.get((match[2] or "").lower(), 1), 12)
+        number = round(typed_number(value, units, side=side, plausible=(0, usual or most)), 12)
         if number < 0 or (number == 0 and not zero):
             raise ValueError("must not be negative" if zero else "must be above 0")
         if number > most:

@@ -11,19 +11,26 @@ from dashboard.analysis.query.fields import NOTHING, CurveIds, FilterKeys, Words
 from dashboard.analysis.query.prices import linked_rates, spell_rates
 from dashboard.results.criteria import BY_THROUGHPUT, FIRST_TOKEN, SPEED, Limit, all_limits, all_rankings
 from dashboard.results.models import model_id
+from dashboard.results.numbers import spell_number
 from dashboard.results.point import AVAILABILITIES, PERCENTILES, STATUSES, Percentile, Problem, Workload
 from dashboard.results.text import listed, printable
 
 Scale = Literal["linear", "log"]
 Contents = Literal["all", "published", "request"]
 
-_TIME_UNITS = {"ms": 1, "msec": 1, "milliseconds": 1, "s": 1000, "sec": 1000, "second": 1000, "seconds": 1000}
-_SPEED_UNITS = dict.fromkeys(("tokens/s", "tok/s", "t/s", "tps", "tokens/s/user", "tok/s/user"), 1)
+_TIME_UNITS = {
+    **dict.fromkeys(("ms", "msec", "millisecond", "milliseconds"), 1),
+    **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1000),
+    **dict.fromkeys(("min", "mins", "minute", "minutes"), 60_000),
+}
+_RATE_UNITS = dict.fromkeys(("tokens/s", "tok/s", "t/s", "tps", "tokens/sec", "tokenspersecond"), 1)
+_SPEED_UNITS = {f"{rate}{each}": 1 for rate in _RATE_UNITS for each in ("", "/user", "peruser")}
+_PERCENT = {"%": 1, "percent": 1}
 
-TtftLimit = Annotated[float | None, quantity(_TIME_UNITS, most=1e9)]
-SpeedFloor = Annotated[float | None, quantity(_SPEED_UNITS, most=1e9, zero=True)]
+TtftLimit = Annotated[float | None, quantity(_TIME_UNITS, most=1e9, side="cap", usual=999_999)]
+SpeedFloor = Annotated[float | None, quantity(_SPEED_UNITS, most=1e9, zero=True, side="floor", usual=5000)]
 TtftPercentile = Annotated[Percentile, one_of(*PERCENTILES, prefix="p")]
-Users = Annotated[float | None, quantity({"users": 1}, most=1e8)]
+Users = Annotated[float | None, quantity({"users": 1, "user": 1}, most=1e8)]
 TokensPerSecond = Annotated[float | None, quantity(_SPEED_UNITS, most=1e10)]
 _RankBy = Annotated[str, BeforeValidator(lambda value: choose(value, all_rankings()))]
 _SharedPrices = Annotated[str, AfterValidator(lambda text: spell_rates(linked_rates(text)))]
@@ -92,7 +99,7 @@ class Query(BaseModel):
     requests_per_user: Annotated[float, quantity({}, most=1000)] = _about(
         "Requests in flight per user (conversations on agentic runs).", 1.0
     )
-    headroom: Annotated[float, quantity({"%": 1}, most=1000, zero=True)] = _about(
+    headroom: Annotated[float, quantity(_PERCENT, most=1000, zero=True)] = _about(
         "Capacity to add above the demand, in percent.", 0.0
     )
     spares: Annotated[int, quantity({}, most=10_000, zero=True)] = _about("Spare systems to add.", 0)
@@ -100,7 +107,7 @@ class Query(BaseModel):
         "Prices that whoever has the link may see, such as USD,80%,CURVE_ID:60/system-hour."
     )
     purchase_by: datetime.date | None = _about("The end of the purchase window, as YYYY-MM-DD.")
-    margin: Annotated[float, quantity({"%": 1}, most=99, zero=True)] = _about(
+    margin: Annotated[float, quantity(_PERCENT, most=99, zero=True, side="cap")] = _about(
         "Throughput that a delivered system may fall short by, in percent.", 10.0
     )
 
@@ -172,7 +179,7 @@ def spell(value: Any) -> str:
         return ",".join(value) or NOTHING
     if isinstance(value, bool):
         return str(value).lower()
-    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
+    return spell_number(value) if isinstance(value, float) else str(value)
 
 
 def _cause(value: Any, fault: Mapping[str, Any]) -> str:

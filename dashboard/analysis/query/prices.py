@@ -7,13 +7,22 @@ from typing import Any
 
 from dashboard.analysis.query.rates import PRICE_UNITS, Per, Quote, Rates
 from dashboard.results.metrics import exact
-from dashboard.results.numbers import typed_number
+from dashboard.results.numbers import figure_of, spell_number, typed_number
 from dashboard.results.text import MAX_TEXT, listed, printable
 
 Faults = dict[str, str]  # the cause, by field
 
 MAX_QUOTES = 5000
 SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
+_SIGNS = {
+    **{symbol: (code,) for code, symbol in SYMBOLS.items()},
+    "$": ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD", "MXN"),
+    "¥": ("JPY", "CNY"),
+    **{"US$": ("USD",), "C$": ("CAD",), "CA$": ("CAD",), "A$": ("AUD",), "S$": ("SGD",), "R$": ("BRL",)},
+    **{"₩": ("KRW",), "円": ("JPY",), "元": ("CNY",), "EURO": ("EUR",), "EUROS": ("EUR",)},
+}
+_AN_HOUR = ("/h", "/hr", "/hour", "perhour")
+_YEARS = ("y", "yr", "yrs", "year", "years")
 # Beyond these, a price is a slip of the finger or has the wrong unit. Other currencies may count in far smaller units.
 _PLAUSIBLE: dict[Per, tuple[float, float]] = {
     "system-hour": (0.01, 1e5),
@@ -51,11 +60,18 @@ def read_quote(values: Mapping[str, Any], currency: str) -> tuple[Quote | None, 
         ranges |= {"years": (0.25, 30, " years"), "electricity": (0, 10 * scale, " per kWh")}
         if is_blank(values.get("years")):
             faults["years"] = "A purchase needs the years to spread its price over"
+    units = {
+        "price": _money_units(currency, () if per == "purchase" else _AN_HOUR),
+        "years": _YEARS,
+        "electricity": _money_units(currency, ("/kwh", "perkwh")),
+    }
     figures = {}
     for name, bounds in ranges.items():
         try:
             if not is_blank(values.get(name)):
-                figures[name] = _within(values[name], *bounds, marks=(currency, SYMBOLS.get(currency, "")))
+                if name != "years":
+                    _check_currency(values[name], currency)
+                figures[name] = _within(values[name], *bounds, marks=units[name])
         except ValueError as error:
             faults[name] = str(error)
     if faults:
@@ -90,15 +106,16 @@ def spell_rates(rates: Rates, curve_ids: Iterable[str] | None = None) -> str:
     items = [rates.currency, *([f"{rates.utilization * 100:.12g}%"] if rates.utilization != 1 else [])]
     for curve_id in rates.quotes if curve_ids is None else curve_ids:
         if quote := rates.quotes.get(curve_id):
-            years = f"/{quote.years:.12g}y" if quote.years else ""
-            electricity = f"/{quote.electricity:.12g}kWh" if quote.electricity else ""
-            items.append(f"{curve_id}:{quote.price:.15g}/{quote.per}{years}{electricity}")
+            years = f"/{spell_number(quote.years)}y" if quote.years else ""
+            electricity = f"/{spell_number(quote.electricity)}kWh" if quote.electricity else ""
+            items.append(f"{curve_id}:{spell_number(quote.price)}/{quote.per}{years}{electricity}")
     return ",".join(items)
 
 
 def linked_rates(text: str) -> Rates:
     """The reverse of `spell_rates`. Raises ValueError."""
-    items = [item for part in text.split(",") if (item := printable(part))]
+    # No item ends in a digit, so a comma after one is part of a number.
+    items = [item for part in re.split(r"(?<!\d),", text) if (item := printable(part))]
     terms = {"utilization" if item.endswith("%") else "currency": item for item in items if ":" not in item}
     currency, utilization, faults = read_terms(terms)
     quotes = {}
@@ -125,12 +142,22 @@ def _unit(written: object) -> Per:
     raise ValueError(f"{_quoted(written or '')} must be {listed(PRICE_UNITS, 'or')}")
 
 
+def _money_units(currency: str, rates: Iterable[str]) -> list[str]:
+    """What may stand beside an amount: the currency's code, its sign or both, and what it is paid for."""
+    signs = ["", *(sign for sign, codes in _SIGNS.items() if currency in codes)]
+    return [f"{sign}{code}{rate}".casefold() for sign in signs for code in ("", currency) for rate in ("", *rates)]
+
+
+def _check_currency(written: object, currency: str) -> None:
+    for word in figure_of(str(written)).unit.partition("/")[0].upper().split():
+        codes = _SIGNS.get(word, (word,) if word in _NEAR_THE_DOLLAR or word in SYMBOLS else ())
+        if codes and currency not in codes:
+            raise ValueError(f"{_quoted(written)} is in {word}, but the currency is {currency}; nothing is converted")
+
+
 def _within(written: object, least: float, most: float, unit: str, marks: Iterable[str]) -> float:
-    text = str(written)[:MAX_TEXT].strip().upper()
-    for mark in marks:
-        text = text.removeprefix(mark).removesuffix(mark)
     try:
-        number = typed_number(text)
+        number = typed_number(written, dict.fromkeys(marks, 1), plausible=(least, most))
     except ValueError as error:
         raise ValueError(f"{_quoted(written)} {error}") from error
     if number <= 0 < least:

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from dashboard.readers.memo import remembered
 from dashboard.readers.tables.grids import GridCell
+from dashboard.results.numbers import Side
 from dashboard.results.text import printable
 
 Words = tuple[str, ...]
@@ -41,6 +42,7 @@ class Wanted:
     required: bool = False
     expendable: bool = False
     may_be_empty: bool = False
+    side: Side | None = None  # the comparison that a cell may hold: <400 under a cap, 20+ under a floor
 
     def unit(self, written: str) -> str | None:
         """The key in `units` for any spelling of it."""

@@ -2,6 +2,7 @@
 
 from dashboard.readers.tables.reader import MILLISECONDS, InputRow, InputTable, Wanted, read_table
 from dashboard.results.criteria import FIRST_TOKEN, SPEED, all_limits
+from dashboard.results.numbers import spell_number
 
 FORMAT_VERSION = 1
 VERSION_COLUMN = "format_version"
@@ -24,11 +25,23 @@ _PRICES = (
 _APPLICATIONS = (
     Wanted("name", aliases=("application", "app", "application name")),
     Wanted("model", required=True),
-    Wanted("max_ttft", "number", ("ttft limit", "first token within", "ttft"), units=MILLISECONDS),
+    Wanted("max_ttft", "number", ("ttft limit", "first token within", "ttft"), units=MILLISECONDS, side="cap"),
     Wanted("ttft_percentile", "number", ("percentile",), units={"p": 1.0, "th": 1.0, "%": 1.0}),
-    Wanted("min_interactivity", "number", ("speed floor", "min speed", "speed at least", "interactivity"), _SPEEDS),
+    Wanted(
+        "min_interactivity",
+        "number",
+        ("speed floor", "min speed", "speed at least", "interactivity"),
+        _SPEEDS,
+        side="floor",
+    ),
     *(
-        Wanted(one.parameter, "number", (one.label,), MILLISECONDS if one.short_unit == "ms" else {one.short_unit: 1})
+        Wanted(
+            one.parameter,
+            "number",
+            (one.label,),
+            MILLISECONDS if one.short_unit == "ms" else {one.short_unit: 1},
+            side="floor" if one.is_floor else "cap",
+        )
         for one in all_limits()
         if one not in (FIRST_TOKEN, SPEED)
     ),
@@ -45,6 +58,9 @@ def read_prices(content: bytes, name: str) -> InputTable:
     table = _read(content, name, _PRICES, "Prices")
     for row in table.rows:
         _share_as_percent(row, "utilization", up_to=1)
+        _leave_to_field(row, "price")
+        if row["electricity"] and (unit := row.units.get("electricity")):  # so that its currency is checked
+            row.values["electricity"] = f"{spell_number(row['electricity'])} {unit}"
     return table
 
 
@@ -59,6 +75,10 @@ def read_applications(content: bytes, name: str) -> InputTable:
     for row in table.rows:
         _share_as_percent(row, "ttft_percentile", up_to=0.999)
         _share_as_percent(row, "headroom", up_to=0.999)
+        for column in ("users", "tokens_per_s", "min_interactivity"):
+            _leave_to_field(row, column)
+        if row.units.get("max_ttft", "ms") == "ms":
+            _leave_to_field(row, "max_ttft")
     return table
 
 
@@ -69,6 +89,12 @@ def _read(content: bytes, name: str, columns: tuple[Wanted, ...], *sheets: str) 
         table.rows.clear()
         table.report(f"has format version {newest}, and this release reads up to {FORMAT_VERSION}; upgrade to read it")
     return table
+
+
+def _leave_to_field(row: InputRow, column: str) -> None:
+    """People type these files, so a 2.000 that nothing settles is judged as it is in a field, even between commas."""
+    if column in row.unsettled and row[column] > 0:
+        row.values[column] = row.unsettled[column]
 
 
 def _share_as_percent(row: InputRow, column: str, up_to: float) -> None:

@@ -51,6 +51,7 @@ class InputRow:
     number: int  # as a spreadsheet shows it
     values: dict[str, Any]  # by column name: str, float, int, or None where empty or absent
     units: dict[str, str]  # the key in `Wanted.units` that each figure was converted from, where one was stated
+    unsettled: dict[str, str] = field(default_factory=dict)  # digits whose point was only assumed to be decimal
 
     def __getitem__(self, name: str) -> Any:
         return self.values[name]
@@ -229,7 +230,7 @@ class _Reader:
         taken = {heading.place for heading in self.headings.values()}
         texts = (cell for _, cells in lines[:200] for at, cell in enumerate(cells) if at not in taken)
         figures = (read_figure(text.strip()) for text in texts if isinstance(text, str))
-        return decimal_mark(one for one in figures if not one.unit)
+        return decimal_mark(one for one in figures if not (one.unit or one.multiplier))
 
     def _row(
         self, number: int, cells: list[GridCell], figures: dict[str, Figure | None], marks: dict[str, str | None]
@@ -257,16 +258,17 @@ class _Reader:
 
     def _number(self, found: Figure, text: str, column: Wanted, mark: str | None, row: InputRow) -> float:
         shown = f'"{text[:40]}"'
-        if not found.values or (found.unit and not column.unit(found.unit)):
+        try:
+            found.check(column.side, time="ms" in column.units)
+        except ValueError as error:
+            raise Unreadable(f"{shown} {error}") from error
+        if found.unit and not column.unit(found.unit):
             raise Unreadable(f"{shown} is not a number")
         if found.ambiguous and not mark:
             # Programs write comma-separated files with a decimal point and no grouping.
             if self.header.grid.separator != "," or "," in text:
-                small, large = sorted(found.values.values(), key=abs)
-                raise Unreadable(
-                    f"{shown} could be {large:.0f} or {small:.3f}, and no other figure in the file tells which; "
-                    f"write {large:.0f} or {small:.4f}"
-                )
+                raise Unreadable(f"{shown} {found.question(', and no other figure in the file tells which')}")
+            row.unsettled[column.name] = found.digits + found.multiplier
             mark = "."
         value = found.values[mark] if mark in found.values else next(iter(found.values.values()))
         if unit := column.unit(found.unit or self.units[column.name] or ""):

@@ -32,7 +32,7 @@ def test_each_kind_of_quote_becomes_an_hourly_cost_of_what_the_point_used():
         ({"price": "cheap"}, "price", "is not a number"),
         ({"price": "nan"}, "price", "is not a number"),
         ({"price": "1e12"}, "price", "between 0.01 and 100,000 per system-hour"),
-        ({"price": "€5"}, "price", "is not a number"),
+        ({"price": "€5"}, "price", "is in €, but the currency is USD"),
         ({"price": "5", "per": "month"}, "per", "must be system-hour, accelerator-hour or purchase"),
         ({"price": "5", "per": "hour"}, "per", "must be system-hour"),
         ({"price": "60", "per": "purchase", "years": "3"}, "price", "for a purchase"),

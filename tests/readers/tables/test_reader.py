@@ -71,7 +71,7 @@ def test_any_other_figure_in_the_file_settles_the_decimal_mark(other, meaning):
         ("X,8,NaN", '"NaN" is not a number'),
         ("X,8,#DIV/0!", "is not a number"),
         ("X,8,about 5", "is not a number"),
-        ("X,8k,5", "is not a number"),
+        ("X,8x,5", "is not a number"),
         ("X,8.5,5", "not a whole number"),
         ("X,,5", 'column "users": is empty'),
         ("X,1,024,5", "more cells than the header"),

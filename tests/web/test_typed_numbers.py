@@ -1,0 +1,16 @@
+from tests.web.tab import Tab
+
+
+def test_the_page_reads_what_people_type_and_asks_when_in_doubt(published_client):
+    tab = Tab(published_client, "/plan?model=kimi-k3")
+    tab.edit(max_ttft="<8000", users="2k")
+    assert "2,000 users" in tab.text()
+    assert "max_ttft=8000" in str(tab.view)
+    assert "write 2000 or 2" in str(tab.edit(users="2.000"))
+
+
+def test_routes_read_and_ask_alike(published_client):
+    query = published_client.get("/api/v1/capacity?max_ttft=%3C400&users=2k").json["query"]
+    assert (query["max_ttft"], query["users"]) == (400, 2000)
+    refused = published_client.get("/export/report.csv?users=2.000")
+    assert refused.status_code == 400 and "write 2000 or 2" in refused.text
