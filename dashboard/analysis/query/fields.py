@@ -1,12 +1,13 @@
 """The kinds of value that a query holds, each read from text as tolerantly as is safe."""
 
-from collections.abc import Iterable, Mapping
+import math
+from collections.abc import Callable, Iterable, Mapping
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator
+from pydantic import AfterValidator, BeforeValidator, WrapValidator
 
 from dashboard.results.metrics import exact
-from dashboard.results.numbers import Side, typed_number
+from dashboard.results.numbers import Side, figure_of, spell_number, typed_number
 from dashboard.results.text import MAX_TEXT, listed, printable
 
 NOTHING = "none"
@@ -32,6 +33,17 @@ def quantity(
         return number
 
     return BeforeValidator(read)
+
+
+def _as_a_demand(value: Any, read: Callable[[Any], float | None]) -> float | None:
+    """Nobody states a demand to a thousandth: 1.024 is asked about, and never written into a link."""
+    if isinstance(value, str) and (figure := figure_of(value)).ambiguous and "." in figure.digits:
+        raise ValueError(figure.question())
+    demand = read(value)
+    return math.ceil(demand * 100) / 100 if demand and figure_of(spell_number(demand)).ambiguous else demand
+
+
+AS_A_DEMAND = WrapValidator(_as_a_demand)
 
 
 def choose(value: Any, choices: Iterable[Any]) -> Any:

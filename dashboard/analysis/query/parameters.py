@@ -7,7 +7,17 @@ from urllib.parse import urlencode
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from dashboard.analysis.query.fields import NOTHING, CurveIds, FilterKeys, Words, choose, one_of, quantity, some_of
+from dashboard.analysis.query.fields import (
+    AS_A_DEMAND,
+    NOTHING,
+    CurveIds,
+    FilterKeys,
+    Words,
+    choose,
+    one_of,
+    quantity,
+    some_of,
+)
 from dashboard.analysis.query.prices import linked_rates, spell_rates
 from dashboard.results.criteria import BY_THROUGHPUT, FIRST_TOKEN, SPEED, Limit, all_limits, all_rankings
 from dashboard.results.models import model_id
@@ -30,8 +40,8 @@ _PERCENT = {"%": 1, "percent": 1}
 TtftLimit = Annotated[float | None, quantity(_TIME_UNITS, most=1e9, side="cap", usual=999_999)]
 SpeedFloor = Annotated[float | None, quantity(_SPEED_UNITS, most=1e9, zero=True, side="floor", usual=5000)]
 TtftPercentile = Annotated[Percentile, one_of(*PERCENTILES, prefix="p")]
-Users = Annotated[float | None, quantity({"users": 1, "user": 1}, most=1e8)]
-TokensPerSecond = Annotated[float | None, quantity(_SPEED_UNITS, most=1e10)]
+Users = Annotated[float | None, quantity({"users": 1, "user": 1}, most=1e8), AS_A_DEMAND]
+TokensPerSecond = Annotated[float | None, quantity(_SPEED_UNITS, most=1e10), AS_A_DEMAND]
 _RankBy = Annotated[str, BeforeValidator(lambda value: choose(value, all_rankings()))]
 _SharedPrices = Annotated[str, AfterValidator(lambda text: spell_rates(linked_rates(text)))]
 _Round = Annotated[Words, BeforeValidator(lambda value: str(value).strip().lower().removeprefix("v"))]

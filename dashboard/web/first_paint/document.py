@@ -24,7 +24,7 @@ _PHONE_WIDTH, _PHONE_HEIGHT = 358, 360
 # Dash always lists these, but no browser that we support needs the first and no page uses the second.
 _UNUSED_SCRIPTS = re.compile(r'<script src="[^"]*/(polyfill@|dash_table/).*?</script>')
 # Only Dash's debugging menu reads the server's versions, and visitors need not know them.
-_VERSIONS = re.compile(r'"\w+_version":"[^"]*",')
+_VERSIONS = re.compile(r'"\w+_version(_url)?":"[^"]*",')
 # Scripts run in this order, once the page is on screen.
 _DOCUMENT = Markup("""<!DOCTYPE html>
 <html lang="en" data-prefix="{prefix}">

@@ -110,12 +110,19 @@ def test_the_command_reads_and_asks(run):
     assert refused.exit_code == 2 and QUESTION in refused.stderr
 
 
+@pytest.mark.parametrize("name", ["users", "tokens_per_s"])
+def test_a_demand_with_three_decimals_is_asked_about(name):
+    assert Query.read({name: "1.024"})[1][0].message.startswith("“1.024” could be 1024 or 1.024")
+    assert getattr(Query.parse({name: "1,024"}), name) == 1024
+
+
 @given(st.integers(100_000, 999_999).map(lambda one: one / 1000) | st.floats(100, 1e5), st.integers(250, 9999))
 def test_what_we_write_reads_back_exactly(large, thousandths):
     small = thousandths / 1000
     values = {"model": "kimi-k3", "max_ttft": large, "min_interactivity": small, "users": small, "headroom": small}
     query = Query.parse(values)
-    assert (query.users, query.max_ttft) == (small, round(large, 12))
+    assert (query.min_interactivity, query.max_ttft) == (small, round(large, 12))
+    assert small <= query.users < small + 0.01
     assert Query.parse(dict(parse_qsl(query.search()))) == query
     (saved,) = load_applications(as_csv(applications_sheet([query.parameters()])), "apps.csv").applications
     assert query.but(**saved.parameters) == query
