@@ -8,7 +8,7 @@ import numpy as np
 from dashboard.analysis.curves import Flags, Floats
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import MOST_IN_COLOUR, Answer
-from dashboard.analysis.ranking.frontier import XY, falling_steps, holding_steps
+from dashboard.analysis.ranking.frontier import XY, falling_steps, worse_steps
 from dashboard.analysis.ranking.reading import Estimate, Reading
 from dashboard.charts.axes import axis_for
 from dashboard.charts.hover import hover_lines
@@ -141,7 +141,9 @@ def _series(
     rows = zip(curve.points, hover_lines(answer, reading), *(column[span].tolist() for column in columns), strict=True)
     marks = [Mark(x, y, qualifies, point is chosen, hover) for point, hover, x, y, qualifies, shown in rows if shown]
     pairs = [(mark.x, mark.y) for mark in marks]
-    line = falling_steps(pairs) if name == MAIN_CHART else holding_steps(pairs)
+    measure = CHARTS[name][1]
+    higher_is_better = measure.is_floor if isinstance(measure, Limit) else True
+    line = falling_steps(pairs) if name == MAIN_CHART else worse_steps(pairs, higher_is_better=higher_is_better)
     return Series(curve.id, curve.label, wording.standing(curve), style_of(curve), line, marks)
 
 

@@ -74,7 +74,7 @@ class WinnerMap:
             guides=[Guide((floor, y.low), self.spot, _MARK_COLOUR), Guide((x.low, limit), self.spot, _MARK_COLOUR)],
             notes=[self._spot_label(), *filter(None, map(self._name, curves))],
             areas=areas,
-            remarks=self.remarks(),
+            remarks=[*self.remarks(), *_twins_remark(self.regions)],
         )
 
     def shades(self) -> list[Series]:
@@ -199,6 +199,17 @@ def paper_map(answer: Answer) -> ChartSpec:
     )
 
 
+def _twins_remark(found: list[Region]) -> list[str]:
+    pairs = (
+        " and ".join(sorted((one.winner.curve.label, one.runner_up.curve.label)))
+        for one in found
+        if one.winner and one.runner_up and one.level_at_equal_load and not one.level
+    )
+    names = list(dict.fromkeys(pairs))
+    who = names[0] if len(names) == 1 else "Some winners and their runners-up"
+    return [f"{who} are level at equal load: a gap or a missed limit decides between them."] if names else []
+
+
 def lead_text(region: Region, metric: Metric) -> str:
     if region.runner_up is None or region.lead is None:
         return "No other ranked system meets these limits"
@@ -206,7 +217,8 @@ def lead_text(region: Region, metric: Metric) -> str:
     rival = f"{wording.named(region.runner_up.curve)} ({value})"
     if region.level:
         return f"Level with {rival}: {region.lead:.1%} ahead"
-    return f"{region.lead + 1:.1f}× {rival}" if region.lead >= 2 else f"{region.lead:.0%} ahead of {rival}"
+    lead = f"{region.lead + 1:.1f}× {rival}" if region.lead >= 2 else f"{region.lead:.0%} ahead of {rival}"
+    return f"{lead}, but level at equal load" if region.level_at_equal_load else lead
 
 
 def speed_range(slowest: float, fastest: float) -> str:

@@ -10,7 +10,7 @@ from dashboard.analysis.ranking.capacity import Answer
 from dashboard.charts.curves import CHARTS, MAIN_CHART, curve_chart
 from dashboard.charts.spec import Caption, ChartSpec
 from dashboard.charts.winners import WINNER_MAP, paper_map
-from dashboard.exports.citation import cited_figure, cited_standing
+from dashboard.exports.citation import CONFIDENTIAL, cited_figure, cited_standing
 from dashboard.exports.job import APART, Job, listed_in
 from dashboard.results.point import Problem
 from dashboard.results.text import listed
@@ -59,7 +59,7 @@ def caption(job: Job, spec: ChartSpec) -> Caption:
         details[reading.curve.id] = f"{figure} at {wording.load(reading.point)}" if reading.point else "limits not met"
     subject = f"{answer.model_name}: {spec.title[0].lower()}{spec.title[1:]}"
     subtitle = [
-        "Confidential: these figures give the author's prices away." if job.confidential else "",
+        CONFIDENTIAL if job.confidential else "",
         f"{subject}." if job.query.title else "",
         f"{job.benchmark}.",
         f"Requirement: {requirement(job.query)}.",

@@ -25,6 +25,11 @@ _DIFFERENCES: dict[str, Callable[[Curve], str | int | None]] = {
     "version": lambda curve: curve.head.round and round_name(curve.head.round),
     "workload": lambda curve: curve.head.workload,
 }
+_PERIODS = {
+    "single-turn": "Whole-run figures.",
+    "agentic": "Agentic figures stop when the first conversation ends, and leave out the run's tail.",
+}
+CONFIDENTIAL = "Confidential: these figures give the author's prices away."
 _IN_WORDS: dict[object, str] = {None: "not stated", 0: "CPU only"}
 
 
@@ -65,8 +70,15 @@ def citation(answer: Answer, reading: Reading) -> str:
     else:
         details = "; ".join(wording.operating_point(answer, reading))
         claim = f"{subject} carries {cited_figure(answer, reading)}, measured at {details}."
-    opening = " ".join(filter(None, (claim, point and wording.caveat_note(point), asked)))
-    return "\n".join([opening, *footnote(answer, [curve])])
+    doubts = (point and wording.caveat_note(point), wording.lower_load_note(reading, answer.query))
+    opening = " ".join(filter(None, (claim, *doubts, asked)))
+    return "\n".join([*confidential_mark(answer, [curve]), opening, *footnote(answer, [curve])])
+
+
+def confidential_mark(answer: Answer, curves: Sequence[Curve]) -> list[str]:
+    """The first line of copied figures per dollar, from which a quote can be worked out."""
+    priced = answer.ranking.uses_prices and any(curve.id in answer.rates.by_curve for curve in curves)
+    return [CONFIDENTIAL] if priced else []
 
 
 def cited_figure(answer: Answer, reading: Reading) -> str:
@@ -129,7 +141,8 @@ def _what_was_run(answer: Answer, curves: Sequence[Curve]) -> str:
     ]
     sentences = [", ".join(filter(None, facts)) + "."]
     if heads:
-        sentences.append("Whole-run figures. The files do not state the scenario (client on premises or over network).")
+        sentences += [_PERIODS[workload] for workload in _distinct(head.workload for head in heads)]
+        sentences.append("The files do not state the scenario (client on premises or over network).")
     points = (point for curve in curves for point in curve.points if point.interactivity)
     if bases := _distinct(basis_text(point.interactivity_basis) for point in points):
         sentences.append(f"Interactivity is {listed(bases, 'or')}.")

@@ -7,12 +7,12 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from dashboard.analysis.plan.portfolio import Portfolio
-from dashboard.exports.charts import caption, chosen_chart
 from dashboard.exports.document.blocks import Chart, Document, texts_in
 from dashboard.exports.document.plan_report import plan_document, plan_title
 from dashboard.exports.document.report import report
 from dashboard.exports.job import Job
 from dashboard.exports.notices import Notices
+from dashboard.exports.page_charts import captioned_chart, narrowed
 from dashboard.exports.spreadsheet.cells import Sheet
 from dashboard.exports.spreadsheet.plan_rows import plan_csv
 from dashboard.exports.spreadsheet.plan_sheets import plan_notes, plan_sheets
@@ -60,8 +60,7 @@ def _chart(job: Job, kind: Literal["png", "svg", "pdf"]) -> Written:
     from dashboard.charts.paper.painting import render
     from dashboard.charts.paper.poster import poster
 
-    spec = chosen_chart(job)
-    words = caption(job, spec)
+    spec, words = captioned_chart(job)
     face = Typeface(texts_in((spec, words)))
     return Written(render(poster(spec, words, face, job.query.size), face, kind), face.warning, spec.name)
 
@@ -135,6 +134,7 @@ def export(job: Job, name: str) -> ExportedFile:
     row = export_formats()[name]
     # A file that does not show the plan needs no warning that it is confidential.
     job = job if row.holds_plan else replace(job, portfolio=None, planned=False)
+    job = narrowed(job) if row.subject == "chart" else job
     content, warning, detail = row.write(job)
     warnings = list(filter(None, (warning, job.left_out, job.confidential)))
     return ExportedFile(content, f"{_stem(job, detail)}.{row.extension}", warnings)

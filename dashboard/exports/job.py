@@ -35,11 +35,14 @@ class Job:
     date: datetime.date = field(default_factory=datetime.date.today)
     portfolio: Portfolio | None = None
     planned: bool = True  # whether a demand is turned into fleets
+    compared: tuple[Curve, ...] = ()  # those that `compare` names, which no filter hides
 
     @classmethod
     def of(
         cls, results: Results, query: Query, rates: Rates, applications: Sequence[Application] = (), **rest: Any
     ) -> "Job":
+        named = [curve for curve in map(results.curve, query.compare) if curve]
+        rest["compared"] = tuple(curve for curve in named if query.contents == "all" or not curve.is_own)
         if query.contents != "all":
             return cls(_published_only(results, query), planned=False, **rest)
         shown = answer(results, query, rates)

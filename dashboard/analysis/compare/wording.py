@@ -14,8 +14,6 @@ from dashboard.analysis.ranking.reading import Reading
 from dashboard.results.metrics import amount, concurrency_unit
 from dashboard.results.text import listed
 
-_ENOUGH_TO_CALL_LEVEL = 3  # shared concurrencies
-
 
 class Statement(NamedTuple):
     sentence: str
@@ -93,6 +91,10 @@ def overview(pairs: Sequence[Pair]) -> Statement:
     among = f"these {total}" if len(ranked) == total else f"the {len(ranked)} that can be ranked"
     carried = wording.figure(top.answer, top.readings[0])
     level = f", but {second} is level" if top.lead and top.lead.level else ""
+    rivals = (Pair(ranked[0].curve, reading.curve, query, top.rates) for reading in ranked[1:])
+    twins = [pair.baseline for pair in rivals if pair.lead and pair.lead.vanishes_at_equal_load]
+    if twins:
+        level += f", {'and' if level else 'but'} at equal load it is level with {listed(map(wording.named, twins))}"
     cautions = [f"Against the runner-up, {second}: {' '.join(found)}"] if (found := statement(top).cautions) else []
     return Statement(f"{_where(query)}, {first} leads {among} with {carried}{level}.", cautions)
 
@@ -103,10 +105,9 @@ def _where(query: Query) -> str:
 
 def _qualifying_clause(pair: Pair, lead: Lead, ratio: Ratio) -> str:
     """The one qualifier that a reader of the headline alone must not miss."""
-    shared = pair.at_equal_load
+    if lead.vanishes_at_equal_load:
+        return ", but at equal load they are level"
     if lead.gap and not lead.level:
-        if len(shared) >= _ENOUGH_TO_CALL_LEVEL and all(one.level for one in shared):
-            return ", but at equal load they are level"
         return ", but that depends on where points were measured"
     if ratio.sizes and not pair.answer.ranking.per:
         return f", on {ratio.sizes[0]:,} accelerators against {ratio.sizes[1]:,}"
@@ -115,6 +116,8 @@ def _qualifying_clause(pair: Pair, lead: Lead, ratio: Ratio) -> str:
 
 def _cautions(pair: Pair, lead: Lead, ratio: Ratio) -> list[str]:
     notes = [doubt] if lead.gap and (doubt := wording.doubt_about(lead, pair.query)) else []
+    if lead.vanishes_at_equal_load:
+        notes = [wording.cause_of(lead, pair.query)]
     if sizes := ratio.sizes:
         note = f"The point of {lead.ahead.curve.label} uses {sizes[0]:,} accelerators against {sizes[1]:,}."
         if not pair.answer.ranking.per:

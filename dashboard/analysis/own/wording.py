@@ -68,7 +68,11 @@ class Placing(NamedTuple):
     @property
     def cautions(self) -> list[str]:
         point, query = self.reading.point, self.answer.query
-        doubts = (wording.doubt_about(lead, query) for lead in self.leads if lead.ahead is self.reading)
+        doubts = (
+            wording.doubt_about(lead, query)
+            for lead in self.leads
+            if lead.ahead is self.reading or lead.vanishes_at_equal_load
+        )
         notes = list(filter(None, doubts))
         notes += wording.caveats(point) if point else []
         if self.hidden and self.reading.would_rank:

@@ -24,9 +24,13 @@ def falling_steps(pairs: Sequence[XY]) -> list[XY]:
     return corners
 
 
-def holding_steps(pairs: Sequence[XY]) -> list[XY]:
-    """Corners of the line over concurrency: each value holds until the next measured point."""
+def worse_steps(pairs: Sequence[XY], *, higher_is_better: bool) -> list[XY]:
+    """Corners of the line over concurrency: between two points it shows the worse of the two."""
+    worse = min if higher_is_better else max
     corners: list[XY] = []
     for x, y in pairs:
-        corners += [(x, corners[-1][1]), (x, y)] if corners else [(x, y)]
+        if corners:
+            last_x, last_y = corners[-1]
+            corners.append((x, last_y) if worse(last_y, y) == last_y else (last_x, y))
+        corners.append((x, y))
     return corners

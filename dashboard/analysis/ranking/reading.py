@@ -65,6 +65,40 @@ class Reading:
         """The ranked metric at each of the curve's points."""
         return [known(value) for value in self._scores.value[self.span].tolist()]
 
+    @cached_property
+    def by_load(self) -> dict[int, float]:
+        """The ranked metric at each concurrency, whatever the limits. Of two runs, the better."""
+        scores = self._scores
+        rows = zip(
+            *(column[self.span].tolist() for column in (scores.value, scores.concurrency, scores.online)), strict=True
+        )
+        return {
+            int(load): value
+            for value, load in sorted((value, load) for value, load, online in rows if online and value > 0)
+        }
+
+    @property
+    def missed_below(self) -> list[Point]:
+        """Points at a lower load than the reading that measured a figure outside the limits, by rising load."""
+        scores, span = self._scores, self.span
+        if not self.meets:
+            return []
+        lower = scores.online[span] & (scores.concurrency[span] < scores.concurrency[self._best])
+        points = (self.curve.points[index] for index in np.flatnonzero(lower & ~scores.qualifies[span]).tolist())
+        return [point for point in points if self.missed_at(point)]
+
+    def missed_at(self, point: Point) -> list[Limit]:
+        """The limits that one of its points was measured to miss. A missing figure or a mere bound is no miss."""
+        scores, index = self._scores, self.span.start + self.curve.points.index(point)
+        figures = ((limit, float(scores.tested[limit][index]), at) for limit, at in scores.limits.items())
+        return [
+            limit
+            for limit, figure, at in figures
+            if math.isfinite(figure)
+            and not limit.meets(figure, at)
+            and limit.measured(point, scores.query.ttft_percentile)
+        ]
+
     @property
     def qualifying(self) -> list[bool]:
         """Whether each of the curve's points meets every limit."""

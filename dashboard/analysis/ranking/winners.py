@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from dashboard.analysis.curves import Curve, Floats, Indices
 from dashboard.analysis.ranking.capacity import Answer
-from dashboard.analysis.ranking.leads import are_level
+from dashboard.analysis.ranking.leads import are_level, only_at_the_limits
 from dashboard.analysis.ranking.zones import Zone
 
 
@@ -24,6 +25,7 @@ class Region(NamedTuple):
     box: Zone
     winner: Entrant | None
     runner_up: Entrant | None
+    level_at_equal_load: bool = False
 
     @property
     def lead(self) -> float | None:
@@ -50,6 +52,11 @@ def regions(answer: Answer) -> list[Region]:
     def standing(point: int) -> Entrant:
         return Entrant(selection.shown[owners[point]], float(value[point]), bool(scores.at_highest_load[point]))
 
+    @cache
+    def twins(first: int, second: int) -> bool:
+        ahead, behind = (answer.reading_of(selection.shown[owner].id) for owner in (first, second))
+        return bool(ahead and behind and only_at_the_limits(ahead, behind))
+
     found = []
     for first, box in _claims(points, speed, ttft, _PLANE):
         if first is not None and math.isnan(value[first]):
@@ -57,7 +64,9 @@ def regions(answer: Answer) -> list[Region]:
         elif first is not None:
             winner, rivals = standing(first), ranked[owners[ranked] != owners[first]]
             found += [
-                Region(part, winner, None if second is None else standing(second))
+                Region(part, winner, None)
+                if second is None
+                else Region(part, winner, standing(second), twins(owners[first], owners[second]))
                 for second, part in _claims(rivals, speed, ttft, box)
             ]
     return found

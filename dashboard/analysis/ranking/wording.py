@@ -1,8 +1,10 @@
 """An answer in words. Page, terminal and files all take their sentences from here."""
 
+import math
+
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.query.parameters import Query
-from dashboard.analysis.ranking.capacity import Answer
+from dashboard.analysis.ranking.capacity import MOST_IN_COLOUR, Answer
 from dashboard.analysis.ranking.leads import Lead
 from dashboard.analysis.ranking.reading import Reading, Step
 from dashboard.results import metrics
@@ -91,11 +93,24 @@ def headline(answer: Answer) -> str:
         only = f", the only one within your limits that has {needs.one}," if 0 < ranked < answer.meeting_count else ""
         return f"{name}{only} carries {carried}."
     among = f" of the {ranked:,} with {needs.several}" if ranked < answer.meeting_count else ""
+    twin = _twin(answer)
+    but = f"{named(twin.behind.curve)} is level with it at equal load" if twin else ""
     if Lead(first, second).level:
         runner_up = at_least(answer.metric.write(second.value or 0), second.at_least)
         leads = f"is first{among}," if among else "leads"
-        return f"{name} {leads} with {carried}, but {named(second.curve)} is level ({runner_up})."
-    return f"{name} {'carries the most' if answer.ranking.is_throughput else 'ranks first'}{among}: {carried}."
+        return (
+            f"{name} {leads} with {carried}, but {named(second.curve)} is level ({runner_up}){but and f', and {but}'}."
+        )
+    verb = "carries the most" if answer.ranking.is_throughput else "ranks first"
+    return f"{name} {verb}{among}: {carried}{but and f', but {but}'}."
+
+
+def _twin(answer: Answer) -> Lead | None:
+    """The leader's lead over the best of the listed systems that are level with it at equal load."""
+    first = answer.at_rank(1)
+    rivals = (answer.at_rank(rank) for rank in range(2, MOST_IN_COLOUR + 1))
+    leads = (Lead(first, rival) for rival in rivals if first and rival)
+    return next((lead for lead in leads if lead.vanishes_at_equal_load), None)
 
 
 def tally(answer: Answer) -> str:
@@ -113,10 +128,13 @@ def tally(answer: Answer) -> str:
 
 def cautions(answer: Answer) -> list[str]:
     """What qualifies the headline."""
-    notes = []
+    notes: list[str] = []
     first, second = answer.first, answer.at_rank(2)
-    if first and second and (doubt := doubt_about(Lead(first, second), answer.query)):
-        notes.append(doubt)
+    twin = _twin(answer)
+    if first and second and not (twin and twin.behind is second):
+        notes += filter(None, [doubt_about(Lead(first, second), answer.query)])
+    if twin:
+        notes.append(cause_of(twin, answer.query))
     if first and first.point and (flagged := caveat_note(first.point)):
         notes.append(flagged)
     if answer.mixes_estimated_power:
@@ -126,6 +144,65 @@ def cautions(answer: Answer) -> list[str]:
 
 def doubt_about(lead: Lead, query: Query) -> str | None:
     """Why a lead may not be real."""
+    if lead.vanishes_at_equal_load:
+        return (
+            f"{lead.ahead.curve.label} and {lead.behind.curve.label} are level at equal load. {cause_of(lead, query)}"
+        )
+    return _unmeasured(lead, query)
+
+
+def row_doubt(answer: Answer, reading: Reading) -> str | None:
+    """The doubt about the lead over a row, unless the headline's cautions carry it."""
+    lead, twin = answer.lead_over(reading), _twin(answer)
+    if lead is None or reading.rank == 2 or (twin and twin.behind is reading and lead.vanishes_at_equal_load):
+        return None
+    return doubt_about(lead, answer.query)
+
+
+def cause_of(lead: Lead, query: Query) -> str:
+    """What gives a lead between two curves that are level at equal load: a missed limit, or a load not measured."""
+    behind, winning = lead.behind, lead.ahead.point
+    assert winning
+    name, there = behind.curve.label, [one for one in behind.curve.steps if one.concurrency == winning.concurrency]
+    if not there:
+        return (
+            lead.gap and _unmeasured(lead, query)
+        ) or f"The lead comes from a gap: {name} has no point at {load(winning)}."
+    if missed := _misses(behind, there[-1], query):
+        return f"The lead comes from your limits: at {load(winning)}, {name} measured {missed}."
+    return f"The lead comes from a missing figure: {name} cannot be shown to meet your limits at {load(winning)}."
+
+
+def _misses(reading: Reading, point: Point, query: Query) -> str:
+    """ "2,138 ms", for each limit that the point misses."""
+    found = ((limit, limit.tested(point, query.ttft_percentile)) for limit in reading.missed_at(point))
+    return listed(limit.metric.text(figure[1]) for limit, figure in found if figure)
+
+
+def lower_load_note(reading: Reading, query: Query) -> str | None:
+    """Names the lower load that misses by most, since a system also runs below its reading."""
+    if not (missed := reading.missed_below):
+        return None
+
+    def excess(point: Point) -> float:
+        found = ((limit, limit.tested(point, query.ttft_percentile)) for limit in reading.missed_at(point))
+        return (
+            max(
+                (figure[1] / query.limits[limit]) ** (-1 if limit.is_floor else 1)
+                for limit, figure in found
+                if figure and figure[1]
+            )
+            if point.interactivity != 0
+            else math.inf
+        )
+
+    worst = max(missed, key=excess)
+    subject = "A lower load misses" if len(missed) == 1 else f"{len(missed):,} lower loads miss"
+    where = load(worst).replace("concurrent ", "")
+    return f"{subject} your limits: {where} measured {_misses(reading, worst, query)}."
+
+
+def _unmeasured(lead: Lead, query: Query) -> str | None:
     behind, subject = lead.behind, "The order" if lead.level else "The lead"
     if lead.gap:
         low, high = lead.gap
@@ -195,6 +272,8 @@ def remarks(answer: Answer, reading: Reading) -> list[str]:
         notes.append(f"P{query.ttft_percentile} is not reported, and may be within your limit.")
     if (lead := answer.lead_over(reading)) and lead.level:
         notes.append(f"Level with no. {lead.ahead.rank}: under 5% apart, as two runs of one system may be.")
+    if lower := lower_load_note(reading, query):
+        notes.append(lower)
     if reading.at_least:
         notes.append("Its curve ends here, so it may carry more.")
     notes += caveats(point) if point else []
@@ -234,7 +313,10 @@ def _would_rank(answer: Answer, reading: Reading, place: int) -> str:
     neighbours = filter(None, (answer.at_rank(place - 1), answer.at_rank(place)))
     leads = {other.rank: Lead(*sorted((reading, other), key=lambda one: -(one.value or 0))) for other in neighbours}
     level = listed(f"no. {rank}" for rank, lead in leads.items() if lead.level)
-    return f"It would rank no. {place} among the published systems{level and f', level with their {level}'}."
+    twins = listed(f"no. {rank}" for rank, lead in leads.items() if lead.vanishes_at_equal_load)
+    clauses = [level and f", level with their {level}", twins and f", level at equal load with their {twins}"]
+    causes = [cause_of(lead, answer.query) for lead in leads.values() if lead.vanishes_at_equal_load]
+    return " ".join([f"It would rank no. {place} among the published systems{''.join(clauses)}.", *causes])
 
 
 def _why_unreachable(reading: Reading, query: Query) -> str:

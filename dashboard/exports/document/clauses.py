@@ -32,6 +32,8 @@ def clauses(job: Job) -> list[Paragraph]:
 
 def deciding_gaps(job: Job) -> list[tuple[Curve, int, int]]:
     """Each listed system whose place depends on a gap between its points, with the concurrencies around the gap."""
+    if job.is_request:  # it goes to every bidder, so it names none
+        return []
     leads = (job.answer.lead_over(reading) for reading in job.listed)
     return [(lead.behind.curve, *lead.gap) for lead in leads if lead and lead.gap]
 
@@ -102,6 +104,8 @@ def _gap_points(job: Job) -> str:
             "The comparison of offers depends on loads that were not measured. A supplier that offers a system named "
             f"here shall add a measured point, as close to the limits as it can: {'; '.join(gaps)}."
         )
+    if job.is_request and job.query.has_limits:
+        sentences.append("The supplier shall measure a point as close to the limits as it can.")
     if job.query.has_limits and any(reading.at_least for reading in job.listed):
         sentences.append(
             "Where a result's highest measured load is still within the limits, the supplier may add points at higher "

@@ -11,8 +11,8 @@ from pydantic import BaseModel, Field
 from dashboard.analysis.query.parameters import DEFAULTS, Query, spell
 from dashboard.analysis.query.selection import FILTERS, UNSTATED, Option
 from dashboard.analysis.ranking import wording
-from dashboard.charts.curves import MAIN_CHART
 from dashboard.exports.charts import EXPORTABLE
+from dashboard.exports.page_charts import LABELS, PAGE_CHARTS, chart_on
 from dashboard.results.criteria import all_rankings
 from dashboard.results.models import model_name
 from dashboard.results.point import PERCENTILES
@@ -69,9 +69,9 @@ def _filter_options(name: str) -> Callable[[Visit], Options]:
 
 
 def _charts(visit: Visit) -> Options:
-    labels = {name: label for name, (label, _) in EXPORTABLE.items()}
+    labels = PAGE_CHARTS.get(visit.path.strip("/")) or {name: LABELS[name] for name in EXPORTABLE}
     chosen = control_value(visit, "chart")  # a link may name a chart that does not exist
-    return _labelled(labels | {chosen: labels.get(chosen, chosen)})
+    return _labelled(labels | {chosen: LABELS.get(chosen, chosen)})
 
 
 def _published_curves(visit: Visit) -> Options:
@@ -101,7 +101,7 @@ CHOICES: Mapping[str, Callable[[Visit], Options]] = {
 _CHOSEN: Mapping[str, Callable[[Visit], str]] = {
     "round": lambda visit: visit.answer.selection.round or UNSTATED,
     "workload": lambda visit: visit.answer.selection.workload,
-    "chart": lambda visit: visit.query.chart or MAIN_CHART,
+    "chart": lambda visit: chart_on(visit.path.strip("/"), visit.query.chart),
     "compare": lambda visit: visit.bought_on.id if visit.bought_on else "",
 }
 

@@ -4,6 +4,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from dashboard.exports.formats import export_formats
+from dashboard.exports.page_charts import PAGE_CHARTS
 from dashboard.web.components import controls
 from dashboard.web.components.parts import attrs, hint
 from dashboard.web.markup import Children
@@ -41,10 +42,12 @@ def export_menu(visit: Visit) -> Children:
 
 
 def _links(visit: Visit, subject: str) -> Component:
+    # The script replaces a link's query with the view's, so the page goes in the path.
+    folder = visit.path if subject == "chart" and visit.path.strip("/") in PAGE_CHARTS else ""
     links = [
         html.A(
             row.label,
-            href=visit.link(f"/export/{row.name}"),
+            href=visit.link(f"/export{folder}/{row.name}"),
             className="button",
             **attrs(data_download="export", data_keeps_query="", aria_label=f"{subject.capitalize()} as {row.label}"),
         )

@@ -6,7 +6,7 @@ from dash import html
 
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.query.wording import requirement
-from dashboard.exports.citation import citation, footnote
+from dashboard.exports.citation import citation, confidential_mark, footnote
 from dashboard.exports.document.blocks import with_links
 from dashboard.exports.document.clipboard import table_html, table_text
 from dashboard.exports.document.tables import shortlist_table
@@ -25,7 +25,7 @@ def source_note(visit: Visit, curves: Sequence[Curve]) -> Children:
     alone = len(curves) == len(readings) == 1
     buttons = [copy_button("Copy citation", citation(answer, readings[0]) if alone else "\n".join(paragraphs))]
     if len(readings) == len(curves):
-        below = [f"Requirement: {requirement(visit.query)}.", *paragraphs]
+        below = [*confidential_mark(answer, curves), f"Requirement: {requirement(visit.query)}.", *paragraphs]
         table = shortlist_table(answer, readings)
         buttons.append(copy_button("Copy table", table_text(table, below), table_html(table, below)))
     return [*with_live_links(paragraphs), html.P(buttons, className="copy-buttons")]

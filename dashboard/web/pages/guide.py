@@ -64,8 +64,8 @@ def _sections(visit: Visit) -> dict[str, list[Children]]:
         ],
         "Why the curve is a staircase": [
             html.P(
-                "Each dot is a run that was measured; nothing between two dots was. The line holds the lower figure "
-                "until the next dot, so it never promises more than was shown. Vendors choose where to measure, and "
+                "Each dot is a run that was measured; nothing between two dots was. The line shows the worse of the "
+                "two, so it never promises more than was shown. Vendors choose where to measure, and "
                 "a wide step can make a good system look weak at your limits: a gap is not a lead."
             ),
             _terms("reading", "level"),

@@ -7,6 +7,7 @@ from flask import Blueprint, Response, abort, request
 from dashboard.exports.formats import export, export_formats
 from dashboard.exports.job import Job
 from dashboard.exports.notices import configured_notices
+from dashboard.exports.page_charts import chart_on
 from dashboard.results.text import counted, listed
 from dashboard.web.stores.applications import StoredApplications, stored_applications
 from dashboard.web.stores.prices import TERMS, typed_prices
@@ -19,10 +20,12 @@ blueprint.record(lambda _: configured_notices() and None)
 
 
 @blueprint.route("/export/<kind>", methods=["GET", "POST"])
-def download(kind: str) -> Response:
+@blueprint.route("/export/<any(compare, history):page>/<kind>", methods=["GET", "POST"])
+def download(kind: str, page: str = "") -> Response:
     if kind not in export_formats():
         abort(404, f"The exports are {listed(export_formats())}.")
     visit = Visit.of_route(request.query_string.decode(errors="replace"), posted_object())
+    visit = visit.but(chart=chart_on(page, visit.query.chart)) if page else visit
     applications = stored_applications(visit.stored.get("applications"))
     address = request.host_url.rstrip("/") + visit.site.prefix
     job = Job.of(visit.results, visit.query, visit.rates, applications.usable, address=address)

@@ -6,7 +6,7 @@ from dashboard.analysis.compare.wording import Statement, overview, statement
 from dashboard.analysis.query.wording import requirement
 from dashboard.analysis.ranking import wording
 from dashboard.charts.ratios import FLOORS_TITLE, LOADS_TITLE, floors_chart, loads_chart
-from dashboard.exports.citation import footnote
+from dashboard.exports.citation import confidential_mark, footnote
 from dashboard.web.components import controls
 from dashboard.web.components.chart_panels import main_panel
 from dashboard.web.components.footnote import copy_button, with_live_links
@@ -103,7 +103,14 @@ def _sources(visit: Visit) -> Children:
         return None
     paragraphs = footnote(visit.answer, curves)
     said = [" ".join(statement(pair).lines) for pair in pairs]
-    text = "\n".join([*said, f"Requirement: {requirement(visit.query)}. Ratios are our own.", *paragraphs])
+    text = "\n".join(
+        [
+            *confidential_mark(visit.answer, curves),
+            *said,
+            f"Requirement: {requirement(visit.query)}. Ratios are our own.",
+            *paragraphs,
+        ]
+    )
     button = html.P(copy_button("Copy comparison", text), className="copy-buttons") if pairs else None
     return [*with_live_links(paragraphs), button]
 

@@ -38,9 +38,7 @@ def shortlist(visit: Visit) -> Children:
 def _row(visit: Visit, reading: Reading) -> Component:
     answer, query, curve = visit.answer, visit.query, reading.curve
     in_colour = reading in answer.featured
-    lead = answer.lead_over(reading)
-    # The headline already carries the doubt about first place.
-    doubt = lead and reading.rank != 2 and wording.doubt_about(lead, query)
+    doubt = wording.row_doubt(answer, reading)
     hide = action(
         visit, "×", f"hide {curve.id}", className="hide", label=f"Hide {curve.label}", hide=(*query.hide, curve.id)
     )

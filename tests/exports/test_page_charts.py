@@ -1,0 +1,23 @@
+import pytest
+
+from dashboard.analysis.query.parameters import Query
+from dashboard.analysis.query.rates import NO_RATES
+from dashboard.exports.formats import export
+from dashboard.exports.job import Job
+from dashboard.exports.page_charts import chart_on
+
+
+def text_of(results, name, **query):
+    query = Query.parse({"model": "kimi-k3", "min_interactivity": 30} | query)
+    return export(Job.of(results, query, NO_RATES), name).content.decode()
+
+
+@pytest.mark.parametrize(("page", "words"), [("compare", "multiple of"), ("history", "Best in each round")])
+def test_a_page_exports_its_own_chart(published, page, words):
+    assert words in text_of(published, "chart.svg", chart=chart_on(page, "ttft"))
+
+
+@pytest.mark.parametrize("name", ["chart.svg", "report.csv"])
+def test_a_request_names_no_vendor(published, name):
+    assert "Google" in text_of(published, name)
+    assert "Google" not in text_of(published, name, contents="request")
