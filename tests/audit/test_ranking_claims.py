@@ -30,7 +30,7 @@ def test_headlines_and_rows_say_what_the_points_say(published):
         assert figure(load) == tops[leader].concurrency
         assert len(curves) == 1 or wording.tally(found).startswith(f"{len(tops)} of {len(curves)} ")
         hollow = any(twins(leader, one) and most / top.system_tps >= 1.05 for one, top in tops.items())
-        assert ("at equal load" in headline) == hollow
+        assert ("level with it at equal load" in headline) == hollow
         seen.add(hollow)
         for reading in found.readings:
             notes, top = " ".join(shortlist.notes(found, reading)), tops.get(reading.curve)

@@ -1,7 +1,5 @@
 """An answer in words. Page, terminal and files all take their sentences from here."""
 
-import math
-
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.ranking.capacity import MOST_IN_COLOUR, Answer
@@ -102,7 +100,15 @@ def headline(answer: Answer) -> str:
             f"{name} {leads} with {carried}, but {named(second.curve)} is level ({runner_up}){but and f', and {but}'}."
         )
     verb = "carries the most" if answer.ranking.is_throughput else "ranks first"
-    return f"{name} {verb}{among}: {carried}{but and f', but {but}'}."
+    return f"{name} {verb}{among}: {carried}{but and f', but {but}'}.{'' if twin else _twins_below(answer)}"
+
+
+def _twins_below(answer: Answer) -> str:
+    """The first two neighbours below the leader whose order says little. Their row gives the cause."""
+    for reading in answer.page(2, MOST_IN_COLOUR):
+        if (lead := answer.lead_over(reading)) and lead.vanishes_at_equal_load:
+            return f" No. {lead.ahead.rank} and no. {reading.rank} are level at equal load."
+    return ""
 
 
 def _twin(answer: Answer) -> Lead | None:
@@ -164,13 +170,16 @@ def cause_of(lead: Lead, query: Query) -> str:
     behind, winning = lead.behind, lead.ahead.point
     assert winning
     name, there = behind.curve.label, [one for one in behind.curve.steps if one.concurrency == winning.concurrency]
+    step, reached = behind.next_step, behind.point.concurrency if behind.point else 0
+    if not there and step and reached < step.point.concurrency < winning.concurrency:
+        there = [step.point]  # a limit stopped it before the gap could
     if not there:
         return (
             lead.gap and _unmeasured(lead, query)
         ) or f"The lead comes from a gap: {name} has no point at {load(winning)}."
     if missed := _misses(behind, there[-1], query):
-        return f"The lead comes from your limits: at {load(winning)}, {name} measured {missed}."
-    return f"The lead comes from a missing figure: {name} cannot be shown to meet your limits at {load(winning)}."
+        return f"The lead comes from your limits: at {load(there[-1])}, {name} measured {missed}."
+    return f"The lead comes from a missing figure: {name} cannot be shown to meet your limits at {load(there[-1])}."
 
 
 def _misses(reading: Reading, point: Point, query: Query) -> str:
@@ -186,15 +195,8 @@ def lower_load_note(reading: Reading, query: Query) -> str | None:
 
     def excess(point: Point) -> float:
         found = ((limit, limit.tested(point, query.ttft_percentile)) for limit in reading.missed_at(point))
-        return (
-            max(
-                (figure[1] / query.limits[limit]) ** (-1 if limit.is_floor else 1)
-                for limit, figure in found
-                if figure and figure[1]
-            )
-            if point.interactivity != 0
-            else math.inf
-        )
+        sides = ((figure[1], query.limits[limit]) for limit, figure in found if figure)
+        return max(1 - min(both) / max(both) for both in sides)
 
     worst = max(missed, key=excess)
     subject = "A lower load misses" if len(missed) == 1 else f"{len(missed):,} lower loads miss"
