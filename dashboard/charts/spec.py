@@ -85,6 +85,7 @@ class ChartSpec(NamedTuple):
     notes: Sequence[Note] = ()
     areas: Sequence[Area] = ()
     remarks: Sequence[str] = ()  # sentences to print under the chart
+    fills: tuple[str, str] = ("meets the limits", "misses a limit")  # what a filled and a hollow mark mean
 
 
 class Caption(NamedTuple):

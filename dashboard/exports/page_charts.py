@@ -58,13 +58,10 @@ def captioned_chart(job: Job) -> tuple[ChartSpec, Caption]:
     pairs = pairs_of(curves, job.query, job.shown.rates)
     spec = _RATIOS[name](pairs)._replace(name=name)
     words = caption(job, spec)
-    key = (
-        f"{job.whole.metric.name} as a multiple of {curves[0].label}. Ratios are our own. "
-        "Hollow: the two points used different numbers of accelerators."
-    )
+    key = f"{job.whole.metric.name} as a multiple of {curves[0].label}. Ratios are our own."
     said = [" ".join(statement(pair).lines) for pair in pairs]
     # Paper has no shade for the level band, whose area belongs to no curve.
-    spec = spec._replace(areas=[], remarks=[key])
+    spec = spec._replace(areas=[], remarks=[key], fills=("no known difference in size", "different accelerator counts"))
     return spec, words._replace(footnote=[*said, *job.footnote(curves, compact=True)], details={})
 
 
@@ -87,10 +84,10 @@ def _history(job: Job, name: str) -> tuple[ChartSpec, Caption]:
         raise QueryError([Problem("chart", str(error))]) from error
     winners = "; ".join(f"v{round.round}, {best.submitter}, {best.system}" for round, best in view.winners(rounds))
     footnote = [
-        f"Best in each round, closed or open division: {winners}. Hollow: the run's log was not read.",
+        f"Best in each round, closed or open division: {winners}.",
         *(["Per accelerator is our own division of the score, not an MLPerf metric."] if view.per_accelerator else []),
         f"Published by MLCommons. {history.NOT_COMPARABLE}",
         job.notices.trademark,
     ]
     words = Caption(job.query.title or view.title, f"{history.BENCHMARK}.", footnote)
-    return history_chart(rounds, view)._replace(name=name), words
+    return history_chart(rounds, view)._replace(name=name, fills=("figure from the run's log", "log not read")), words

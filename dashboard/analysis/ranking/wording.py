@@ -162,6 +162,8 @@ def row_doubt(answer: Answer, reading: Reading) -> str | None:
     lead, twin = answer.lead_over(reading), _twin(answer)
     if lead is None or reading.rank == 2 or (twin and twin.behind is reading and lead.vanishes_at_equal_load):
         return None
+    if lead.vanishes_at_equal_load:
+        return f"Level with no. {lead.ahead.rank} at equal load. {cause_of(lead, answer.query)}"
     return doubt_about(lead, answer.query)
 
 

@@ -173,8 +173,8 @@ def _key(spec: ChartSpec) -> Iterator[tuple[str, str]]:
         yield "ring", "the reading"
     if not all(mark.filled for mark in marks):
         if any(mark.filled for mark in marks):
-            yield "filled", "meets the limits"
-        yield "hollow", "misses a limit"
+            yield "filled", spec.fills[0]
+        yield "hollow", spec.fills[1]
     if spec.limits:
         yield "shade", "outside the limit"
     if spec.others:
