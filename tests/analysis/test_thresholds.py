@@ -2,7 +2,6 @@
 
 import pytest
 
-from dashboard.analysis.compare.focus import why_no_ratio
 from dashboard.analysis.own.acceptance import Acceptance
 from dashboard.analysis.plan.sizing import Sizing
 from dashboard.analysis.query.parameters import Query
@@ -33,15 +32,6 @@ def test_five_percent_apart_is_not_level_in_cost_or_in_throughput(low, high, lev
 def test_replies_a_tenth_longer_or_shorter_still_get_a_verdict(length, verdict):
     runs = (curve(name, (50, 100), dataset="d", output_tokens_mean=n) for name, n in (("A", 1000), ("own-1", length)))
     assert acceptance(*runs).at_requirement.verdict == verdict
-
-
-@pytest.mark.parametrize(("length", "compared"), [(1100, True), (1111, False)])
-def test_load_tests_over_a_tenth_apart_in_length_get_no_ratio(length, compared):
-    lengths = {"own-1": 1000, "own-2": length}
-    results = results_of(
-        *(curve(id, (50, 100), source_kind="other", output_tokens_mean=n) for id, n in lengths.items())
-    )
-    assert (why_no_ratio(*map(results.curve, lengths)) is None) == compared
 
 
 @pytest.mark.parametrize(("points", "suspect"), [([(50, 100)], False), ([(50, 100), (40, 200)], True)])

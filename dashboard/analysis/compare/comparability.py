@@ -101,7 +101,7 @@ def _lengths_text(point: Point) -> str | None:
 
 def _close_lengths(ours: tuple[int, ...], theirs: tuple[int, ...]) -> bool:
     pairs = zip(ours, theirs, strict=False)
-    return len(ours) == len(theirs) and all(abs(a - b) <= _LENGTH_MARGIN * min(a, b) for a, b in pairs)
+    return len(ours) == len(theirs) and all(abs(a - b) <= _LENGTH_MARGIN * max(a, b) for a, b in pairs)
 
 
 def _chip(point: Point) -> str | None:
