@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dashboard.analysis.curves import Curve, Floats, positive
+from dashboard.analysis.curves import Curve, Flags, Floats, positive
+from dashboard.analysis.plan.at_load import Running
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.rates import HOURS_PER_MONTH, HOURS_PER_YEAR, Per
 from dashboard.analysis.ranking.reading import Step
@@ -31,6 +32,7 @@ class Fleet(NamedTuple):
     at_most: bool  # the curve ends before the limits do, so fewer systems may be enough
     break_even: float | None  # in the unit of `per`; 0 if no price would be low enough
     per: Per
+    running: Running
 
     @property
     def hourly_cost(self) -> float | None:
@@ -64,8 +66,8 @@ def whole_systems(load: Floats) -> Floats:
     return np.maximum(1, np.ceil(load * (1 - FLOAT_SLACK)))
 
 
-def break_even_prices(scores: Scores, systems: Floats, cheapest: float) -> Floats:
-    """The price at which each qualifying point's fleet would cost what the cheapest does; NaN elsewhere.
+def break_even_prices(scores: Scores, kept: Flags, systems: Floats, cheapest: float) -> Floats:
+    """The price at which each kept point's fleet would cost what the cheapest does; NaN elsewhere.
 
     In the unit of its curve's quote, or per system-hour if it has none. Below zero where electricity alone costs more.
     """
@@ -77,6 +79,6 @@ def break_even_prices(scores: Scores, systems: Floats, cheapest: float) -> Float
             terms[position] = (quote.per == "accelerator-hour", hours, quote.electricity or 0)
     per_accelerator, hours_paid, electricity = terms[selection.owners].T
     units = systems * np.where(per_accelerator > 0, positive(selection.measures["accelerators_used"]), 1)
-    power = np.where(electricity > 0, electricity * selection.measures["power_kw"], 0)
-    comparable = scores.qualifies & ~np.isin(selection.owners, list(selection.apart))
+    power = np.where(electricity > 0, electricity * np.nan_to_num(selection.measures["power_kw"]), 0)
+    comparable = kept & ~np.isin(selection.owners, list(selection.apart))
     return np.where(comparable, (cheapest / units - power) * hours_paid, np.nan)

@@ -5,14 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
-from dashboard.analysis.curves import Flags, Floats, Indices, positive
+from dashboard.analysis.curves import Curve, Flags, Floats, Indices, positive
+from dashboard.analysis.plan.at_load import AtLoad
 from dashboard.analysis.plan.fleet import Fleet, Saving, break_even_prices, has_demand, loads, whole_systems
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.rates import Rates
 from dashboard.analysis.query.selection import Selection
 from dashboard.analysis.ranking.capacity import Answer
 from dashboard.analysis.ranking.leads import are_level
-from dashboard.analysis.ranking.reading import Reading, known
+from dashboard.analysis.ranking.reading import Reading, Step, known
 from dashboard.results.criteria import BY_THROUGHPUT, why_uncounted
 from dashboard.results.point import Point
 
@@ -31,6 +32,8 @@ class Sizing:
         self.scores = scores = self.answer.scores
         self._load = loads(query, scores.concurrency, scores.tps)
         self._systems = whole_systems(self._load) + query.spares
+        self._at_load = AtLoad(scores, self._systems - query.spares)
+        self._kept = self._at_load.kept(scores.qualifies)
         self._accelerators = self._systems * positive(selection.measures["accelerators_used"])
         self._cost = self._systems * scores.hourly_cost
 
@@ -39,7 +42,7 @@ class Sizing:
         cost, owners = self._cost.round(9), selection.owners
         ties = (self._accelerators, self._systems, self._load, -scores.tps, scores.ttft)
         self._keys = (cost, *ties)
-        points = scores.least_per_curve(scores.qualifies & has_demand(query), self._keys)
+        points = scores.least_per_curve(self._kept & has_demand(query), self._keys)
         points = points[points >= 0]
         contends = selection.contenders
         self.by_cost = bool(np.isfinite(cost[points][contends[owners[points]]]).any())
@@ -89,40 +92,72 @@ class Sizing:
 
     def alternatives(self, place: int) -> list[Fleet]:
         """`fleets[place]`, then its curve at each other point that another price or demand could make the best."""
-        chosen, scores, measures = int(self._points[place]), self.scores, self.selection.measures
+        chosen = int(self._points[place])
         start, stop = self.selection.starts[self.selection.owners[chosen] :][:2]
-        points = start + np.flatnonzero(scores.qualifies[start:stop])
-        merits = (scores.concurrency, scores.tps, -measures["accelerators_used"], -measures["power_kw"])
-        table = np.nan_to_num(np.column_stack([merit[points] for merit in merits]), nan=-np.inf)
-        beaten = ((table[:, None] <= table).all(axis=2) & (table[:, None] < table).any(axis=2)).any(axis=1)
-        at = np.array([chosen, *points[~beaten & (points != chosen)]])
+        # A point that carries less for the same outlay still counts: the larger one may be dropped at some demand.
+        points = (start + np.flatnonzero(self.scores.qualifies[start:stop]))[::-1]
+        at = np.array([chosen, *points[points != chosen]])
         return self._fleets(np.full(len(at), place), at)
 
     def fewest_systems(self, fleet: Fleet) -> int:
         """At any qualifying point of its curve, however many accelerators that takes."""
         span = slice(*self.selection.starts[self._position(fleet) :][:2])
-        return int(self._systems[span][self.scores.qualifies[span]].min())
+        return int(self._systems[span][self._kept[span]].min())
+
+    def dropped(self, curve: Curve, under: float = math.inf) -> Fleet | None:
+        """The curve's smallest fleet of `under` so many systems that the points around its load rule out."""
+        start, stop = self.selection.starts[self.selection.positions[curve.id] :][:2]
+        span = slice(start, stop)
+        points = start + np.flatnonzero(self.scores.qualifies[span] & ~self._kept[span] & (self._systems[span] < under))
+        if not (points.size and has_demand(self.query)):
+            return None
+        at = self.scores.least_of(points, (self._systems, *self._keys))
+        each, tps, systems = int(self.scores.concurrency[at]), float(self.scores.tps[at]), int(self._systems[at])
+        size = (each, tps, float(self._load[at]), systems)
+        return Fleet(
+            curve, at, None, None, *size, None, None, None, False, None, "system-hour", self._at_load.running(at)
+        )
+
+    def sides(self, fleet: Fleet) -> list[Point]:
+        start = int(self.selection.starts[self._position(fleet)])
+        return [fleet.curve.points[side - start] for side in fleet.running.sides]
 
     def savings(self, fleet: Fleet) -> list[Saving]:
         """The nearest limits at which its curve takes fewer systems, then the best nearby ones if they halve that."""
-        reading, relaxation = self._reading(fleet), self.scores.relaxation
+        scores, span = self.scores, self._reading(fleet).span
+        smaller = span.start + np.flatnonzero(scores.online[span] & (self._systems[span] < fleet.systems))
+        # The limits must admit the point that sizes the fleet, and those either side of its load.
+        needs = [[index, *self._at_load.sides(index)] for index in smaller.tolist()]
         found: list[Saving] = []
-        for index in sorted(reading.reachable(), key=lambda index: relaxation[index]):
+        for relaxation, points in sorted((float(scores.relaxation[points].max()), points) for points in needs):
             most = min(found[0].systems // 2, found[-1].systems - 1) if found else fleet.systems - 1
-            if self._systems[index] > most or (found and relaxation[index] > _WITHIN_REACH):
+            near = relaxation <= _WITHIN_REACH
+            if self._systems[points[0]] > most or math.isinf(relaxation) or (found and not near):
                 continue
+            loosened = {}
+            for limit, value in scores.limits.items():
+                figures = scores.tested[limit][points]
+                if not limit.meets(worst := float(figures.min() if limit.is_floor else figures.max()), value):
+                    loosened[limit] = limit.admitting(worst)
             # Looser limits admit other points too. Name the fleet that they really lead to.
-            at = self.scores.least_of(reading.admitted_with(index), self._keys)
-            if self._systems[at] <= most:
-                near = bool(relaxation[at] <= _WITHIN_REACH)
-                found[1:] = [Saving(reading.step_to(at), int(self._systems[at]), near)]
+            qualifies = scores.within(scores.limits | loosened)
+            at = scores.least_of(span.start + np.flatnonzero(self._at_load.kept(qualifies)[span]), self._keys)
+            if self._systems[at] <= most and qualifies[list(self._at_load.sides(at))].all():
+                hardest = points[int(scores.relaxation[points].argmax())]
+                step = Step(fleet.curve.points[hardest - span.start], known(scores.value[at]), loosened)
+                found[1:] = [Saving(step, int(self._systems[at]), near)]
         return found
 
     def misses(self, most: int | None = None) -> list[Reading]:
         """The curves that no number of systems would do with, closest first."""
-        # Curves listed apart come last, and some of those may meet the limits.
-        stop = len(self.selection.shown) if most is None else self._comparable_count + most + len(self.selection.apart)
-        return [reading for reading in self.answer.page(self._comparable_count, stop) if not reading.meets][:most]
+        served = np.zeros(len(self.selection.shown), dtype=bool)
+        served[self.selection.owners[self._points]] = True
+        meeting = self.scores.per_curve(np.logical_or, self.scores.qualifies).astype(bool)
+        # A curve whose every fleet was dropped still has a reading, so it lies among those that serve.
+        start = 0 if (meeting & ~served).any() else self._comparable_count
+        stop = len(served) if most is None else int(meeting.sum()) + most + len(self.selection.apart)
+        readings = self.answer.page(start, stop)
+        return [one for one in readings if not served[self.selection.positions[one.curve.id]]][:most]
 
     def point(self, fleet: Fleet) -> Point:
         return fleet.curve.points[fleet.at - int(self.selection.starts[self._position(fleet)])]
@@ -209,7 +244,8 @@ class Sizing:
             at_most = ends and count - self.query.spares > 1
             break_even = None if rank == 1 or math.isnan(even) else max(even, 0.0)
             per = quote.per if (quote := self.rates.quotes.get(curve.id)) else "system-hour"
-            fleets.append(Fleet(curve, point, rank, would_rank, int(each), tps, load, *size, at_most, break_even, per))
+            rest = (at_most, break_even, per, self._at_load.running(point))
+            fleets.append(Fleet(curve, point, rank, would_rank, int(each), tps, load, *size, *rest))
         return fleets
 
     @cached_property
@@ -221,7 +257,7 @@ class Sizing:
     @cached_property
     def _break_even_at(self) -> Floats:
         cheapest = self._cost[self._points[self._contends][0]] if self.by_cost else np.nan
-        return break_even_prices(self.scores, self._systems, float(cheapest))
+        return break_even_prices(self.scores, self._kept, self._systems, float(cheapest))
 
     @cached_property
     def _break_even(self) -> Floats:

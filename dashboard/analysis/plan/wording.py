@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from dashboard.analysis.plan import load_wording
 from dashboard.analysis.plan.fleet import Fleet, Saving
 from dashboard.analysis.plan.sizing import Sizing
 from dashboard.analysis.query.parameters import Query
@@ -16,7 +17,8 @@ from dashboard.results.metrics import THROUGHPUT, amount, exact
 from dashboard.results.text import at_most, counted, listed, plural
 
 ASSUMPTIONS = (
-    "Systems are assumed to scale linearly: each runs at one measured point, and two carry twice what one does. "
+    "Systems are assumed to scale linearly: each is sized by one measured point, and two carry twice what one does. "
+    "A fleet is checked against the points either side of its load. Cost per token assumes a full system. "
     "Nothing is interpolated. Accelerators and provisioned kW are those that the point uses. "
     f"A month is {HOURS_PER_MONTH} hours, all of them paid for. "
     "Fleets and costs are derived here: they are not MLPerf results, and MLCommons has not verified them."
@@ -61,6 +63,8 @@ def headline(sizing: Sizing) -> str:
         if all(map(sizing.is_apart, sizing.fleets)):
             return "Only curves that are not comparable with MLPerf results meet your limits."
         return "No published system meets your limits: only what you added does."
+    if best is None and (first := sizing.answer.first) and sizing.dropped(first.curve):
+        return f"No fleet meets your limits at the load that {need} would put on it."
     if best is None:
         return wording.headline(sizing.answer)
     name, fleet = wording.named(best.curve), systems(best)
@@ -68,14 +72,15 @@ def headline(sizing: Sizing) -> str:
         fleet += f", {money(best.hourly_cost, currency)} an hour"
     elif best.accelerators:
         fleet += f" with {accelerators([best])}"
+    serves = "serves" if best.running.verdict == "meets" else "may serve"
     if sizing.ranked_count < 2:
-        return f"{name} serves {need} on {fleet}."
+        return f"{name} {serves} {need} on {fleet}."
     second = sizing.leaders[1]
     if sizing.ranked_count < sizing.serving_count:
         name = f"Of the {sizing.ranked_count:,} with {_known(sizing)}, {name}"
     if sizing.is_level(second):
-        return f"{name} serves {need} on {fleet}, and {_level_with_best(sizing)} level."
-    return f"{name} serves {need} {'for the least' if sizing.by_cost else 'on the fewest accelerators'}: {fleet}."
+        return f"{name} {serves} {need} on {fleet}, and {_level_with_best(sizing)} level."
+    return f"{name} {serves} {need} {'for the least' if sizing.by_cost else 'on the fewest accelerators'}: {fleet}."
 
 
 def why_another(sizing: Sizing, answer: Answer) -> str | None:
@@ -107,6 +112,7 @@ def cautions(sizing: Sizing) -> list[str]:
         return []
     fleets = [fleet for fleet in sizing.page(0, _RIVALS_CHECKED) if fleet.rank or fleet.at == best.at]
     notes = [_early_ends(sizing, fleets), next(filter(None, (gap(sizing, fleet) for fleet in fleets)), None)]
+    notes.insert(0, load_wording.unsure(best))
     notes.append(wording.caveat_note(point := sizing.point(best)))
     if cliff := next((one for one in sizing.savings(best) if one.near and 2 * one.systems <= best.systems), None):
         notes.append(f"The fleet's size hangs on your limits. {saving(sizing, cliff)}.")
@@ -114,6 +120,8 @@ def cautions(sizing: Sizing) -> list[str]:
         used = wording.accelerators_used(point)
         notes.append(f"Its cost counts {used} accelerators a system: check that the rest need not be paid for.")
     priced = [quote for fleet in fleets if fleet.hourly_cost and (quote := sizing.rates.quotes.get(fleet.curve.id))]
+    if unpowered := [f.curve.label for f in fleets if sizing.rates.lacks_electricity(sizing.point(f))]:
+        notes.append(f"Costed without electricity, for lack of a power figure: {listed(unpowered)}.")
     if len({quote.per == "purchase" for quote in priced}) > 1:
         notes.append("A purchase is compared with a rental here, but leaves out hosting, staff and finance.")
     return [note for note in notes if note]
@@ -164,7 +172,7 @@ def cost_sum(sizing: Sizing, fleet: Fleet) -> str | None:
         if quote.electricity and point.power_kw:
             each = f"({each} + {exact(point.power_kw)} kW × {quoted_price(quote.electricity, currency)} per kWh)"
     total = f"{money(fleet.hourly_cost, currency)} an hour, {money(fleet.monthly_cost, currency)} a month"
-    unpowered = ", without electricity" if quote.years and not quote.electricity else ""
+    unpowered = ", without electricity" if quote.years and not (quote.electricity and point.power_kw) else ""
     return f"{fleet.systems:,} × {each} = {total}{unpowered}"
 
 
@@ -176,10 +184,9 @@ def particulars(sizing: Sizing, fleet: Fleet) -> list[str]:
         parts[0] += f" ({wording.accelerators_used(point)} a system)"
     estimated = " (MLC Estimated Power)" if point.power_estimated else ""
     parts.append(f"{power(fleet.power_kw)} provisioned{estimated}" if fleet.power_kw else "no power figure")
-    parts.append(f"first token {wording.ttft(point, sizing.query.ttft_percentile)}")
-    parts.append(wording.speed(point))
     if fleet.system_hourly_cost:
-        parts.append(token_cost_text(sizing.rates, fleet.system_hourly_cost, fleet.system_tps, bounded=fleet.at_most))
+        tokens = token_cost_text(sizing.rates, fleet.system_hourly_cost, fleet.system_tps, bounded=fleet.at_most)
+        parts.append(f"{tokens} of a full system")
     return parts
 
 
@@ -201,7 +208,11 @@ def break_even(sizing: Sizing, fleet: Fleet) -> str | None:
 
 def remarks(sizing: Sizing, fleet: Fleet) -> list[str]:
     """What a row must say besides its sums."""
-    point, query, notes = sizing.point(fleet), sizing.query, []
+    point, query, notes = sizing.point(fleet), sizing.query, [load_wording.running(sizing, fleet)]
+    if (doubt := load_wording.unsure(fleet)) and not (sizing.best and sizing.best.at == fleet.at):
+        notes.append(doubt)
+    if smaller := load_wording.dropped(sizing, sizing.dropped(fleet.curve, fleet.systems)):
+        notes.append(smaller)
     if fleet.would_rank:
         notes.append(f"Your curve: it would rank no. {fleet.would_rank}.")
     if why := sizing.unranked(fleet):
@@ -223,6 +234,8 @@ def remarks(sizing: Sizing, fleet: Fleet) -> list[str]:
 
 
 def why_never(sizing: Sizing, reading: Reading) -> str:
+    if ruled_out := load_wording.dropped(sizing, sizing.dropped(reading.curve)):
+        return ruled_out
     sentences = []
     if step := reading.next_step:
         closest = wording.limits(step, sizing.query)

@@ -53,7 +53,12 @@ class Rates(NamedTuple):
     def why_no_cost(self, head: Point) -> str:
         """Why a point of this curve has no hourly cost."""
         rate = self.by_curve.get(head.curve_id)
-        return "no price" if rate is None else "no power figure" if rate.per_kw else why_uncounted(head)
+        return "no price" if rate is None else why_uncounted(head)
+
+    def lacks_electricity(self, point: Point) -> bool:
+        """Its quote has an electricity price, but the point has no power figure to apply it to."""
+        rate = self.by_curve.get(point.curve_id)
+        return bool(rate and rate.per_kw and not point.power_kw)
 
     def per_million_tokens(self, hourly_cost: float | None, system_tps: float) -> float | None:
         """The cost of a million output tokens. Cost and throughput must be those of one measured point."""
@@ -64,7 +69,7 @@ NO_RATES = Rates({})
 
 
 def hourly_costs(rates: Floats, accelerators_used: Floats, power_kw: Floats) -> Floats:
-    """Cost per point, from one `HourlyRate` row per point. NaN where a needed figure is missing: never free."""
+    """Cost per point, from one `HourlyRate` row per point. NaN without a price or a needed count: never free."""
     per_system, per_accelerator, per_kw = rates.T
     accelerators = np.where(per_accelerator > 0, per_accelerator * positive(accelerators_used), 0)
-    return positive(per_system + accelerators + np.where(per_kw > 0, per_kw * power_kw, 0))
+    return positive(per_system + accelerators + per_kw * np.nan_to_num(power_kw))

@@ -56,6 +56,8 @@ def reading_cost_text(rates: Rates, reading: Reading) -> str | None:
     if not (reading.point and reading.hourly_cost):
         return None
     tokens = token_cost_text(rates, reading.hourly_cost, reading.point.system_tps, bounded=reading.at_least)
+    if rates.lacks_electricity(reading.point):
+        tokens += ", without electricity (no power figure)"
     return f"{quote_text(rates.quotes[reading.curve.id], rates.currency)}: {tokens}"
 
 

@@ -65,7 +65,10 @@ def sizing_blocks(sizing: Sizing) -> Iterator[Block]:
         cells = [str(fleet.rank or _NONE), _name(fleet.curve), *_figures(sizing, fleet), _break_even(sizing, fleet)]
         rows.append(Row(cells, _workings(sizing, fleet)))
     rows += [
-        Row([_NONE, _name(miss.curve), "never", *[_NONE] * 4], plan_wording.why_never(sizing, miss))
+        Row(
+            [_NONE, _name(miss.curve), _NONE if miss.meets else "never", *[_NONE] * 4],
+            plan_wording.why_never(sizing, miss),
+        )
         for miss in (sizing.misses(_MOST_MISSES) if sizing.count <= MOST_IN_COLOUR else ())
     ]
     if rows:

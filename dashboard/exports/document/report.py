@@ -136,7 +136,7 @@ def _systems(job: Job) -> Iterator[Block]:
 
 def _load(job: Job) -> Iterator[Block]:
     if job.listed:
-        yield Heading("As the load grows", new_page=True)
+        yield Heading("As the load grows", new_page=not job.sizing)
         names = [name for name in CHARTS if name != MAIN_CHART]
         for name in names:
             spec = paper_chart(job.answer, name)
@@ -181,7 +181,7 @@ def _request(job: Job) -> Iterator[Block]:
 
 
 def _method_and_sources(job: Job) -> Iterator[Block]:
-    yield Heading("Method and sources", new_page=bool(job.listed))
+    yield Heading("Method and sources", new_page=bool(job.listed) and not job.sizing)
     yield from method(job)
     yield Paragraph(reproduction(job), lead="This view.")
     if job.curves:

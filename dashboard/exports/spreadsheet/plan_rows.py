@@ -18,9 +18,17 @@ from dashboard.results.text import to_csv
 _OPTION_COLUMNS = (
     *("rank", "curve_id", "label", "organization", "status", "availability", "systems", "at_most", "accelerators"),
     *("power_kw", "hourly_cost", "monthly_cost", "break_even", "break_even_per", "concurrency", "system_tps"),
-    *(*COST_COLUMNS, "would_rank", "unranked"),
+    *(*COST_COLUMNS, "would_rank", "unranked", "load", "at_load"),
 )
-_CSV_COLUMNS = (*APPLICATION_FIELDS, "round", "workload", "ranked_by", *_OPTION_COLUMNS, "notes")
+_CSV_COLUMNS = (
+    *APPLICATION_FIELDS,
+    "round",
+    "workload",
+    "ranked_by",
+    *_OPTION_COLUMNS[:-2],
+    "notes",
+    *_OPTION_COLUMNS[-2:],
+)
 
 
 def plan_json(plan: Portfolio, problems: Iterable[Problem]) -> bytes:
@@ -80,7 +88,7 @@ def _option(sizing: Sizing, fleet: Fleet) -> dict[str, Any]:
         *(fleet.systems, fleet.at_most, fleet.accelerators, fleet.power_kw, fleet.hourly_cost, fleet.monthly_cost),
         *(fleet.break_even, None if fleet.break_even is None else fleet.per, fleet.concurrency, fleet.system_tps),
         *cost_figures(sizing.rates, head.curve_id, fleet.system_hourly_cost, fleet.system_tps),
-        *(fleet.would_rank, sizing.unranked(fleet)),
+        *(fleet.would_rank, sizing.unranked(fleet), fleet.running.load, fleet.running.verdict),
     )
     return dict(zip(_OPTION_COLUMNS, figures, strict=True))
 

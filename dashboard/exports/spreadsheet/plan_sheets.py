@@ -8,6 +8,7 @@ from typing import Any
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.plan import portfolio_wording
 from dashboard.analysis.plan import wording as plan_wording
+from dashboard.analysis.plan.at_load import DECIMALS
 from dashboard.analysis.plan.fleet import FLOAT_SLACK, Fleet
 from dashboard.analysis.plan.portfolio import Entry, Portfolio, Totals
 from dashboard.analysis.plan.sizing import Sizing
@@ -17,6 +18,7 @@ from dashboard.exports.citation import cited_standing
 from dashboard.exports.document.plan_report import plan_sources
 from dashboard.exports.notices import Notices
 from dashboard.exports.spreadsheet.cells import HUNDREDTHS, SMALL, TENTHS, WHOLE, Column, Formula, Sheet
+from dashboard.exports.spreadsheet.plan_at_load import verdict_formula
 from dashboard.results.criteria import all_limits, limit_parameters
 from dashboard.results.models import model_name
 
@@ -69,6 +71,7 @@ PLAN_COLUMNS = (
     Column("spares", "Spares", 8, WHOLE, input=True),
     Column("model", "Model", 22),
     *(_LIMIT_COLUMNS[name] for name in limit_parameters()),
+    Column("at_load", "At its load", 10),
     Column("priced", "Options with a cost", 9, WHOLE),
     Column("row", "Best option's place", 9, WHOLE),
     Column("notes", "Notes, as exported", 80, wraps=True),
@@ -86,6 +89,8 @@ OPTION_COLUMNS = (
     Column("kw", "One system: kW", 11, HUNDREDTHS),
     Column("each", "One system: cost an hour", 12, SMALL),
     Column("outlay", "Ranked by", 12, HUNDREDTHS),
+    Column("load", "Each system runs (load, or tokens/s)", 14, TENTHS),
+    Column("at_load", "At that load", 10),
     Column("standing", "Standing", 30),
     Column("curve_id", "Curve ID", 58),
 )
@@ -180,13 +185,24 @@ def _option_row(sizing: Sizing, fleet: Fleet, at: _Place, need: _Place, price: _
     by_users = f"N({need['users']})*{need['requests_per_user']}/{at['concurrency']}"
     load = f"MAX({by_users},N({need['tokens_per_s']})/{at['system_tps']})*(1+N({need['headroom']})/100)"
     per_system, per_accelerator, per_kw = price["per_system"], price["per_accelerator"], price["per_kw"]
-    unknown = f'OR({per_system}="",AND(N({per_accelerator})>0,N({used})=0),AND(N({per_kw})>0,N({kw})=0))'
+    dropped, kept = f'{at["at_load"]}="dropped"', fleet.running.verdict != "dropped"
+    if not kept:
+        fleet = fleet._replace(system_hourly_cost=None)
+    tokens, in_flight = f"N({need['tokens_per_s']})", f"N({need['users']})*{need['requests_per_user']}"
+    by_tokens = f"{tokens}/{at['system_tps']}>{by_users}"
+    verdicts = ",".join(verdict_formula(sizing, fleet.curve, at["load"], by_tokens=one) for one in (True, False))
+    unknown = f'OR({per_system}="",AND(N({per_accelerator})>0,N({used})=0),{dropped})'
     accelerators = f"IF(N({used})>0,{at['accelerators']},{_NO_ACCELERATORS:.0f}+{systems})"
     by_cost = f'IF({each}="","",ROUND({at["hourly_cost"]},9))'
     outlay = fleet.hourly_cost if sizing.by_cost else fleet.accelerators or _NO_ACCELERATORS + fleet.systems
     cost_of_one = f"{per_system}+{per_accelerator}*N({used})+{per_kw}*N({kw})"
     formulas: dict[str, tuple[str, str | float | None]] = {
         "systems": (f"MAX(1,ROUNDUP({load}*(1-{FLOAT_SLACK:G}),0))+N({need['spares']})", fleet.systems),
+        "load": (
+            f"ROUND(IF({by_tokens},{tokens},{in_flight})/({systems}-N({need['spares']})),{DECIMALS})",
+            fleet.running.load,
+        ),
+        "at_load": (f"IF({by_tokens},{verdicts})", fleet.running.verdict),
         "bound": (f'IF({systems}-N({need["spares"]})>1,"at most","")', "at most" if fleet.at_most else ""),
         "accelerators": (f'IF(ISNUMBER({used}),{systems}*{used},"")', fleet.accelerators),
         "power_kw": (f'IF(ISNUMBER({kw}),{systems}*{kw},"")', fleet.power_kw),
@@ -197,7 +213,7 @@ def _option_row(sizing: Sizing, fleet: Fleet, at: _Place, need: _Place, price: _
             f'IF({each}="","",{each}/({at["system_tps"]}*3600*{price["utilization"]})*1000000)',
             sizing.rates.per_million_tokens(fleet.system_hourly_cost, fleet.system_tps),
         ),
-        "outlay": (f"IF({need['priced']}>0,{by_cost},{accelerators})", outlay),
+        "outlay": (f'IF({dropped},"",IF({need["priced"]}>0,{by_cost},{accelerators}))', outlay if kept else None),
         "per": (f'IF({per_system}="","system-hour",{price["per"]})', fleet.per),
         "break_even": (_break_even(at, need, price), fleet.break_even),
     }
@@ -219,7 +235,7 @@ def _break_even(at: _Place, need: _Place, price: _Place) -> str:
     bought = f"MAX(0,({share}-{per_kw}*N({at['kw']}))*{price['years']}*{HOURS_PER_YEAR})"
     by_unit = f'IF({per}="purchase",{bought},IF({per}="accelerator-hour",{share}/{at["used"]},{share}))'
     lacking = f'AND({per}<>"system-hour",{at["each"]}="")'
-    return f'IF(OR({need["priced"]}=0,{at["label"]}={need["best"]},{lacking}),"",{by_unit})'
+    return f'IF(OR({need["priced"]}=0,{at["label"]}={need["best"]},{lacking},{at["at_load"]}="dropped"),"",{by_unit})'
 
 
 def _plan_row(entry: Entry, at: _Place, options: _Place, fleets: Sequence[Fleet]) -> dict[str, Any]:
@@ -228,11 +244,17 @@ def _plan_row(entry: Entry, at: _Place, options: _Place, fleets: Sequence[Fleet]
     if best is None:
         return row | {"best": "not served", "priced": 0}
     chosen = {"best": ("label", wording.named(best.curve)), "bound": ("bound", "at most" if best.at_most else "")}
+    chosen["at_load"] = ("at_load", best.running.verdict)
     results = chosen | {key: (key, getattr(best, key)) for key in _FIGURES}
     looked_up = {key: Formula(f"INDEX({options[of]},{at['row']})", value) for key, (of, value) in results.items()}
     looked_up["bound"] = looked_up["bound"]._replace(text=f"T({looked_up['bound'].text})")
-    priced = Formula(f"COUNT({options['each']})", sum(bool(fleet.hourly_cost) for fleet in fleets))
-    place = Formula(f"MATCH(MIN({options['outlay']}),{options['outlay']},0)", 1)
+    for key, formula in looked_up.items():
+        otherwise = "not served" if key == "best" else ""
+        looked_up[key] = formula._replace(text=f'IF({at["row"]}=0,"{otherwise}",{formula.text})')
+    priced = Formula(
+        f"COUNT({options['each']})", sum(bool(f.hourly_cost) and f.running.verdict != "dropped" for f in fleets)
+    )
+    place = Formula(f"IFERROR(MATCH(MIN({options['outlay']}),{options['outlay']},0),0)", 1)
     return row | looked_up | {"priced": priced, "row": place}
 
 

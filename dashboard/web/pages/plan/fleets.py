@@ -121,7 +121,7 @@ def _fleet(visit: Visit, sizing: Sizing, fleet: Fleet, dearest: float) -> Compon
 
 
 def _miss(visit: Visit, sizing: Sizing, reading: Reading) -> Component:
-    step, key = reading.next_step, f"allow {reading.curve.id}"
+    step, key = None if reading.meets else reading.next_step, f"allow {reading.curve.id}"
     allow = step and action(visit, "Allow that", key, label=f"Allow that, for {reading.curve.label}", **step.changes)
     details = html.Div([plan_wording.why_never(sizing, reading), " ", allow], className="details")
-    return _row(visit, reading.curve, None, "never", details, missed=True)
+    return _row(visit, reading.curve, None, "not at this load" if reading.meets else "never", details, missed=True)

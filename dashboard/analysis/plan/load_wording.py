@@ -1,0 +1,48 @@
+"""What was measured around a fleet's load, in words."""
+
+from dashboard.analysis.plan.fleet import Fleet
+from dashboard.analysis.plan.sizing import Sizing
+from dashboard.analysis.ranking import wording
+from dashboard.results.metrics import THROUGHPUT, concurrency_unit, exact
+from dashboard.results.text import counted, listed
+
+
+def load(fleet: Fleet) -> str:
+    figure = fleet.running.load
+    figure = round(figure, 0 if figure >= 100 else 1) or figure
+    unit = THROUGHPUT.unit if fleet.running.by_tokens else concurrency_unit(fleet.curve.head.workload, figure)
+    return f"{exact(figure)} {unit}"
+
+
+def measured(sizing: Sizing, fleet: Fleet) -> str:
+    """The points either side, with the figures that miss a limit, or else all that the limits test."""
+    scores, sides = sizing.scores, fleet.running.sides
+    missed = [one for one, at in scores.limits.items() if not one.meets(scores.tested[one][list(sides)], at).all()]
+    parts = []
+    for point in sizing.sides(fleet):
+        where = THROUGHPUT.text(point.system_tps) if fleet.running.by_tokens else wording.load(point)
+        figures = [
+            wording.tested(limit, point, sizing.query.ttft_percentile)
+            if limit.tested(point, sizing.query.ttft_percentile)
+            else f"no {limit.noun}"
+            for limit in missed or scores.limits
+        ]
+        parts.append(f"{listed(figures)} at {where}" if figures else f"at {where}")
+    return "measured " + "; ".join(parts)
+
+
+def running(sizing: Sizing, fleet: Fleet) -> str:
+    full = f"{fleet.running.full:.0%}" if fleet.running.full >= 0.01 else "under 1%"
+    return f"Each runs {load(fleet)}, {full} full: {measured(sizing, fleet)}."
+
+
+def unsure(fleet: Fleet) -> str | None:
+    if fleet.running.verdict != "unsure":
+        return None
+    return f"It may miss your limits at {load(fleet)} a system: ask for a point near that load."
+
+
+def dropped(sizing: Sizing, fleet: Fleet | None) -> str | None:
+    if fleet is None:
+        return None
+    return f"{counted(fleet.systems, 'system')} would miss your limits at {load(fleet)}: {measured(sizing, fleet)}."
