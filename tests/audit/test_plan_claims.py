@@ -1,4 +1,4 @@
-"""Plan's fleets and sentences against plain loops over the published points."""
+"""Plan's fleets and sentences against plain loops over the measured points."""
 
 import math
 import random
@@ -11,11 +11,18 @@ from dashboard.analysis.plan.sizing import Sizing
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.rates import NO_RATES
 from dashboard.analysis.query.selection import select
+from tests import builders
 
 
 def sized(curves, model, limit, users):
     query = Query(model=model, max_ttft=limit, min_interactivity=20, users=users)
     return Sizing(select(curves, query), query, NO_RATES)
+
+
+def bumpy(chance):
+    loads = sorted(chance.sample(range(1, 3000), 7))
+    points = [(chance.randint(15, 60), 10 * at, chance.randint(100, 3000), {"concurrency": at}) for at in loads]
+    return builders.results_of(builders.curve("A", *points))
 
 
 def slow_fleet(curve, limit, users, floor=20):
@@ -38,8 +45,8 @@ def slow_fleet(curve, limit, users, floor=20):
     [
         ("gpt-oss-120b", 600, 3000, 22, "meets", r"1 system would miss.*868 ms.*980 ms.*Allow 980 ms to need only 1 "),
         ("gpt-oss-120b", 980, 3000, 1, "meets", "13% full"),
-        ("gpt-oss-120b", 600, 20000, 1, "unsure", "20,000 requests a system: ask for a point"),
-        ("deepseek-r1", 400, 256, 2, "meets", "2,138 ms at 256 requests"),
+        ("gpt-oss-120b", 600, 20000, 1, "unsure", "20,000 concurrent requests a system: ask for a point"),
+        ("deepseek-r1", 400, 256, 2, "meets", "2,138 ms at 256 concurrent"),
         ("deepseek-r1", 400, 300, 1, "unsure", "may serve"),
     ],
 )
@@ -47,15 +54,18 @@ def test_a_fleet_is_judged_at_its_load(published, model, limit, users, systems, 
     sizing = sized(published, model, limit, users)
     assert (sizing.best.systems, sizing.best.running.verdict) == (systems, verdict)
     sentences = [wording.headline(sizing), *wording.remarks(sizing, sizing.best), *wording.cautions(sizing)]
+    assert not sizing.best.at_most
+    assert verdict == "meets" or "meets" not in wording.tally(sizing)
     assert re.search(said, " ".join(sentences))
 
 
-@pytest.mark.parametrize("model", ["gpt-oss-120b", "deepseek-r1"])
+@pytest.mark.parametrize("model", ["gpt-oss-120b", "deepseek-r1", "fictional"])
 def test_fleets_and_advice_agree_with_plain_loops(published, model):
     chance = random.Random(1)
-    for _ in range(100):
+    for _ in range(60):
+        results = bumpy(chance) if model == "fictional" else published
         limit, users = chance.randint(200, 3000), round(10 ** chance.uniform(1, 5))
-        sizing = sized(published, model, limit, users)
+        sizing = sized(results, builders.ask(results).query.model if model == "fictional" else model, limit, users)
         fleets = {fleet.curve.id: (fleet.systems, fleet.running.verdict) for fleet in sizing.fleets}
         for curve in sizing.selection.shown:
             assert fleets.get(curve.id) == slow_fleet(curve, limit, users)

@@ -55,6 +55,7 @@ class Sizing:
         self._places = np.cumsum(self._valued & self._contends)
 
         self.count = len(points)
+        self.drops_a_curve = self.count < int(scores.per_curve(np.logical_or, scores.qualifies).sum())
         self.contender_count = int(contends.sum())
         self.serving_count = int(self._contends.sum())
         self.ranked_count = int((self._valued & self._contends).sum())
@@ -169,7 +170,9 @@ class Sizing:
         return self._position(fleet) in self.selection.apart
 
     def ends_early(self, fleet: Fleet) -> bool:
-        return bool(self._ends_early[self._position(fleet)])
+        """Whether its curve's highest load meets the limits, whatever the demand."""
+        span = self._reading(fleet).span
+        return bool((self.scores.qualifies[span] & self.scores.at_highest_load[span]).any())
 
     def outlay(self, fleet: Fleet) -> float | None:
         """What fleets are ranked by."""
@@ -250,9 +253,9 @@ class Sizing:
 
     @cached_property
     def _ends_early(self) -> Flags:
-        """Per curve, whether its highest measured load still meets the limits."""
+        """Per curve, whether its highest measured load meets the limits and sizes a fleet that is kept."""
         scores = self.scores
-        return scores.per_curve(np.logical_or, scores.qualifies & scores.at_highest_load).astype(bool)
+        return scores.per_curve(np.logical_or, self._kept & scores.at_highest_load).astype(bool)
 
     @cached_property
     def _break_even_at(self) -> Floats:

@@ -67,7 +67,9 @@ def method(job: Job) -> list[Paragraph]:
 def reproduction(job: Job) -> str:
     sentences = [job.link]
     if urlsplit(job.address).hostname in _THIS_COMPUTER:
-        sentences.append("(on the author's computer, while “endpoints-dashboard serve” is running).")
+        # A loopback address leads nowhere for any other reader.
+        link = urlsplit(job.link)
+        sentences = [f"Run “endpoints-dashboard serve” and add this to its address: {link.path}?{link.query}"]
     own = job.whole.selection.own.any()
     held = {"own curves": own, "prices": job.shown.rates.by_curve, "applications": job.portfolio}
     if private := [name for name, has in held.items() if has]:

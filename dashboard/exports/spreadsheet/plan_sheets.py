@@ -125,11 +125,13 @@ def plan_sheets(entries: Sequence[Entry], beside: Sequence[Entry], rates: Rates)
         contending = sum(contends for _, contends in fleets)
         block = _Place(OPTIONS, OPTION_COLUMNS, len(options) + 2, len(options) + 1 + contending)
         application = _Place(PLAN, PLAN_COLUMNS, len(plan) + 2)
+        by_load = sorted(enumerate(fleets, len(options) + 2), key=lambda row: row[1][0].concurrency)
+        highest = {fleet.curve: _Place("", OPTION_COLUMNS, row) for row, (fleet, _) in by_load}
         for fleet, contends in fleets:
             assert sizing
             price = _Place(PRICES, PRICE_COLUMNS, price_rows.setdefault(fleet.curve, len(price_rows) + 2))
             here = _Place("", OPTION_COLUMNS, len(options) + 2)
-            row = _option_row(sizing, fleet, here, application, price) | {"name": entry.name}
+            row = _option_row(sizing, fleet, here, application, price, highest[fleet.curve]) | {"name": entry.name}
             options.append(row if contends else row | {"outlay": None})
         plan.append(_plan_row(entry, replace(application, sheet=""), block, [f for f, contends in fleets if contends]))
     prices = [_price_row(curve, rates, row) for curve, row in price_rows.items()]
@@ -180,7 +182,9 @@ def _price_row(curve: Curve, rates: Rates, row: int) -> dict[str, Any]:
     }
 
 
-def _option_row(sizing: Sizing, fleet: Fleet, at: _Place, need: _Place, price: _Place) -> dict[str, Any]:
+def _option_row(
+    sizing: Sizing, fleet: Fleet, at: _Place, need: _Place, price: _Place, highest: _Place
+) -> dict[str, Any]:
     point, systems, used, kw, each = sizing.point(fleet), at["systems"], at["used"], at["kw"], at["each"]
     by_users = f"N({need['users']})*{need['requests_per_user']}/{at['concurrency']}"
     load = f"MAX({by_users},N({need['tokens_per_s']})/{at['system_tps']})*(1+N({need['headroom']})/100)"
@@ -203,7 +207,10 @@ def _option_row(sizing: Sizing, fleet: Fleet, at: _Place, need: _Place, price: _
             fleet.running.load,
         ),
         "at_load": (f"IF({by_tokens},{verdicts})", fleet.running.verdict),
-        "bound": (f'IF({systems}-N({need["spares"]})>1,"at most","")', "at most" if fleet.at_most else ""),
+        "bound": (
+            f'IF(AND({systems}-N({need["spares"]})>1,{highest["at_load"]}<>"dropped"),"at most","")',
+            "at most" if fleet.at_most else "",
+        ),
         "accelerators": (f'IF(ISNUMBER({used}),{systems}*{used},"")', fleet.accelerators),
         "power_kw": (f'IF(ISNUMBER({kw}),{systems}*{kw},"")', fleet.power_kw),
         "each": (f'IF({unknown},"",{cost_of_one})', fleet.system_hourly_cost),

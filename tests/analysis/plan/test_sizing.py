@@ -101,9 +101,10 @@ def test_a_cpu_system_does_not_win_by_having_no_accelerators():
     assert size(results, priced(CPU=1, GPU=2), tokens_per_s=500).best.curve.id == "CPU"
 
 
-def test_electricity_without_a_power_figure_gives_no_cost():
+def test_electricity_without_a_power_figure_is_left_out_and_marked():
     sizing = size(results_of(curve("A", (50, 100))), priced(A=Quote(1e5, "purchase", 3, 0.1)), users=1)
-    assert (sizing.best.hourly_cost, sizing.unpriced(sizing.best)) == (None, "no power figure")
+    assert sizing.best.hourly_cost == pytest.approx(1e5 / (3 * 8760))
+    assert plan_wording.cost_sum(sizing, sizing.best).endswith("without electricity")
 
 
 def test_no_price_breaks_even_where_electricity_alone_costs_more():
@@ -157,6 +158,17 @@ markets = st.lists(st.tuples(points, quotes), min_size=1, max_size=4)
 demands = st.one_of(*(st.fixed_dictionaries({name: st.integers(1, 10**5)}) for name in ("users", "tokens_per_s")))
 
 
+def kept(rows, row, demand, headroom=0, wait=9):
+    """Whether a point meets the limits, and the points around its fleet's load do not all miss them."""
+    ((name, wanted),) = demand.items()
+    axis = 3 if name == "users" else 1
+    load = Fraction(wanted, math.ceil(Fraction(wanted * (100 + headroom), 100) / Fraction(row[axis])))
+    ordered = sorted(rows, key=lambda one: (one[axis], one[3]))
+    below, above = [one for one in ordered if one[axis] <= load][-1:], [one for one in ordered if one[axis] >= load][:1]
+    meets = [one[0] >= 20 and one[2] <= wait for one in (row, *below, *above)]
+    return meets[0] and (not below or any(meets[1:]))
+
+
 def market(offers):
     curves = [
         curve(f"c{n}", *((s, t, w * 100, at(c, accelerators_used=a, power_kw=a * 1.5)) for s, t, w, c, a in rows))
@@ -177,7 +189,7 @@ def test_a_fleet_covers_its_demand_and_one_system_fewer_does_not(offers, demand,
         assert (
             (fleet.systems - spares - 1) * each < wanted <= (fleet.systems - spares) * each * (1 + Fraction(1, 10**12))
         )
-    assert sizing.count == sum(any(s >= 20 and w <= 6 for s, _, w, _, _ in rows) for rows, _ in offers)
+    assert sizing.count == sum(any(kept(rows, row, demand, headroom, 6) for row in rows) for rows, _ in offers)
 
 
 @settings(max_examples=50)
@@ -187,9 +199,9 @@ def test_the_best_fleet_is_the_cheapest_and_break_even_prices_match_it(offers, d
     sizing = size(results, rates, min_interactivity=20, **demand)
     ((name, wanted),), costs = demand.items(), []
     for rows, quote in offers:
-        for speed, tps, _, concurrency, used in rows if quote else ():
+        for _, tps, _, concurrency, used in (row for row in rows if quote and kept(rows, row, demand)):
             rate, systems = quote.rate, math.ceil(Fraction(wanted) / Fraction(concurrency if name == "users" else tps))
-            costs += [systems * (rate.per_system + used * (rate.per_accelerator + 1.5 * rate.per_kw))] * (speed >= 20)
+            costs += [systems * (rate.per_system + used * (rate.per_accelerator + 1.5 * rate.per_kw))]
     assert (sizing.best and sizing.best.hourly_cost) == (pytest.approx(min(costs)) if costs else None)
     for fleet in sizing.fleets:
         if fleet.break_even:
