@@ -181,7 +181,7 @@ def test_a_beaten_point_is_an_alternative_since_the_better_one_may_be_dropped():
     sizing = size(system("A", accelerators_used=1), curve("B", *rows), users=20)
     found = [(fleet.concurrency, fleet.system_tps, fleet.accelerators) for fleet in sizing.alternatives(1)]
     assert found[0] == (20, 200, 4)
-    assert len(found) == len(sizing.best.curve.steps)
+    assert len(found) == 28 and (20, 200, 8) in found
 
 
 def test_a_fleet_ranked_by_accelerators_states_their_count_and_no_shortcoming():
