@@ -82,9 +82,9 @@ def test_the_qwen_job_from_an_empty_page_to_the_report(open_page):
 def test_a_looser_limit_that_saves_systems_is_one_click(open_page):
     page = open_page("/plan?model=gpt-oss-120b&max_ttft=400&min_interactivity=20&users=5000")
     assert fleets(page)[0][1].startswith("36 systems")
-    after(page, page.get_by_role("link", name="Allow 588 ms to need only 1 system").click)
+    after(page, page.get_by_role("link", name="Allow 980 ms to need only 1 system").click)
     assert "1 system," in fleets(page)[0][1]
-    expect(box(page, "First token within").first).to_have_value("588")
+    expect(box(page, "First token within").first).to_have_value("980")
 
 
 def test_bad_prices_and_demands_get_a_message_at_the_field_and_are_kept(open_page):

@@ -138,7 +138,7 @@ def gap(sizing: Sizing, fleet: Fleet) -> str | None:
 
 
 def saving(sizing: Sizing, one: Saving) -> str:
-    """ "Allow 588 ms to need only 1 system"."""
+    """ "Allow 980 ms to need only 1 system"."""
     return f"Allow {wording.limits(one.step, sizing.query)} to need only {counted(one.systems, 'system')}"
 
 

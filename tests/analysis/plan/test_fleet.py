@@ -170,7 +170,7 @@ def test_a_best_fleet_that_is_not_the_first_ranked_system_is_explained(rival_use
 
 
 def test_a_beaten_point_is_an_alternative_since_the_better_one_may_be_dropped():
-    # Concurrency, tokens/s, accelerators and kW. An unknown power figure is the worst.
+    # Concurrency, tokens/s, accelerators and kW.
     first = (20, 200, 4, 5.0)
     others = set(product((10, 20), (100, 200), (4, 8), (5.0, 9.0, None))) - {first}
     others |= {(30, 100, 8, 9.0), (10, 300, 8, 9.0), (10, 100, 2, 9.0), (10, 100, 8, 3.0)}

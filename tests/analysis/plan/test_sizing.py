@@ -227,9 +227,9 @@ def test_a_curve_that_misses_at_its_lightest_load_is_asked_for_a_lighter_one():
 
 
 def test_a_fleet_on_a_cliff_names_the_limit_that_shrinks_it(published):
-    sizing = size(published, model="gpt-oss-120b", max_ttft=400, min_interactivity=20, users=2000)
+    sizing = size(published, model="gpt-oss-120b", max_ttft=600, min_interactivity=20, users=2000)
     assert sizing.best.systems == 15
-    assert "The fleet's size hangs on your limits. Allow 588 ms to need only 1 system." in plan_wording.cautions(sizing)
+    assert "The fleet's size hangs on your limits. Allow 980 ms to need only 1 system." in plan_wording.cautions(sizing)
 
 
 @settings(max_examples=50)
