@@ -67,7 +67,9 @@ def method(job: Job) -> list[Paragraph]:
 def reproduction(job: Job) -> str:
     sentences = [job.link]
     if urlsplit(job.address).hostname in _THIS_COMPUTER:
-        sentences.append("(on the author's computer, while “endpoints-dashboard serve” is running).")
+        # A loopback address leads nowhere for any other reader.
+        link = urlsplit(job.link)
+        sentences = [f"Run “endpoints-dashboard serve” and add this to its address: {link.path}?{link.query}"]
     own = job.whole.selection.own.any()
     held = {"own curves": own, "prices": job.shown.rates.by_curve, "applications": job.portfolio}
     if private := [name for name, has in held.items() if has]:
@@ -136,7 +138,7 @@ def _systems(job: Job) -> Iterator[Block]:
 
 def _load(job: Job) -> Iterator[Block]:
     if job.listed:
-        yield Heading("As the load grows", new_page=True)
+        yield Heading("As the load grows", new_page=not job.sizing)
         names = [name for name in CHARTS if name != MAIN_CHART]
         for name in names:
             spec = paper_chart(job.answer, name)
@@ -181,7 +183,7 @@ def _request(job: Job) -> Iterator[Block]:
 
 
 def _method_and_sources(job: Job) -> Iterator[Block]:
-    yield Heading("Method and sources", new_page=bool(job.listed))
+    yield Heading("Method and sources", new_page=bool(job.listed) and not job.sizing)
     yield from method(job)
     yield Paragraph(reproduction(job), lead="This view.")
     if job.curves:
