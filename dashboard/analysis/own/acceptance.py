@@ -1,7 +1,7 @@
 """A delivered system's run against the published curve that it was bought on. Unlike runs get no verdict."""
 
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from dashboard.analysis.compare import comparability as facts
 from dashboard.analysis.compare.focus import answer_for
@@ -34,11 +34,11 @@ class Outcome(NamedTuple):
     def difference(self) -> str | None:
         if self.verdict == "not comparable" or not (self.published and self.delivered):
             return None
-        return wording.difference(self.delivered, self.published)
+        return wording.difference(self.delivered.system_tps, self.published.system_tps)
 
 
 class Acceptance:
-    """The margin applies to throughput alone: the rules have none for latency, so the buyer's limits are strict."""
+    """At the same concurrency, throughput and speed per user each get the margin. The buyer's limits get none."""
 
     def __init__(self, delivered: Curve, published: Curve, query: Query) -> None:
         self.delivered, self.published, self.query = delivered, published, query.but(rank_by=BY_THROUGHPUT.name)
@@ -66,28 +66,27 @@ class Acceptance:
 
     @cached_property
     def at_requirement(self) -> Outcome:
-        promised, reading = self._reading(self.published).point, self._reading(self.delivered)
+        """At the contracted point: the published reading."""
+        promised = self._reading(self.published).point
         if self.obstacles:
             return Outcome("not comparable", promised, None, "; ".join(self.obstacles))
         if promised is None:
             return Outcome("not comparable", None, None, wording.NOTHING_PROMISED)
-        meeting = [point for point, meets in zip(self.delivered.points, reading.qualifying, strict=True) if meets]
-        alike = [point for point in meeting if not self._unlike_under_limits(point, promised)]
-        best = max(alike, key=lambda point: point.system_tps, default=None)
-        # Fleets are sized on the published load, so as many tokens for fewer users is no pass.
-        as_loaded = [point for point in alike if point.concurrency >= promised.concurrency]
-        proof = max(as_loaded, key=lambda point: point.system_tps, default=None)
-        if proof and self._enough(proof, promised):
-            return Outcome("pass", promised, proof)
-        # A gap between measured points is no shortfall: only a run at the published concurrency can show one.
-        twin = next((point for point in self.delivered.steps if point.concurrency == promised.concurrency), None)
-        if twin is None:
-            return Outcome("not comparable", promised, best, wording.unmeasured(promised))
-        if unlike := self._unlike_under_limits(twin, promised):
-            return Outcome("not comparable", promised, best, wording.at_load(twin, unlike))
-        if faults := self._faults(twin, promised):
-            return Outcome("fail", promised, best, wording.at_load(twin, faults))
-        return Outcome("not comparable", promised, best, wording.at_load(twin, [wording.UNREPORTED]))
+        # Another load proves nothing either way: real curves are not monotonic.
+        runs = zip(self.delivered.points, self._reading(self.delivered).qualifying, strict=True)
+        outcomes = [self._held_to(promised, run, meets) for run, meets in runs if _load(run) == _load(promised)]
+        unmeasured = Outcome("not comparable", promised, None, wording.unmeasured(promised))
+        # Of two runs there, the better counts.
+        return min(outcomes, key=lambda one: get_args(AcceptanceVerdict).index(one.verdict), default=unmeasured)
+
+    def _held_to(self, promised: Point, twin: Point, meets: bool) -> Outcome:
+        if unlike := _unlike(twin, promised):
+            return Outcome("not comparable", promised, twin, wording.at_load(twin, unlike))
+        if faults := self._shortfalls(twin, promised) + self._missed_limits(twin, promised):
+            return Outcome("fail", promised, twin, wording.at_load(twin, faults))
+        if unknown := _speed_unknown(twin, promised) or ([] if meets else [wording.UNREPORTED]):
+            return Outcome("not comparable", promised, twin, wording.at_load(twin, unknown))
+        return Outcome("pass", promised, twin)
 
     @property
     def verdict_sentence(self) -> str:
@@ -114,29 +113,47 @@ class Acceptance:
     def _reading(self, curve: Curve) -> Reading:
         return answer_for([curve], self.query, NO_RATES).readings[0]
 
-    def _enough(self, delivered: Point, published: Point) -> bool:
-        return round(100 * delivered.system_tps / published.system_tps + self.query.margin, 7) >= 100
-
     def _judged(self, delivered: Point, published: Point | None) -> Outcome:
         if published is None:
             return Outcome("not comparable", None, delivered, wording.NOT_PUBLISHED_HERE)
         if unlike := self.obstacles or _unlike(delivered, published):
             return Outcome("not comparable", published, delivered, "; ".join(unlike))
-        return Outcome("pass" if self._enough(delivered, published) else "fail", published, delivered)
+        if shortfalls := self._shortfalls(delivered, published):
+            return Outcome("fail", published, delivered, "; ".join(shortfalls))
+        if unknown := _speed_unknown(delivered, published):
+            return Outcome("not comparable", published, delivered, "; ".join(unknown))
+        return Outcome("pass", published, delivered)
 
-    def _unlike_under_limits(self, delivered: Point, published: Point) -> list[str]:
-        speed_counts = (facts.SPEED_BASIS,) if SPEED in self.query.limits else ()
-        return _unlike(delivered, published) + _differences(speed_counts, delivered, published)
+    def _shortfalls(self, delivered: Point, published: Point) -> list[str]:
+        figures = {"throughput": (delivered.system_tps, published.system_tps)}
+        if _speed_counts(published) and not _speed_unknown(delivered, published):
+            figures["speed per user"] = (delivered.interactivity or 0, published.interactivity or 0)
+        return [
+            wording.shortfall(name, ours, theirs)
+            for name, (ours, theirs) in figures.items()
+            if round(100 * ours / theirs + self.query.margin, 7) < 100
+        ]
 
-    def _faults(self, point: Point, promised: Point) -> list[str]:
-        """Only what was measured counts: a higher percentile that is over the limit proves nothing."""
+    def _missed_limits(self, point: Point, promised: Point) -> list[str]:
+        """Only what was measured counts: a higher percentile proves nothing, nor does another measure of speed."""
         query, faults = self.query, []
-        if not self._enough(point, promised):
-            faults.append(wording.shortfall(query.margin))
         for limit, value in query.limits.items():
-            if (figure := limit.measured(point, query.ttft_percentile)) and not limit.meets(figure, value):
+            figure = limit.measured(point, query.ttft_percentile)
+            if figure and not limit.meets(figure, value) and not (limit is SPEED and _speed_unknown(point, promised)):
                 faults.append(wording.missed(limit, point, query.ttft_percentile))
         return faults
+
+
+def _speed_counts(published: Point) -> bool:
+    """An Offline run has no waiting times, and a speed that was never published was never promised."""
+    return bool(published.interactivity) and published.offline != "dedicated"
+
+
+def _speed_unknown(delivered: Point, published: Point) -> list[str]:
+    """Why a speed that counts cannot be held against the published one."""
+    if not _speed_counts(published):
+        return []
+    return _differences((facts.SPEED_BASIS,), delivered, published) if delivered.interactivity else [wording.NO_SPEED]
 
 
 def _load(point: Point) -> tuple[bool, int]:

@@ -20,6 +20,7 @@ NO_DATASET = "the dataset is not stated, so the prompts may differ"
 NOT_DELIVERED_HERE = "your run has no point here"
 NOT_PUBLISHED_HERE = "the published curve has no point here"
 NOTHING_PROMISED = "the published curve has no point that meets these limits"
+NO_SPEED = "your run does not report its speed per user"
 UNREPORTED = "your run does not report the figure that a limit asks about"
 COPIED = "Every throughput equals the published one exactly, so this looks like a copy, not a new run."
 
@@ -123,31 +124,27 @@ def _speed(point: Point) -> str:
 
 
 def verdict_sentence(verdict: str, published: Point | None, delivered: Point | None, why: str, failures: int) -> str:
-    """The outcome at the buyer's limits. `failures` counts the concurrencies that fail on throughput."""
-    if verdict == "not comparable" or published is None:
+    """The outcome at the buyer's limits. `failures` counts the concurrencies that fail."""
+    if verdict == "not comparable" or published is None or delivered is None:
         return f"Not comparable: {why}."
-    promised = f"{amount(published.system_tps)} published"
-    carried = f"No comparable point meets them, against {promised}"
-    if delivered:
-        where = "" if delivered.concurrency == published.concurrency else f" at {wording.load(delivered)}"
-        carried = f"It carries {THROUGHPUT.text(delivered.system_tps)}{where}"
-        carried += f", against {promised} ({difference(delivered, published)})"
+    ours, theirs = delivered.system_tps, published.system_tps
+    carried = f"It carries {THROUGHPUT.text(ours)}, against {amount(theirs)} published ({difference(ours, theirs)})"
     because = f": {why}" if why else ""
     if verdict == "pass" and failures:
         because = f", but it fails at {counted(failures, 'measured point')}"
     return f"{verdict.capitalize()} at your limits{because}. {carried}."
 
 
-def difference(delivered: Point, published: Point) -> str:
-    """In throughput. Rounded down, so that a failure never looks within the margin."""
-    percent = round(1000 * (delivered.system_tps / published.system_tps - 1), 6) // 1 / 10
+def difference(ours: float, theirs: float) -> str:
+    """Rounded down, so that a failure never looks within the margin."""
+    percent = round(1000 * (ours / theirs - 1), 6) // 1 / 10
     return f"{percent:+,.1f}%".replace("-", "−") if percent else "0.0%"
 
 
 def tally(verdicts: Iterable[str], margin: float) -> str:
     counts = Counter(verdicts)
     parts = ", ".join(f"{counts[one]:,} {one}" for one in ("pass", "fail", "not comparable") if counts[one])
-    return f"Per concurrency, with throughput up to {exact(margin)}% short allowed: {parts}."
+    return f"Per concurrency, with throughput and speed each up to {exact(margin)}% short allowed: {parts}."
 
 
 def cautions(assumed: Sequence[Fact], differences: Sequence[str], copied: bool) -> list[str]:
@@ -190,8 +187,8 @@ def other_lengths(of: str, ours: float, theirs: float) -> str:
     return f"{of} differ in length (yours {ours:,.0f} tokens, published {theirs:,.0f})"
 
 
-def shortfall(margin: float) -> str:
-    return f"its throughput is more than {exact(margin)}% short"
+def shortfall(measure: str, ours: float, theirs: float) -> str:
+    return f"its {measure} is {difference(ours, theirs).removeprefix('−')} short"
 
 
 def missed(limit: Limit, point: Point, percentile: int) -> str:

@@ -118,7 +118,7 @@ class Query(BaseModel):
     )
     purchase_by: datetime.date | None = _about("The end of the purchase window, as YYYY-MM-DD.")
     margin: Annotated[float, quantity(_PERCENT, most=99, zero=True, side="cap")] = _about(
-        "Throughput that a delivered system may fall short by, in percent.", 10.0
+        "How far a delivered system's throughput and speed may fall short, in percent.", 10.0
     )
 
     title: Words | None = _about("The report's title.")

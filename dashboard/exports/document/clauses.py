@@ -87,11 +87,16 @@ def _acceptance(job: Job) -> str:
     margin = job.query.margin
     shortfall = f"be no more than {exact(margin)}% below" if margin else "be no lower than"
     official = margin == _INDEPENDENT_RERUN_MARGIN
-    why = " (the margin that the benchmark's rules allow an independent rerun)" if official else ""
+    why = (
+        " (the margin proposed, and not yet ratified, in the benchmark's rules for an independent rerun)"
+        if official
+        else ""
+    )
     limits = f", with {requirement(job.query)}" if job.query.has_limits else ""
     return (
         "Before acceptance, the supplier shall repeat that point on the delivered system, at the same concurrency, and "
-        f"hand over the run's files. Throughput shall {shortfall} the stated figure{why}{limits}."
+        f"hand over the run's files. "
+        f"Throughput and speed per user shall each {shortfall} the stated figure{why}{limits}."
     )
 
 

@@ -23,7 +23,7 @@ def test_exactly_the_margin_passes_and_anything_beyond_it_fails():
     assert verdicts(found) == ["pass", "fail", "pass"]
     assert [row.difference for row in found.per_concurrency] == ["−10.0%", "−10.1%", "+25.0%"]
     assert found.verdict_sentence == (
-        "Fail at your limits: at 2 concurrent requests its throughput is more than 10% short. "
+        "Fail at your limits: at 2 concurrent requests its throughput is 10.1% short. "
         "It carries 1,800 tokens/s, against 2,000 published (−10.1%)."
     )
     assert check((100, 900, 100), (50, 1799.9, 300), query={"margin": "15%"}).at_requirement.verdict == "pass"
@@ -38,10 +38,9 @@ def test_a_pass_at_the_limits_does_not_hide_a_failure_elsewhere():
     ("point", "why"), [((50, 2000, 401), "(P95 401 ms) is over"), ((19, 2000, 300), "under the floor")]
 )
 def test_the_limits_get_no_margin(point, why):
-    found = check((100, 1000, 100), point)
+    found = check((100, 1000, 100), point, published=((100, 1000, 100), (20, 2000, 400)))
     assert (verdicts(found)[1], found.at_requirement.verdict) == ("pass", "fail")
     assert why in found.at_requirement.why
-    assert found.at_requirement.delivered.system_tps == 1000
 
 
 def test_a_gap_between_points_is_no_shortfall_and_nothing_is_interpolated():
@@ -49,14 +48,14 @@ def test_a_gap_between_points_is_no_shortfall_and_nothing_is_interpolated():
     assert verdicts(found) == ["pass", "not comparable", "not comparable", "not comparable"]
     assert found.at_requirement.verdict == "not comparable"
     assert "no point at 2 concurrent requests" in found.at_requirement.why
-    assert check((30, 1900, 350, {"concurrency": 3})).at_requirement.verdict == "pass"
+    assert check((50, 9000, 350, {"concurrency": 3})).at_requirement.verdict == "not comparable"
 
 
 def test_as_many_tokens_for_fewer_users_is_no_pass():
     found = check((100, 1900, 100), (50, 2000, 3000))
     assert found.verdict_sentence == (
         "Fail at your limits: at 2 concurrent requests its first token (P95 3,000 ms) is over the limit. "
-        "It carries 1,900 tokens/s at 1 concurrent request, against 2,000 published (−5.0%)."
+        "It carries 2,000 tokens/s, against 2,000 published (0.0%)."
     )
 
 
@@ -93,12 +92,40 @@ def test_unlike_runs_neither_pass_nor_fail(columns, why, share):
         assert why in outcome.why
 
 
-def test_another_measure_of_speed_matters_only_under_a_floor():
-    assert check(*PUBLISHED, interactivity_basis="tpot_p50").at_requirement.verdict == "not comparable"
-    assert (
-        check(*PUBLISHED, interactivity_basis="tpot_p50", query={"min_interactivity": 0}).at_requirement.verdict
-        == "pass"
+@pytest.mark.parametrize(("share", "verdict"), [(1, "not comparable"), (0.5, "fail")])
+@pytest.mark.parametrize("columns", [{"interactivity_basis": "tpot_p50"}, {"interactivity": None}])
+def test_without_the_same_measure_of_speed_a_run_can_fail_but_never_pass(columns, share, verdict):
+    found = check(
+        *((speed, tps * share, wait) for speed, tps, wait in PUBLISHED), query={"min_interactivity": 0}, **columns
     )
+    assert {found.at_requirement.verdict, *verdicts(found)} == {verdict}
+
+
+@pytest.mark.parametrize(
+    ("tps", "tpot", "ttft", "why"),
+    [
+        (
+            0.65,
+            1.54,
+            0.88,
+            "at 512 concurrent requests its throughput is 35.0% short and its speed per user is 35.1% short",
+        ),
+        (1, 1.5, 1, "at 512 concurrent requests its speed per user is 33.4% short"),
+    ],
+)
+def test_a_slower_copy_of_a_published_curve_fails_at_the_same_concurrency(published, tps, tpot, ttft, why):
+    [bought] = published.of_model("deepseek-r1").curves
+    slower = [
+        p._replace(
+            curve_id="own-1",
+            system_tps=p.system_tps * tps,
+            interactivity=p.interactivity / tpot,
+            ttft_p95_ms=p.ttft_p95_ms * ttft,
+        )
+        for p in bought.points
+    ]
+    found = Acceptance(results_of(slower).curve("own-1"), bought, Query(max_ttft=400, min_interactivity=20))
+    assert (found.at_requirement.verdict, found.at_requirement.why) == ("fail", why)
 
 
 def test_a_curve_that_promised_nothing_at_the_limits_cannot_be_failed():

@@ -40,9 +40,9 @@ def test_a_run_exactly_at_the_limits_is_faulted_for_its_throughput_alone():
     assert "first token" not in outcome.why and "floor" not in outcome.why
 
 
-def test_a_failure_with_no_point_inside_the_limits_states_no_difference():
+def test_a_failure_with_no_point_inside_the_limits_states_the_difference_at_the_contracted_point():
     outcome = accept((20, 2000, 401)).at_requirement
-    assert (outcome.verdict, outcome.difference) == ("fail", None)
+    assert (outcome.verdict, outcome.difference) == ("fail", "0.0%")
 
 
 def test_of_two_runs_at_the_published_concurrency_the_better_counts():

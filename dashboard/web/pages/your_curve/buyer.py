@@ -23,7 +23,7 @@ def acceptance(visit: Visit, curve: Curve) -> Children:
     check = Acceptance(curve, published, visit.query)
     header = [
         metrics.concurrency_unit(published.head.workload).capitalize(),
-        "Result, on throughput",
+        "Result",
         *("Published tokens/s", "Your tokens/s", "Difference"),
         f"First token at P{visit.query.ttft_percentile}: published → yours (ms)",
         "Tokens/s per user: published → yours",
@@ -40,9 +40,8 @@ def acceptance(visit: Visit, curve: Curve) -> Children:
         *map(warning, check.cautions),
         table("Acceptance per concurrency", header, rows, figures=range(2, 7)),
         hint(
-            "The rules allow an independent rerun 10% in throughput and set no margin for latency, so rows are judged "
-            "on throughput and your limits apply as they stand. Accuracy is not checked. "
-            "The verdict is ours, not MLPerf's."
+            "MLPerf's rules propose, and have not yet ratified, 10% in throughput and in speed per user for an "
+            "independent rerun. Your limits get no margin. Accuracy is not checked. The verdict is ours, not MLPerf's."
         ),
     ]
 

@@ -1,0 +1,108 @@
+"""What the acceptance check and a vendor's advice claim, against plain loops over the points."""
+
+import random
+import re
+from collections import Counter
+
+from dashboard.analysis.own.acceptance import Acceptance
+from dashboard.analysis.own.wording import dominated_sentences, gap_sentences
+from dashboard.analysis.query.parameters import Query
+from tests.builders import curve, results_of
+
+
+def uneven(seed):
+    """Neither throughput, speed nor first token is monotonic."""
+    rng = random.Random(seed)
+    rows = [(rng.randint(10, 200), rng.randint(100, 9000), rng.randint(50, 3000)) for _ in range(7)]
+    return results_of(curve("A", *rows, dataset="fictional_prompts")).curve("A")
+
+
+def curves(published):
+    real = [one for model in published.curve_counts for one in published.of_model(model).curves]
+    usable = [one for one in real if one.head.dataset and not any(point.caveat for point in one.points)]
+    return usable + [uneven(seed) for seed in range(15)]
+
+
+def rerun(bought, rng):
+    def moved(value):
+        return value and value * rng.choice([1, 1, 1.2, 0.97, 0.85, 0.6])
+
+    kept = [point for point in bought.steps if rng.random() < 0.85] or bought.steps
+    figures = ("system_tps", "interactivity", "ttft_p95_ms")
+    return [p._replace(curve_id="own-1", **{name: moved(getattr(p, name)) for name in figures}) for p in kept]
+
+
+def within(point, cap, floor):
+    wait = point.ttft_p95_ms or point.ttft_p99_ms
+    return bool(wait and wait <= cap and (point.interactivity or 0) >= floor)
+
+
+def shortfalls(ours, theirs, margin):
+    pairs = {
+        "throughput": (ours.system_tps, theirs.system_tps),
+        "speed per user": (ours.interactivity, theirs.interactivity),
+    }
+    return {name: 100 * (1 - a / b) for name, (a, b) in pairs.items() if b and a < b * (1 - margin / 100)}
+
+
+def test_pass_fail_and_each_shortfall_follow_from_the_points_at_the_same_concurrency(published):
+    rng, seen = random.Random(1), Counter()
+    for bought in curves(published) * 12:
+        if not all(point.ttft_p95_ms for point in bought.steps):
+            continue
+        run, margin = rerun(bought, rng), rng.choice([0, 5, 10, 20])
+        cap, floor = rng.choice([300, 700, 2500, 9000]), rng.choice([5, 20, 60])
+        query = Query(max_ttft=cap, min_interactivity=floor, margin=margin)
+        check = Acceptance(results_of(run).curve("own-1"), bought, query)
+        twins = {point.concurrency: point for point in run}
+        judged = [shortfalls(twins[p.concurrency], p, margin) for p in bought.steps if p.concurrency in twins]
+        failures = sum(map(bool, judged))
+        counts = {verdict: int(count) for count, verdict in re.findall(r"(\d+) (pass|fail)", check.tally)}
+        assert (counts.get("pass", 0), counts.get("fail", 0)) == (len(judged) - failures, failures)
+
+        meeting = [point for point in bought.steps if within(point, cap, floor)]
+        promised = max(meeting, key=lambda point: point.system_tps, default=None)
+        twin, sentence = promised and twins.get(promised.concurrency), check.verdict_sentence
+        short = shortfalls(twin, promised, margin) if twin else {}
+        verdict = "Not comparable" if not twin else "Pass" if within(twin, cap, floor) and not short else "Fail"
+        assert sentence.startswith(verdict), sentence
+        said = {name: float(figure) for name, figure in re.findall(r"its ([a-z ]+?) is ([\d.]+)% short", sentence)}
+        assert said.keys() == short.keys() and all(-1e-6 <= said[name] - short[name] <= 0.1001 for name in short)
+        if twin:
+            carried, stated = (
+                float(n.replace(",", ""))
+                for n in re.search(r"carries ([\d,.]+) .*against ([\d,.]+)", sentence).groups()
+            )
+            assert abs(carried - twin.system_tps) <= 0.5 and abs(stated - promised.system_tps) <= 0.5
+            assert ("is over the limit" in sentence, "under the floor" in sentence) == (
+                twin.ttft_p95_ms > cap,
+                twin.interactivity < floor,
+            )
+        if verdict == "Pass":
+            assert re.findall(r"fails at (\d+)", sentence) == ([str(failures)] if failures else [])
+        seen.update([verdict, *short])
+    assert min(seen[kind] for kind in ("Pass", "Fail", "Not comparable", "throughput", "speed per user")) >= 10
+
+
+def test_advice_to_a_vendor_names_real_gaps_and_really_beaten_points(published):
+    seen = Counter()
+    for one in curves(published):
+        at = {point.concurrency: point for point in one.steps if point.interactivity}
+
+        def beaten(point, at=at):
+            rest = (other for other in at.values() if other is not point)
+            return any(o.interactivity >= point.interactivity and o.system_tps >= point.system_tps for o in rest)
+
+        for sentence in filter(lambda text: text.startswith("Measure near"), gap_sentences(one)):
+            near, faster, slower, _, _, shown, following = (
+                float(n.replace(",", "")) for n in re.findall(r"\d[\d,]*(?:\.\d+)?", sentence)
+            )
+            floor = (at[faster].interactivity + at[slower].interactivity) / 2
+            assert abs(max(point.system_tps for point in at.values() if point.interactivity >= floor) - shown) <= 0.5
+            assert abs(at[slower].system_tps - following) <= 0.5 and following >= 1.049 * shown
+            assert near not in at and min(faster, slower) < near < max(faster, slower)
+            seen["gap"] += 1
+        named = [re.match(r"\D*([\d,]+) (conc|conv)", text) for text in dominated_sentences(one, 95)]
+        assert {int(match[1].replace(",", "")) for match in named if match} == {load for load in at if beaten(at[load])}
+        seen["beaten"] += any(named)
+    assert min(seen["gap"], seen["beaten"]) >= 10
