@@ -18,6 +18,7 @@ from dashboard.results.text import printable, web_link
 
 OFFICIAL_REPOSITORY = "https://github.com/mlcommons/endpoints_results"
 _COHORT = re.compile(r"\d{4}-\d\d-C\d+")
+_RESULT_FOLDER = re.compile(r"(?:^|/)(\d+\.\d+\.\d+\.[\w.-]+\.[\w-]+\.\d+)/results/", re.ASCII)
 _NEEDED = re.compile(
     r"(^|/)(results/.*/(results?_summary|system_desc(_id)?|system_power|run_metadata|(accuracy_)?results)\.json"
     r"|results/.*/point\.yaml|points/point_\d+\.yaml|systems/[^/]+\.json)$"
@@ -43,6 +44,10 @@ class Repository(NamedTuple):
         return self.name == Repository(OFFICIAL_REPOSITORY).name
 
     @property
+    def place(self) -> str:
+        return "MLCommons' results repository" if self.is_official else self.name
+
+    @property
     def obtained(self) -> str:
         return f"read from the result files in {self.name}"
 
@@ -57,7 +62,7 @@ class Repository(NamedTuple):
         return linked or point.obtained == self.obtained
 
     def status_of(self, point: Point) -> tuple[str, str]:
-        place = "MLCommons' results repository" if self.is_official else self.name
+        place = self.place
         if not point.result_id:
             return "unverified", f"in {place}, but with no result ID"
         if not self.is_official:
@@ -71,10 +76,20 @@ class Fetched(NamedTuple):
     problems: list[Problem]
     branches: list[str]
     folders: set[str]  # the last two names of every folder that holds a needed file, as in `source_path`
+    result_ids: set[str]  # of every such folder, whether or not it can be read
+    dropped: dict[str, str]  # the status basis of each result ID that a later branch leaves out
+
+    def demoted(self, point: Point) -> Point:
+        """The point, unverified if its result was dropped."""
+        basis = self.dropped.get(point.result_id or "")
+        return point._replace(status="unverified", status_basis=basis) if basis else point
 
 
 def read_repository(repository: Repository, today: str) -> Fetched:
-    """Every cohort branch, oldest first, then the default one. Of two copies the later counts. Raises GitError."""
+    """Every cohort branch, oldest first, then the default one. Raises GitError.
+
+    Of two copies the later counts, and a result that a later branch drops is unverified.
+    """
     curves: dict[str, tuple[str, list[Point], list[Point]]] = {}
     with cloned(repository.address) as clone:
         default = clone.default_branch()
@@ -82,7 +97,9 @@ def read_repository(repository: Repository, today: str) -> Fetched:
         branches = cohorts + ([default] if default and default not in cohorts else [])
         wanted = {branch: list(filter(_is_needed, clone.files(branch))) for branch in branches}
         sizes = clone.fetch([file.blob for files in wanted.values() for file in files])
-        fetched = Fetched([], [], branches, set())
+        # By folder, since a submission that cannot be read has not been dropped.
+        ids = {branch: _result_ids(files) for branch, files in wanted.items()}
+        fetched = Fetched([], [], branches, set(), set().union(*ids.values()), _dropped(repository, ids))
         for branch, files in wanted.items():
             points, problems = _read_files(clone, files, sizes)
             fetched.problems.extend(Problem(f"{branch}:{path}", message) for path, message in problems)
@@ -95,8 +112,36 @@ def read_repository(repository: Repository, today: str) -> Fetched:
                     fetched.problems.append(Problem(curve_id, cause))
                 link = repository.link(branch, folders.get(curve[0].source_path or ""))
                 curves[curve_id] = branch, curve, [_sourced(point, repository, link, today) for point in curve]
-    fetched.points.extend(point for _, _, curve in curves.values() for point in curve)
+    fetched.points.extend(fetched.demoted(point) for _, _, curve in curves.values() for point in curve)
     return fetched
+
+
+def _result_ids(files: list[TrackedFile]) -> set[str]:
+    return {found[1] for file in files if (found := _RESULT_FOLDER.search(file.path))}
+
+
+def _cohort_of(result_id: str) -> str:
+    return ".".join(result_id.split(".")[:3])
+
+
+def _dropped(repository: Repository, ids: dict[str, set[str]]) -> dict[str, str]:
+    """The IDs missing from a branch that repeats others of their cohort, each with its status basis."""
+    last_on: dict[str, str] = {}
+    dropped: dict[str, str] = {}
+    for branch, held in ids.items():
+        repeated = {_cohort_of(key) for key in held if key in last_on}
+        for key in sorted(last_on.keys() - held - dropped.keys()):
+            if _cohort_of(key) in repeated:
+                dropped[key] = (
+                    f"on branch {last_on[key]} of {repository.place}, but missing from {branch}, which repeats other "
+                    f"results of cohort {_cohort_of(key)}; it may have been withdrawn, invalidated or replaced; "
+                    "not checked against the official site"
+                )
+        last_on |= dict.fromkeys(held, branch)
+        # A default branch may merely be stale, so only a cohort branch brings a result back.
+        if _COHORT.fullmatch(branch):
+            dropped = {key: basis for key, basis in dropped.items() if key not in held}
+    return dropped
 
 
 def _without_suffix(address: str) -> str:

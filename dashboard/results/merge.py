@@ -1,9 +1,9 @@
 """Adding freshly read curves to those that a catalogue holds."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from dashboard.results.point import Point
+from dashboard.results.point import Point, Problem
 
 
 class Merged(NamedTuple):
@@ -18,6 +18,20 @@ def by_curve(points: Iterable[Point]) -> dict[str, list[Point]]:
     for point in points:
         curves.setdefault(point.curve_id, []).append(point)
     return curves
+
+
+def ids_in(points: Iterable[Point]) -> set[str]:
+    return {key for point in points for key in (point.curve_id, point.result_id) if key}
+
+
+def without(points: Iterable[Point], excluded: Collection[str]) -> list[Point]:
+    """A second copy of a result has a curve ID of its own, so the result ID counts too."""
+    return [point for point in points if point.curve_id not in excluded and point.result_id not in excluded]
+
+
+def unmatched(excluded: Iterable[str], known: Collection[str]) -> list[Problem]:
+    cause = "is given to --exclude, but matches nothing that was read or is in the catalogue"
+    return [Problem(key, cause) for key in excluded if key not in known]
 
 
 def merge(held: Iterable[Point], fresh: Iterable[Point], *, redate: bool = False) -> Merged:

@@ -28,6 +28,21 @@ def test_a_second_import_adds_curves_and_each_keeps_its_status(run, tree, tmp_pa
     assert points[0]["status_basis"] == "seen on the official site"
 
 
+def test_an_excluded_id_is_removed_then_kept_out_and_one_that_matches_nothing_is_named(run, tmp_path):
+    write_tree(tmp_path / "two", 2)
+    catalog = tmp_path / "c.csv"
+    call = ("import", tmp_path / "two", "--catalog", catalog)
+    run(*call)
+    first, second = read_catalog(catalog)["curve_id"].unique()
+    before = catalog.read_bytes()
+    refused = run(*call, "--exclude", first, "--exclude", "mistyped", "--strict")
+    assert (refused.exit_code, catalog.read_bytes()) == (1, before)
+    assert "mistyped: is given to --exclude, but matches nothing" in refused.stderr
+    for outcome in ("removed from", "kept out of"):
+        assert f"{first}: excluded, and {outcome} the catalogue" in run(*call, "--exclude", first).stderr
+        assert set(read_catalog(catalog)["curve_id"]) == {second}
+
+
 def test_a_file_that_is_no_catalogue_is_not_overwritten(run, tree, tmp_path):
     (tmp_path / "notes.csv").write_text("my,notes\n")
     assert run("import", tree, "--catalog", tmp_path / "notes.csv").exit_code == 1

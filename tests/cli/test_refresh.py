@@ -12,6 +12,7 @@ from dashboard.web.site import Site
 from tests.fictional import write_tree
 
 FIRST, SECOND, THIRD = (f"1.0.0.fable.fictional_prompts.{entry}" for entry in (1, 2, 3))
+NEXT_COHORT = "1.0.1.fable.fictional_prompts.1"
 TODAY = datetime.date.today().isoformat()
 
 
@@ -39,6 +40,18 @@ class Results:
         (folder,) = write_tree(self.path.with_name("draft"), 1, seed)
         (self.path / "Acme").mkdir(exist_ok=True)
         shutil.move(self.path.with_name("draft") / folder, self.path / "Acme" / name)
+        self.commit()
+        self.git("checkout", "--quiet", "main")
+
+    def hold(self, branch, *names, damaged=()):
+        """Make a branch hold just these submissions, each the same on every branch."""
+        self.git("checkout", "--quiet", "-B", branch)
+        shutil.rmtree(self.path / "Acme", ignore_errors=True)
+        for name in names:
+            (folder,) = write_tree(self.path.with_name("draft"), 1)
+            shutil.move(self.path.with_name("draft") / folder, self.path / "Acme" / name)
+        for summary in (summary for name in damaged for summary in self.summaries(name)):
+            summary.write_text("{")
         self.commit()
         self.git("checkout", "--quiet", "main")
 
@@ -124,6 +137,120 @@ def test_of_two_copies_the_newer_cohort_counts_and_the_difference_is_reported(re
     repo.publish(FIRST, "2026-11-C1", seed=1)
     assert f"{FIRST}: differs between 2026-11-C0 and 2026-11-C1; 2026-11-C1 is used" in refresh().stderr
     assert len(read_catalog(catalog)) == 10
+
+
+@pytest.mark.parametrize("held_before", [False, True])
+def test_a_result_that_a_later_branch_drops_is_reported_and_unverified(repo, refresh, catalog, held_before):
+    repo.hold("2026-11-C0", FIRST, SECOND)
+    if held_before:
+        refresh()
+        assert heads(catalog)["status"][SECOND] == "verified"
+    repo.hold("2026-11-C1", FIRST, NEXT_COHORT)
+    result, again = refresh("--strict"), refresh("--strict")
+    found = heads(catalog)
+    basis = found["status_basis"][SECOND]
+    assert (result.exit_code, again.exit_code, again.stdout) == (0, 0, "")
+    assert list(read_catalog(catalog)["status"]) == ["verified"] * 10 + ["unverified"] * 10 + ["verified"] * 10
+    assert basis.startswith("on branch 2026-11-C0 of mirror (local, ")
+    assert "missing from 2026-11-C1, which repeats other results of cohort 1.0.0" in basis
+    assert (f"changed  {SECOND} (status, status_basis)" if held_before else f"new      {SECOND}") in result.stdout
+    for told in (result, again):
+        assert f"{SECOND}: dropped, and so unverified: {basis}" in told.stderr
+
+
+@pytest.mark.parametrize(
+    ("later", "dropped"),
+    [
+        ({"2026-11-C1": [NEXT_COHORT]}, []),
+        ({"2026-11-C1": [NEXT_COHORT], "2026-12-C0": [NEXT_COHORT]}, []),
+        ({"2026-11-C1": [THIRD]}, []),
+        ({"2026-11-C1": [FIRST, SECOND, THIRD]}, []),
+        ({"2026-11-C1": [FIRST], "2026-12-C0": [FIRST, SECOND]}, []),
+        ({"draft-for-review": [FIRST]}, []),
+        ({"2026-11-C1": [FIRST, THIRD]}, [SECOND]),
+        ({"2026-11-C1": [FIRST], "2026-12-C0": [NEXT_COHORT]}, [SECOND]),
+        ({"2026-11-C1": [FIRST], "2026-12-C0": [THIRD]}, [SECOND]),
+        ({"2026-11-C1": [FIRST], "main": [FIRST, SECOND]}, [SECOND]),
+        ({"main": [FIRST]}, [SECOND]),
+    ],
+)
+def test_only_a_branch_that_repeats_a_cohort_drops_from_it(repo, refresh, catalog, later, dropped):
+    for branch, names in {"2026-11-C0": [FIRST, SECOND], **later}.items():
+        repo.hold(branch, *names)
+    result = refresh()
+    found = heads(catalog)
+    assert list(found.index[found["status"] != "verified"]) == dropped
+    assert [line.split(":")[0] for line in result.stderr.splitlines() if ": dropped" in line] == dropped
+
+
+@pytest.mark.parametrize(("later", "status"), [((FIRST, SECOND), "verified"), ((FIRST,), "unverified")])
+def test_a_folder_that_cannot_be_read_still_counts_as_repeated(repo, refresh, catalog, later, status):
+    repo.hold("2026-11-C0", FIRST, SECOND)
+    repo.hold("2026-11-C1", *later, damaged=later[-1:])
+    refresh()
+    assert dict(heads(catalog)["status"]) == {FIRST: "verified", SECOND: status}
+
+
+def test_a_dropped_result_that_can_no_longer_be_read_loses_only_its_status(repo, refresh, catalog):
+    repo.hold("2026-11-C0", FIRST, SECOND)
+    refresh()
+    write_catalog(read_catalog(catalog).assign(retrieved="2020-01-02"), catalog)
+    figures = list(read_catalog(catalog)["system_tps"])
+    repo.hold("2026-11-C0", FIRST, SECOND, damaged=[SECOND])
+    repo.hold("2026-11-C1", FIRST)
+    result = refresh()
+    assert result.stdout == f"changed  {SECOND} (status, status_basis)\n"
+    assert f"{SECOND}: dropped" in result.stderr
+    assert "kept as it was" not in result.stderr
+    assert list(heads(catalog).loc[SECOND, ["status", "retrieved"]]) == ["unverified", "2020-01-02"]
+    assert list(read_catalog(catalog)["system_tps"]) == figures
+
+
+def test_a_result_on_no_branch_any_more_is_gone(repo, refresh, catalog):
+    repo.hold("2026-11-C0", FIRST, SECOND)
+    refresh()
+    repo.hold("2026-11-C1", FIRST)
+    repo.git("branch", "-D", "2026-11-C0")
+    assert (refresh().stdout, list(heads(catalog).index)) == (f"gone     {SECOND}\n", [FIRST])
+
+
+def test_excluded_ids_are_removed_or_kept_out_for_that_run(repo, refresh, catalog):
+    write_catalog(read_catalog(BUNDLED_CATALOG), catalog)
+    elsewhere, *bundled = heads(catalog).index
+    repo.hold("main", FIRST, SECOND)
+    refresh()
+    repo.hold("main", FIRST, SECOND, THIRD)
+    result = refresh("--strict", "--exclude", SECOND, "--exclude", THIRD, "--exclude", elsewhere)
+    assert result.stdout.splitlines() == [f"excluded {elsewhere}", f"excluded {SECOND}"]
+    assert f"{SECOND}: excluded, and removed from the catalogue" in result.stderr
+    assert f"{THIRD}: excluded, and kept out of the catalogue" in result.stderr
+    assert list(heads(catalog).index) == [*bundled, FIRST]
+    assert refresh().stdout.split() == ["new", SECOND, "new", THIRD]
+
+
+def test_an_excluded_id_that_matches_nothing_is_named(repo, refresh, catalog):
+    repo.hold("main", FIRST)
+    assert (refresh("--exclude", " ").exit_code, refresh("--exclude", SECOND, "--strict").exit_code) == (2, 1)
+    assert not catalog.exists()
+    result = refresh("--exclude", FIRST[:-2])
+    assert f"{FIRST[:-2]}: is given to --exclude, but matches nothing" in result.stderr
+    assert (result.exit_code, ": excluded" in result.stderr, list(heads(catalog).index)) == (0, False, [FIRST])
+
+
+def test_damage_to_an_excluded_result_is_no_problem(repo, refresh, catalog):
+    repo.hold("main", FIRST, SECOND, damaged=[SECOND])
+    result = refresh("--strict", "--exclude", SECOND)
+    assert (result.exit_code, list(heads(catalog).index)) == (0, [FIRST])
+    assert f"{SECOND}: excluded, and kept out" in result.stderr
+
+
+def test_excluding_a_result_takes_its_second_copy_too_even_if_nothing_is_left(repo, refresh, run, catalog):
+    repo.hold("main", FIRST)
+    shutil.copytree(repo.path / "Acme", repo.path / "Other")
+    repo.commit()
+    refresh()
+    assert refresh("--exclude", FIRST).stdout.split() == ["excluded", FIRST, "excluded", f"{FIRST}-copy2"]
+    assert json.loads(run("points", "--catalog", catalog, "--format", "json").stdout)["points"] == []
 
 
 def test_only_the_needed_files_are_downloaded(repo, refresh, catalog):
