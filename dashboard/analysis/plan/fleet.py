@@ -29,7 +29,7 @@ class Fleet(NamedTuple):
     accelerators: int | None  # in use
     power_kw: float | None
     system_hourly_cost: float | None
-    at_most: bool  # the curve ends before the limits do, so fewer systems may be enough
+    at_most: bool  # it meets the limits, and the curve ends before they do, so fewer systems may be enough
     break_even: float | None  # in the unit of `per`; 0 if no price would be low enough
     per: Per
     running: Running

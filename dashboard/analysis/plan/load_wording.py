@@ -4,6 +4,7 @@ from dashboard.analysis.plan.fleet import Fleet
 from dashboard.analysis.plan.sizing import Sizing
 from dashboard.analysis.ranking import wording
 from dashboard.results.metrics import THROUGHPUT, concurrency_unit, exact
+from dashboard.results.point import Point
 from dashboard.results.text import counted, listed
 
 
@@ -31,6 +32,16 @@ def measured(sizing: Sizing, fleet: Fleet) -> str:
     return "measured " + "; ".join(parts)
 
 
+def missed(sizing: Sizing, point: Point) -> str | None:
+    """ "measured P95 7,012 ms", if the point misses a limit or cannot be shown to meet it."""
+    percentile, over = sizing.query.ttft_percentile, []
+    for limit, value in sizing.scores.limits.items():
+        found = limit.tested(point, percentile)
+        if not (found and limit.meets(found[1], value)):
+            over.append(wording.tested(limit, point, percentile) if found else f"no {limit.noun}")
+    return f"measured {listed(over)}" if over else None
+
+
 def running(sizing: Sizing, fleet: Fleet) -> str:
     full = f"{fleet.running.full:.0%}" if fleet.running.full >= 0.01 else "under 1%"
     return f"Each runs {load(fleet)}, {full} full: {measured(sizing, fleet)}."
@@ -45,4 +56,5 @@ def unsure(fleet: Fleet) -> str | None:
 def dropped(sizing: Sizing, fleet: Fleet | None) -> str | None:
     if fleet is None:
         return None
-    return f"{counted(fleet.systems, 'system')} would miss your limits at {load(fleet)}: {measured(sizing, fleet)}."
+    each = f"{load(fleet)} each" if fleet.systems - sizing.query.spares > 1 else load(fleet)
+    return f"{counted(fleet.systems, 'system')} would miss your limits at {each}: {measured(sizing, fleet)}."

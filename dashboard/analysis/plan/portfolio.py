@@ -83,7 +83,12 @@ class Totals(NamedTuple):
 
     @property
     def at_most(self) -> bool:
-        return any(fleet.at_most for fleet in self.fleets)
+        return any(fleet.at_most for fleet in self.fleets) and not self.unsure
+
+    @property
+    def unsure(self) -> int:
+        """How many fleets may miss their limits at their load."""
+        return sum(fleet.running.verdict == "unsure" for fleet in self.fleets)
 
     def sum(self, figure: str) -> Sum:
         known = [value for fleet in self.fleets if (value := getattr(fleet, figure)) is not None]

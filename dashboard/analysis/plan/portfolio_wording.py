@@ -20,7 +20,15 @@ def summary(plan: Portfolio) -> str:
         subject = "No published system within your filters" if narrowed else "No measured system"
         return f"{subject} serves {'this application' if total == 1 else 'any of these applications'}."
     subject = counted(total, "application") if served == total else f"{served:,} of {total:,} applications"
-    return f"{subject} {'takes' if served == 1 else 'take'} {totals(plan.totals, plan.rates.currency)}."
+    verb = "takes" if served == 1 else "take"
+    return f"{subject} {verb} {totals(plan.totals, plan.rates.currency)}{_doubt(plan.totals)}."
+
+
+def _doubt(sums: Totals) -> str:
+    if not sums.unsure:
+        return ""
+    which = "the fleet" if len(sums.fleets) == 1 else counted(sums.unsure, "fleet")
+    return f", but {which} may miss your limits"
 
 
 def totals(sums: Totals, currency: str) -> str:
@@ -60,15 +68,18 @@ def single_submitter(plan: Portfolio) -> str | None:
     if lacking := [entry.name for entry in single.lacking]:
         if len(lacking) > _MOST_NAMED:
             lacking[_MOST_NAMED:] = [f"{len(lacking) - _MOST_NAMED:,} more"]
+        serves = "may serve" if sums.unsure else "serves"
         return (
-            f"No single submitter serves all {len(plan.served):,}. {single.name} serves {len(single.served):,}, on "
+            f"No single submitter serves all {len(plan.served):,}. {single.name} {serves} {len(single.served):,}, on "
             f"{totals(sums, currency)}; it has nothing for {listed(lacking)}."
         )
     if not plan.mixes_submitters:
         return f"This plan already buys from a single submitter, {single.name}."
     basis = "the cheapest" if sums.hourly_cost else "the one with the fewest accelerators"
+    if not (sums.hourly_cost or sums.sum("accelerators").value):
+        basis = "one that has a fleet for each"
     named = "named " if any(fleet.curve.head.organization is None for fleet in mixed.fleets) else ""
-    text = f"From a single {named}submitter, {basis} is {single.name}: {totals(sums, currency)}."
+    text = f"From a single {named}submitter, {basis} is {single.name}: {totals(sums, currency)}{_doubt(sums)}."
     if sums.hourly_cost and mixed.hourly_cost:
         extra = sums.hourly_cost - mixed.hourly_cost
         more = f"{money(extra, currency)} an hour ({extra / mixed.hourly_cost:.1%}) more than"
@@ -106,7 +117,8 @@ def basis(sizing: Sizing) -> str:
 def _chosen_from(sizing: Sizing) -> str:
     serving, ranked = sizing.serving_count, sizing.ranked_count
     if serving == 1:
-        return "The only system that meets the limits."
+        meets = "meets" if sizing.leaders[0].running.verdict == "meets" else "may meet"
+        return f"The only system that {meets} the limits."
     if not ranked:
         return f"Fewest systems of {serving:,}; none has a cost or an accelerator count."
     if sizing.by_cost and ranked == 1:

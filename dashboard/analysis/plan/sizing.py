@@ -100,10 +100,12 @@ class Sizing:
         at = np.array([chosen, *points[points != chosen]])
         return self._fleets(np.full(len(at), place), at)
 
-    def fewest_systems(self, fleet: Fleet) -> int:
-        """At any qualifying point of its curve, however many accelerators that takes."""
-        span = slice(*self.selection.starts[self._position(fleet) :][:2])
-        return int(self._systems[span][self._kept[span]].min())
+    def fewest_systems(self, fleet: Fleet, *, sure: bool = False) -> int:
+        """At any point of its curve, however many accelerators that takes. `sure` leaves out other unsure fleets."""
+        start, stop = self.selection.starts[self._position(fleet) :][:2]
+        points = (start + np.flatnonzero(self._kept[start:stop])).tolist()
+        sizes = (int(self._systems[at]) for at in points if not sure or self._at_load.running(at).verdict == "meets")
+        return min((fleet.systems, *sizes))
 
     def dropped(self, curve: Curve, under: float = math.inf) -> Fleet | None:
         """The curve's smallest fleet of `under` so many systems that the points around its load rule out."""
@@ -173,6 +175,10 @@ class Sizing:
         """Whether its curve's highest load meets the limits, whatever the demand."""
         span = self._reading(fleet).span
         return bool((self.scores.qualifies[span] & self.scores.at_highest_load[span]).any())
+
+    def may_shrink(self, fleet: Fleet) -> bool:
+        """Whether a point beyond the end of its curve could save a system."""
+        return bool(self._ends_early[self._position(fleet)]) and fleet.systems - self.query.spares > 1
 
     def outlay(self, fleet: Fleet) -> float | None:
         """What fleets are ranked by."""
@@ -244,10 +250,12 @@ class Sizing:
             rank = place if valued and contends else None
             would_rank = place + 1 if valued and not contends else None
             size = (int(count), None if math.isnan(used) else int(used), known(kw), known(cost))
-            at_most = ends and count - self.query.spares > 1
+            running = self._at_load.running(point)
+            # A fleet that may miss its limits may also need more systems, so its size is no upper bound.
+            at_most = ends and count - self.query.spares > 1 and running.verdict == "meets"
             break_even = None if rank == 1 or math.isnan(even) else max(even, 0.0)
             per = quote.per if (quote := self.rates.quotes.get(curve.id)) else "system-hour"
-            rest = (at_most, break_even, per, self._at_load.running(point))
+            rest = (at_most, break_even, per, running)
             fleets.append(Fleet(curve, point, rank, would_rank, int(each), tps, load, *size, *rest))
         return fleets
 

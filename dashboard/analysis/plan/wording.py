@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from dashboard.analysis.plan import load_wording
+from dashboard.analysis.plan import equal_load, load_wording
 from dashboard.analysis.plan.fleet import Fleet, Saving
 from dashboard.analysis.plan.sizing import Sizing
 from dashboard.analysis.query.parameters import Query
@@ -113,8 +113,10 @@ def cautions(sizing: Sizing) -> list[str]:
     if (best := sizing.best) is None:
         return []
     fleets = [fleet for fleet in sizing.page(0, _RIVALS_CHECKED) if fleet.rank or fleet.at == best.at]
-    notes = [_early_ends(sizing, fleets), next(filter(None, (gap(sizing, fleet) for fleet in fleets)), None)]
-    notes.insert(0, load_wording.unsure(best))
+    twin = equal_load.caution(sizing)
+    gaps = (gap(sizing, fleet) for fleet in fleets if not (twin and fleet.rank == 2))
+    notes = [twin, load_wording.unsure(best)]
+    notes += [_early_ends(sizing, fleets), next(filter(None, gaps), None)]
     notes.append(wording.caveat_note(point := sizing.point(best)))
     if cliff := next((one for one in sizing.savings(best) if one.near and 2 * one.systems <= best.systems), None):
         notes.append(f"The fleet's size hangs on your limits. {saving(sizing, cliff)}.")
@@ -130,9 +132,9 @@ def cautions(sizing: Sizing) -> list[str]:
 
 
 def gap(sizing: Sizing, fleet: Fleet) -> str | None:
-    between = sizing.gap(fleet)
+    between, what = sizing.gap(fleet), "order" if sizing.is_level(fleet) else "lead"
     return between and (
-        f"The lead depends on where points were measured: {fleet.curve.label} has none "
+        f"The {what} depends on where points were measured: {fleet.curve.label} has none "
         f"between {between[0]:,} and {between[1]:,}. Ask for one."
     )
 
@@ -204,7 +206,7 @@ def break_even(sizing: Sizing, fleet: Fleet) -> str | None:
     text = f"Breaks even at {money(fleet.break_even, sizing.rates.currency, down=True)} {price_unit(fleet.per)}"
     quote = sizing.rates.quotes.get(fleet.curve.id)
     if quote and (cut := 1 - fleet.break_even / quote.price) >= 0.005:
-        text += f", {cut:.0%} below its quote"
+        text += f", {min(cut, 0.99):.0%} below its quote"
     return f"{text}."
 
 
@@ -225,9 +227,11 @@ def remarks(sizing: Sizing, fleet: Fleet) -> list[str]:
         notes.append(f"Level with no. 1: the same {'cost' if sizing.by_cost else 'number of accelerators'}.")
     elif sizing.is_level(fleet):
         notes.append("Level with no. 1: under 5% apart.")
-    if fleet.at_most:
+    elif twin := equal_load.remark(sizing, fleet):
+        notes.append(twin)
+    if sizing.may_shrink(fleet):
         notes.append(f"Its curve ends at {wording.load(fleet.curve.steps[-1])}, within your limits.")
-    if not fleet.hourly_cost and (fewest := sizing.fewest_systems(fleet)) < fleet.systems:
+    if not fleet.hourly_cost and (fewest := sizing.fewest_systems(fleet, sure=True)) < fleet.systems:
         notes.append(f"With more of each system in use, {counted(fewest, 'system')} would do.")
     slower = (query.tokens_per_s or 0) / (fleet.system_tps * (1 - LEVEL))
     if slower > fleet.systems - query.spares:
@@ -260,7 +264,7 @@ def _known(sizing: Sizing) -> str:
 
 
 def _early_ends(sizing: Sizing, fleets: list[Fleet]) -> str | None:
-    ending, floor = [fleet for fleet in fleets if fleet.at_most], sizing.query.min_interactivity
+    ending, floor = [fleet for fleet in fleets if sizing.may_shrink(fleet)], sizing.query.min_interactivity
     if not ending:
         return None
     if len(ending) == 1:

@@ -200,6 +200,7 @@ def _option_row(
     by_cost = f'IF({each}="","",ROUND({at["hourly_cost"]},9))'
     outlay = fleet.hourly_cost if sizing.by_cost else fleet.accelerators or _NO_ACCELERATORS + fleet.systems
     cost_of_one = f"{per_system}+{per_accelerator}*N({used})+{per_kw}*N({kw})"
+    bounded = f'{at["at_load"]}="meets",{highest["at_load"]}<>"dropped"'
     formulas: dict[str, tuple[str, str | float | None]] = {
         "systems": (f"MAX(1,ROUNDUP({load}*(1-{FLOAT_SLACK:G}),0))+N({need['spares']})", fleet.systems),
         "load": (
@@ -208,7 +209,7 @@ def _option_row(
         ),
         "at_load": (f"IF({by_tokens},{verdicts})", fleet.running.verdict),
         "bound": (
-            f'IF(AND({systems}-N({need["spares"]})>1,{highest["at_load"]}<>"dropped"),"at most","")',
+            f'IF(AND({systems}-N({need["spares"]})>1,{bounded}),"at most","")',
             "at most" if fleet.at_most else "",
         ),
         "accelerators": (f'IF(ISNUMBER({used}),{systems}*{used},"")', fleet.accelerators),
@@ -272,5 +273,6 @@ def _total_row(fleets: Sequence[Fleet], count: int) -> dict[str, Any]:
         key: Formula(f'IF(COUNT({above[key]})=COUNT({above["systems"]}),SUM({above[key]}),"")', totals.sum(key).value)
         for key in _FIGURES
     }
-    bound = Formula(f'IF(COUNTIF({above["bound"]},"at most")>0,"at most","")', "at most" if totals.at_most else "")
+    bounded = f'AND(COUNTIF({above["bound"]},"at most")>0,COUNTIF({above["at_load"]},"unsure")=0)'
+    bound = Formula(f'IF({bounded},"at most","")', "at most" if totals.at_most else "")
     return row | {"name": "Total", "bound": bound, "notes": "Empty where a served application lacks the figure."}

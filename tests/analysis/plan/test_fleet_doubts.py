@@ -91,3 +91,48 @@ def test_the_order_may_change_only_if_a_curve_behind_the_best_ends_early(ending,
     curves = (gapped(name, load)[: 1 if name in ending else 2] for name, load in (("A", 60), ("B", 50)))
     caution = wording.cautions(size(*curves, users=6000, min_interactivity=20))[0]
     assert ("the order may change" in caution) == may_change
+
+
+def twin_of_a(*points):
+    """Level with A, which carries 400 users a system, at the three loads that they share."""
+    shared = [(load, 100) for load in (10, 20, 40)]
+    return [
+        curve(name, *((50, 10 * load, wait, {"concurrency": load}) for load, wait in (*shared, *rest, (900, 9000))))
+        for name, rest in (("A", [(400, 100)]), ("B", points))
+    ]
+
+
+@pytest.mark.parametrize(
+    ("points", "cause"),
+    [([(400, 501)], "it measured P95 501 ms at 400 concurrent requests"), ([], "of a gap: it has no point at 400")],
+)
+def test_a_lead_over_a_curve_that_is_level_at_equal_load_has_one_caution_with_its_cause(points, cause):
+    (caution,) = wording.cautions(size(*twin_of_a(*points), users=4000, max_ttft=500))
+    assert caution.startswith("A · 8× Unicorn is level at equal load with B")
+    assert f"needs more systems because {cause}" in caution
+
+
+def test_a_lead_that_the_price_explains_is_not_put_down_to_a_gap():
+    answer = ask(results_of(*twin_of_a((350, 100))), users=4000, max_ttft=500)
+    said = [
+        "equal load" in str(wording.cautions(Sizing(answer.selection, answer.query, Rates.of(quotes))))
+        for quotes in ({"A": Quote(1), "B": Quote(price)} for price in (1, 2))
+    ]
+    assert said == [True, False]
+
+
+def test_kimi_on_gb300_is_level_at_equal_load(published):
+    answer = ask(published, model="kimi-k3", max_ttft=7000, accelerator="gb300", users=300)
+    first = wording.cautions(Sizing(answer.selection, answer.query, Rates({})))[0]
+    assert "level at equal load with NVIDIA · 48× GB300" in first and "8,867 ms at 288" in first
+
+
+def test_a_curve_whose_every_fleet_is_dropped_is_not_said_to_lack_a_point():
+    waits = ((10, 900), (50, 800), (100, 100))
+    sizing = size(curve("A", *((50, at, wait, {"concurrency": at}) for at, wait in waits)), users=30, max_ttft=500)
+    assert wording.headline(sizing) == "No fleet meets your limits at the load that 30 users would put on it."
+    assert [wording.why_never(sizing, miss) for miss in sizing.misses()] == [
+        "1 system would miss your limits at 30 concurrent requests: "
+        "measured P95 900 ms at 10 concurrent requests; P95 800 ms at 50 concurrent requests."
+    ]
+    assert not wording.tally(sizing)

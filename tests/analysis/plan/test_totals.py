@@ -85,3 +85,12 @@ def test_a_submitter_without_a_total_cost_is_not_set_against_the_best_plans():
     text = portfolio_wording.single_submitter(plan(CHAT, CODE, a1=10, b2=20))
     assert "the one with the fewest accelerators" in text
     assert "the best plan" not in text
+
+
+def test_a_submitter_without_a_cost_or_a_count_is_not_said_to_have_the_fewest_accelerators():
+    uncounted = {"organization": "Acme", "accelerators": None, "accelerators_used": None}
+    results = results_of(
+        curve("a", (50, 100), **uncounted), curve("b", (50, 100)), curve("c", (50, 100), model="myth", **uncounted)
+    )
+    text = portfolio_wording.single_submitter(plan(CHAT, CODE, results=results))
+    assert text == "From a single submitter, one that has a fleet for each is Acme: at most 4 systems."
