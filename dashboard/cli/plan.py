@@ -82,5 +82,7 @@ def _options(entry: Entry) -> list[str]:
         lines += [f"     {detail}" for detail in details if detail]
     if sizing.count > _MOST_LISTED:
         return [*lines, f"     And {counted(sizing.count - _MOST_LISTED, 'more option')}: use --format csv or json."]
-    misses = sizing.misses(_MOST_LISTED)
-    return lines + [f"  –  {miss.curve.label}: never. {plan_wording.why_never(sizing, miss)}" for miss in misses]
+    for miss in sizing.misses(_MOST_LISTED):
+        when = "not at this load" if miss.meets else "never"
+        lines.append(f"  –  {miss.curve.label}: {when}. {plan_wording.why_never(sizing, miss)}")
+    return lines

@@ -59,7 +59,8 @@ def options(visit: Visit) -> Children:
     misses = sizing.misses(_MOST_MISSES) if last else []
     rows = [*(_fleet(visit, sizing, fleet, dearest) for fleet in fleets), *(_miss(visit, sizing, m) for m in misses)]
     unlisted = len(sizing.selection.shown) - sizing.count - len(misses) if last else 0
-    more = hint(f"{counted(unlisted, 'other system')} had no measured point within your limits.")
+    lacked = "fleet" if sizing.drops_a_curve else "measured point"
+    more = hint(f"{counted(unlisted, 'other system')} had no {lacked} within your limits.")
     return [Html(html.Ol(rows)) if rows else _nothing(), more if unlisted else None, paging.pager()]
 
 
