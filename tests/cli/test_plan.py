@@ -5,6 +5,7 @@ import json
 import pytest
 
 import dashboard
+from tests.builders import ask
 from tests.plans import APPLICATIONS_CSV, GOOGLE, NVIDIA, PRICES_CSV, RUBIN
 
 
@@ -84,3 +85,23 @@ def test_capacity_ranks_by_dollar_with_a_prices_file(run, files):
     assert (first["curve_id"], second["curve_id"], third["unranked"]) == (RUBIN, NVIDIA, "no price")
     assert first["value"] == pytest.approx(first["system_tps"] * 3600 / 60)
     assert "$0.259 per million output tokens" in run(*query).stdout
+
+
+def test_the_summary_flags_an_unsure_fleet(run, tmp_path):
+    (tmp_path / "apps.csv").write_text(
+        "name,model,max_ttft,min_interactivity,users\nChat,gpt-oss-120b,600,20,20000\nCode,kimi-k3,,20,100\n"
+    )
+    summary = run("plan", tmp_path / "apps.csv").stdout.splitlines()[0]
+    assert summary.startswith("2 applications take") and summary.endswith(", but 1 fleet may miss your limits.")
+
+
+@pytest.mark.parametrize(("electricity", "said"), [("0.15", True), ("", False)])
+def test_the_ranking_per_dollar_says_when_electricity_could_not_be_counted(run, published, tmp_path, electricity, said):
+    curves = ask(published, model="qwen3_6-35b-a3b").selection.shown
+    unpowered = next(one for one in curves if not any(point.power_kw for point in one.points))
+    (tmp_path / "prices.csv").write_text(
+        f"curve_id,price,per,years,electricity\n{unpowered.id},100000,purchase,5,{electricity}\n"
+    )
+    result = run("capacity", "--model", "qwen3_6-35b-a3b", "--rank-by", "dollar", "--prices", tmp_path / "prices.csv")
+    assert "per million output tokens" in result.stdout
+    assert ("without electricity (no power figure)" in result.stdout) == said

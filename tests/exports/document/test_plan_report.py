@@ -1,4 +1,7 @@
+import io
 import subprocess
+import zipfile
+from dataclasses import replace
 
 import openpyxl
 import pytest
@@ -44,6 +47,13 @@ def values(path):
     }
 
 
+def recalculate(files, folder):
+    """Into `folder / "out"`."""
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    convert = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", folder / "out"]
+    subprocess.run([*convert, *files], check=True, capture_output=True)
+
+
 def test_formulas_recalculated_by_libreoffice_equal_our_figures(published, tmp_path):
     """As exported, and after a new quote, a changed unit, a removed price and a new demand are typed in."""
     typed = {RUBIN: Quote(53), GOOGLE: Quote(9.5, "accelerator-hour"), f"{KIMI}1": Quote(9e5, "purchase", 4, 0.1)}
@@ -64,15 +74,7 @@ def test_formulas_recalculated_by_libreoffice_equal_our_figures(published, tmp_p
     for name, book in books.items():
         book.save(tmp_path / f"{name}.xlsx")
         (tmp_path / f"{name}-ours.xlsx").write_bytes(ours[name])
-    convert = [
-        "soffice",
-        f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}",
-        "--headless",
-        "--convert-to",
-        "xlsx",
-    ]
-    files = [tmp_path / f"{name}.xlsx" for name in books]
-    subprocess.run([*convert, "--outdir", tmp_path / "out", *files], check=True, capture_output=True)
+    recalculate([tmp_path / f"{name}.xlsx" for name in books], tmp_path)
 
     best = {}
     for name in books:
@@ -87,6 +89,44 @@ def test_formulas_recalculated_by_libreoffice_equal_our_figures(published, tmp_p
         "priced": ("NVIDIA · 4× GB300", 4, 144),
         "edited": ("Google · 4× GB300", 9, 342),
     }
+
+
+@pytest.mark.slow
+def test_at_most_follows_a_demand_typed_into_the_workbook(tmp_path):
+    """The curve ends within the limits, but misses them at 55 and 70."""
+    waits = ((10, 100), (55, 900), (70, 900), (90, 100), (100, 100))
+    results = results_of(curve("A", *((50, 10 * at, wait, {"concurrency": at}) for at, wait in waits)))
+    rows = b"name,model,max_ttft,users\nEdited,fable,500,95\nKept,fable,500,290\n"
+    exported = plan_workbook(results, {}, load_applications(rows, "apps.csv").applications)
+    expected = {  # systems, verdict, its bound, and the total's
+        95: (1, "meets", None, "at most"),
+        190: (2, "meets", "at most", "at most"),
+        160: (2, "unsure", None, None),
+        120: (12, "meets", None, "at most"),
+    }
+    for users in expected:
+        book = workbook(exported)
+        for row in (2, 3):
+            book["Plan"][f"L{row}"], book["Plan"][f"M{row}"] = 0, 0  # no headroom, no spares
+        book["Plan"]["I2"] = users
+        book.save(tmp_path / f"{users}.xlsx")
+    recalculate([tmp_path / f"{users}.xlsx" for users in expected], tmp_path)
+    for users, figures in expected.items():
+        found = values(tmp_path / "out" / f"{users}.xlsx")
+        edited, total = (found["Plan", name, None, None, None] for name in ("Edited", "Total"))
+        assert (edited["Systems"], edited["At its load"], edited["Bound"], total["Bound"]) == figures
+
+
+@pytest.mark.parametrize("kind", ["report.pdf", "report.docx", "report.xlsx"])
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost", "dashboard.example"])
+def test_a_report_links_to_its_server_unless_that_is_a_loopback_one(published, kind, host):
+    content = export(replace(job(published), address=f"http://{host}:8050"), kind).content
+    found = "".join(text_of(content, kind).split())
+    if zipfile.is_zipfile(io.BytesIO(content)):
+        with zipfile.ZipFile(io.BytesIO(content)) as parts:
+            content = b"".join(map(parts.read, parts.namelist()))
+    assert (host in found or host.encode() in content) == (host == "dashboard.example")
+    assert "min_interactivity=30" in found
 
 
 def test_the_workbook_loads_again_as_prices_and_as_applications(published):
