@@ -66,8 +66,9 @@ def method(job: Job) -> list[Paragraph]:
 
 def reproduction(job: Job) -> str:
     sentences = [job.link]
-    if urlsplit(job.address).hostname in _THIS_COMPUTER:
-        # A loopback address leads nowhere for any other reader.
+    address = urlsplit(job.address)
+    # A loopback address leads nowhere for any other reader. One with a prefix is a deployment's, and keeps its link.
+    if address.hostname in _THIS_COMPUTER and not address.path:
         link = urlsplit(job.link)
         sentences = [f"Run “endpoints-dashboard serve” and add this to its address: {link.path}?{link.query}"]
     own = job.whole.selection.own.any()
