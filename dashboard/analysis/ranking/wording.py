@@ -2,20 +2,25 @@
 
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.query.parameters import Query
-from dashboard.analysis.ranking.capacity import MOST_IN_COLOUR, Answer
+from dashboard.analysis.ranking.capacity import Answer
+from dashboard.analysis.ranking.lead_wording import cause_of as cause_of
+from dashboard.analysis.ranking.lead_wording import doubt_about as doubt_about
+from dashboard.analysis.ranking.lead_wording import row_doubt as row_doubt
+from dashboard.analysis.ranking.lead_wording import twin_of_leader, twins_below, would_rank_note
 from dashboard.analysis.ranking.leads import Lead
+from dashboard.analysis.ranking.phrases import limits as limits
+from dashboard.analysis.ranking.phrases import load as load
+from dashboard.analysis.ranking.phrases import misses
+from dashboard.analysis.ranking.phrases import named as named
+from dashboard.analysis.ranking.phrases import qualifiers as qualifiers
 from dashboard.analysis.ranking.reading import Reading, Step
 from dashboard.results import metrics
 from dashboard.results.criteria import FIRST_TOKEN, Limit
-from dashboard.results.metrics import THROUGHPUT, exact
+from dashboard.results.metrics import THROUGHPUT
 from dashboard.results.point import Point
-from dashboard.results.text import at_least, listed
+from dashboard.results.text import at_least
 
 ESTIMATE_LABEL = "interpolated (not official)"
-
-
-def load(point: Point) -> str:
-    return f"{point.concurrency:,} {metrics.concurrency_unit(point.workload, point.concurrency)}"
 
 
 def tested(limit: Limit, point: Point, percentile: int) -> str:
@@ -46,18 +51,6 @@ def standing(curve: Curve) -> str:
     availability = head.availability or "availability not stated"
     due = f" (due by {head.available_by})" if availability == "Preview" and head.available_by else ""
     return f"{status}, {availability}{due}"
-
-
-def qualifiers(curve: Curve) -> list[str]:
-    """What must stand beside a curve's name: whatever is short of verified and Available."""
-    head = curve.head
-    words = [head.status] if head.status != "verified" else []
-    return words + ([head.availability] if head.availability in ("Preview", "RDI") else [])
-
-
-def named(curve: Curve) -> str:
-    words = qualifiers(curve)
-    return f"{curve.label} ({', '.join(words)})" if words else curve.label
 
 
 def figure(answer: Answer, reading: Reading) -> str:
@@ -91,7 +84,7 @@ def headline(answer: Answer) -> str:
         only = f", the only one within your limits that has {needs.one}," if 0 < ranked < answer.meeting_count else ""
         return f"{name}{only} carries {carried}."
     among = f" of the {ranked:,} with {needs.several}" if ranked < answer.meeting_count else ""
-    twin = _twin(answer)
+    twin = twin_of_leader(answer)
     but = f"{named(twin.behind.curve)} is level with it at equal load" if twin else ""
     if Lead(first, second).level:
         runner_up = at_least(answer.metric.write(second.value or 0), second.at_least)
@@ -100,23 +93,7 @@ def headline(answer: Answer) -> str:
             f"{name} {leads} with {carried}, but {named(second.curve)} is level ({runner_up}){but and f', and {but}'}."
         )
     verb = "carries the most" if answer.ranking.is_throughput else "ranks first"
-    return f"{name} {verb}{among}: {carried}{but and f', but {but}'}.{'' if twin else _twins_below(answer)}"
-
-
-def _twins_below(answer: Answer) -> str:
-    """The first two neighbours below the leader whose order says little. Their row gives the cause."""
-    for reading in answer.page(2, MOST_IN_COLOUR):
-        if (lead := answer.lead_over(reading)) and lead.vanishes_at_equal_load:
-            return f" No. {lead.ahead.rank} and no. {reading.rank} are level at equal load."
-    return ""
-
-
-def _twin(answer: Answer) -> Lead | None:
-    """The leader's lead over the best of the listed systems that are level with it at equal load."""
-    first = answer.at_rank(1)
-    rivals = (answer.at_rank(rank) for rank in range(2, MOST_IN_COLOUR + 1))
-    leads = (Lead(first, rival) for rival in rivals if first and rival)
-    return next((lead for lead in leads if lead.vanishes_at_equal_load), None)
+    return f"{name} {verb}{among}: {carried}{but and f', but {but}'}.{'' if twin else twins_below(answer)}"
 
 
 def tally(answer: Answer) -> str:
@@ -136,7 +113,7 @@ def cautions(answer: Answer) -> list[str]:
     """What qualifies the headline."""
     notes: list[str] = []
     first, second = answer.first, answer.at_rank(2)
-    twin = _twin(answer)
+    twin = twin_of_leader(answer)
     if first and second and not (twin and twin.behind is second):
         notes += filter(None, [doubt_about(Lead(first, second), answer.query)])
     if twin:
@@ -146,48 +123,6 @@ def cautions(answer: Answer) -> list[str]:
     if answer.mixes_estimated_power:
         notes.append("Power is MLCommons' estimate for some of these systems and declared for others.")
     return notes
-
-
-def doubt_about(lead: Lead, query: Query) -> str | None:
-    """Why a lead may not be real."""
-    if lead.vanishes_at_equal_load:
-        return (
-            f"{lead.ahead.curve.label} and {lead.behind.curve.label} are level at equal load. {cause_of(lead, query)}"
-        )
-    return _unmeasured(lead, query)
-
-
-def row_doubt(answer: Answer, reading: Reading) -> str | None:
-    """The doubt about the lead over a row, unless the headline's cautions carry it."""
-    lead, twin = answer.lead_over(reading), _twin(answer)
-    if lead is None or reading.rank == 2 or (twin and twin.behind is reading and lead.vanishes_at_equal_load):
-        return None
-    if lead.vanishes_at_equal_load:
-        return f"Level with no. {lead.ahead.rank} at equal load. {cause_of(lead, answer.query)}"
-    return doubt_about(lead, answer.query)
-
-
-def cause_of(lead: Lead, query: Query) -> str:
-    """What gives a lead between two curves that are level at equal load: a missed limit, or a load not measured."""
-    behind, winning = lead.behind, lead.ahead.point
-    assert winning
-    name, there = behind.curve.label, [one for one in behind.curve.steps if one.concurrency == winning.concurrency]
-    step, reached = behind.next_step, behind.point.concurrency if behind.point else 0
-    if not there and step and reached < step.point.concurrency < winning.concurrency:
-        there = [step.point]  # a limit stopped it before the gap could
-    if not there:
-        return (
-            lead.gap and _unmeasured(lead, query)
-        ) or f"The lead comes from a gap: {name} has no point at {load(winning)}."
-    if missed := _misses(behind, there[-1], query):
-        return f"The lead comes from your limits: at {load(there[-1])}, {name} measured {missed}."
-    return f"The lead comes from a missing figure: {name} cannot be shown to meet your limits at {load(there[-1])}."
-
-
-def _misses(reading: Reading, point: Point, query: Query) -> str:
-    """ "2,138 ms", for each limit that the point misses."""
-    found = ((limit, limit.tested(point, query.ttft_percentile)) for limit in reading.missed_at(point))
-    return listed(limit.metric.text(figure[1]) for limit, figure in found if figure)
 
 
 def lower_load_note(reading: Reading, query: Query) -> str | None:
@@ -203,32 +138,7 @@ def lower_load_note(reading: Reading, query: Query) -> str | None:
     worst = max(missed, key=excess)
     subject = "A lower load misses" if len(missed) == 1 else f"{len(missed):,} lower loads miss"
     where = load(worst).replace("concurrent ", "")
-    return f"{subject} your limits: {where} measured {_misses(reading, worst, query)}."
-
-
-def _unmeasured(lead: Lead, query: Query) -> str | None:
-    behind, subject = lead.behind, "The order" if lead.level else "The lead"
-    if lead.gap:
-        low, high = lead.gap
-        step = behind.next_step
-        needs = f" ({high:,} needs {limits(step, query)})" if step and step.point.concurrency == high else ""
-        return (
-            f"{subject} depends on where points were measured: {behind.curve.label} has none "
-            f"between {low:,} and {high:,} {metrics.concurrency_unit(behind.curve.head.workload)}{needs}. Ask for one."
-        )
-    if behind.at_least and not lead.level:
-        return f"The lead may be smaller: {behind.curve.label} was not measured beyond its reading."
-    return None
-
-
-def limits(step: Step, query: Query) -> str:
-    """The limits that would admit a point: "444 ms", "24.3 tokens/s per user" or both."""
-    parts = []
-    for limit, value in step.loosened.items():
-        found, _ = limit.tested(step.point, query.ttft_percentile) or (query.ttft_percentile, None)
-        bound = "" if found == query.ttft_percentile else f" (its P{found})"
-        parts.append(f"{exact(value)} {limit.metric.unit}{bound}")
-    return listed(parts)
+    return f"{subject} your limits: {where} measured {misses(reading, worst, query)}."
 
 
 def offer(reading: Reading, step: Step, query: Query) -> str:
@@ -266,7 +176,7 @@ def remarks(answer: Answer, reading: Reading) -> list[str]:
     """What a row of the shortlist must say besides its figures, next steps and doubts."""
     query, point, notes = answer.query, reading.point, []
     if reading.would_rank:
-        notes.append(_would_rank(answer, reading, reading.would_rank))
+        notes.append(would_rank_note(answer, reading, reading.would_rank))
     if reading.unranked:
         notes.append(f"Not ranked: {reading.unranked}.")
     if point is None and reading.next_step is None:
@@ -311,16 +221,6 @@ def _contender(answer: Answer) -> str:
     if answer.first is None or answer.contender_count == len(answer.selection.shown):
         return "system"
     return "comparable system" if answer.first.curve.is_own else "published system"
-
-
-def _would_rank(answer: Answer, reading: Reading, place: int) -> str:
-    neighbours = filter(None, (answer.at_rank(place - 1), answer.at_rank(place)))
-    leads = {other.rank: Lead(*sorted((reading, other), key=lambda one: -(one.value or 0))) for other in neighbours}
-    level = listed(f"no. {rank}" for rank, lead in leads.items() if lead.level)
-    twins = listed(f"no. {rank}" for rank, lead in leads.items() if lead.vanishes_at_equal_load)
-    clauses = [level and f", level with their {level}", twins and f", level at equal load with their {twins}"]
-    causes = [cause_of(lead, answer.query) for lead in leads.values() if lead.vanishes_at_equal_load]
-    return " ".join([f"It would rank no. {place} among the published systems{''.join(clauses)}.", *causes])
 
 
 def _why_unreachable(reading: Reading, query: Query) -> str:
