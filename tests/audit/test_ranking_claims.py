@@ -47,7 +47,7 @@ def test_headlines_and_rows_say_what_the_points_say(published):
             if reading.rank and reading.rank > 1:
                 above = found.at_rank(reading.rank - 1).curve
                 level = tops[above].system_tps / top.system_tps < 1.05
-                assert ("Level with no." in notes) == level
+                assert (f"Level with no. {reading.rank - 1}: under 5%" in notes) == level
                 assert ("level at equal load" in notes) == (twins(above, reading.curve) and not level)
     assert seen == {True, False}
 

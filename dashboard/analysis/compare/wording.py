@@ -92,10 +92,13 @@ def overview(pairs: Sequence[Pair]) -> Statement:
     carried = wording.figure(top.answer, top.readings[0])
     level = f", but {second} is level" if top.lead and top.lead.level else ""
     rivals = (Pair(ranked[0].curve, reading.curve, query, top.rates) for reading in ranked[1:])
-    twins = [pair.baseline for pair in rivals if pair.lead and pair.lead.vanishes_at_equal_load]
+    twins = [pair.lead for pair in rivals if pair.lead and pair.lead.vanishes_at_equal_load]
     if twins:
-        level += f", {'and' if level else 'but'} at equal load it is level with {listed(map(wording.named, twins))}"
+        names = listed(wording.named(lead.behind.curve) for lead in twins)
+        level += f", {'and' if level else 'but'} at equal load it is level with {names}"
     cautions = [f"Against the runner-up, {second}: {' '.join(found)}"] if (found := statement(top).cautions) else []
+    if twins and twins[0].behind.curve is not top.baseline:
+        cautions.append(f"Against {wording.named(twins[0].behind.curve)}: {wording.cause_of(twins[0], query)}")
     return Statement(f"{_where(query)}, {first} leads {among} with {carried}{level}.", cautions)
 
 

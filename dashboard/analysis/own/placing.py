@@ -16,6 +16,8 @@ def placing(found: Answer, curve: Curve) -> Placing:
     place = reading.would_rank
     above, below = (found.at_rank(place - 1), found.at_rank(place)) if place else (None, None)
     leads = [Lead(ahead, behind) for ahead, behind in ((above, reading), (reading, below)) if ahead and behind]
+    # Its place is as doubtful when a curve that it equals at equal load is further away.
+    leads += [lead for lead in found.twin_leads(reading) if lead not in leads]
     hidden = not FILTERS["availability"].lets_through(curve, found.query.availability)
     return Placing(found, reading, leads, hidden)
 

@@ -76,6 +76,13 @@ class Answer:
         ahead = self.at_rank(reading.rank - 1) if reading.rank else None
         return Lead(ahead, reading) if ahead else None
 
+    def twin_leads(self, reading: Reading, *, above_only: bool = False) -> list[Lead]:
+        """Leads that vanish at equal load between it and the ranked systems up to nine places away, best first."""
+        place = reading.rank or reading.would_rank
+        ranks = range(place - MOST_IN_COLOUR + 1, place if above_only else place + MOST_IN_COLOUR) if place else ()
+        others = (other for other in map(self.at_rank, ranks) if other and other is not reading)
+        return [lead for other in others if (lead := Lead.between(reading, other)).vanishes_at_equal_load]
+
     @property
     def leads(self) -> list[Lead]:
         return [lead for reading in self.readings if (lead := self.lead_over(reading))]

@@ -3,18 +3,22 @@
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.ranking.capacity import MOST_IN_COLOUR, Answer
 from dashboard.analysis.ranking.leads import Lead
-from dashboard.analysis.ranking.phrases import limits, load, misses
+from dashboard.analysis.ranking.phrases import limits, load, misses, named
 from dashboard.analysis.ranking.reading import Reading
 from dashboard.results import metrics
 from dashboard.results.text import listed
 
 
-def twin_of_leader(answer: Answer) -> Lead | None:
-    """The leader's lead over the best of the listed systems that are level with it at equal load."""
+def twins_of_leader(answer: Answer) -> list[Lead]:
+    """The leader's leads over the listed systems that are level with it at equal load."""
     first = answer.at_rank(1)
-    rivals = (answer.at_rank(rank) for rank in range(2, MOST_IN_COLOUR + 1))
-    leads = (Lead(first, rival) for rival in rivals if first and rival)
-    return next((lead for lead in leads if lead.vanishes_at_equal_load), None)
+    return answer.twin_leads(first) if first else []
+
+
+def twins_clause(twins: list[Lead]) -> str:
+    names = [named(lead.behind.curve) for lead in twins]
+    who = listed(names) if len(names) <= 2 else f"{names[0]} and {len(names) - 1} others"
+    return who and f"{who} {'is' if len(names) == 1 else 'are'} level with it at equal load"
 
 
 def twins_below(answer: Answer) -> str:
@@ -23,6 +27,15 @@ def twins_below(answer: Answer) -> str:
         if (lead := answer.lead_over(reading)) and lead.vanishes_at_equal_load:
             return f" No. {lead.ahead.rank} and no. {reading.rank} are level at equal load."
     return ""
+
+
+def equal_load_note(answer: Answer) -> str | None:
+    """For figures that stand without the headline, as on an exported chart."""
+    if twins := twins_of_leader(answer):
+        return f"{twins[0].ahead.curve.label} ranks first, but {twins_clause(twins)}."
+    listed_readings = (reading for reading in answer.page(1, MOST_IN_COLOUR) if reading.rank)
+    lead = next((lead for reading in listed_readings for lead in answer.twin_leads(reading)), None)
+    return lead and doubt_about(lead, answer.query)
 
 
 def doubt_about(lead: Lead, query: Query) -> str | None:
@@ -35,13 +48,32 @@ def doubt_about(lead: Lead, query: Query) -> str | None:
 
 
 def row_doubt(answer: Answer, reading: Reading) -> str | None:
-    """The doubt about the lead over a row, unless the headline's cautions carry it."""
-    lead, twin = answer.lead_over(reading), twin_of_leader(answer)
-    if lead is None or reading.rank == 2 or (twin and twin.behind is reading and lead.vanishes_at_equal_load):
+    """The doubts about the leads over a row, less those that the headline and its cautions carry."""
+    lead, told = answer.lead_over(reading), twins_of_leader(answer)
+    if lead is None or reading.rank == 2:
         return None
-    if lead.vanishes_at_equal_load:
-        return f"Level with no. {lead.ahead.rank} at equal load. {cause_of(lead, answer.query)}"
-    return doubt_about(lead, answer.query)
+    twins = [one for one in answer.twin_leads(reading, above_only=True) if one not in told]
+    doubt = None if lead.vanishes_at_equal_load else _unmeasured(lead, answer.query)
+    return " ".join(filter(None, (doubt, _level_with(twins, answer.query)))) or None
+
+
+def row_doubts_in_full(answer: Answer, reading: Reading) -> list[str]:
+    """For a row that travels without the headline, as in a copied table or a CSV file."""
+    if (lead := answer.lead_over(reading)) is None:
+        return []
+    further = [one for one in answer.twin_leads(reading, above_only=True) if one != lead]
+    doubt = doubt_about(lead, answer.query)
+    if further and lead.vanishes_at_equal_load:
+        return [f"{doubt} Also level with {_places(further)} at equal load."]  # one cause is enough for a row
+    return list(filter(None, (doubt, _level_with(further, answer.query))))
+
+
+def _level_with(twins: list[Lead], query: Query) -> str | None:
+    return f"Level with {_places(twins)} at equal load. {cause_of(twins[-1], query)}" if twins else None
+
+
+def _places(leads: list[Lead]) -> str:
+    return listed(f"no. {lead.ahead.rank or lead.behind.rank}" for lead in leads)
 
 
 def cause_of(lead: Lead, query: Query) -> str:
@@ -63,11 +95,11 @@ def cause_of(lead: Lead, query: Query) -> str:
 
 def would_rank_note(answer: Answer, reading: Reading, place: int) -> str:
     neighbours = filter(None, (answer.at_rank(place - 1), answer.at_rank(place)))
-    leads = {other.rank: Lead(*sorted((reading, other), key=lambda one: -(one.value or 0))) for other in neighbours}
-    level = listed(f"no. {rank}" for rank, lead in leads.items() if lead.level)
-    twins = listed(f"no. {rank}" for rank, lead in leads.items() if lead.vanishes_at_equal_load)
+    level = _places([lead for other in neighbours if (lead := Lead.between(reading, other)).level])
+    leads = answer.twin_leads(reading)
+    twins = _places(leads)
     clauses = [level and f", level with their {level}", twins and f", level at equal load with their {twins}"]
-    causes = [cause_of(lead, answer.query) for lead in leads.values() if lead.vanishes_at_equal_load]
+    causes = dict.fromkeys(cause_of(lead, answer.query) for lead in leads[:2])
     return " ".join([f"It would rank no. {place} among the published systems{''.join(clauses)}.", *causes])
 
 

@@ -42,6 +42,10 @@ class Lead(NamedTuple):
     ahead: Reading
     behind: Reading
 
+    @classmethod
+    def between(cls, one: Reading, other: Reading) -> "Lead":
+        return cls(one, other) if _value(one) >= _value(other) else cls(other, one)
+
     @property
     def ratio(self) -> float:
         return _value(self.ahead) / _value(self.behind)

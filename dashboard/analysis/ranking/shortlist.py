@@ -6,6 +6,7 @@ from typing import Any
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import Answer
 from dashboard.analysis.ranking.costs import COST_COLUMNS, cost_figures
+from dashboard.analysis.ranking.lead_wording import row_doubts_in_full
 from dashboard.analysis.ranking.reading import Reading
 from dashboard.results.criteria import FIRST_TOKEN, all_limits
 from dashboard.results.point import Point
@@ -33,10 +34,8 @@ def shortlist_rows(answer: Answer) -> list[dict[str, Any]]:
 
 def notes(answer: Answer, reading: Reading) -> list[str]:
     """Everything that the page says under a row, as sentences."""
-    lead = answer.lead_over(reading)
-    doubt = lead and wording.doubt_about(lead, answer.query)
     offers = [f"{wording.offer(reading, step, answer.query)}." for step in wording.steps(reading)]
-    return [*offers, *wording.remarks(answer, reading), *([doubt] if doubt else [])]
+    return [*offers, *wording.remarks(answer, reading), *row_doubts_in_full(answer, reading)]
 
 
 def _row(answer: Answer, reading: Reading) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from dashboard.analysis.ranking.capacity import Answer
 from dashboard.analysis.ranking.lead_wording import cause_of as cause_of
 from dashboard.analysis.ranking.lead_wording import doubt_about as doubt_about
 from dashboard.analysis.ranking.lead_wording import row_doubt as row_doubt
-from dashboard.analysis.ranking.lead_wording import twin_of_leader, twins_below, would_rank_note
+from dashboard.analysis.ranking.lead_wording import twins_below, twins_clause, twins_of_leader, would_rank_note
 from dashboard.analysis.ranking.leads import Lead
 from dashboard.analysis.ranking.phrases import limits as limits
 from dashboard.analysis.ranking.phrases import load as load
@@ -84,8 +84,7 @@ def headline(answer: Answer) -> str:
         only = f", the only one within your limits that has {needs.one}," if 0 < ranked < answer.meeting_count else ""
         return f"{name}{only} carries {carried}."
     among = f" of the {ranked:,} with {needs.several}" if ranked < answer.meeting_count else ""
-    twin = twin_of_leader(answer)
-    but = f"{named(twin.behind.curve)} is level with it at equal load" if twin else ""
+    but = twins_clause(twins_of_leader(answer))
     if Lead(first, second).level:
         runner_up = at_least(answer.metric.write(second.value or 0), second.at_least)
         leads = f"is first{among}," if among else "leads"
@@ -93,7 +92,7 @@ def headline(answer: Answer) -> str:
             f"{name} {leads} with {carried}, but {named(second.curve)} is level ({runner_up}){but and f', and {but}'}."
         )
     verb = "carries the most" if answer.ranking.is_throughput else "ranks first"
-    return f"{name} {verb}{among}: {carried}{but and f', but {but}'}.{'' if twin else twins_below(answer)}"
+    return f"{name} {verb}{among}: {carried}{but and f', but {but}'}.{'' if but else twins_below(answer)}"
 
 
 def tally(answer: Answer) -> str:
@@ -113,7 +112,7 @@ def cautions(answer: Answer) -> list[str]:
     """What qualifies the headline."""
     notes: list[str] = []
     first, second = answer.first, answer.at_rank(2)
-    twin = twin_of_leader(answer)
+    twin = next(iter(twins_of_leader(answer)), None)
     if first and second and not (twin and twin.behind is second):
         notes += filter(None, [doubt_about(Lead(first, second), answer.query)])
     if twin:
