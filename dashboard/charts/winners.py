@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,6 +31,7 @@ _OTHERS = Series("others", "Other systems", "", Style("#4d5663", "square"))
 _MARK_COLOUR = "#6b7280"
 _ROOM_FOR_A_NAME = (0.2, 0.07)  # as shares of the axes
 _NEAR_THE_CLICK = 0.012  # as a share of the axis
+_MOST_DECIMALS = 6
 
 
 class Territory(NamedTuple):
@@ -222,14 +224,26 @@ def lead_text(region: Region, metric: Metric) -> str:
 
 
 def speed_range(slowest: float, fastest: float) -> str:
-    start = f"a speed floor above {speed(slowest)} and" if slowest else "any speed floor"
-    return f"{start} up to {speed(fastest)} tokens/s"
+    if not slowest:
+        return f"any speed floor up to {speed(fastest)} tokens/s"
+    low, high = _inward(slowest, fastest, 1)
+    return f"a speed floor above {low} and up to {high} tokens/s"
 
 
 def wait_range(shortest: float, longest: float) -> str:
     if math.isinf(longest):
         return f"any first-token limit down to {milliseconds(shortest)} ms"
-    return f"a first-token limit from {milliseconds(shortest)} to under {milliseconds(longest)} ms"
+    low, high = _inward(shortest, longest, 0 if shortest >= 10 else 1)
+    return f"a first-token limit from {low} to under {high} ms"
+
+
+def _inward(low: float, high: float, decimals: int) -> tuple[str, str]:
+    """Both ends rounded into the range, since another system wins just outside it. A narrow one takes more digits."""
+    while True:
+        start, end = math.ceil(Decimal(str(low)).scaleb(decimals)), math.floor(Decimal(str(high)).scaleb(decimals))
+        if start < end or decimals >= _MOST_DECIMALS:
+            return f"{start / 10**decimals:,.{decimals}f}", f"{end / 10**decimals:,.{decimals}f}"
+        decimals += 1
 
 
 def _key(region: Region) -> str:
