@@ -62,6 +62,11 @@ def footnote(
 
 def citation(answer: Answer, reading: Reading) -> str:
     """One curve at the user's requirement, with its source note, as plain text."""
+    curves = [reading.curve]
+    return "\n".join([*confidential_mark(answer, curves), cited_claim(answer, reading), *footnote(answer, curves)])
+
+
+def cited_claim(answer: Answer, reading: Reading) -> str:
     curve, point = reading.curve, reading.point
     subject = f"{wording.named(curve)} on {answer.model_name}"
     asked = f"Requirement: {requirement(answer.query)}."
@@ -71,8 +76,7 @@ def citation(answer: Answer, reading: Reading) -> str:
         details = "; ".join(wording.operating_point(answer, reading))
         claim = f"{subject} carries {cited_figure(answer, reading)}, measured at {details}."
     doubts = (point and wording.caveat_note(point), wording.lower_load_note(reading, answer.query))
-    opening = " ".join(filter(None, (claim, *doubts, asked)))
-    return "\n".join([*confidential_mark(answer, [curve]), opening, *footnote(answer, [curve])])
+    return " ".join(filter(None, (claim, *doubts, asked)))
 
 
 def confidential_mark(answer: Answer, curves: Sequence[Curve]) -> list[str]:

@@ -12,7 +12,7 @@ from dashboard.analysis.curves import Curve
 from dashboard.analysis.query.wording import requirement
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.previews import preview_warning
-from dashboard.exports.citation import citation, footnote
+from dashboard.exports.citation import cited_claim, confidential_mark, footnote
 from dashboard.results.point import OWN_PREFIX
 from dashboard.web.components import controls
 from dashboard.web.components.chart_panels import concurrency_panels, main_panel
@@ -126,7 +126,9 @@ def _cite(visit: Visit, curve: Curve) -> Children:
     if not visit.query.has_limits:
         ask = "Set a first-token limit or a speed floor above to get a citation. Peak throughput is not cited here."
         return [warning(ask), *with_live_links(footnote(visit.answer, [curve]))]
-    claim = citation(visit.answer, reading_in(visit.answer, curve)).partition("\n")[0]
+    claim = " ".join(
+        [*confidential_mark(visit.answer, [curve]), cited_claim(visit.answer, reading_in(visit.answer, curve))]
+    )
     return [html.Blockquote(claim, className="citation"), source_note(visit, [curve])]
 
 
