@@ -9,10 +9,10 @@ from dashboard.cli.output import ending_of, output_option, write_file
 from dashboard.cli.prices import with_prices
 from dashboard.cli.query import READING_FLAGS, with_query
 from dashboard.cli.sources import Sources, with_sources
-from dashboard.exports.charts import EXPORTABLE
 from dashboard.exports.formats import export, export_formats
 from dashboard.exports.job import Job
 from dashboard.exports.notices import SETTING, Notices, NoticesError, configured_notices, read_notices
+from dashboard.exports.page_charts import LABELS
 from dashboard.results.text import listed
 
 _NOTICES_HELP = f"Wording to print in place of ours; or set {SETTING}."
@@ -30,7 +30,7 @@ def _output_help() -> str:
     return f"The report as {listed(full, 'or')}; the shortlist as {listed(tables, 'or')}; {chart}."
 
 
-@click.command(epilog=f"--chart takes {listed(EXPORTABLE, 'or')}.")
+@click.command(epilog=f"--chart takes {listed(LABELS, 'or')}.")
 @output_option(required=True, help=_output_help())
 @click.option("--notices", type=click.Path(path_type=Path), help=_NOTICES_HELP)
 @with_sources

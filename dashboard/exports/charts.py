@@ -3,17 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 
-from dashboard.analysis.query.parameters import QueryError
 from dashboard.analysis.query.wording import requirement
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import Answer
+from dashboard.analysis.ranking.lead_wording import equal_load_note
 from dashboard.charts.curves import CHARTS, MAIN_CHART, curve_chart
 from dashboard.charts.spec import Caption, ChartSpec
 from dashboard.charts.winners import WINNER_MAP, paper_map
 from dashboard.exports.citation import CONFIDENTIAL, cited_figure, cited_standing
 from dashboard.exports.job import APART, Job, listed_in
-from dashboard.results.point import Problem
-from dashboard.results.text import listed
 
 
 def paper_chart(answer: Answer, name: str = MAIN_CHART) -> ChartSpec:
@@ -43,13 +41,6 @@ EXPORTABLE: dict[str, tuple[str, Callable[[Answer], ChartSpec]]] = {
 }
 
 
-def chosen_chart(job: Job) -> ChartSpec:
-    name = (job.query.chart or MAIN_CHART).casefold()
-    if name not in EXPORTABLE:
-        raise QueryError([Problem("chart", f"“{job.query.chart}” must be {listed(EXPORTABLE, 'or')}")])
-    return EXPORTABLE[name][1](job.whole)
-
-
 def caption(job: Job, spec: ChartSpec) -> Caption:
     answer = job.whole
     readings = [reading for one in spec.series if (reading := answer.reading_of(one.key))]
@@ -66,6 +57,7 @@ def caption(job: Job, spec: ChartSpec) -> Caption:
         f"Prepared by {job.query.prepared_by}." if job.query.prepared_by else "",
     ]
     curves = [reading.curve for reading in readings or job.listed]
-    footnote = [*filter(None, [" ".join(wording.cautions(answer))]), *job.footnote(curves, compact=True)]
+    doubts = " ".join(filter(None, (equal_load_note(answer), *wording.cautions(answer))))
+    footnote = [*filter(None, [doubts]), *job.footnote(curves, compact=True)]
     apart = {curve.id: APART for curve in curves if curve.head.source_kind != "mlperf"}
     return Caption(job.query.title or subject, " ".join(filter(None, subtitle)), footnote, details, apart)

@@ -11,10 +11,11 @@ from dashboard.charts.curves import MAIN_CHART
 from dashboard.charts.history import history_chart
 from dashboard.charts.ratios import floors_chart, loads_chart
 from dashboard.charts.spec import Caption, ChartSpec
-from dashboard.exports.charts import EXPORTABLE, caption, chosen_chart, paper_chart
+from dashboard.exports.charts import EXPORTABLE, caption, paper_chart
 from dashboard.exports.job import Job
 from dashboard.results import history
 from dashboard.results.point import Problem
+from dashboard.results.text import listed
 
 _RATIOS = {"floors": floors_chart, "loads": loads_chart}
 _VIEWS = {"history": history.WHOLE_SYSTEM, "history-accelerator": history.PER_ACCELERATOR}
@@ -29,7 +30,7 @@ LABELS = {name: label for name, (label, _) in EXPORTABLE.items()} | PAGE_CHARTS[
 def chart_on(page: str, chosen: str | None) -> str:
     """A page with charts of its own exports one of those, whatever was chosen elsewhere."""
     if own := PAGE_CHARTS.get(page):
-        return chosen if chosen and chosen in own else next(iter(own))
+        return chosen.casefold() if chosen and chosen.casefold() in own else next(iter(own))
     return chosen or MAIN_CHART
 
 
@@ -51,8 +52,10 @@ def captioned_chart(job: Job) -> tuple[ChartSpec, Caption]:
         return _requirement_alone(job)
     if name in _VIEWS:
         return _history(job, name)
+    if name not in LABELS:
+        raise QueryError([Problem("chart", f"“{job.query.chart}” must be {listed(LABELS, 'or')}")])
     if name not in _RATIOS:
-        spec = paper_chart(job.whole) if name == "compared" else chosen_chart(job)
+        spec = paper_chart(job.whole)._replace(name=name) if name == "compared" else EXPORTABLE[name][1](job.whole)
         return spec, caption(job, spec)
     curves = list(job.whole.selection.shown)
     pairs = pairs_of(curves, job.query, job.shown.rates)
