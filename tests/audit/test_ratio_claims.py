@@ -1,0 +1,98 @@
+"""Compare's bounds, ranges and overview under every ranking, against plain loops over the points."""
+
+from itertools import pairwise
+
+from dashboard.analysis.compare.ratios import Pair, pairs_of
+from dashboard.analysis.compare.wording import bounded, overview, statement
+from tests.audit.asked import answers
+from tests.audit.by_hand import figure
+from tests.audit.markets import Met, close, shows
+
+
+def pairs(published, every):
+    for market, found in answers(published)[::every]:
+        for first, second in pairwise(market.curves):
+            yield market, Pair(first, second, found.query, found.rates)
+
+
+def bound(market, over, under):
+    """A curve that ends may carry more. That bounds the ratio only if the other may not."""
+    if market.ends(over) and not (market.ends(under) or market.estimate(under)):
+        return "at least "
+    return "at most " if market.ends(under) and not (market.ends(over) or market.estimate(over)) else ""
+
+
+def test_a_ratio_and_its_bounds(published):
+    met = Met()
+    for market, pair in pairs(published, 2):
+        said, both = statement(pair), (pair.other, pair.baseline)
+        ranked, cautions = market.ranked(both), " ".join(said.cautions)
+        met.says(said.sentence, "^There is no ratio", all(map(market.reading, both)) and len(ranked) < 2)
+        if len(ranked) < 2:
+            continue
+        ahead, behind = ranked
+        ratio, hollow = market.score(ahead) / market.score(behind), market.hollow(*ranked)
+        stated = met.says(said.sentence, r"(?:carries |\()(at least |at most |)#×", True, market.rank_by)
+        assert said.sentence.startswith(f"At your limits, {ahead.label}")
+        assert shows(stated[2], ratio) and stated[1] == bound(market, ahead, behind)
+        met[stated[1]] += 1
+        met.says(said.sentence, r"are level.* \(", close(ratio))
+        met.says(said.sentence, "at equal load they are level", hollow)
+        met.says(said.sentence, "depends on where", market.gap(ahead, behind) and not (hollow or close(ratio)))
+        met.says(cautions, "may carry more", any(map(market.ends, both)))
+        used = [market.reading(one).accelerators_used for one in ranked]
+        if each := met.says(cautions, "these two points give #×", used[0] != used[1] and market.rank_by == "system"):
+            assert shows(each[1], ratio * used[1] / used[0])
+    met.check(13)
+
+
+def test_the_range_at_equal_load(published):
+    met = Met()
+    for market, pair in pairs(published, 5):
+        text, both = statement(pair).common_ground or "", (pair.other, pair.baseline)
+        first, second = market.ranked(both) if all(map(market.score, both)) else both
+        ratios = market.at_equal_load(first, second)
+        if count := met.says(text, "At (?:all|the) # concurrencies", len(ratios) > 1):
+            assert figure(count[1]) == len(ratios)
+        met.says(text, "the one load that both", len(ratios) == 1)
+        met.says(text, "is within 5%", ratios and all(map(close, ratios)))
+        if said := met.says(text, "measured, (.*) carries #×(?: to #×)? as much", not all(map(close, ratios))):
+            assert said[1] == first.label and shows(said[2], min(ratios)) and shows(said[3] or said[2], max(ratios))
+    met.check(4)
+
+
+def test_the_ratio_at_every_floor(published):
+    met = Met()
+    for market, pair in pairs(published, 23):
+        for band in pair.across_floors:
+            for floor in (band.low + 1e-6, band.high):
+                there, both = market.at(floor=floor), (pair.other, pair.baseline)
+                assert bool(band.ratio) == all(map(there.score, both))
+                if band.ratio:
+                    said = met.says(bounded(band.ratio), "(at least |at most |)#×", True)
+                    assert shows(said[2], there.score(pair.other) / there.score(pair.baseline))
+                    assert said[1] in ("", bound(there, *both)) if floor < band.high else said[1] == bound(there, *both)
+    met.check(1)
+
+
+def test_the_overview_of_three_or_four(published):
+    met = Met()
+    for number, (market, found) in enumerate(answers(published)[::2]):
+        if len(curves := market.curves[: 3 + number % 2]) < 3:
+            continue
+        said = overview(pairs_of(curves, found.query, found.rates))
+        text, ranked, meeting = said.sentence, market.ranked(curves), list(filter(market.reading, curves))
+        met.says(text, "^None of these", not meeting)
+        if met.says(text, "only .* meets your limits", len(meeting) == 1):
+            assert f"only {meeting[0].label}" in text
+        met.says(text, "^Too few", len(ranked) < 2 <= len(meeting))
+        if lead := met.says(text, "limits, (.*) leads the(?:se)? # .*?with (at least )?#", len(ranked) > 1):
+            first, second, *_ = ranked
+            assert lead[1].startswith(first.label) and figure(lead[2]) == len(ranked)
+            assert shows(lead[4], market.score(first)) and bool(lead[3]) == market.ends(first)
+            met.says(text, ", but (?!at equal load).* is level", market.level(first, second))
+            twins = [one for one in ranked if market.hollow(first, one)]
+            if named := met.says(text, "at equal load it is level with (.*)", twins):
+                assert all(one.label in named[1] for one in twins)
+                met.says(" ".join(said.cautions), "The lead (comes from|depends on)", True)
+    met.check(7)
