@@ -27,13 +27,16 @@ def latency_columns(ttft_ms: Percentiles, tpot_ms: Percentiles) -> dict[str, Any
     }
 
 
-def caveat(sent: int | None, failed: int | None, finished: bool = True) -> str | None:
+def caveat(sent: int | None, failed: int | None, finished: bool = True, completed: int | None = None) -> str | None:
     """What casts doubt on a run. Raises Unreadable if every request failed."""
     if failed and sent is not None and failed >= sent:
         raise Unreadable(f"all {failed:,} requests failed")
     doubts = [] if finished else ["the run did not finish"]
     if failed:
         doubts.append(f"{failed:,}{f' of {sent:,}' if sent else ''} requests failed")
+    # A request that the client gave up waiting for counts as neither completed nor failed.
+    if sent and completed is not None and completed + (failed or 0) < sent:
+        doubts.append(f"only {completed:,} of {sent:,} requests completed")
     return "; ".join(doubts) or None
 
 

@@ -90,7 +90,7 @@ def _outcome(summary: Fields) -> dict[str, Any]:
     return {
         "requests_completed": completed,
         "requests_failed": failed,
-        "caveat": caveat(whole(summary.get("n_samples_issued")) or completed, failed, finished),
+        "caveat": caveat(whole(summary.get("n_samples_issued")) or completed, failed, finished, completed),
     }
 
 

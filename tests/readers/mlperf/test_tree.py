@@ -88,6 +88,27 @@ def test_an_unfinished_run_is_kept_and_flagged(tree):
     assert curve[0].caveat == "the run did not finish" and curve[0].caveat in problems
 
 
+@pytest.mark.parametrize(
+    ("completed", "failed", "caveat"),
+    [
+        (18, 0, "only 18 of 32 requests completed"),
+        (18, 4, "4 of 32 requests failed; only 18 of 32 requests completed"),
+        (28, 4, "4 of 32 requests failed"),
+        (32, 0, None),
+        (None, 0, None),
+    ],
+)
+def test_requests_that_neither_completed_nor_failed_are_flagged(tmp_path, completed, failed, caveat):
+    run = summary(16, n_samples_issued=32, n_samples_completed=completed, n_samples_failed=failed)
+    [[point]], problems = curves_at(save(tmp_path / "result_summary.json", run))
+    assert point.caveat == caveat and (caveat or "") in problems
+
+
+def test_no_published_run_is_flagged_though_agentic_ones_omit_their_tail(samples):
+    points = read_paths([samples / "endpoints_results"]).points
+    assert {(point.workload, point.caveat) for point in points} == {("single-turn", None), ("agentic", None)}
+
+
 def test_accelerators_are_counted_over_nodes_and_each_point_counts_those_it_used(tree):
     for run in runs_of(tree):
         edit(run / "system_desc.json", lambda system: system["node_types"][0].update(number_of_nodes=4))
