@@ -12,7 +12,7 @@ from dashboard.readers.mlperf.summary import accuracy_text, measurements, old_me
 from dashboard.readers.mlperf.system import division, hardware_used, stated_availability, system_details
 from dashboard.results.models import MODELS, model_id
 from dashboard.results.point import Point, Problem
-from dashboard.results.text import listed, stated
+from dashboard.results.text import counted, listed, stated
 
 _RESULT_ID = re.compile(r"(\d+\.\d+)\.\d+\.[\w.-]+\.[\w-]+\.\d+", re.ASCII)
 _PLACEHOLDER_ORGANIZATION = "org"
@@ -83,7 +83,7 @@ def _read_curve(files: CurveFiles, runs: list[_Run], key: object, problems: list
         cause = f"availability is given as {listed(words)}, not one of Available, Preview or RDI"
         problems.append(Problem(files.folder, cause))
     hardware = _Hardware(system or {}, layouts.file_near(files, layouts.POWER), problems)
-    points = []
+    points, windowed = [], 0
     for run in runs:
         old = layout == "v0.7" and run.metadata is not None
         source = (run.files.metadata if old else run.files.summary) or run.files.folder
@@ -105,6 +105,10 @@ def _read_curve(files: CurveFiles, runs: list[_Run], key: object, problems: list
         if run.config is not None or curve["nodes"] == 1 or layout == "v0.7":
             columns |= hardware.used_by(run, known=bool(curve["nodes"]))
         points.append(Point(**columns))
+        windowed += bool(dig(run.summary, "steady_state"))
+    if windowed:  # no caveat: the official checker and viewer take the same figures as we do
+        unused = f"the steady-state block of {counted(windowed, 'run')} is not used"
+        problems.append(Problem(files.folder, f"{unused}; figures come from the top level of {layouts.SUMMARY}"))
     return points
 
 

@@ -109,6 +109,16 @@ def test_no_published_run_is_flagged_though_agentic_ones_omit_their_tail(samples
     assert {(point.workload, point.caveat) for point in points} == {("single-turn", None), ("agentic", None)}
 
 
+@pytest.mark.parametrize(("block", "notes"), [({"found": True, "tps": {"system": 9e9}}, 1), (None, 0), ({}, 0)])
+def test_an_unused_steady_state_block_is_reported_once_and_changes_no_point(tree, block, notes):
+    clean = read_paths([tree]).points
+    for run in runs_of(tree)[:3]:
+        edit(run / "result_summary.json", lambda summary: summary.update(steady_state=block))
+    points, problems = read_paths([tree])
+    assert points == clean
+    assert ["steady-state block of 3 runs is not used" in problem.message for problem in problems] == [True] * notes
+
+
 def test_accelerators_are_counted_over_nodes_and_each_point_counts_those_it_used(tree):
     for run in runs_of(tree):
         edit(run / "system_desc.json", lambda system: system["node_types"][0].update(number_of_nodes=4))
