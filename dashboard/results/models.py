@@ -10,26 +10,35 @@ from dashboard.results.point import Workload
 class Model(NamedTuple):
     name: str
     workload: Workload
+    dataset: str
     aliases: tuple[str, ...] = ()
 
 
+_AGENTIC, _NEWS = "MLPerf agentic set", "CNN/DailyMail"
+_DEEPSEEK, _GPT_OSS = "DeepSeek-R1 evaluation set", "MLPerf GPT-OSS performance set"
+
 MODELS = {
-    "deepseek-r1": Model("DeepSeek-R1", "single-turn"),
-    "deepseek-v4_1-flash": Model("DeepSeek-V4.1-Flash", "agentic"),
-    "gpt-oss-120b": Model("GPT-OSS 120B", "single-turn"),
-    "kimi-k3": Model("Kimi K3", "agentic"),
-    "llama3_1-8b": Model("Llama 3.1 8B", "single-turn", ("llama318binstruct", "metallama318binstruct")),
-    "qwen3_6-35b-a3b": Model("Qwen3.6-35B-A3B", "agentic"),
+    "deepseek-r1": Model("DeepSeek-R1", "single-turn", _DEEPSEEK),
+    "deepseek-v4_1-flash": Model("DeepSeek-V4.1-Flash", "agentic", _AGENTIC),
+    "gpt-oss-120b": Model("GPT-OSS 120B", "single-turn", _GPT_OSS),
+    "kimi-k3": Model("Kimi K3", "agentic", _AGENTIC),
+    "llama3_1-8b": Model("Llama 3.1 8B", "single-turn", _NEWS, ("llama318binstruct", "metallama318binstruct")),
+    "qwen3_6-35b-a3b": Model("Qwen3.6-35B-A3B", "agentic", _AGENTIC),
 }
 
+# The labels and file names that published results use.
 _DATASETS = {
-    "agentic_coding": "MLPerf agentic set",
-    "agentic_combined": "MLPerf agentic set",
-    "mlperf_agentic_inference_dataset": "MLPerf agentic set",
-    "cnn_dailymail": "CNN/DailyMail",
-    "deepseek_r1_eval": "DeepSeek-R1 evaluation set",
-    "mlperf_gpt_oss_performance": "MLPerf GPT-OSS performance set",
+    "agentic_coding": _AGENTIC,
+    "agentic_combined": _AGENTIC,
+    "agentic_combined_v6": _AGENTIC,
+    "mlperf_agentic_inference_dataset": _AGENTIC,
+    "cnn_dailymail": _NEWS,
+    "deepseek_r1_eval": _DEEPSEEK,
+    "mlperf_gpt_oss_performance": _GPT_OSS,
+    "perf_eval_ref": _GPT_OSS,
 }
+# One dataset's mean lengths vary between runs, but not by this factor.
+OTHER_PROMPTS_FACTOR = 2
 
 
 def _letters_and_digits(text: str) -> str:
@@ -58,5 +67,10 @@ def model_name(model: str) -> str:
 
 
 def dataset_name(dataset: str) -> str:
-    """One name per dataset: the three agentic labels are the same file."""
+    """One name per dataset: the agentic labels are the same file."""
     return _DATASETS.get(dataset.partition("::")[0].casefold(), dataset)
+
+
+def is_benchmark_dataset(dataset: str) -> bool:
+    """False for a free label too, which may stand for any file."""
+    return dataset_name(dataset) in _DATASETS.values()

@@ -9,7 +9,7 @@ from dashboard.analysis.labels import chip_name
 from dashboard.analysis.ranking.capacity import Answer
 from dashboard.analysis.ranking.reading import Reading
 from dashboard.results import metrics
-from dashboard.results.models import dataset_name, model_name
+from dashboard.results.models import OTHER_PROMPTS_FACTOR, dataset_name, is_benchmark_dataset, model_name
 from dashboard.results.point import Point
 from dashboard.results.text import listed, stated
 
@@ -38,6 +38,7 @@ class Fact(NamedTuple):
     write: Callable[[Point], object]
     agree: Callable[[Any, Any], bool] = same_text
     figures: Callable[[Point], tuple[int, ...]] | None = None  # what `agree` is given, in place of the text
+    unconfirmed: Callable[[Sequence[Point]], bool] | None = None  # whether unlike texts may yet mean the same
 
     def of(self, point: Point) -> str | None:
         """None where the source says nothing, or a word such as "unspecified"."""
@@ -47,7 +48,9 @@ class Fact(NamedTuple):
         values = [self.of(point) for point in points]
         known = {self.figures(p) if self.figures else value for p, value in zip(points, values, strict=True) if value}
         if not all(self.agree(*pair) for pair in combinations(known, 2)):
-            return Finding(self, values, "differs")
+            return Finding(
+                self, values, "not disclosed" if self.unconfirmed and self.unconfirmed(points) else "differs"
+            )
         return Finding(self, values, "not disclosed" if None in values else "same")
 
 
@@ -104,6 +107,16 @@ def _close_lengths(ours: tuple[int, ...], theirs: tuple[int, ...]) -> bool:
     return len(ours) == len(theirs) and all(abs(a - b) <= _LENGTH_MARGIN * max(a, b) for a, b in pairs)
 
 
+def _free_dataset_label(points: Sequence[Point]) -> bool:
+    """A name that we do not know may stand for the benchmark's dataset, unless the lengths say otherwise."""
+    known = {dataset_name(point.dataset) for point in points if point.dataset and is_benchmark_dataset(point.dataset)}
+    if len(known) != 1 or any(point.source_kind != "mlperf" for point in points):
+        return False
+    sides = zip(*((point.input_tokens_mean, point.output_tokens_mean) for point in points), strict=True)
+    measured = (list(filter(None, side)) for side in sides)
+    return all(max(means) <= OTHER_PROMPTS_FACTOR * min(means) for means in measured if means)
+
+
 def _chip(point: Point) -> str | None:
     return point.cpu and f"{point.cpu} (CPU only)" if point.accelerators == 0 else point.accelerator
 
@@ -129,7 +142,7 @@ SPEED_BASIS = Fact("Speed measure", lambda p: p.interactivity_basis and metrics.
 DIVISION = Fact("Division", lambda p: p.division)
 MODEL = Fact("Model", lambda p: model_name(p.model))
 ACCURACY = Fact("Accuracy", _scores, _close_scores)
-DATASET = Fact("Dataset", lambda p: p.dataset and dataset_name(p.dataset))
+DATASET = Fact("Dataset", lambda p: p.dataset and dataset_name(p.dataset), unconfirmed=_free_dataset_label)
 LENGTHS = Fact("Prompt and reply lengths", _lengths_text, _close_lengths, _lengths)
 WORKLOAD = Fact("Workload", lambda p: p.workload)
 CHIP = Fact("Accelerator", _chip, _same_chip)
@@ -209,7 +222,9 @@ def comparability_line(answer: Answer) -> str | None:
         return None
     findings = [fact.across(points) for fact in WARNED_OF]
     names = {finding.fact: finding.fact.title.lower() for finding in findings}
-    hidden = [names[finding.fact] for finding in findings if None in finding.values]
+    hidden = [
+        names[finding.fact] for finding in findings if None in finding.values or finding.verdict == "not disclosed"
+    ]
     counts = sorted({point.accelerators_used for point in points if point.accelerators_used is not None})
     if len(counts) > 1 and sum(bool(reading.rank) for reading in ranked) == answer.ranked_count:
         names[ACCELERATORS_USED] += f" ({counts[0]:,} {'and' if len(counts) == 2 else 'to'} {counts[-1]:,})"
@@ -219,3 +234,9 @@ def comparability_line(answer: Answer) -> str | None:
         f"Not all {'' if differing else 'of the ranked systems '}disclose {listed(hidden, 'or')}." if hidden else "",
     ]
     return " ".join(filter(None, sentences)) or None
+
+
+def unconfirmed(fact: Fact, delivered: Point, published: Point, remedy: str) -> str:
+    """Why a free label gets no verdict, as a clause."""
+    names = f"yours is called {fact.of(delivered)}, the published one {fact.of(published)}"
+    return f"the {fact.title.lower()} is unconfirmed ({names}): {remedy}"

@@ -11,6 +11,7 @@ from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.rates import NO_RATES
 from dashboard.analysis.ranking.reading import Reading
 from dashboard.results.criteria import BY_THROUGHPUT, SPEED
+from dashboard.results.models import MODELS
 from dashboard.results.point import Point
 
 AcceptanceVerdict = Literal["pass", "fail", "not comparable"]
@@ -49,9 +50,17 @@ class Acceptance:
         ours, theirs = self.delivered.head, self.published.head
         if ours.source_kind != "mlperf" or theirs.source_kind != "mlperf":
             return [wording.not_mlperf(ours=ours.source_kind != "mlperf")]
-        found = _differences(_SAME_CURVE, ours, theirs)
+        if theirs.model in MODELS and ours.model not in MODELS:
+            found = [facts.unconfirmed(facts.MODEL, ours, theirs, "if they are the same, correct yours in its details")]
+            found += _differences(tuple(fact for fact in _SAME_CURVE if fact is not facts.MODEL), ours, theirs)
+        else:
+            found = _differences(_SAME_CURVE, ours, theirs)
+        # Only the lengths, which `_unlike` compares, can vouch for a dataset under a free label.
+        measured = ours.output_tokens_mean and theirs.output_tokens_mean
         if not (ours.dataset and theirs.dataset):
             found.append(wording.NO_DATASET)
+        elif not measured and facts.DATASET.across((ours, theirs)).verdict == "not disclosed":
+            found.append(facts.unconfirmed(facts.DATASET, ours, theirs, "both runs must state their reply lengths"))
         return found
 
     @cached_property

@@ -15,6 +15,7 @@ from dashboard.results.point import Point, Problem
 from dashboard.results.text import counted, listed, stated
 
 _RESULT_ID = re.compile(r"(\d+\.\d+)\.\d+\.[\w.-]+\.[\w-]+\.\d+", re.ASCII)
+_DATA_FILE = re.compile(r"(.+)\.(?:parquet|jsonl?|csv|pkl)(?:\.gz)?", re.IGNORECASE)
 _PLACEHOLDER_ORGANIZATION = "org"
 _FORMAT_AND_ROUND = {
     "v1.0": ("Endpoints v1.0", "1.0"),
@@ -42,14 +43,27 @@ class _Run(NamedTuple):
 
     @property
     def model(self) -> str | None:
-        named = (dig(self.config, "model_name"), dig(self.system, "model_name"))
-        return next(filter(None, map(model_of, (*named, dig(self.client, "model_params", "name")))), None)
+        declared = model_of(dig(self.config, "model_name")) or model_of(dig(self.system, "model_name"))
+        served = model_of(dig(self.client, "model_params", "name"))
+        # A server calls its model anything, but a benchmark model's name outweighs a reference left in a copied config.
+        meant = served if served in MODELS else model_of(dig(self.client, "submission_ref", "model"))
+        return declared or meant or served
 
     @property
     def dataset(self) -> str | None:
-        listed = mappings(dig(self.client, "datasets"))
-        timed = (entry.get("name") for entry in listed if entry.get("type", "performance") == "performance")
-        return stated(dig(self.config, "dataset")) or stated(next(timed, None))
+        """The client's label for a dataset is free text, so its file's name says more. The folders name users."""
+        path = self._timed_dataset.get("path")
+        file = _DATA_FILE.fullmatch(re.split(r"[/\\]", path)[-1]) if isinstance(path, str) else None
+        return stated(dig(self.config, "dataset")) or stated(file and file[1]) or self.dataset_label
+
+    @property
+    def dataset_label(self) -> str | None:
+        return stated(dig(self.config, "dataset")) or stated(self._timed_dataset.get("name"))
+
+    @property
+    def _timed_dataset(self) -> Fields:
+        entries = mappings(dig(self.client, "datasets"))
+        return next((entry for entry in entries if entry.get("type", "performance") == "performance"), {})
 
 
 def read_curves(files: CurveFiles, problems: list[Problem]) -> list[list[Point]]:
@@ -60,8 +74,10 @@ def read_curves(files: CurveFiles, problems: list[Problem]) -> list[list[Point]]
         key = (run.model, run.dataset, stated(dig(run.system, "system_name"))) if gathered else None
         groups.setdefault(key, []).append(run)
     curves = []
-    for identity, runs in groups.items():
+    for key, runs in groups.items():
         if any(run.summary is not None or run.metadata is not None for run in runs):
+            # Catalogues hold IDs made from the label, and importing again must replace those curves.
+            identity = key and (key[0], runs[0].dataset_label, key[2])
             curves += without_repeats(_read_curve(files, runs, identity, problems), files.folder, problems)
     return curves
 

@@ -1,0 +1,72 @@
+"""Runs of the benchmark's client, from their files to a verdict. The published curves here are fictional."""
+
+import pytest
+
+from dashboard.analysis.own.acceptance import Acceptance
+from dashboard.analysis.query.parameters import Query
+from dashboard.results.own import as_own
+from tests.builders import curve, results_of
+from tests.readers.files import curves_at, save, summary
+
+BOUGHT = {"model": "deepseek-r1", "dataset": "deepseek_r1_eval", "concurrency": 8, "duration_s": 1200}
+BOUGHT |= {"input_tokens_mean": 800, "output_tokens_mean": 4000}
+
+
+def client_run(
+    folder, *, served="/mnt/ada/R1-v2", meant="deepseek-r1", label="perf", file="deepseek_r1_eval.parquet", **run
+):
+    """800 tokens/s at concurrency 8, as the published curve has."""
+    seconds, prompts, replies = run.get("seconds", 1200), run.get("prompts", 800), run.get("replies", 4000)
+    datasets = [
+        {"name": "quiz", "type": "accuracy", "path": "quiz.csv"},
+        {"name": label, "path": file and f"/ada/{file}"},
+    ]
+    config = {"submission_ref": {"model": meant}, "model_params": {"name": served}, "datasets": datasets}
+    lengths = {
+        "input_sequence_lengths": {"avg": prompts},
+        "output_sequence_lengths": {"total": 800 * seconds, "avg": replies},
+    }
+    save(folder / "c8/config.yaml", config)
+    save(folder / "c8/performance/result_summary.json", summary(8, duration_ns=seconds * 1e9, **lengths))
+    [points], _ = curves_at(folder)
+    return as_own(points)
+
+
+def beside_published(points, **columns):
+    results = results_of(curve("bought", (50, 800, 2000), **BOUGHT | columns), points)
+    return results, results.curve(points[0].curve_id)
+
+
+def accept(points, **columns):
+    results, ours = beside_published(points, **columns)
+    return Acceptance(ours, results.curve("bought"), Query())
+
+
+def test_the_reference_and_the_file_name_identify_a_rerun_with_free_labels(tmp_path):
+    points = client_run(tmp_path)
+    assert (points[0].model, points[0].dataset) == ("deepseek-r1", "deepseek_r1_eval")
+    assert "ada" not in repr(points).replace(tmp_path.name, "")
+    found = accept(points)
+    assert found.at_requirement.verdict == "pass" and "dataset" not in " ".join(found.cautions)
+
+
+@pytest.mark.parametrize("names", [{"file": "prompts.parquet"}, {"file": None}])
+def test_an_unknown_dataset_with_the_published_lengths_is_taken_on_trust(tmp_path, names):
+    found = accept(client_run(tmp_path, **names))
+    assert found.at_requirement.verdict == "pass" and "dataset" in found.cautions[0]
+
+
+@pytest.mark.parametrize(
+    ("run", "why"),
+    [
+        ({"meant": None}, "the model is unconfirmed (yours is called R1-v2,"),
+        ({"served": "openai/gpt-oss-120b"}, "model differs"),
+        ({"file": "perf_eval_ref.parquet"}, "dataset differs"),
+        ({"file": "prompts.jsonl", "replies": None}, "the dataset is unconfirmed"),
+        ({"file": "prompts.jsonl", "prompts": 700}, "prompts differ in length"),
+        ({"file": "dummy.jsonl", "label": "deepseek_r1_eval", "prompts": 10}, "dataset differs (yours dummy,"),
+    ],
+)
+def test_a_run_that_may_be_of_something_else_gets_no_verdict(tmp_path, run, why):
+    outcome = accept(client_run(tmp_path, **run)).at_requirement
+    assert outcome.verdict == "not comparable" and why in outcome.why
