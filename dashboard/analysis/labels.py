@@ -25,6 +25,10 @@ def chip_name(name: str) -> str:
     return " ".join(_VARIANT.sub("", _MAKER_OR_KIND.sub("", name).strip()).split()) or name
 
 
+def without_maker(name: str) -> str:
+    return _MAKER_OR_KIND.sub("", name)
+
+
 def hardware(point: Point) -> str | None:
     name: str | None
     if point.accelerators == 0:

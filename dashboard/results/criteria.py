@@ -129,6 +129,8 @@ class Limit:
 
 
 def why_uncounted(point: Point) -> str:
+    if point.accelerators:
+        return "the run does not state how many of its accelerators it used"
     return "no accelerators (CPU only)" if point.accelerators == 0 else "accelerator count not stated"
 
 

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 
 from dashboard.results.merge import by_curve
 from dashboard.results.models import model_id
-from dashboard.results.point import OWN_PREFIX, PERCENTILES, Point
+from dashboard.results.point import CLIENT_RUN, OWN_PREFIX, PERCENTILES, Point
+
+_ONE_NODE = 8  # accelerators
 
 
 def as_own(points: Iterable[Point]) -> list[Point]:
@@ -58,6 +60,11 @@ def _used_of(point: Point, accelerators: int | None) -> int | None:
     used, before = point.accelerators_used, point.accelerators
     if accelerators == before:
         return used
+    # A client run does not say what it used, so any figure that it holds came from a count typed earlier.
+    unstated = not before or (point.source_format == CLIENT_RUN and not point.nodes_used and used in (None, before))
+    if unstated and point.source_kind == "mlperf":
+        # MLPerf points may leave whole nodes idle, so the system's count is a point's only on one node.
+        return accelerators if point.nodes == 1 or (accelerators or 0) <= _ONE_NODE else None
     if not (accelerators and used and before):
         return None if before and not used else accelerators
     share, rest = divmod(accelerators * used, before)

@@ -12,6 +12,7 @@ AVAILABILITIES: tuple[Availability, ...] = get_args(Availability)
 DIVISIONS = ("Standardized", "Serviced", "RDI")
 PERCENTILES: tuple[Percentile, ...] = get_args(Percentile)
 OWN_PREFIX = "own-"
+CLIENT_RUN = "Endpoints client run"  # the source format of runs that are no submission
 FICTIONAL_BASIS = "invented for a demonstration"  # the status basis that marks generated curves
 
 

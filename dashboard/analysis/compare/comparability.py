@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import combinations
 from typing import Any, Literal, NamedTuple
 
-from dashboard.analysis.labels import chip_name
+from dashboard.analysis.labels import chip_name, without_maker
 from dashboard.analysis.ranking.capacity import Answer
 from dashboard.analysis.ranking.reading import Reading
 from dashboard.results import metrics
@@ -26,6 +26,8 @@ _SCORE_NAMES = {
     "livecodebench": "LiveCodeBench",
     **{f"rouge{kind}": f"ROUGE-{kind}" for kind in ("1", "2", "L", "Lsum")},
 }
+# What a chip is sold in, and how many. A bare "NVL" is a variant of the chip itself.
+_PACKAGING = re.compile(r"^\d+ ?[x×]\s*|\b(?:[DHM]GX|Vera)\b|[-_ ]?NVL[- ]?\d+\b(?! ?GB)", re.IGNORECASE)
 _SCORE = re.compile(r"(.+) (\d+(?:\.\d+)?)%?")
 
 
@@ -122,9 +124,10 @@ def _chip(point: Point) -> str | None:
 
 
 def _same_chip(first: str, second: str) -> bool:
-    """ "H200" may be "NVIDIA H200-SXM-141GB", but an H100-SXM is no H100-PCIe."""
-    shorter, longer = sorted((set(re.findall(r"\w+", name.casefold())) for name in (first, second)), key=len)
-    return same_text(chip_name(first), chip_name(second)) and shorter <= longer
+    """ "H200" may be "NVIDIA H200-SXM-141GB" and "GB300 NVL72" a "GB300", but an H100-SXM is no H100-PCIe."""
+    names = (first, second)
+    shorter, longer = sorted((set(re.findall(r"\w+", without_maker(name).casefold())) for name in names), key=len)
+    return same_text(*(chip_name(_PACKAGING.sub("", name).strip() or name) for name in names)) and shorter <= longer
 
 
 def _count(value: int | None) -> str | None:

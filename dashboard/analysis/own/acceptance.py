@@ -160,7 +160,10 @@ def _differences(which: tuple[facts.Fact, ...], delivered: Point, published: Poi
 def _unlike(delivered: Point, published: Point) -> list[str]:
     """Why two points of like curves cannot be compared."""
     found = _differences(_SAME_POINT, delivered, published)
-    if None in (delivered.accelerators_used, published.accelerators_used):
+    # A system as large as the part that the other run used may be the same hardware.
+    part = delivered.accelerators_used or published.accelerators_used
+    whole = published.accelerators if delivered.accelerators_used else delivered.accelerators
+    if None in (delivered.accelerators_used, published.accelerators_used) and whole != part:
         found += _differences((_SYSTEM_SIZE,), delivered, published)
     found += wording.flagged(delivered, published)
     shortest = min(_SHORTEST_OFFICIAL_RUN_S, published.duration_s or _SHORTEST_OFFICIAL_RUN_S)

@@ -11,7 +11,7 @@ from dashboard.readers.mlperf.layouts import CurveFiles, RunFiles
 from dashboard.readers.mlperf.summary import accuracy_text, measurements, old_measurements
 from dashboard.readers.mlperf.system import division, hardware_used, stated_availability, system_details
 from dashboard.results.models import MODELS, model_id
-from dashboard.results.point import Point, Problem
+from dashboard.results.point import CLIENT_RUN, Point, Problem
 from dashboard.results.text import counted, listed, stated
 
 _RESULT_ID = re.compile(r"(\d+\.\d+)\.\d+\.[\w.-]+\.[\w-]+\.\d+", re.ASCII)
@@ -21,7 +21,7 @@ _FORMAT_AND_ROUND = {
     "v1.0": ("Endpoints v1.0", "1.0"),
     "transitional": ("Endpoints, transitional layout", None),
     "v0.7": ("Endpoints v0.7, interactivity recomputed", "0.7"),
-    "raw": ("Endpoints client run", None),
+    "raw": (CLIENT_RUN, None),
 }
 
 

@@ -4,8 +4,8 @@ import pytest
 
 from dashboard.analysis.own.acceptance import Acceptance
 from dashboard.analysis.query.parameters import Query
-from dashboard.results.own import as_own
-from tests.builders import curve, results_of
+from dashboard.results.own import as_own, corrected
+from tests.builders import ask, curve, results_of
 from tests.readers.files import curves_at, save, summary
 
 BOUGHT = {"model": "deepseek-r1", "dataset": "deepseek_r1_eval", "concurrency": 8, "duration_s": 1200}
@@ -70,3 +70,51 @@ def test_an_unknown_dataset_with_the_published_lengths_is_taken_on_trust(tmp_pat
 def test_a_run_that_may_be_of_something_else_gets_no_verdict(tmp_path, run, why):
     outcome = accept(client_run(tmp_path, **run)).at_requirement
     assert outcome.verdict == "not comparable" and why in outcome.why
+
+
+def typed(points, count=None, chip=None):
+    return corrected(points, system="Rig", model="DeepSeek-R1", accelerator=chip, accelerators=count, availability=None)
+
+
+@pytest.mark.parametrize(
+    ("counts", "verdict"),
+    [([48], "pass"), ([32], "pass"), ([8, 48], "pass"), ([72], "not comparable"), ([48, 8], "not comparable")],
+)
+def test_a_typed_count_is_the_systems_and_a_point_may_have_used_fewer(tmp_path, counts, verdict):
+    points = client_run(tmp_path)
+    for count in counts:
+        points = typed(points, count)
+    found = accept(points, accelerators=48, accelerators_used=32)
+    assert found.at_requirement.verdict == verdict
+    assert points[0].accelerators_used == (8 if counts[-1] == 8 else None)
+    assert ("accelerators used" in " ".join(found.cautions)) == (verdict == "pass")
+
+
+def test_a_count_that_gives_no_figure_per_accelerator_is_explained(tmp_path):
+    results, ours = beside_published(typed(client_run(tmp_path), 48))
+    assert "how many of its accelerators it used" in ask(results, rank_by="accelerator").reading_of(ours.id).unranked
+
+
+def test_a_load_test_is_taken_to_have_used_the_whole_system():
+    points = curve("mine", (50, 800), source_kind="other", accelerators=None, accelerators_used=None)
+    assert typed(points, 48)[0].accelerators_used == 48
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "verdict"),
+    [
+        ("GB300 NVL72", "NVIDIA GB300", "pass"),
+        ("nvidia gb300-nvl72", "NVIDIA GB300", "pass"),
+        ("48x GB300", "NVIDIA GB300", "pass"),
+        ("HGX B300", "NVIDIA B300", "pass"),
+        ("Vera Rubin NVL72", "NVIDIA Rubin GPU", "pass"),
+        ("GB200 NVL72", "NVIDIA GB300", "not comparable"),
+        ("HGX B300", "NVIDIA GB300", "not comparable"),
+        ("GB200 NVL4", "GB200 NVL72", "not comparable"),
+        ("H100 NVL", "NVIDIA H100", "not comparable"),
+        ("H100 NVL 94GB", "NVIDIA H100", "not comparable"),
+        ("H100-PCIe", "NVIDIA H100-SXM-80GB", "not comparable"),
+    ],
+)
+def test_a_rack_or_a_board_names_the_chip_that_it_holds(tmp_path, ours, theirs, verdict):
+    assert accept(typed(client_run(tmp_path), chip=ours), accelerator=theirs).at_requirement.verdict == verdict
