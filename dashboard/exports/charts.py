@@ -67,5 +67,5 @@ def caption(job: Job, spec: ChartSpec) -> Caption:
     ]
     curves = [reading.curve for reading in readings or job.listed]
     footnote = [*filter(None, [" ".join(wording.cautions(answer))]), *job.footnote(curves, compact=True)]
-    apart = {curve.id: APART for curve in curves if curve.head.source_kind != "mlperf"}
+    apart = {curve.id: APART for curve in curves if not answer.selection.ran_benchmark(curve)}
     return Caption(job.query.title or subject, " ".join(filter(None, subtitle)), footnote, details, apart)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from dashboard.analysis.curves import Curve
+from dashboard.analysis.query.prompts import PublishedPrompts
 from dashboard.analysis.query.selection import round_name
 from dashboard.analysis.query.wording import requirement
 from dashboard.analysis.ranking import wording
@@ -102,7 +103,7 @@ def is_fictional(curve: Curve) -> bool:
 
 
 def is_mlperf(curve: Curve) -> bool:
-    return curve.head.source_kind == "mlperf" and not is_fictional(curve)
+    return curve.head.source_kind == "mlperf" and not is_fictional(curve) and not PublishedPrompts().why_unlike(curve)
 
 
 def benchmark(curves: Sequence[Curve]) -> str:

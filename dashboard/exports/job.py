@@ -152,7 +152,7 @@ class Job:
 
     def _among(self, *, mlperf: bool) -> Answer:
         selection = self.shown.selection
-        kept = tuple(curve for curve in selection.shown if (curve.head.source_kind == "mlperf") == mlperf)
+        kept = tuple(curve for curve in selection.shown if selection.ran_benchmark(curve) == mlperf)
         if len(kept) == len(selection.shown):
             return self.shown
         return Answer(replace(selection, shown=kept), self.query, self.shown.rates)

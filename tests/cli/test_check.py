@@ -3,8 +3,11 @@ import shutil
 import pytest
 
 from dashboard.readers.tables.curve_columns import template_csv
+from dashboard.results.catalog import write_catalog
+from dashboard.results.table import to_table
+from tests.builders import curve
 from tests.readers.files import edit, pack, save
-from tests.submission import write_submission
+from tests.submission import MODEL, write_submission
 
 
 @pytest.fixture
@@ -17,10 +20,19 @@ def runs(folder):
     return write_submission(folder)
 
 
+@pytest.fixture
+def rival(tmp_path_factory):
+    """A catalogue of the same fictional prompts: against the real dataset's results, the submission is listed apart."""
+    path = tmp_path_factory.mktemp("rival") / "catalog.csv"
+    write_catalog(to_table(curve("Rival", (200, 90_000), model=MODEL, dataset="fictional_prompts")), path)
+    return path
+
+
 @pytest.mark.parametrize("form", ["folder", "above", "inside", "draft.zip", "draft.tar.gz"])
-def test_a_sound_submission_passes_however_it_is_given(run, folder, runs, tmp_path, form):
+def test_a_sound_submission_passes_however_it_is_given(run, folder, runs, rival, tmp_path, form):
     places = {"folder": folder, "above": tmp_path, "inside": runs[0].parent}
-    result = run("check", places.get(form) or pack(folder, tmp_path / form, contents_only=form == "draft.zip"))
+    given = places.get(form) or pack(folder, tmp_path / form, contents_only=form == "draft.zip")
+    result = run("check", given, "--catalog", rival)
     assert (result.exit_code, result.stderr) == (0, "")
     for text in (
         "found no errors",

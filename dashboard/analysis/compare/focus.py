@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dashboard.analysis.compare.comparability import DATASET, LENGTHS
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.query.parameters import Query
+from dashboard.analysis.query.prompts import PublishedPrompts
 from dashboard.analysis.query.rates import Rates
 from dashboard.analysis.query.selection import Selection, round_name
 from dashboard.analysis.ranking.capacity import Answer
@@ -15,7 +16,15 @@ from dashboard.results.models import model_name
 def answer_for(curves: Sequence[Curve], query: Query, rates: Rates) -> Answer:
     """The curves must be able to share a chart. Ranks are among these alone."""
     head = next((curve for curve in curves if not curve.is_own), curves[0]).head
-    selection = Selection(head.round, head.workload, rounds=(), workloads=(), shown=tuple(curves), excluded=())
+    selection = Selection(
+        head.round,
+        head.workload,
+        rounds=(),
+        workloads=(),
+        shown=tuple(curves),
+        excluded=(),
+        prompts=PublishedPrompts(curves),
+    )
     return Answer(selection, query.but(model=head.model), rates)
 
 
@@ -42,7 +51,11 @@ def why_no_ratio(first: Curve, second: Curve) -> str | None:
         return reason
     if first.head.source_kind != second.head.source_kind:
         return "one is not an MLPerf run, and has its own prompts and timing"
-    if first.head.source_kind != "mlperf":
+    prompts = PublishedPrompts((first, second))
+    unlike = list(filter(None, map(prompts.why_unlike, (first, second))))
+    if len(unlike) == 1:
+        return f"one is no run of the benchmark ({unlike[0]})"
+    if unlike or first.head.source_kind != "mlperf":
         for finding in (fact.across((first.head, second.head)) for fact in (LENGTHS, DATASET)):
             if finding.verdict == "differs":
                 return f"their prompts differ ({' against '.join(map(str, finding.values))})"

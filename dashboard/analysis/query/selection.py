@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ from dashboard.analysis.curves import MEASURES, Curve, Flags, Floats, Indices, M
 from dashboard.analysis.labels import chip_name
 from dashboard.analysis.query.fields import filter_key
 from dashboard.analysis.query.parameters import DEFAULTS, Query
+from dashboard.analysis.query.prompts import PublishedPrompts
 from dashboard.results.models import model_name
 from dashboard.results.point import AVAILABILITIES, STATUSES, Problem
 from dashboard.results.text import listed
@@ -71,6 +72,8 @@ class Selection:
     workloads: tuple[Option, ...]
     shown: tuple[Curve, ...]
     excluded: tuple[Excluded, ...]
+    # Of hidden curves too, so that no filter decides what is listed apart.
+    prompts: PublishedPrompts = field(default_factory=PublishedPrompts)
 
     @cached_property
     def options(self) -> dict[str, list[Option]]:
@@ -135,6 +138,9 @@ class Selection:
         """Each shown curve's rank by ID: the last tie-break, so that row order never matters."""
         return np.argsort(np.argsort([curve.id for curve in self.shown]))
 
+    def ran_benchmark(self, curve: Curve) -> bool:
+        return curve.head.source_kind == "mlperf" and not self.prompts.why_unlike(curve)
+
     def _why_apart(self, curve: Curve) -> str | None:
         head = curve.head
         if head.source_kind != "mlperf":
@@ -148,7 +154,7 @@ class Selection:
             return f"its workload is {head.workload}, not {self.workload}"
         if curve.is_own and head.round and self.round and head.round != self.round:
             return f"it follows the rules of v{head.round}, not v{self.round}"
-        return None
+        return self.prompts.why_unlike(curve)
 
     def admitting(self, query: Query) -> dict[str, Any]:
         """The changes to the query that bring back every excluded curve."""
@@ -224,4 +230,5 @@ def _select(model: ModelCurves, query: Query) -> Selection:
         workloads=tuple(Option(kind, kind, count) for kind, count in sorted(kinds.items())),
         shown=tuple(shown),
         excluded=tuple(excluded),
+        prompts=PublishedPrompts([curve for curve in in_round if curve.head.workload == workload]),
     )

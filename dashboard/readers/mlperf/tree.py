@@ -74,10 +74,10 @@ def read_curves(files: CurveFiles, problems: list[Problem]) -> list[list[Point]]
         key = (run.model, run.dataset, stated(dig(run.system, "system_name"))) if gathered else None
         groups.setdefault(key, []).append(run)
     curves = []
-    for key, runs in groups.items():
+    for shared, runs in groups.items():
         if any(run.summary is not None or run.metadata is not None for run in runs):
             # Catalogues hold IDs made from the label, and importing again must replace those curves.
-            identity = key and (key[0], runs[0].dataset_label, key[2])
+            identity = shared and (shared[0], runs[0].dataset_label, shared[2])
             curves += without_repeats(_read_curve(files, runs, identity, problems), files.folder, problems)
     return curves
 

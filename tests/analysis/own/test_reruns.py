@@ -1,9 +1,13 @@
-"""Runs of the benchmark's client, from their files to a verdict. The published curves here are fictional."""
+"""Runs of the benchmark's client, from their files to a verdict and a rank. The published curves here are fictional."""
 
 import pytest
 
+from dashboard.analysis.compare.focus import why_no_ratio
 from dashboard.analysis.own.acceptance import Acceptance
 from dashboard.analysis.query.parameters import Query
+from dashboard.analysis.query.prompts import PublishedPrompts
+from dashboard.exports.citation import cited_standing
+from dashboard.exports.job import Job
 from dashboard.results.own import as_own, corrected
 from tests.builders import ask, curve, results_of
 from tests.readers.files import curves_at, save, summary
@@ -118,3 +122,59 @@ def test_a_load_test_is_taken_to_have_used_the_whole_system():
 )
 def test_a_rack_or_a_board_names_the_chip_that_it_holds(tmp_path, ours, theirs, verdict):
     assert accept(typed(client_run(tmp_path), chip=ours), accelerator=theirs).at_requirement.verdict == verdict
+
+
+TOY = {"served": "Tiny-1M", "meant": None, "file": "dummy.jsonl", "seconds": 7, "prompts": 10, "replies": 30}
+
+
+@pytest.mark.parametrize(
+    ("run", "why"),
+    [
+        (TOY, "not the benchmark's dataset (dummy): its prompts average 10 tokens, published ones 800"),
+        (TOY | {"seconds": 1200, "label": "deepseek_r1_eval"}, "not the benchmark's dataset (dummy)"),
+        (TOY | {"file": None, "label": None}, "not the benchmark's dataset: "),
+        ({"file": "synthetic.jsonl", "prompts": 1024}, "not the benchmark's dataset (synthetic)"),
+        ({"file": "synthetic.jsonl", "prompts": None, "replies": None}, "not known to be the benchmark's dataset"),
+        ({"file": "perf_eval_ref.parquet"}, "it ran MLPerf GPT-OSS performance set"),
+        ({"replies": 64}, "its replies average 64 tokens"),
+        ({"seconds": 599}, "a trial run: its longest point lasted 599 s"),
+    ],
+)
+def test_a_run_that_is_not_the_benchmark_is_listed_apart_everywhere(tmp_path, run, why):
+    results, ours = beside_published(typed(client_run(tmp_path, **run)))
+    for query in ({}, {"hide": "bought"}):
+        reading = ask(results, **query).reading_of(ours.id)
+        assert reading.would_rank is None and why in reading.apart
+    assert why in why_no_ratio(results.curve("bought"), ours)
+    job = Job(ask(results, include_other=True))
+    assert [one.curve.id for one in job.answer.readings] == ["bought"]
+    assert [(one.curve.id, one.rank) for one in job.others.readings] == [(ours.id, None)]
+    assert Job(ask(results)).left_out
+
+
+def test_a_toy_run_is_not_cited_as_an_mlperf_run(tmp_path):
+    assert "not an MLPerf run" in cited_standing(beside_published(typed(client_run(tmp_path, **TOY)))[1])
+
+
+@pytest.mark.parametrize("run", [{}, {"file": "renamed.parquet"}, {"seconds": 600}, {"replies": 3300}])
+def test_a_true_rerun_is_ranked(tmp_path, run):
+    results, ours = beside_published(client_run(tmp_path, **run))
+    assert ask(results).reading_of(ours.id).would_rank
+    assert why_no_ratio(results.curve("bought"), ours) is None and not Job(ask(results)).left_out
+
+
+@pytest.mark.parametrize("dataset", ["", "the MLPerf prompts"])
+def test_a_table_marked_as_an_mlperf_run_is_ranked(tmp_path, dataset):
+    header = "model,concurrency,system_tps,interactivity,ttft_p95_ms,source_kind,dataset"
+    [points], _ = curves_at(save(tmp_path / "bid.csv", f"{header}\nDeepSeek-R1,8,900,120,300,mlperf,{dataset}"))
+    results, ours = beside_published(as_own(points))
+    assert ask(results).reading_of(ours.id).would_rank == 1
+
+
+@pytest.mark.parametrize("relabelled", [{}, {"dataset": "a vendor's own label"}])
+def test_every_published_curve_would_be_ranked_against_the_others_of_its_model(published, relabelled):
+    for model in published.curve_counts:
+        curves = published.of_model(model).curves
+        for one in curves:
+            [ours] = results_of(as_own(p._replace(**relabelled) for p in one.points)).of_model(model).curves
+            assert PublishedPrompts([other for other in curves if other is not one]).why_unlike(ours) is None

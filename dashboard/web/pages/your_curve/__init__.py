@@ -82,7 +82,7 @@ def _headline(visit: Visit) -> Children:
         ]
     place, check = placing(visit.answer, curve), vendor.check_of(visit, curve)
     context = f"{curve.label} on {visit.answer.model_name}, {requirement(visit.query)}."
-    if curve.head.source_kind == "mlperf":
+    if visit.answer.selection.ran_benchmark(curve):
         context += f" Once published, it would be listed as {published_label(curve.head)}."
     links = [
         html.A(check.summary.rstrip("."), href="#checks", className="fix") if check else None,
