@@ -11,16 +11,17 @@ from dashboard.readers.mlperf.layouts import CurveFiles, RunFiles
 from dashboard.readers.mlperf.summary import accuracy_text, measurements, old_measurements
 from dashboard.readers.mlperf.system import division, hardware_used, stated_availability, system_details
 from dashboard.results.models import MODELS, model_id
-from dashboard.results.point import Point, Problem
-from dashboard.results.text import listed, stated
+from dashboard.results.point import CLIENT_RUN, Point, Problem
+from dashboard.results.text import counted, listed, stated
 
 _RESULT_ID = re.compile(r"(\d+\.\d+)\.\d+\.[\w.-]+\.[\w-]+\.\d+", re.ASCII)
+_DATA_FILE = re.compile(r"(.+)\.(?:parquet|jsonl?|csv|pkl)(?:\.gz)?", re.IGNORECASE)
 _PLACEHOLDER_ORGANIZATION = "org"
 _FORMAT_AND_ROUND = {
     "v1.0": ("Endpoints v1.0", "1.0"),
     "transitional": ("Endpoints, transitional layout", None),
     "v0.7": ("Endpoints v0.7, interactivity recomputed", "0.7"),
-    "raw": ("Endpoints client run", None),
+    "raw": (CLIENT_RUN, None),
 }
 
 
@@ -42,14 +43,27 @@ class _Run(NamedTuple):
 
     @property
     def model(self) -> str | None:
-        named = (dig(self.config, "model_name"), dig(self.system, "model_name"))
-        return next(filter(None, map(model_of, (*named, dig(self.client, "model_params", "name")))), None)
+        declared = model_of(dig(self.config, "model_name")) or model_of(dig(self.system, "model_name"))
+        served = model_of(dig(self.client, "model_params", "name"))
+        # A server calls its model anything, but a benchmark model's name outweighs a reference left in a copied config.
+        meant = served if served in MODELS else model_of(dig(self.client, "submission_ref", "model"))
+        return declared or meant or served
 
     @property
     def dataset(self) -> str | None:
-        listed = mappings(dig(self.client, "datasets"))
-        timed = (entry.get("name") for entry in listed if entry.get("type", "performance") == "performance")
-        return stated(dig(self.config, "dataset")) or stated(next(timed, None))
+        """The client's label for a dataset is free text, so its file's name says more. The folders name users."""
+        path = self._timed_dataset.get("path")
+        file = _DATA_FILE.fullmatch(re.split(r"[/\\]", path)[-1]) if isinstance(path, str) else None
+        return stated(dig(self.config, "dataset")) or stated(file and file[1]) or self.dataset_label
+
+    @property
+    def dataset_label(self) -> str | None:
+        return stated(dig(self.config, "dataset")) or stated(self._timed_dataset.get("name"))
+
+    @property
+    def _timed_dataset(self) -> Fields:
+        entries = mappings(dig(self.client, "datasets"))
+        return next((entry for entry in entries if entry.get("type", "performance") == "performance"), {})
 
 
 def read_curves(files: CurveFiles, problems: list[Problem]) -> list[list[Point]]:
@@ -60,8 +74,10 @@ def read_curves(files: CurveFiles, problems: list[Problem]) -> list[list[Point]]
         key = (run.model, run.dataset, stated(dig(run.system, "system_name"))) if gathered else None
         groups.setdefault(key, []).append(run)
     curves = []
-    for identity, runs in groups.items():
+    for shared, runs in groups.items():
         if any(run.summary is not None or run.metadata is not None for run in runs):
+            # Catalogues hold IDs made from the label, and importing again must replace those curves.
+            identity = shared and (shared[0], runs[0].dataset_label, shared[2])
             curves += without_repeats(_read_curve(files, runs, identity, problems), files.folder, problems)
     return curves
 
@@ -83,7 +99,7 @@ def _read_curve(files: CurveFiles, runs: list[_Run], key: object, problems: list
         cause = f"availability is given as {listed(words)}, not one of Available, Preview or RDI"
         problems.append(Problem(files.folder, cause))
     hardware = _Hardware(system or {}, layouts.file_near(files, layouts.POWER), problems)
-    points = []
+    points, windowed = [], 0
     for run in runs:
         old = layout == "v0.7" and run.metadata is not None
         source = (run.files.metadata if old else run.files.summary) or run.files.folder
@@ -105,6 +121,10 @@ def _read_curve(files: CurveFiles, runs: list[_Run], key: object, problems: list
         if run.config is not None or curve["nodes"] == 1 or layout == "v0.7":
             columns |= hardware.used_by(run, known=bool(curve["nodes"]))
         points.append(Point(**columns))
+        windowed += bool(dig(run.summary, "steady_state"))
+    if windowed:  # no caveat: the official checker and viewer take the same figures as we do
+        unused = f"the steady-state block of {counted(windowed, 'run')} is not used"
+        problems.append(Problem(files.folder, f"{unused}; figures come from the top level of {layouts.SUMMARY}"))
     return points
 
 
