@@ -53,8 +53,7 @@ onClick("#page [data-request]", (button, event) => {
 
 // Another tab has changed a store. This one's fields would write the old values back.
 addEventListener("storage", ({ key }) => {
-  const name = Object.keys(kept).find((one) => keyOf(one) === key);
-  if (!name) return;
-  load(name);
-  reopen();
+  const changed = Object.keys(kept).filter((name) => keyOf(name) === key);
+  changed.forEach(load);
+  if (changed.length) reopen();
 });

@@ -38,6 +38,7 @@ export function reopen() {
 export function goTo(link) {
   if (!link || (link.mouse_only && matchMedia("(any-hover: none)").matches)) return;
   const url = new URL(link.href, location.href);
+  if (link.replace && url.pathname !== location.pathname) return; // the user has left the page that asked
   rememberPlace();
   history[link.replace || address(url) === address() ? "replaceState" : "pushState"](null, "", url);
   follow(true, link.made_for);

@@ -20,11 +20,24 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 os.environ.pop("ENDPOINTS_CATALOG", None)
-_SLOW_SUITES = ("browser/", "test_install.py")
+_SLOW_SUITES = (
+    "analysis/ranking/test_capacity_properties.py",
+    "audit/",
+    "browser/",
+    "cli/test_refresh.py",
+    "exports/document/test_plan_report.py",
+    "exports/test_formats.py",
+    "readers/test_fuzz.py",
+    "readers/test_real_results.py",
+    "release/test_exports.py",
+    "release/test_query.py",
+    "test_install.py",
+    "web/pages/test_every_ranking.py",
+)
 
 
 def pytest_collection_modifyitems(items):
-    """A suite that drives a browser or another program is slow as a whole."""
+    """A suite that drives another program, or tries thousands of cases, is slow as a whole."""
     for item in items:
         if item.path.relative_to(Path(__file__).parent).as_posix().startswith(_SLOW_SUITES):
             item.add_marker(pytest.mark.slow)

@@ -12,7 +12,7 @@ from dashboard.exports.document.plan_report import plan_document, plan_title
 from dashboard.exports.document.report import report
 from dashboard.exports.job import Job
 from dashboard.exports.notices import Notices
-from dashboard.exports.page_charts import captioned_chart, narrowed
+from dashboard.exports.page_charts import PAGE_CHARTS, captioned_chart, narrowed
 from dashboard.exports.spreadsheet.cells import Sheet
 from dashboard.exports.spreadsheet.plan_rows import plan_csv
 from dashboard.exports.spreadsheet.plan_sheets import plan_notes, plan_sheets
@@ -146,7 +146,9 @@ def export_plan(plan: Portfolio, extension: str, notices: Notices) -> ExportedFi
 
 
 def _stem(job: Job, detail: str | None) -> str:
-    title = _NOT_IN_FILE_NAMES.sub("_", job.title).encode()[:_LONGEST_STEM_BYTES].decode(errors="ignore")
+    # History is about one older benchmark, whichever model the page was left on.
+    subject = (job.query.title or "MLPerf Inference") if detail in PAGE_CHARTS["history"] else job.title
+    title = _NOT_IN_FILE_NAMES.sub("_", subject).encode()[:_LONGEST_STEM_BYTES].decode(errors="ignore")
     marks = ("Confidential" if job.confidential else None, "Fictional" if job.fictional else None)
     # Two copies of one report must not be mistaken for each other in a downloads folder.
     copy = {"published": "published results", "request": "request" if job.query.title else None}

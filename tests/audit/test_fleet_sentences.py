@@ -200,6 +200,17 @@ def test_each_row_gives_its_load_how_full_it_is_and_the_points_either_side(cases
     assert len(met) == 4 and min(met.values()) >= ENOUGH, met
 
 
+def test_beside_an_unsure_fleet_stands_the_smallest_that_meets_the_limits(cases):
+    met = 0
+    for case, _, option, text in rows(cases):
+        warned = " ".join([text, *(case.cautions if option is case.found[0] else ())])
+        sure = [one.systems for one in slow.options(option.curve, case.need) if one.verdict == "meets"]
+        said = [figure(count) for count in re.findall(rf"{N} systems? would meet them", warned)]
+        assert said == ([min(sure)] if sure and option.verdict == "unsure" else [])
+        met += len(said)
+    assert met >= ENOUGH
+
+
 def test_the_smallest_dropped_fleet_is_named_with_the_figures_that_dropped_it(cases):
     met = Counter()
     for case, _, option, text in rows(cases):

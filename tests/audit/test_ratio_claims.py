@@ -46,6 +46,19 @@ def test_a_ratio_and_its_bounds(published):
     met.check(13)
 
 
+def test_a_lead_of_twice_the_best_at_equal_load_is_put_down_to_the_limits(published):
+    met = Met()
+    for market, pair in pairs(published, 1):
+        if len(ranked := market.ranked((pair.other, pair.baseline))) < 2:
+            continue
+        ratio, ratios = market.score(ranked[0]) / market.score(ranked[1]), market.at_equal_load(*ranked)
+        explained = market.hollow(*ranked) or market.gap(*ranked) or close(ratio)
+        owed = len(ratios) >= 3 and ratio >= 2 * max(ratios) and not explained
+        if said := met.says(" ".join(statement(pair).cautions), "Much of the lead .* is #×", owed):
+            assert shows(said[1], max(ratios))
+    met.check(1)
+
+
 def test_the_range_at_equal_load(published):
     met = Met()
     for market, pair in pairs(published, 5):

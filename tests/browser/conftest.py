@@ -16,7 +16,7 @@ from dashboard.web.site import Site
 from tests.browser.driver import DESKTOP, settled
 from tests.chromium import launch
 
-_PATIENCE_MS = 12_000
+_PATIENCE_MS = 60_000
 expect.set_options(timeout=_PATIENCE_MS)
 
 

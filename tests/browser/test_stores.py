@@ -135,3 +135,22 @@ def test_a_curve_arrives_though_the_page_was_left_during_its_upload(open_page):
     after(page, held[0].continue_)
     expect(page.locator(".toast")).to_contain_text("Added Rig (1 point).")
     assert "Rig" in plotted(page) and "/your-curve" not in page.url
+
+
+def test_an_upload_that_ends_as_the_page_is_left_does_not_bring_it_back(open_page):
+    page, held = open_page("/your-curve?model=deepseek-r1"), []
+
+    def hold_the_addition(route):
+        held.append(route) if '"does":"add"' in route.request.post_data else route.continue_()
+
+    page.route("**/_dash-update-component*", hold_the_addition)
+    page.get_by_role("button", name="Paste cells").click()
+    page.keyboard.insert_text(
+        "system,model,concurrency,system_tps,interactivity,ttft_p95_ms\nRig,deepseek-r1,8,900,110,9"
+    )
+    with page.expect_request(lambda request: '"does":"add"' in (request.post_data or ""), timeout=6000):
+        page.get_by_role("button", name="Add these cells").click()
+    page.get_by_role("link", name="Explore", exact=True).click()
+    after(page, held[0].continue_)
+    expect(page.locator("#page")).to_contain_text("Rig")
+    assert "/your-curve" not in page.url

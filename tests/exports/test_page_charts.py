@@ -32,3 +32,8 @@ def test_a_page_exports_its_own_chart(published, page, words):
 def test_a_request_names_no_vendor(published, name):
     assert "Google" in text_of(published, name)
     assert "Google" not in text_of(published, name, contents="request")
+
+
+def test_a_history_chart_is_not_saved_under_the_chosen_models_name(published):
+    job = Job.of(published, Query(model="kimi-k3", chart="history"), NO_RATES)
+    assert export(job, "chart.svg").name == "MLPerf Inference - history.svg"

@@ -14,6 +14,8 @@ from dashboard.analysis.ranking.reading import Reading
 from dashboard.results.metrics import amount, concurrency_unit
 from dashboard.results.text import listed
 
+_FEWEST_SHARED = 3
+
 
 class Statement(NamedTuple):
     sentence: str
@@ -66,7 +68,8 @@ def statement(pair: Pair) -> Statement:
     else:
         sentence = f"{ahead} carries {bounded(ratio)} as much{per} as {behind}"
     sentence = f"{_where(pair.query)}, {sentence}{_qualifying_clause(pair, lead, ratio)}."
-    return Statement(sentence, [*_cautions(pair, lead, ratio), *_differences(pair)], _common_ground(pair), claim)
+    cautions = [*_cautions(pair, lead, ratio), *_differences(pair)]
+    return Statement(sentence, cautions, _common_ground(pair), claim)
 
 
 def overview(pairs: Sequence[Pair]) -> Statement:
@@ -121,6 +124,8 @@ def _cautions(pair: Pair, lead: Lead, ratio: Ratio) -> list[str]:
     notes = [doubt] if lead.gap and (doubt := wording.doubt_about(lead, pair.query)) else []
     if lead.vanishes_at_equal_load:
         notes = [wording.cause_of(lead, pair.query)]
+    elif not lead.gap and pair.query.has_limits and (most := _far_smaller_at_equal_load(pair, lead, ratio)):
+        notes.append(f"Much of the lead comes from your limits: at equal load the most measured is {times(most)}.")
     if sizes := ratio.sizes:
         note = f"The point of {lead.ahead.curve.label} uses {sizes[0]:,} accelerators against {sizes[1]:,}."
         if not pair.answer.ranking.per:
@@ -133,6 +138,13 @@ def _cautions(pair: Pair, lead: Lead, ratio: Ratio) -> list[str]:
         if reading.point and reading.point.caveat:
             notes.append(f"At the point of {reading.curve.label}, {reading.point.caveat}.")
     return notes
+
+
+def _far_smaller_at_equal_load(pair: Pair, lead: Lead, ratio: Ratio) -> float | None:
+    """The leader's best ratio at equal load, if the lead at the limits is at least twice that."""
+    flip = lead.ahead.curve is pair.baseline
+    ratios = [1 / one.value if flip else one.value for one in pair.at_equal_load]
+    return max(ratios) if len(ratios) >= _FEWEST_SHARED and not lead.level and ratio.value >= 2 * max(ratios) else None
 
 
 def _differences(pair: Pair) -> list[str]:

@@ -28,7 +28,7 @@ COPIED = "Every throughput equals the published one exactly, so this looks like 
 class Placing(NamedTuple):
     answer: Answer
     reading: Reading
-    leads: list[Lead]  # between it and the published readings ranked just above and just below it
+    leads: list[Lead]  # with its published neighbours in the ranking, and those level with it at equal load
     hidden: bool  # by its availability, once it is published
 
     @property
@@ -149,7 +149,7 @@ def tally(verdicts: Iterable[str], margin: float) -> str:
 
 def cautions(assumed: Sequence[Fact], differences: Sequence[str], copied: bool) -> list[str]:
     titles = listed(fact.title.lower() for fact in assumed)
-    notes = [f"Not stated for both runs, and taken to be the same: {titles}."] if assumed else []
+    notes = [f"Not confirmed for both runs, and taken to be the same: {titles}."] if assumed else []
     notes += [f"Allowed to differ, but may explain a gap: {listed(differences)}."] if differences else []
     return [*notes, COPIED] if copied else notes
 

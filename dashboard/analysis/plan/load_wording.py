@@ -47,10 +47,12 @@ def running(sizing: Sizing, fleet: Fleet) -> str:
     return f"Each runs {load(fleet)}, {full} full: {measured(sizing, fleet)}."
 
 
-def unsure(fleet: Fleet) -> str | None:
+def unsure(sizing: Sizing, fleet: Fleet) -> str | None:
     if fleet.running.verdict != "unsure":
         return None
-    return f"It may miss your limits at {load(fleet)} a system: ask for a point near that load."
+    doubt = f"It may miss your limits at {load(fleet)} a system: ask for a point near that load."
+    sure = sizing.fewest_that_meet(fleet)
+    return f"{doubt} {counted(sure, 'system')} would meet them." if sure else doubt
 
 
 def dropped(sizing: Sizing, fleet: Fleet | None) -> str | None:

@@ -102,10 +102,16 @@ class Sizing:
 
     def fewest_systems(self, fleet: Fleet, *, sure: bool = False) -> int:
         """At any point of its curve, however many accelerators that takes. `sure` leaves out other unsure fleets."""
+        return min((fleet.systems, *self._sizes(fleet, sure)))
+
+    def fewest_that_meet(self, fleet: Fleet) -> int | None:
+        """The smallest fleet of the same system that is in no doubt, which may be far larger than an unsure one."""
+        return min(self._sizes(fleet, sure=True), default=None)
+
+    def _sizes(self, fleet: Fleet, sure: bool) -> list[int]:
         start, stop = self.selection.starts[self._position(fleet) :][:2]
         points = (start + np.flatnonzero(self._kept[start:stop])).tolist()
-        sizes = (int(self._systems[at]) for at in points if not sure or self._at_load.running(at).verdict == "meets")
-        return min((fleet.systems, *sizes))
+        return [int(self._systems[at]) for at in points if not sure or self._at_load.running(at).verdict == "meets"]
 
     def dropped(self, curve: Curve, under: float = math.inf) -> Fleet | None:
         """The curve's smallest fleet of `under` so many systems that the points around its load rule out."""

@@ -115,7 +115,7 @@ def cautions(sizing: Sizing) -> list[str]:
     fleets = [fleet for fleet in sizing.page(0, _RIVALS_CHECKED) if fleet.rank or fleet.at == best.at]
     twin = equal_load.caution(sizing)
     gaps = (gap(sizing, fleet) for fleet in fleets if not (twin and fleet.rank == 2))
-    notes = [twin, load_wording.unsure(best)]
+    notes = [twin, load_wording.unsure(sizing, best)]
     notes += [_early_ends(sizing, fleets), next(filter(None, gaps), None)]
     notes.append(wording.caveat_note(point := sizing.point(best)))
     if cliff := next((one for one in sizing.savings(best) if one.near and 2 * one.systems <= best.systems), None):
@@ -213,7 +213,7 @@ def break_even(sizing: Sizing, fleet: Fleet) -> str | None:
 def remarks(sizing: Sizing, fleet: Fleet) -> list[str]:
     """What a row must say besides its sums."""
     point, query, notes = sizing.point(fleet), sizing.query, [load_wording.running(sizing, fleet)]
-    if (doubt := load_wording.unsure(fleet)) and not (sizing.best and sizing.best.at == fleet.at):
+    if (doubt := load_wording.unsure(sizing, fleet)) and not (sizing.best and sizing.best.at == fleet.at):
         notes.append(doubt)
     if smaller := load_wording.dropped(sizing, sizing.dropped(fleet.curve, fleet.systems)):
         notes.append(smaller)

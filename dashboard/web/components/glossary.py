@@ -34,7 +34,7 @@ TERMS = {
     "status": Term(
         "Review status",
         "Verified results have finished MLCommons' peer review. Provisional ones are public while still in review, "
-        "and may change. Unverified ones have had no review.",
+        "and may change. Unverified ones have no review on record, or were withdrawn.",
     ),
     "availability": Term(
         "Availability",

@@ -101,6 +101,7 @@ def _fleet(visit: Visit, sizing: Sizing, fleet: Fleet, dearest: float) -> Compon
     look = outlay and {"width": f"{outlay / dearest:.1%}", "background": style_of(fleet.curve).colour}
     sums = filter(None, (plan_wording.fleet_sum(sizing, fleet), plan_wording.cost_sum(sizing, fleet)))
     break_even = plan_wording.break_even(sizing, fleet)
+    at_load, *remarks = plan_wording.remarks(sizing, fleet)
     savings = [
         action(
             visit,
@@ -115,7 +116,8 @@ def _fleet(visit: Visit, sizing: Sizing, fleet: Fleet, dearest: float) -> Compon
         html.P([html.Span(text) for text in sums], className="sums"),
         html.P(" · ".join(plan_wording.particulars(sizing, fleet))),
         html.P(savings, className="steps") if savings else None,
-        html.P([break_even and html.Strong(f"{break_even} "), " ".join(plan_wording.remarks(sizing, fleet))]),
+        html.P(at_load),
+        html.P([break_even and html.Strong(f"{break_even} "), " ".join(remarks)]) if break_even or remarks else None,
     ]
     bar = html.Span(className="bar", style=look) if look else None
     return _row(visit, fleet.curve, fleet.rank, value, [bar, html.Div(details, className="details")])

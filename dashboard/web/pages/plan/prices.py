@@ -114,9 +114,7 @@ def _from_the_link(visit: Visit) -> Children:
     quoted = [(curve, quote) for id, quote in rates.quotes.items() if (curve := visit.results.curve(id))]
     keep = store_button("Keep and edit them", "prices", "adopt")
     return [
-        html.P(
-            "These prices came with the link. Links and reports made from this view carry them.", className="notice"
-        ),
+        html.P("These prices came with the link. Reports made from this view carry them.", className="notice"),
         html.Ul([html.Li([swatch(c), f"{c.label}: {quote_text(quote, rates.currency)}"]) for c, quote in quoted]),
         hint(f"Utilisation: {exact(rates.utilization * 100)}%."),
         html.P([keep, action(visit, "Use my own prices", "own-prices", shared_prices=None)], className="plan-buttons"),
