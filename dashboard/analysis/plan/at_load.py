@@ -51,6 +51,11 @@ class AtLoad:
         kept: Flags = qualifies & ((self._below < 0) | qualifies[self._below] | qualifies[self._above])
         return kept
 
+    def all_meet(self, points: Indices) -> bool:
+        """Whether none of these points' fleets is in doubt."""
+        qualifies, below = self._scores.qualifies, self._below[points]
+        return bool((qualifies[self._above[points]] & ((below < 0) | qualifies[below])).all())
+
     def sides(self, at: int) -> tuple[int, ...]:
         return tuple(dict.fromkeys(int(side) for side in (self._below[at], self._above[at]) if side >= 0))
 

@@ -60,6 +60,11 @@ class Sizing:
         self.serving_count = int(self._contends.sum())
         self.ranked_count = int((self._valued & self._contends).sum())
 
+    @property
+    def agrees_with_readings(self) -> bool:
+        """Whether every curve that has a reading also has a fleet that meets the limits."""
+        return not self.drops_a_curve and self._at_load.all_meet(self._points)
+
     @cached_property
     def fleets(self) -> list[Fleet]:
         return self.page(0, self.count)

@@ -97,8 +97,7 @@ def tally(sizing: Sizing) -> str:
     if best is None:
         return ""
     # One system's tally counts readings, which says too much where a fleet is in doubt or was dropped.
-    agrees = best.running.verdict == "meets" and not sizing.drops_a_curve
-    parts = [wording.tally(sizing.answer)] if agrees else []
+    parts = [wording.tally(sizing.answer)] if sizing.agrees_with_readings else []
     if best.monthly_cost:
         parts.insert(0, f"That is {at_most(money(best.monthly_cost, sizing.rates.currency), best.at_most)} a month.")
     if 0 < ranked < serving:
