@@ -6,6 +6,10 @@ from collections import Counter
 import pytest
 
 from dashboard.analysis.plan import wording
+from dashboard.analysis.plan.sizing import Sizing
+from dashboard.analysis.query.parameters import Query
+from dashboard.analysis.query.rates import NO_RATES
+from dashboard.analysis.query.selection import select
 from tests.audit import plan_by_hand as slow
 from tests.audit.by_hand import figure
 from tests.audit.plan_cases import ENOUGH, N, rows, shown
@@ -118,3 +122,19 @@ def test_costs_on_unlike_terms_get_a_caution(cases):
         assert all(label in text.split("for lack of a power figure")[-1] for label in unpowered)
         met.update({"mixed": mixed, "unpowered": bool(unpowered)})
     assert min(met.values()) >= ENOUGH, met
+
+
+def test_a_rival_that_takes_fewer_accelerators_in_whole_systems_is_named(published):
+    query = Query(model="kimi-k3", max_ttft=7000, min_interactivity=20, users=3000)
+    found = wording.cautions(Sizing(select(published, query), query, NO_RATES))
+    # 6 systems of 48 with 32 in use in each, against 7 of 32.
+    assert "Counting idle accelerators too, Google · 32× GB300 takes fewer: 224 against 288." in found
+
+
+def test_idle_accelerators_get_a_caution_only_where_they_change_the_order(cases):
+    for case in (case for case in cases if case.found):
+        counted = [one for one in ranked(case) if one.accelerators and not one.cost]
+        held = [max(one.accelerators, one.systems * (one.curve.head.accelerators or 0)) for one in counted]
+        said = re.search(f"takes fewer: {N} against {N}", " ".join(case.cautions))
+        expected = [min(held), held[0]] if held and min(held) < held[0] else None
+        assert (said and list(map(figure, said.groups()))) == expected

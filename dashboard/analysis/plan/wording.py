@@ -46,8 +46,7 @@ def systems(fleet: Fleet) -> str:
 def accelerators(fleets: Sequence[Fleet]) -> str:
     """Of the fleets that state a count. A point may use only part of its system, which is still bought whole."""
     used = sum(fleet.accelerators or 0 for fleet in fleets)
-    counts = ((one.accelerators, one.systems * (one.curve.head.accelerators or 0)) for one in fleets)
-    held = sum(max(in_use, bought) for in_use, bought in counts if in_use)
+    held = sum(map(_held, fleets))
     return f"{used:,} of {held:,} accelerators in use" if used < held else counted(used, "accelerator")
 
 
@@ -122,6 +121,7 @@ def cautions(sizing: Sizing) -> list[str]:
     if best.hourly_cost and best.per == "accelerator-hour" and point.partly_used:
         used = wording.accelerators_used(point)
         notes.append(f"Its cost counts {used} accelerators a system: check that the rest need not be paid for.")
+    notes.append(_fewer_in_whole_systems(sizing, best, fleets))
     priced = [quote for fleet in fleets if fleet.hourly_cost and (quote := sizing.rates.quotes.get(fleet.curve.id))]
     if unpowered := [f.curve.label for f in fleets if sizing.rates.lacks_electricity(sizing.point(f))]:
         notes.append(f"Costed without electricity, for lack of a power figure: {listed(unpowered)}.")
@@ -256,6 +256,19 @@ def _level_with_best(sizing: Sizing) -> str:
         return "several others are"
     names = names or [wording.named(sizing.leaders[1].curve)]
     return f"{listed(names)} {'is' if len(names) == 1 else 'are'}"
+
+
+def _held(fleet: Fleet) -> int:
+    """Accelerators in use or idle; none if the point does not state its count."""
+    return max(fleet.accelerators, fleet.systems * (fleet.curve.head.accelerators or 0)) if fleet.accelerators else 0
+
+
+def _fewer_in_whole_systems(sizing: Sizing, best: Fleet, fleets: list[Fleet]) -> str | None:
+    """Without prices, fleets rank by the accelerators in use, but the idle ones are bought too."""
+    least = min(filter(_held, fleets), key=_held, default=best)
+    if sizing.by_cost or _held(least) >= _held(best):
+        return None
+    return f"Counting idle accelerators too, {least.curve.label} takes fewer: {_held(least):,} against {_held(best):,}."
 
 
 def _known(sizing: Sizing) -> str:
