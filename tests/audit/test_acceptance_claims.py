@@ -78,7 +78,7 @@ def test_pass_fail_and_each_shortfall_follow_from_the_points_at_the_same_concurr
                 twin.ttft_p95_ms > cap,
                 twin.interactivity < floor,
             )
-        if verdict == "Pass":
+        if verdict != "Fail":
             assert re.findall(r"fails at (\d+)", sentence) == ([str(failures)] if failures else [])
         seen.update([verdict, *short])
     assert min(seen[kind] for kind in ("Pass", "Fail", "Not comparable", "throughput", "speed per user")) >= 10

@@ -126,7 +126,8 @@ def _speed(point: Point) -> str:
 def verdict_sentence(verdict: str, published: Point | None, delivered: Point | None, why: str, failures: int) -> str:
     """The outcome at the buyer's limits. `failures` counts the concurrencies that fail."""
     if verdict == "not comparable" or published is None or delivered is None:
-        return f"Not comparable: {why}."
+        elsewhere = f" It fails at {counted(failures, 'other measured point')}." if failures else ""
+        return f"Not comparable: {why}.{elsewhere}"
     ours, theirs = delivered.system_tps, published.system_tps
     carried = f"It carries {THROUGHPUT.text(ours)}, against {amount(theirs)} published ({difference(ours, theirs)})"
     because = f": {why}" if why else ""

@@ -24,7 +24,7 @@ def acceptance(visit: Visit, curve: Curve) -> Children:
     header = [
         metrics.concurrency_unit(published.head.workload).capitalize(),
         "Result",
-        *("Published tokens/s", "Your tokens/s", "Difference"),
+        *("Published tokens/s", "Your tokens/s", "Difference in tokens/s"),
         f"First token at P{visit.query.ttft_percentile}: published → yours (ms)",
         "Tokens/s per user: published → yours",
     ]
