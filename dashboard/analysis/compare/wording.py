@@ -9,12 +9,10 @@ from dashboard.analysis.compare.comparability import compared_point
 from dashboard.analysis.compare.ratios import Pair, Ratio, ratio_of
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.ranking import wording
-from dashboard.analysis.ranking.leads import Lead
+from dashboard.analysis.ranking.leads import ENOUGH_SHARED_LOADS, Lead
 from dashboard.analysis.ranking.reading import Reading
 from dashboard.results.metrics import amount, concurrency_unit
 from dashboard.results.text import listed
-
-_FEWEST_SHARED = 3
 
 
 class Statement(NamedTuple):
@@ -144,7 +142,11 @@ def _far_smaller_at_equal_load(pair: Pair, lead: Lead, ratio: Ratio) -> float | 
     """The leader's best ratio at equal load, if the lead at the limits is at least twice that."""
     flip = lead.ahead.curve is pair.baseline
     ratios = [1 / one.value if flip else one.value for one in pair.at_equal_load]
-    return max(ratios) if len(ratios) >= _FEWEST_SHARED and not lead.level and ratio.value >= 2 * max(ratios) else None
+    return (
+        max(ratios)
+        if len(ratios) >= ENOUGH_SHARED_LOADS and not lead.level and ratio.value >= 2 * max(ratios)
+        else None
+    )
 
 
 def _differences(pair: Pair) -> list[str]:

@@ -8,6 +8,7 @@ from dashboard.analysis.compare.focus import answer_for
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.own import wording
 from dashboard.analysis.query.parameters import Query
+from dashboard.analysis.query.prompts import SHORTEST_OFFICIAL_RUN_S
 from dashboard.analysis.query.rates import NO_RATES
 from dashboard.analysis.ranking.reading import Reading
 from dashboard.results.criteria import BY_THROUGHPUT, SPEED
@@ -22,7 +23,6 @@ _SYSTEM_SIZE = facts.Fact("Accelerator count", lambda point: point.accelerators)
 _MAY_DIFFER = (facts.SOFTWARE, facts.SPECULATION)
 # Within one published curve, mean lengths vary by about 1% on single-turn runs and by over 20% on agentic ones.
 _LENGTHS_MAY_DIFFER = {"single-turn": 0.10, "agentic": 0.30}
-_SHORTEST_OFFICIAL_RUN_S = 600
 
 
 class Outcome(NamedTuple):
@@ -183,9 +183,9 @@ def _unlike(delivered: Point, published: Point) -> list[str]:
     if None in (delivered.accelerators_used, published.accelerators_used) and whole != part:
         found += _differences((_SYSTEM_SIZE,), delivered, published)
     found += wording.flagged(delivered, published)
-    shortest = min(_SHORTEST_OFFICIAL_RUN_S, published.duration_s or _SHORTEST_OFFICIAL_RUN_S)
+    shortest = min(SHORTEST_OFFICIAL_RUN_S, published.duration_s or SHORTEST_OFFICIAL_RUN_S)
     if delivered.duration_s and delivered.duration_s < shortest:
-        found.append(wording.too_brief(delivered.duration_s, _SHORTEST_OFFICIAL_RUN_S))
+        found.append(wording.too_brief(delivered.duration_s, SHORTEST_OFFICIAL_RUN_S))
     for name, ours, theirs in (
         ("prompts", delivered.input_tokens_mean, published.input_tokens_mean),
         ("replies", delivered.output_tokens_mean, published.output_tokens_mean),

@@ -10,7 +10,7 @@ from dashboard.results.models import MODELS, OTHER_PROMPTS_FACTOR, dataset_name,
 from dashboard.results.point import CLIENT_RUN
 from dashboard.results.text import listed
 
-_SHORTEST_OFFICIAL_RUN_S = 600
+SHORTEST_OFFICIAL_RUN_S = 600
 _LENGTHS = {"input_tokens_mean": "prompts", "output_tokens_mean": "replies"}
 # How far beyond the published lengths a run may lie when only they can identify its dataset.
 _UNCONFIRMED_FACTOR = {"single-turn": 1.1, "agentic": 1.3}
@@ -31,8 +31,8 @@ class PublishedPrompts:
         if reason := self._other_dataset(curve, self._datasets | ({model.dataset} if model else set())):
             return reason
         durations = _stated([curve], "duration_s")
-        if model and len(durations) and (longest := durations.max()) < _SHORTEST_OFFICIAL_RUN_S:
-            asked = f"the rules ask for {_SHORTEST_OFFICIAL_RUN_S} s or more"
+        if model and len(durations) and (longest := durations.max()) < SHORTEST_OFFICIAL_RUN_S:
+            asked = f"the rules ask for {SHORTEST_OFFICIAL_RUN_S} s or more"
             return f"a trial run: its longest point lasted {int(longest)} s, and {asked}"
         return None
 

@@ -8,7 +8,7 @@ from dashboard.analysis.ranking.reading import Reading
 
 # The rules allow this much between two runs of one system.
 LEVEL = 0.05
-_ENOUGH_SHARED_LOADS = 3
+ENOUGH_SHARED_LOADS = 3
 
 
 def are_level(ahead: float, behind: float) -> bool:
@@ -28,7 +28,7 @@ def _throughputs(curve: Curve) -> dict[int, float]:
 
 def _level_throughout(first: Mapping[int, float], second: Mapping[int, float]) -> bool:
     shared = [(first[load], second[load]) for load in first.keys() & second.keys()]
-    return len(shared) >= _ENOUGH_SHARED_LOADS and all(are_level(max(pair), min(pair)) for pair in shared)
+    return len(shared) >= ENOUGH_SHARED_LOADS and all(are_level(max(pair), min(pair)) for pair in shared)
 
 
 def only_at_the_limits(ahead: Reading, behind: Reading) -> bool:
