@@ -203,6 +203,23 @@ METRICS: tuple[Ranking | Limit, ...] = (
             "Next step needs floor (tokens/s per user)",
         ),
     ),
+    WHOLE_REPLY := Limit(
+        "max_response",
+        Metric("Time for the whole reply, P{percentile}", "ms", milliseconds, higher_is_better=False),
+        "response_p{percentile}_ms",
+        label="Whole reply within",
+        short_unit="ms",
+        subject="whole reply",
+        noun="the whole reply's time",
+        phrase="the whole reply within {value} ms at P{percentile}",
+        missed="whole reply after {value} ms",
+        unreported="The whole reply's time at P{percentile} is not reported.",
+        headers=(
+            "Longest time for the whole reply, P{percentile} (ms)",
+            "Reply limit (ms)",
+            "Next step needs reply limit (ms)",
+        ),
+    ),
 )
 
 

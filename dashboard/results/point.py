@@ -36,6 +36,10 @@ class Point(NamedTuple):
     tpot_p90_ms: float | None = None
     tpot_p95_ms: float | None = None
     tpot_p99_ms: float | None = None
+    response_p50_ms: float | None = None
+    response_p90_ms: float | None = None
+    response_p95_ms: float | None = None
+    response_p99_ms: float | None = None
     qps: float | None = None
     duration_s: float | None = None
     requests_completed: int | None = None

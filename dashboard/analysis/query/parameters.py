@@ -26,6 +26,7 @@ from dashboard.results.point import AVAILABILITIES, PERCENTILES, STATUSES, Perce
 from dashboard.results.text import listed, printable
 
 Scale = Literal["linear", "log"]
+XAxis = Literal["interactivity", "ttft", "response"]
 Contents = Literal["all", "published", "request"]
 
 _TIME_UNITS = {
@@ -38,6 +39,7 @@ _SPEED_UNITS = {f"{rate}{each}": 1 for rate in _RATE_UNITS for each in ("", "/us
 _PERCENT = {"%": 1, "percent": 1}
 
 TtftLimit = Annotated[float | None, quantity(_TIME_UNITS, most=1e9, side="cap", usual=999_999)]
+ReplyLimit = Annotated[float | None, quantity(_TIME_UNITS, most=1e9, side="cap", usual=99_999_999)]
 SpeedFloor = Annotated[float | None, quantity(_SPEED_UNITS, most=1e9, zero=True, side="floor", usual=5000)]
 TtftPercentile = Annotated[Percentile, one_of(*PERCENTILES, prefix="p")]
 Users = Annotated[float | None, quantity({"users": 1, "user": 1}, most=1e8), AS_A_DEMAND]
@@ -78,6 +80,7 @@ class Query(BaseModel):
     max_ttft: TtftLimit = _about("Longest time to first token, in ms; 400ms and 0.4s work too.")
     ttft_percentile: TtftPercentile = _about("The percentile that the limit applies to: 50, 90, 95 or 99.", 95)
     min_interactivity: SpeedFloor = _about("Lowest speed, in tokens/s per user.")
+    max_response: ReplyLimit = _about("Longest time for the whole reply, in ms, at the same percentile; 90s works too.")
     rank_by: _RankBy = _about(rank_by_help(), BY_THROUGHPUT.name)
 
     status: Annotated[tuple[str, ...], some_of(*STATUSES)] = _about(
@@ -96,6 +99,9 @@ class Query(BaseModel):
 
     highlight: CurveIds = _about("IDs of curves to draw in colour when there are more than 10.", ())
     page: Annotated[int, quantity({}, most=1e6)] = _about("Which ten of the ranking the page lists.", 1)
+    x_axis: Annotated[XAxis, one_of(*get_args(XAxis))] = _about(
+        "The main chart's x axis: interactivity, ttft or response.", "interactivity"
+    )
     x_scale: Annotated[Scale, one_of(*get_args(Scale))] = _about("Speed axis: linear or log.", "linear")
     y_scale: Annotated[Scale, one_of(*get_args(Scale))] = _about("Vertical axes: linear or log.", "linear")
     ttft_scale: Annotated[Scale, one_of(*get_args(Scale))] = _about("First-token axis: linear or log.", "log")

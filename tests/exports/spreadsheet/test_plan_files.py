@@ -66,7 +66,14 @@ def test_applications_load_with_units_and_other_spellings():
     text = "Application\tModel\tMax TTFT (s)\tPercentile\tSpeed floor\tUsers\tHeadroom\n"
     text += "Chat\tKimi K3\t0.4\tP99\t20 tok/s\t1 500\t0.2\n"
     (application,), _, problems = load_applications(text.encode("utf-16"), "apps.txt")
-    wanted = {"model": "kimi-k3", "max_ttft": 400, "ttft_percentile": 99, "min_interactivity": 20, "users": 1500}
+    wanted = {
+        "model": "kimi-k3",
+        "max_ttft": 400,
+        "ttft_percentile": 99,
+        "min_interactivity": 20,
+        "max_response": None,
+        "users": 1500,
+    }
     assert (dict(application.parameters), problems) == (wanted | {"tokens_per_s": None, "headroom": 20}, [])
 
 
