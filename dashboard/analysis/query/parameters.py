@@ -109,6 +109,8 @@ class Query(BaseModel):
     estimate: bool = _about("Show interpolated (not official) estimates at the limits.", False)
     fastest: bool = _about("Show each system's fastest measured speed.", False)
     compare: CurveIds = _about("IDs of two to four curves to compare.", ())
+    find: Words | None = _about("Words that the Systems page looks for: a chip, vendor, system name or result ID.")
+    sort: Words | None = _about("The Systems page's order: system, or a model. A minus sign before it reverses it.")
 
     users: Users = _about("Demand, as users at the same moment.")
     tokens_per_s: TokensPerSecond = _about("Demand, as output tokens/s.")
