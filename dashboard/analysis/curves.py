@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from dashboard.analysis.labels import UNNAMED, labels
+from dashboard.analysis.labels import labels
 from dashboard.results.point import OWN_PREFIX, Point
 from dashboard.results.table import COLUMN_TYPES, from_arrow, points_of, to_arrow
 
@@ -48,7 +48,7 @@ class Curve:
 
     @property
     def submitter(self) -> str:
-        return self.head.organization or UNNAMED
+        return self.head.organization or self.head.system or self.label
 
     @cached_property
     def points(self) -> tuple[Point, ...]:

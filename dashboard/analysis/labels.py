@@ -1,4 +1,4 @@
-"""A curve's label: submitter, accelerator count and accelerator. Marketing names mislead."""
+"""A curve's label: submitter, accelerator count and accelerator. Marketing names mislead, so they only stand in."""
 
 import re
 from collections import Counter
@@ -7,7 +7,6 @@ from functools import lru_cache
 
 from dashboard.results.point import OWN_PREFIX, Point
 
-UNNAMED = "Unnamed submitter"
 _MAKER_OR_KIND = re.compile(r"\b(NVIDIA|AMD|Intel|Google|AWS|Instinct|GPU|CPU|Processor)\b", re.IGNORECASE)
 _VARIANT = re.compile(r"[- ](SXM|PCIe|NPS\d|\d+ ?GB|\d+W)[^+]*?(?= \+|$)", re.IGNORECASE)
 _TIE_BREAKERS: tuple[Callable[[Point], str | None], ...] = (
@@ -57,9 +56,13 @@ def labels(heads: Sequence[Point], taken: Sequence[str] = ()) -> list[str]:
 
 def _plain_label(head: Point) -> str:
     if head.curve_id.startswith(OWN_PREFIX):
-        name, parts = head.system or head.organization or "Your curve", hardware(head)
-        return f"{name} · {parts}" if parts and _squeezed(parts) not in _squeezed(name) else name
+        return _with_hardware(head.system or head.organization or "Your curve", head)
     return published_label(head)
+
+
+def _with_hardware(name: str, head: Point) -> str:
+    parts = hardware(head)
+    return f"{name} · {parts}" if parts and _squeezed(parts) not in _squeezed(name) else name
 
 
 def _squeezed(text: str) -> str:
@@ -68,4 +71,6 @@ def _squeezed(text: str) -> str:
 
 
 def published_label(head: Point) -> str:
-    return " · ".join(filter(None, (head.organization or UNNAMED, hardware(head) or head.system)))
+    if not head.organization:
+        return _with_hardware(head.system or head.curve_id, head)
+    return " · ".join(filter(None, (head.organization, hardware(head) or head.system)))

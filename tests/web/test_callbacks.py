@@ -118,7 +118,7 @@ def test_compare_them_names_the_curves_that_its_sentence_is_about(open_tab):
     tab = open_tab(f"{KIMI}&compare={GOOGLE},{NVIDIA}&hide={GOOGLE},{NVIDIA}")
     [href] = [one["props"]["href"] for one in components_in(tab.slot("comparability")) if one["type"] == "A"]
     compared = open_tab(href).text("systems")
-    assert "Rubin" in compared and "Unnamed" in compared and "Google" not in compared
+    assert "Rubin" in compared and "Azure ND GB300-v6" in compared and "Google" not in compared
 
 
 def test_hover_text_follows_the_percentile_and_the_limits(open_tab):
