@@ -23,14 +23,14 @@ def load(*paths: str | os.PathLike[str]) -> pd.DataFrame:
     from dashboard.readers.loader import read_paths
     from dashboard.results.catalog import catalog_path, read_catalog
     from dashboard.results.own import as_own
-    from dashboard.results.table import to_table
+    from dashboard.results.table import public_table, to_table
 
     points, problems = read_paths(paths)
     if paths and not points:
         raise ValueError("nothing could be read: " + "; ".join(map(str, problems)))
     for problem in problems:
         warnings.warn(str(problem), stacklevel=2)
-    table = to_table(as_own(points)) if paths else read_catalog(catalog_path())
+    table = public_table(to_table(as_own(points)) if paths else read_catalog(catalog_path()))
     table.attrs["problems"] = [problem._asdict() for problem in problems]
     return table
 

@@ -5,7 +5,7 @@ from dashboard.cli.output import format_option, print_data, print_table
 from dashboard.cli.sources import Sources, with_sources
 from dashboard.exports.payloads import points_json
 from dashboard.results.metrics import amount, speed
-from dashboard.results.table import COLUMNS, to_points
+from dashboard.results.table import PUBLIC_COLUMNS, public_rows, to_points
 from dashboard.results.text import to_csv
 
 
@@ -18,7 +18,7 @@ def command(sources: Sources, output_format: str) -> None:
     if output_format == "json":
         print_data(points_json(to_points(results.table), sources.problems))
     elif output_format == "csv":
-        print_data(to_csv(COLUMNS, to_points(results.table)))
+        print_data(to_csv(PUBLIC_COLUMNS, public_rows(to_points(results.table))))
     else:
         rows = (
             (

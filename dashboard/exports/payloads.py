@@ -1,16 +1,18 @@
 """The JSON that the command line prints and the HTTP routes return."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import orjson
 
 from dashboard.analysis.ranking.capacity import Answer
 from dashboard.analysis.ranking.shortlist import shortlist_rows
 from dashboard.results.point import Point, Problem
+from dashboard.results.table import PUBLIC_COLUMNS, public_rows
 
 
-def points_json(points: Iterable[Point], problems: Iterable[Problem]) -> bytes:
-    return orjson.dumps({"points": [point._asdict() for point in points], "problems": problem_rows(problems)})
+def points_json(points: Sequence[Point], problems: Iterable[Problem]) -> bytes:
+    rows = [dict(zip(PUBLIC_COLUMNS, row, strict=True)) for row in public_rows(points)]
+    return orjson.dumps({"points": rows, "problems": problem_rows(problems)})
 
 
 def capacity_json(answer: Answer, problems: Iterable[Problem]) -> bytes:

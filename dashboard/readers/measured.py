@@ -17,13 +17,16 @@ _HUB_CACHE = re.compile(r"models--([^/\\]+?)--([^/\\]+)")
 _HUB_NAME = re.compile(r"\w[^/\\:]*(/[^/\\]+)?")
 
 
-def latency_columns(ttft_ms: Percentiles, tpot_ms: Percentiles) -> dict[str, Any]:
+def latency_columns(
+    ttft_ms: Percentiles, tpot_ms: Percentiles, response_ms: Percentiles | None = None
+) -> dict[str, Any]:
     interactivity, basis = interactivity_from_tpot(tpot_ms)
     return {
         "interactivity": interactivity,
         "interactivity_basis": basis,
         **{f"ttft_p{percentile}_ms": value for percentile, value in ttft_ms.items()},
         **{f"tpot_p{percentile}_ms": value for percentile, value in tpot_ms.items()},
+        **{f"response_p{percentile}_ms": value for percentile, value in (response_ms or {}).items()},
     }
 
 

@@ -15,10 +15,10 @@ from dashboard.results.bundled import DATA
 from dashboard.results.point import OWN_PREFIX, STATUSES
 from dashboard.results.table import COLUMN_TYPES, COLUMNS, REQUIRED_COLUMNS, from_arrow, to_arrow, to_points
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 1  # an optional column does not raise it: readers skip those that they do not know
 BUNDLED_CATALOG = DATA / "endpoints.csv"
 _VERSION_KEY = "format_version"
-_MEASURES = [name for name in COLUMNS if name.startswith(("system_tps", "concurrency", "ttft_", "tpot_"))]
+_MEASURES = [name for name in COLUMNS if name.startswith(("system_tps", "concurrency", "ttft_", "tpot_", "response_"))]
 
 
 class CatalogError(ValueError):

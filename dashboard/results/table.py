@@ -1,15 +1,18 @@
 """Points as one DataFrame, and back."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, get_args, get_type_hints
 
 import pandas as pd
 import pyarrow as pa
 
 from dashboard.results.point import Point
+from dashboard.results.systems import system_id
 
 COLUMN_TYPES: dict[str, type] = {name: (get_args(hint) or (hint,))[0] for name, hint in get_type_hints(Point).items()}
 COLUMNS = tuple(COLUMN_TYPES)
+# `system_id` is worked out on the way out, and never stored or read back, so it cannot go stale.
+PUBLIC_COLUMNS = (*COLUMNS, "system_id")
 REQUIRED_COLUMNS = tuple(name for name in COLUMNS if name not in Point._field_defaults)
 
 _ARROW_TYPES = {str: pa.large_string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
@@ -24,6 +27,25 @@ def to_table(points: Iterable[Point]) -> pd.DataFrame:
 
 def to_points(table: pd.DataFrame) -> list[Point]:
     return points_of(to_arrow(table))
+
+
+def public_rows(points: Sequence[Point]) -> Iterator[tuple[Any, ...]]:
+    """Each point under PUBLIC_COLUMNS."""
+    ids = _system_ids(points)
+    return ((*point, ids[point.curve_id]) for point in points)
+
+
+def public_table(table: pd.DataFrame) -> pd.DataFrame:
+    """The table under PUBLIC_COLUMNS."""
+    ids = _system_ids(to_points(table.sort_values("concurrency", kind="stable").drop_duplicates("curve_id")))
+    return table.assign(system_id=table["curve_id"].map(ids).astype("str"))
+
+
+def _system_ids(points: Iterable[Point]) -> dict[str, str]:
+    heads: dict[str, Point] = {}
+    for point in sorted(points, key=lambda point: point.concurrency):
+        heads.setdefault(point.curve_id, point)
+    return {curve_id: system_id(head) for curve_id, head in heads.items()}
 
 
 def points_of(rows: pa.Table) -> list[Point]:

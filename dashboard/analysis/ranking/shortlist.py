@@ -10,6 +10,8 @@ from dashboard.analysis.ranking.lead_wording import row_doubts_in_full
 from dashboard.analysis.ranking.reading import Reading
 from dashboard.results.criteria import FIRST_TOKEN, all_limits
 from dashboard.results.point import Point
+from dashboard.results.systems import system_id
+from dashboard.results.table import PUBLIC_COLUMNS
 
 # A curve that misses the limits keeps these columns; all its others are null.
 _OF_THE_CURVE = (
@@ -21,7 +23,7 @@ _LIMITS = all_limits()
 _STEP_FIELDS = ("concurrency", "system_tps", "value", *(limit.parameter for limit in _LIMITS))
 SHORTLIST_COLUMNS = (
     *("rank", "label", "meets", "value", "value_unit", "at_least", "ttft_ms", "ttft_percentile"),
-    *Point._fields,
+    *PUBLIC_COLUMNS,
     *(f"{step}_{name}" for step in ("next", "further") for name in _STEP_FIELDS),
     *COST_COLUMNS,
     *("would_rank", "unranked", "level", "depends_on_gap", "estimate", "notes"),
@@ -54,6 +56,7 @@ def _row(answer: Answer, reading: Reading) -> dict[str, Any]:
     return row | {
         "rank": reading.rank,
         "label": reading.curve.label,
+        "system_id": system_id(reading.curve.head),
         "meets": reading.meets,
         "value": reading.value,
         "value_unit": answer.metric.unit,

@@ -19,7 +19,7 @@ def measurements(summary: Fields, workload: str) -> dict[str, Any]:
     speed = _end_to_end(summary, tokens, failed) if workload == "agentic" else None
     return outcome | {
         "system_tps": tokens / seconds,
-        **latency_columns(ttft, tpot),
+        **latency_columns(ttft, tpot, _percentiles_ms(summary, "latency")),
         **({"interactivity": speed, "interactivity_basis": speed and END_TO_END} if workload == "agentic" else {}),
         "qps": completed / seconds if completed else None,
         "duration_s": seconds,
@@ -47,7 +47,7 @@ def old_measurements(metadata: Fields, summary: Fields | None) -> dict[str, Any]
         raise Unreadable("system_tps is missing or zero")
     return outcome | {
         "system_tps": system_tps,
-        **latency_columns(percentiles("ttft"), percentiles("tpot")),
+        **latency_columns(percentiles("ttft"), percentiles("tpot"), percentiles("request")),
         "qps": measure(metadata, "qps"),
         "duration_s": seconds,
         "requests_completed": outcome["requests_completed"] or requests,
