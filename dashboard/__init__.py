@@ -21,8 +21,9 @@ def load(*paths: str | os.PathLike[str]) -> pd.DataFrame:
     listed in `table.attrs["problems"]`. Raises ValueError if nothing could be read.
     """
     from dashboard.readers.loader import read_paths
-    from dashboard.results.catalog import catalog_path, read_catalog
+    from dashboard.results.catalog import read_catalog
     from dashboard.results.own import as_own
+    from dashboard.results.saved import catalog_path
     from dashboard.results.table import public_table, to_table
 
     points, problems = read_paths(paths)

@@ -4,13 +4,15 @@ import gc
 import os
 
 from dashboard.exports.notices import NoticesError
-from dashboard.results.catalog import CatalogError, catalog_path
+from dashboard.results.catalog import BUNDLED_CATALOG, CatalogError
+from dashboard.results.saved import named_catalog
 from dashboard.web.app import create_app
 from dashboard.web.site import Site
 from dashboard.web.static import warm_up
 
 try:
-    server = create_app(Site(catalog_path(), prefix=os.environ.get("ENDPOINTS_PREFIX", "")))
+    # Never the saved copy: a check on the operator's own dashboard must not change what others see.
+    server = create_app(Site(named_catalog() or BUNDLED_CATALOG, prefix=os.environ.get("ENDPOINTS_PREFIX", "")))
 except (CatalogError, NoticesError) as error:
     raise SystemExit(f"Error: {error}") from None
 warm_up(server)

@@ -1,4 +1,5 @@
 import os
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -20,6 +21,11 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 os.environ.pop("ENDPOINTS_CATALOG", None)
+# No test, and no process that one starts, may reach the user's data folder or MLCommons' repository.
+_SCRATCH = tempfile.TemporaryDirectory(prefix="endpoints-tests-")
+os.environ["ENDPOINTS_DATA"] = str(Path(_SCRATCH.name, "data"))
+os.environ["ENDPOINTS_REPO"] = str(Path(_SCRATCH.name, "no-repository"))
+os.environ["GIT_ALLOW_PROTOCOL"] = "file"
 _SLOW_SUITES = (
     "analysis/ranking/test_capacity_properties.py",
     "audit/",
@@ -34,6 +40,10 @@ _SLOW_SUITES = (
     "test_install.py",
     "web/pages/test_every_ranking.py",
 )
+
+
+def pytest_unconfigure():
+    _SCRATCH.cleanup()
 
 
 def pytest_collection_modifyitems(items):

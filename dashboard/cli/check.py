@@ -7,12 +7,11 @@ from dashboard.analysis.own.placing import under_presets
 from dashboard.analysis.own.wording import dominated_sentences, gap_sentences
 from dashboard.analysis.query.parameters import DEFAULTS
 from dashboard.cli.output import print_data
-from dashboard.cli.sources import published_in, strict_option, tell_problems
+from dashboard.cli.sources import catalog_in_use, published_in, strict_option, tell_problems
 from dashboard.readers.inputs import unpacked
 from dashboard.readers.loader import read_unpacked
 from dashboard.readers.mlperf.findings import CheckerReport
 from dashboard.readers.submissions import NOT_CHECKED, Submission, check_submissions, coverage
-from dashboard.results.catalog import catalog_path
 from dashboard.results.merge import by_curve
 from dashboard.results.models import model_name
 from dashboard.results.own import as_own
@@ -30,7 +29,7 @@ def command(paths: tuple[Path, ...], catalog: Path | None, no_published: bool, s
 
     Exits with 0 only if the official checker ran and found no error.
     """
-    published = published_in(None if no_published else catalog_path(catalog))
+    published = published_in(None if no_published else catalog_in_use(catalog))
     with unpacked(paths) as inputs:
         loaded = read_unpacked(inputs)
         tell_problems(loaded.problems, strict)

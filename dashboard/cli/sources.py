@@ -11,9 +11,10 @@ import pandas as pd
 
 from dashboard.analysis.curves import Results
 from dashboard.readers.loader import Loaded, read_paths
-from dashboard.results.catalog import CatalogError, catalog_path, is_csv, read_catalog
+from dashboard.results.catalog import CatalogError, is_csv, read_catalog
 from dashboard.results.own import as_own
 from dashboard.results.point import Problem
+from dashboard.results.saved import catalog_path
 from dashboard.results.table import to_table
 from dashboard.results.text import counted, printable
 
@@ -44,11 +45,15 @@ def with_sources(command: Callable[..., None]) -> Callable[..., None]:
     def run(paths: tuple[Path, ...], catalog: Path | None, no_published: bool, strict: bool, **rest: Any) -> None:
         if no_published and not paths:
             raise click.UsageError("--no-published needs a PATH to read instead.")
-        chosen = None if no_published else catalog_path(catalog)
+        chosen = None if no_published else catalog_in_use(catalog)
         points, problems = read_or_fail(paths, strict) if paths else Loaded([], [])
         command(sources=Sources(chosen, to_table(as_own(points)), problems), **rest)
 
     return run
+
+
+def catalog_in_use(chosen: Path | None) -> Path:
+    return catalog_path(chosen, lambda text: click.echo(printable(text), err=True))
 
 
 def published_in(catalog: Path | None) -> pd.DataFrame:

@@ -25,10 +25,6 @@ class CatalogError(ValueError):
     """A catalogue that cannot be used. The message names the file and the cause."""
 
 
-def catalog_path(chosen: str | os.PathLike[str] | None = None) -> Path:
-    return Path(chosen or os.environ.get("ENDPOINTS_CATALOG") or BUNDLED_CATALOG)
-
-
 def is_csv(path: Path) -> bool:
     if path.suffix.lower() not in (".csv", ".parquet"):
         raise CatalogError(f"{path.name}: a catalogue's name ends in .parquet or .csv")
