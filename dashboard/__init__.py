@@ -1,4 +1,4 @@
-"""What each AI serving system carries at your limits. `load` and `capacity` are the whole Python API."""
+"""What each AI serving system carries at your limits. The names in `__all__` are the whole Python API."""
 
 from __future__ import annotations
 
@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["capacity", "load"]
+    from dashboard.planning import Rows
+
+__all__ = ["capacity", "load", "plan"]
 
 
 def load(*paths: str | os.PathLike[str]) -> pd.DataFrame:
@@ -60,3 +62,13 @@ def capacity(table: pd.DataFrame, *, prices: str | os.PathLike[str] | None = Non
         for problem in problems:
             warnings.warn(str(problem), stacklevel=2)
     return pd.DataFrame(shortlist_rows(answer(results, parsed, rates)), columns=list(SHORTLIST_COLUMNS))
+
+
+def plan(table: pd.DataFrame, applications: Rows, prices: Rows | None = None, **query: Any) -> pd.DataFrame:
+    """Fleets and their costs: one row per application and option, best first, as `plan --format csv` prints them.
+
+    `applications` and `prices` are each a path, a DataFrame or a list of dicts. Raises ValueError with the cause.
+    """
+    from dashboard.planning import plan_frame
+
+    return plan_frame(table, applications, prices, query)

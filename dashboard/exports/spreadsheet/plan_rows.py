@@ -20,7 +20,7 @@ _OPTION_COLUMNS = (
     *("power_kw", "hourly_cost", "monthly_cost", "break_even", "break_even_per", "concurrency", "system_tps"),
     *(*COST_COLUMNS, "would_rank", "unranked", "load", "at_load"),
 )
-_CSV_COLUMNS = (
+PLAN_COLUMNS = (
     *APPLICATION_FIELDS,
     "round",
     "workload",
@@ -45,13 +45,17 @@ def plan_json(plan: Portfolio, problems: Iterable[Problem]) -> bytes:
 
 
 def plan_csv(plan: Portfolio) -> str:
+    return to_csv(PLAN_COLUMNS, (map(row.get, PLAN_COLUMNS) for row in plan_rows(plan)))
+
+
+def plan_rows(plan: Portfolio) -> list[dict[str, Any]]:
     """A row per application and option. An application that nothing serves has one row, with the reason."""
     rows = []
     for entry in plan.entries:
         application, (first, *others) = _application(entry), _options(entry) or [{}]
         rows.append(application | first | {"notes": " ".join(portfolio_wording.notes(entry))})
         rows += [application | option for option in others]
-    return to_csv(_CSV_COLUMNS, (map(row.get, _CSV_COLUMNS) for row in rows))
+    return rows
 
 
 def _application(entry: Entry) -> dict[str, Any]:
