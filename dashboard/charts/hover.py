@@ -6,6 +6,7 @@ from dashboard.analysis.curves import Curve
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import Answer
 from dashboard.analysis.ranking.reading import Reading
+from dashboard.results.criteria import WHOLE_REPLY
 from dashboard.results.metrics import INTERACTIVITY, THROUGHPUT
 from dashboard.results.point import Point
 
@@ -20,10 +21,11 @@ def hover_lines(answer: Answer, reading: Reading) -> list[list[str]]:
     if percentile not in known:
         known[percentile] = [_measurements(curve, point, percentile) for point in curve.points]
     name, hovers = wording.named(curve), []
-    rows = zip(curve.points, known[percentile], reading.values, reading.qualifying, strict=True)
-    for point, measured, value, qualifies in rows:
+    rows = zip(curve.points, known[percentile], reading.values, reading.qualifying, reading.untestable, strict=True)
+    for point, measured, value, qualifies, untestable in rows:
         ranked = [answer.metric.text(value)] if not answer.ranking.is_throughput and value is not None else []
-        verdict = "The reading" if point is chosen else "Meets your limits" if qualifies else "Misses a limit"
+        otherwise = "Lacks a figure that your limits test" if untestable else "Misses a limit"
+        verdict = "The reading" if point is chosen else "Meets your limits" if qualifies else otherwise
         hovers.append([name, *ranked, *measured, verdict])
     return hovers
 
@@ -31,10 +33,12 @@ def hover_lines(answer: Answer, reading: Reading) -> list[list[str]]:
 def _measurements(curve: Curve, point: Point, percentile: int) -> tuple[str, ...]:
     used = wording.accelerators_used(point)
     setup = ", ".join(filter(None, (used and f"{used} accelerators", point.precision, point.configuration)))
+    reply = WHOLE_REPLY.tested(point, percentile) and wording.tested(WHOLE_REPLY, point, percentile, named=True)
     return (
         f"{THROUGHPUT.text(point.system_tps)} ({point.system_tps / curve.peak_tps:.0%} of its peak)",
         INTERACTIVITY.text(point.interactivity) if point.interactivity else "Speed not reported",
         f"First token: {wording.ttft(point, percentile)}",
+        *([f"Whole reply: {reply}"] if reply else []),
         wording.load(point) + (", also its Offline result" if point.offline else ""),
         *filter(None, (setup, point.caveat)),
     )

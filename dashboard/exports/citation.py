@@ -70,7 +70,7 @@ def citation(answer: Answer, reading: Reading) -> str:
 def cited_claim(answer: Answer, reading: Reading) -> str:
     curve, point = reading.curve, reading.point
     subject = f"{wording.named(curve)} on {answer.model_name}"
-    asked = f"Requirement: {requirement(answer.query)}."
+    asked = f"Requirement: {requirement(answer.query, curve.head.workload)}."
     if point is None:
         claim = f"{subject} has no measured point that meets the requirement."
     else:
@@ -151,6 +151,9 @@ def _what_was_run(answer: Answer, curves: Sequence[Curve]) -> str:
     points = (point for curve in curves for point in curve.points if point.interactivity)
     if bases := _distinct(basis_text(point.interactivity_basis) for point in points):
         sentences.append(f"Interactivity is {listed(bases, 'or')}.")
+    if answer.query.max_response or answer.query.x_axis == "response":
+        agentic = any(curve.head.workload == "agentic" for curve in curves)
+        sentences.append(f"A reply{' is one turn, and' if agentic else ''} is timed from request to last token.")
     return " ".join(sentences)
 
 

@@ -106,7 +106,7 @@ def _point(row: Fields) -> Point:
         per_gpu * generating,
         organization="InferenceX",
         system=stated(system),
-        **latency_columns(_percentiles(metrics, "ttft"), _percentiles(metrics, "tpot")),
+        **latency_columns(*(_percentiles(metrics, name) for name in ("ttft", "tpot", "e2el"))),
         input_tokens_mean=isl,
         output_tokens_mean=osl,
         configuration=_configuration(row, used),

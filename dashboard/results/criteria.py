@@ -8,7 +8,17 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from dashboard.results.metrics import INTERACTIVITY, THROUGHPUT, Metric, exact, milliseconds, round_down, round_up
+from dashboard.results.metrics import (
+    INTERACTIVITY,
+    THROUGHPUT,
+    Metric,
+    exact,
+    milliseconds,
+    round_down,
+    round_up,
+    round_up_reply,
+    seconds,
+)
 from dashboard.results.point import PERCENTILES, Point
 
 HOURLY_COST = "hourly_cost"  # not a column: it comes from the buyer's prices
@@ -78,13 +88,14 @@ class Limit:
     metric: Metric
     column: str
     label: str  # of its field
-    short_unit: str  # beside the field, and on a chart
+    short_unit: str  # of the parameter and the column, and so of a bare number in its field
     subject: str  # "its … is over the limit"
     noun: str  # "no limit on …"
-    phrase: str  # in the requirement; {value} is the limit
+    phrase: str  # in the requirement; {value} is the limit, {stated} that with its unit, {turn} an agentic remark
     missed: str  # what a failing point has done
     unreported: str  # why no limit would admit a curve
     headers: tuple[str, str, str]  # in the workbook: of the requirement, of an application, and of a next step
+    round_cap: Callable[[float], float] = round_up  # as its figures are shown
 
     @cached_property
     def is_floor(self) -> bool:
@@ -104,7 +115,14 @@ class Limit:
 
     def admitting(self, figure: float) -> float:
         """The round limit that this figure just meets."""
-        return round_down(figure) if self.is_floor else round_up(figure)
+        return round_down(figure) if self.is_floor else self.round_cap(figure)
+
+    def stated(self, value: float) -> str:
+        """A limit with its unit and no lost digits: "400 ms" or "90 s". A bare 90 for a reply stays "90 ms"."""
+        scale = self.metric.scale
+        return (
+            f"{exact(value / scale)} {self.metric.unit}" if value >= scale > 1 else f"{exact(value)} {self.short_unit}"
+        )
 
     @cached_property
     def columns(self) -> dict[int, dict[int, str]]:
@@ -124,8 +142,9 @@ class Limit:
         figure: float | None = getattr(point, self.columns[percentile][percentile])
         return figure
 
-    def worded(self, text: str, percentile: int, value: float = 0) -> str:
-        return text.format(percentile=percentile, value=exact(value))
+    def worded(self, text: str, percentile: int, value: float = 0, workload: str | None = None) -> str:
+        turn = " (one turn)" if workload == "agentic" else ""
+        return text.format(percentile=percentile, value=exact(value), stated=self.stated(value), turn=turn)
 
 
 def why_uncounted(point: Point) -> str:
@@ -205,20 +224,21 @@ METRICS: tuple[Ranking | Limit, ...] = (
     ),
     WHOLE_REPLY := Limit(
         "max_response",
-        Metric("Time for the whole reply, P{percentile}", "ms", milliseconds, higher_is_better=False),
+        Metric("Time for the whole reply, P{percentile}", "s", seconds, higher_is_better=False, scale=1000),
         "response_p{percentile}_ms",
         label="Whole reply within",
         short_unit="ms",
         subject="whole reply",
-        noun="the whole reply's time",
-        phrase="the whole reply within {value} ms at P{percentile}",
-        missed="whole reply after {value} ms",
+        noun="reply time",
+        phrase="the whole reply{turn} within {stated} at P{percentile}",
+        missed="whole reply after {stated}",
         unreported="The whole reply's time at P{percentile} is not reported.",
         headers=(
-            "Longest time for the whole reply, P{percentile} (ms)",
-            "Reply limit (ms)",
-            "Next step needs reply limit (ms)",
+            "Longest time for the whole reply{turn}, P{percentile} (s)",
+            "Whole reply within (s)",
+            "Next step needs reply limit (s)",
         ),
+        round_cap=round_up_reply,
     ),
 )
 

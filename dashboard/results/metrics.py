@@ -38,6 +38,17 @@ def milliseconds(value: float) -> str:
     return exact(round_up(value))
 
 
+def round_up_reply(ms: float) -> float:
+    """A reply's time as shown, still in ms: whole seconds from 100 s, tenths from 1 s, and hundredths below."""
+    step = 1000 if ms >= 100_000 else 100 if ms >= 1000 else 10
+    return float(-(-math.ceil(ms) // step) * step)
+
+
+def seconds(ms: float) -> str:
+    shown = round_up_reply(ms) / 1000
+    return f"{shown:,.{0 if shown >= 100 else 1 if shown >= 1 else 2}f}"
+
+
 def speed(value: float) -> str:
     return f"{round_down(value):,.1f}" if value >= 1 else exact(round_down(value))
 
@@ -49,6 +60,7 @@ class Metric(NamedTuple):
     higher_is_better: bool = True
     derived: bool = False  # ours, not an MLPerf metric
     short_title: str = ""  # for a small chart's axis, where `title` would overrun it
+    scale: float = 1  # its figures over this are in `unit`; `write` and `text` divide for you
 
     @property
     def title(self) -> str:
@@ -63,10 +75,16 @@ INTERACTIVITY = Metric("Interactivity", "tokens/s per user", speed)
 POWER = Metric("Provisioned power", "kW", exact, higher_is_better=False)
 
 END_TO_END = "end-to-end"
+ONE_TURN = "On agentic runs a reply is one turn of a conversation, not the whole task."
 
 
 def concurrency_unit(workload: str, count: float = 2) -> str:
     return plural("conversation" if workload == "agentic" else "concurrent request", count)
+
+
+def reply_unit(workload: str) -> str:
+    """What the whole reply's time is the time of."""
+    return "turn" if workload == "agentic" else "reply"
 
 
 def interactivity_from_tpot(tpot_ms: dict[int, float | None]) -> tuple[float | None, str | None]:

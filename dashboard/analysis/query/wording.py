@@ -4,11 +4,14 @@ from dashboard.analysis.query.parameters import DEFAULTS, Query
 from dashboard.analysis.query.selection import FILTERS, Selection
 from dashboard.results.criteria import all_limits
 from dashboard.results.metrics import THROUGHPUT, concurrency_unit, exact
+from dashboard.results.models import MODELS
 from dashboard.results.text import listed, plural
 
 
-def requirement(query: Query) -> str:
-    phrases = (limit.worded(limit.phrase, query.ttft_percentile, value) for limit, value in query.limits.items())
+def requirement(query: Query, workload: str | None = None) -> str:
+    """Unless given, the workload is the query's, or else that of its benchmark model."""
+    workload = workload or query.workload or (MODELS[query.model].workload if query.model in MODELS else None)
+    phrases = (limit.worded(limit.phrase, query.ttft_percentile, at, workload) for limit, at in query.limits.items())
     return listed(phrases) or f"no limit on {listed((limit.noun for limit in all_limits()), 'or')}"
 
 

@@ -105,6 +105,16 @@ class Reading:
         return list(self._scores.qualifies[self.span].tolist())
 
     @property
+    def untestable(self) -> list[bool]:
+        """Whether each of the curve's points is kept out only by a figure that it does not report."""
+        return list(self._scores.untestable[self.span].tolist())
+
+    @property
+    def untested(self) -> bool:
+        """It has no reading for want of a figure, and may well meet the limits."""
+        return not self.meets and any(self.untestable) and self.next_step is None
+
+    @property
     def at_least(self) -> bool:
         """The curve ends at the reading, so the system may carry more than was measured."""
         return self.meets and self._following() is None

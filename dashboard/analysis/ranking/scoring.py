@@ -41,6 +41,14 @@ class Scores:
         return passes
 
     @cached_property
+    def untestable(self) -> Flags:
+        """The points that lack a figure for some limit, and meet the others."""
+        flags: Flags = self.online & ~self.qualifies
+        for limit, value in self.limits.items():
+            flags = flags & (np.isnan(self.tested[limit]) | limit.meets(self.tested[limit], value))
+        return flags
+
+    @cached_property
     def hourly_cost(self) -> Floats:
         selection = self.selection
         rates = [self.rates.by_curve.get(curve.id, (np.nan,) * 3) for curve in selection.shown]

@@ -10,7 +10,7 @@ from dashboard.analysis.ranking.lead_wording import twins_below, twins_clause, t
 from dashboard.analysis.ranking.leads import Lead
 from dashboard.analysis.ranking.phrases import limits as limits
 from dashboard.analysis.ranking.phrases import load as load
-from dashboard.analysis.ranking.phrases import misses
+from dashboard.analysis.ranking.phrases import misses, of_what
 from dashboard.analysis.ranking.phrases import named as named
 from dashboard.analysis.ranking.phrases import qualifiers as qualifiers
 from dashboard.analysis.ranking.reading import Reading, Step
@@ -23,10 +23,37 @@ from dashboard.results.text import at_least
 ESTIMATE_LABEL = "interpolated (not official)"
 
 
-def tested(limit: Limit, point: Point, percentile: int) -> str:
-    """ "24.3 tokens/s per user" or "P95 377 ms". A higher percentile stands in for a missing one."""
+def tested(limit: Limit, point: Point, percentile: int, *, named: bool = False) -> str:
+    """ "24.3 tokens/s per user" or "P95 377 ms". A higher percentile stands in for a missing one.
+
+    `named`: the sentence has already said what the figure is of.
+    """
     found, figure = limit.tested(point, percentile) or (percentile, None)
-    return f"P{found} {limit.metric.text(figure)}" if limit.has_percentile else limit.metric.text(figure)
+    text = limit.metric.text(figure) + (
+        of_what(limit, point) if figure and (point.workload == "agentic" or not named) else ""
+    )
+    return f"P{found} {text}" if limit.has_percentile else text
+
+
+def tested_cell(limit: Limit, point: Point, percentile: int) -> str:
+    """Under a header that gives the percentile and the unit: the bare figure, or else what stands in for it."""
+    figure = limit.measured(point, percentile)
+    return limit.metric.write(figure) if figure else tested(limit, point, percentile)
+
+
+def verdicts(reading: Reading) -> list[str]:
+    """A word for each of the curve's points."""
+
+    def verdict(point: Point, qualifies: bool, untestable: bool) -> str:
+        if qualifies:
+            return "reading" if point is reading.point else "meets"
+        return "Offline run" if point.offline == "dedicated" else "not reported" if untestable else "misses"
+
+    return list(map(verdict, reading.curve.points, reading.qualifying, reading.untestable))
+
+
+def no_reading(reading: Reading) -> str:
+    return "not reported" if reading.untested else "not met"
 
 
 def ttft(point: Point, percentile: int) -> str:
@@ -57,7 +84,7 @@ def figure(answer: Answer, reading: Reading) -> str:
     """The reading's ranked value with its unit; plain throughput if it has none."""
     point = reading.point
     if point is None:
-        return "not met"
+        return no_reading(reading)
     text = answer.metric.text(reading.value) if reading.value else THROUGHPUT.text(point.system_tps)
     return at_least(text, reading.at_least)
 
@@ -74,6 +101,9 @@ def headline(answer: Answer) -> str:
     if first.point is None:
         unmet = f"No {_contender(answer)} meets your limits"
         if first.next_step is None:
+            if untested := next((reading for reading in answer.readings if reading.untested), None):
+                lacking = _why_unreachable(untested, answer.query)
+                return f"Your limits cannot be tested: {lacking[0].lower()}{lacking[1:]}"
             return f"{unmet}: none reports the figures that they ask about."
         return f"{unmet}. The closest is {name}, at {limits(first.next_step, answer.query)}."
     carried, needs = f"{figure(answer, first)} across {load(first.point)}", answer.ranking.needs
@@ -205,7 +235,7 @@ def operating_point(answer: Answer, reading: Reading) -> list[str]:
         return []
     ranking, percentile = answer.ranking, answer.query.ttft_percentile
     parts = [load(point), ttft(point, percentile), speed(point)]
-    parts += [f"{limit.subject} {tested(limit, point, percentile)}" for limit in answer.query.other_limits]
+    parts += [f"{limit.subject} {tested(limit, point, percentile, named=True)}" for limit in answer.query.other_limits]
     if reading.value and not ranking.is_throughput:
         parts.append(THROUGHPUT.text(point.system_tps) + (" in all" if ranking.per else ""))
     if point.partly_used or (point.accelerators_used and ranking.per == "accelerators_used"):

@@ -16,6 +16,10 @@ _SPEED = {
     "single-turn": "1,000 divided by the P90 time per output token, in milliseconds",
     "agentic": "output tokens divided by the time that whole turns take, waiting included",
 }
+_REPLY = {
+    "single-turn": "The whole reply is timed from sending the request to its last token, reasoning included.",
+    "agentic": "A turn is timed from sending its request to its last token, without the time that tools take.",
+}
 
 
 def clauses(job: Job) -> list[Paragraph]:
@@ -71,12 +75,15 @@ def _capacity(job: Job) -> str:
     query, workload = job.query, job.answer.selection.workload
     wanted, unit = demand_in_full(query, workload), concurrency_unit(workload)
     spares = counted(query.spares, "spare system")
-    limits = f" with {requirement(query)}" if job.query.has_limits else ""
+    limits = f" with {requirement(query, workload)}" if job.query.has_limits else ""
+    times, count = (" and for the whole reply,", "five") if query.max_response else ("", "four")
     sentences = [
         f"The supplier shall state the output tokens per second and the number of {unit} that one system "
-        f"sustains{limits}, with the P{query.ttft_percentile} time to first token and the speed per user at that load. "
-        "All four figures shall come from one measured point, without interpolation.",
+        f"sustains{limits}, with the P{query.ttft_percentile} time to first token{times} "
+        "and the speed per user at that load. "
+        f"All {count} figures shall come from one measured point, without interpolation.",
         f"Speed per user is {_SPEED[workload]}.",
+        _REPLY[workload] if query.max_response else "",
         f"At that point, the systems offered shall together serve {wanted}." if wanted else "",
         f"The offer shall include {spares} beyond that." if wanted and query.spares else "",
     ]
@@ -92,7 +99,7 @@ def _acceptance(job: Job) -> str:
         if official
         else ""
     )
-    limits = f", with {requirement(job.query)}" if job.query.has_limits else ""
+    limits = f", with {requirement(job.query, job.answer.selection.workload)}" if job.query.has_limits else ""
     return (
         "Before acceptance, the supplier shall repeat that point on the delivered system, at the same concurrency, and "
         f"hand over the run's files. "

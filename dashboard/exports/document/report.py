@@ -50,8 +50,9 @@ def method(job: Job) -> list[Paragraph]:
             "are this analysis's, not MLCommons'. “At least” means that the curve ends there."
         ),
         "Limits.": (
-            f"A first-token time at P{query.ttft_percentile} is one that {query.ttft_percentile}% of requests stay "
-            "within. Where a point lacks that percentile, a higher one stands in as a bound. Times are rounded up and "
+            f"A first-token {'or reply ' if query.max_response else ''}time at P{query.ttft_percentile} is one that "
+            f"{query.ttft_percentile}% of requests stay within. "
+            "Where a point lacks that percentile, a higher one stands in as a bound. Times are rounded up and "
             "speeds down. “Allow … to get …” names the nearest better point and the limits that would admit it."
         ),
         "Leads.": (
@@ -81,7 +82,7 @@ def reproduction(job: Job) -> str:
 def _requirement(job: Job) -> str:
     query, wanted = job.query, demand_in_full(job.query, job.answer.selection.workload)
     sentences = [
-        f"{job.answer.model_name or 'Any model'}, with {requirement(query)}.",
+        f"{job.answer.model_name or 'Any model'}, with {requirement(query, job.answer.selection.workload)}.",
         f"Demand: {wanted}." if wanted else "",
         f"Purchase by {query.purchase_by}." if query.purchase_by else "",
         f"Ranked by {job.answer.metric.unit}." if not (job.answer.ranking.is_throughput or job.is_request) else "",

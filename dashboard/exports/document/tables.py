@@ -10,6 +10,7 @@ from dashboard.analysis.ranking.shortlist import notes
 from dashboard.exports.citation import cited_standing, is_fictional
 from dashboard.exports.document.blocks import Row, Table
 from dashboard.results import metrics
+from dashboard.results.criteria import FIRST_TOKEN
 from dashboard.results.metrics import amount
 from dashboard.results.text import at_least
 
@@ -28,6 +29,11 @@ def shortlist_table(answer: Answer, readings: Sequence[Reading]) -> Table:
         metrics.concurrency_unit(answer.selection.workload).capitalize(),
         f"First token, P{query.ttft_percentile} (ms)",
         "Tokens/s per user",
+        *(
+            [f"Whole {metrics.reply_unit(answer.selection.workload)}, P{query.ttft_percentile} (s)"]
+            if query.max_response
+            else []
+        ),
     ]
     rows = []
     for reading in readings:
@@ -38,6 +44,8 @@ def shortlist_table(answer: Answer, readings: Sequence[Reading]) -> Table:
         figures = _figures(answer, reading)[0 if ranked_otherwise else 1 :]
         rows.append(Row([str(reading.rank or _NONE), name, *figures], note))
     widths = [6.5, *((26.5, 15.5) if ranked_otherwise else (42,)), 16, 14, 11.5, 10]
+    if query.max_response:
+        widths = [6.5, *((19, 14) if ranked_otherwise else (33,)), 15, 14, 11, 10, 10.5]
     return Table(header, rows, widths, figures=range(2, len(header)), naming=1)
 
 
@@ -64,13 +72,14 @@ def systems_table(readings: Sequence[Reading]) -> Table:
 
 def _figures(answer: Answer, reading: Reading) -> list[str]:
     point, percentile = reading.point, answer.query.ttft_percentile
+    others = answer.query.other_limits
     if point is None:
-        return ["not met", "not met", _NONE, _NONE, _NONE]
-    wait = point.ttft(percentile)
+        return [wording.no_reading(reading)] * 2 + [_NONE] * (3 + len(others))
     return [
         at_least(answer.metric.write(reading.value), reading.at_least) if reading.value else _NONE,
         at_least(amount(point.system_tps), reading.at_least),
         f"{point.concurrency:,}",
-        metrics.milliseconds(wait) if wait else wording.ttft(point, percentile),
+        wording.tested_cell(FIRST_TOKEN, point, percentile),
         metrics.speed(point.interactivity) if point.interactivity else "not reported",
+        *(wording.tested_cell(limit, point, percentile) for limit in others),
     ]

@@ -25,6 +25,7 @@ class Column(NamedTuple):
     choices: Sequence[str] = ()
     input: bool = False  # formulas read what is typed here
     prompt: str = ""  # shown while one of its cells is selected
+    scale: float = 1  # a row's figure over this is in the header's unit
 
 
 class Sheet(NamedTuple):
@@ -35,11 +36,15 @@ class Sheet(NamedTuple):
 
     @classmethod
     def of(cls, name: str, columns: Sequence[Column], rows: Iterable[Mapping[str, Any]], frozen: int = 0) -> "Sheet":
-        return cls(name, columns, [[_cell(row.get(column.key)) for column in columns] for row in rows], frozen)
+        return cls(
+            name, columns, [[_cell(row.get(column.key), column.scale) for column in columns] for row in rows], frozen
+        )
 
     def place(self, key: str) -> int:
         return [column.key for column in self.columns].index(key)
 
 
-def _cell(value: Cell) -> Cell:
-    return ("yes" if value else "no") if isinstance(value, bool) else value
+def _cell(value: Cell, scale: float) -> Cell:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return value / scale if scale != 1 and isinstance(value, int | float) else value

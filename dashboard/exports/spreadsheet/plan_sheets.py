@@ -43,7 +43,8 @@ _FLEET_COLUMNS = (
     Column("monthly_cost", "Cost a month ({currency})", 13, WHOLE),
 )
 _LIMIT_COLUMNS = {"ttft_percentile": Column("ttft_percentile", "Percentile", 10, "General")} | {
-    one.parameter: Column(one.parameter, one.headers[1], 11 if one.is_floor else 10, "General") for one in all_limits()
+    one.parameter: Column(one.parameter, one.headers[1], 11 if one.is_floor else 10, "General", scale=one.metric.scale)
+    for one in all_limits()
 }
 # The headers of the shaded columns are those of a prices file and of an applications file, so the sheets load again.
 PRICE_COLUMNS = (

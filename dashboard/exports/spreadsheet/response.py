@@ -6,6 +6,7 @@ from dashboard.exports.job import Job
 from dashboard.exports.spreadsheet.cells import HUNDREDTHS, WHOLE, Column, Sheet
 from dashboard.exports.spreadsheet.sheets import named_columns
 from dashboard.results.metrics import concurrency_unit
+from dashboard.results.point import PERCENTILES
 
 RESPONSE = "Vendor response"
 _POINTS_OF_A_RESULT = 7  # the fewest that the benchmark's rules accept
@@ -14,6 +15,10 @@ _PROMPTS = {
     "concurrency": "The fixed load of the run: requests in flight, or conversations on an agentic run.",
     "system_tps": "Output tokens per second of one whole system, measured at this load.",
     "interactivity": "As the clause on capacity defines it, in the Notes sheet.",
+    **{
+        f"response_p{p}_ms": "Seconds from sending a request to its last token; on an agentic run, one turn."
+        for p in PERCENTILES
+    },
     "accelerators_used": "How many accelerators served this point. Give it on every row.",
     "power_kw": "Provisioned (rated) power of the nodes that served this point.",
     "available_by": "For a Preview system, as YYYY-MM-DD.",
@@ -26,13 +31,14 @@ _PROMPTS = {
 
 def response_sheet(job: Job) -> Sheet:
     query, unit = job.query, concurrency_unit(job.answer.selection.workload)
-    asked = [f"Your highest measured load with {requirement(query)}"]
+    asked = [f"Your highest measured load with {requirement(query, job.answer.selection.workload)}"]
     asked += (f"If you offer {one.label}: between {low:,} and {high:,} {unit}" for one, low, high in deciding_gaps(job))
     asked += ["Another measured point of the same system (optional)"] * (_POINTS_OF_A_RESULT - 1)
     columns = [
         Column("asked", "Operating point", 52, wraps=True),
         *named_columns("model", "organization", "system", "concurrency", "system_tps", "interactivity"),
-        *named_columns(f"ttft_p{query.ttft_percentile}_ms", "accelerator", "accelerators_used", "power_kw"),
+        *named_columns(*(f"{time}_p{query.ttft_percentile}_ms" for time in ("ttft", "response"))),
+        *named_columns("accelerator", "accelerators_used", "power_kw"),
         *named_columns("precision", "software", "division", "availability", "available_by"),
         *named_columns("source_kind", "status", "result_id"),
         Column("offered", "Systems offered", 12, WHOLE),

@@ -15,14 +15,19 @@ from dashboard.exports.document.report import cautions, method, reproduction
 from dashboard.exports.job import Job
 from dashboard.exports.spreadsheet.cells import HUNDREDTHS, SMALL, TENTHS, WHOLE, Cell, Column, Sheet
 from dashboard.exports.spreadsheet.plan_sheets import plan_notes
-from dashboard.results.criteria import all_limits
-from dashboard.results.metrics import INTERACTIVITY, THROUGHPUT, basis_text
+from dashboard.results.criteria import FIRST_TOKEN, WHOLE_REPLY, all_limits
+from dashboard.results.metrics import INTERACTIVITY, ONE_TURN, THROUGHPUT, basis_text
 from dashboard.results.models import model_name
 from dashboard.results.point import AVAILABILITIES, DIVISIONS, PERCENTILES, STATUSES
 from dashboard.results.text import to_csv
 
 _STEP_LIMITS = [
-    Column(f"next_{limit.parameter}", limit.headers[2], *((16, TENTHS) if limit.is_floor else (13, WHOLE)))
+    Column(
+        f"next_{limit.parameter}",
+        limit.headers[2],
+        *((13, WHOLE) if limit is FIRST_TOKEN else (16, TENTHS)),
+        scale=limit.metric.scale,
+    )
     for limit in all_limits()
 ]
 _KNOWN = (
@@ -37,6 +42,10 @@ _KNOWN = (
     Column("interactivity", INTERACTIVITY.title, 14, TENTHS),
     *(Column(f"ttft_p{p}_ms", f"TTFT P{p} (ms)", 11, TENTHS) for p in PERCENTILES),
     *(Column(f"tpot_p{p}_ms", f"TPOT P{p} (ms)", 11, HUNDREDTHS) for p in PERCENTILES),
+    *(
+        Column(f"response_p{p}_ms", f"Whole reply P{p} (s)", 11, HUNDREDTHS, scale=WHOLE_REPLY.metric.scale)
+        for p in PERCENTILES
+    ),
     Column("accelerators_used", "Accelerators used", 14, WHOLE),
     Column("power_kw", "Power (kW)", 10, HUNDREDTHS),
     Column("power_estimated", "Power estimated", 12),
@@ -77,7 +86,7 @@ _DESCRIPTION = tuple(_COLUMNS)[tuple(_COLUMNS).index("organization") : -1]
 
 
 def shortlist_sheet(job: Job) -> Sheet:
-    answer, asked = job.whole, requirement(job.query)
+    answer, asked = job.whole, requirement(job.query, job.whole.selection.workload)
     quotes = {curve_id: quote_text(quote, answer.rates.currency) for curve_id, quote in answer.rates.quotes.items()}
     columns = [
         *named_columns("rank", "label", "status", "meets"),
@@ -103,6 +112,7 @@ def points_sheet(job: Job) -> Sheet:
     columns = [
         *named_columns("label", "status", "meets", "is_reading"),
         *_measures(job),
+        *named_columns(*(f"response_p{p}_ms" for p in PERCENTILES if p != job.query.ttft_percentile)),
         *named_columns(*(f"tpot_p{percentile}_ms" for percentile in PERCENTILES), *_DESCRIPTION),
     ]
     return Sheet.of("Points", columns, (row for one in job.whole.readings for row in _point_rows(one)), frozen=1)
@@ -110,6 +120,7 @@ def points_sheet(job: Job) -> Sheet:
 
 def requirement_sheet(job: Job) -> Sheet:
     query, answer, percentile = job.query, job.answer, job.query.ttft_percentile
+    limits = {limit: value / limit.metric.scale for limit, value in query.limits.items()}
     findings = [
         ("Answer", f"{wording.headline(answer)} {wording.tally(answer)}".strip()),
         *(("Caution", text) for text in (*cautions(job), *job.omissions)),
@@ -128,7 +139,10 @@ def requirement_sheet(job: Job) -> Sheet:
         *(() if job.is_request else findings),
         ("Model", answer.model_name),
         ("Workload", answer.selection.workload),
-        *((one.worded(one.headers[0], percentile), query.limits.get(one, "no limit")) for one in all_limits()),
+        *(
+            (one.worded(one.headers[0], percentile, workload=answer.selection.workload), limits.get(one, "no limit"))
+            for one in all_limits()
+        ),
         ("Demand (users at the same moment)", query.users),
         ("Requests in flight per user", query.users and query.requests_per_user),
         ("Demand (output tokens/s)", query.tokens_per_s),
@@ -153,7 +167,7 @@ def notes_sheet(job: Job) -> Sheet:
         sources.append("The other curves' IDs, status and sources are in their rows of the Shortlist sheet.")
     rows = [
         *((paragraph.lead.rstrip("."), paragraph.text) for paragraph in method(job)),
-        ("Cells", _ABOUT_CELLS),
+        ("Cells", _ABOUT_CELLS + (f" {ONE_TURN}" if job.answer.selection.workload == "agentic" else "")),
         *(plan_notes(job.portfolio, job.notices) if job.sizing or job.portfolio else ()),
         *(("Sources", text) for text in sources),
     ]
@@ -184,7 +198,7 @@ def _measures(job: Job, costs: Sequence[Column] = ()) -> list[Column]:
         *([] if answer.ranking.is_throughput else [ranked]),
         *costs,
         *named_columns("system_tps", "concurrency", "interactivity", *(f"ttft_p{p}_ms" for p in percentiles)),
-        *named_columns("accelerators_used", "power_kw", "power_estimated"),
+        *named_columns(f"response_p{query.ttft_percentile}_ms", "accelerators_used", "power_kw", "power_estimated"),
     ]
 
 

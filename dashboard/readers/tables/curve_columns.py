@@ -14,6 +14,7 @@ from dashboard.results.metrics import END_TO_END, basis_text
 from dashboard.results.point import PERCENTILES
 from dashboard.results.text import listed, to_csv
 
+REPLY_TIMES = {p: f"response_p{p}_ms" for p in PERCENTILES}
 _RATE = dict.fromkeys(("tokens/s", "output tokens/s", "t/s", "tps"), 1.0)
 _USER_RATE = dict.fromkeys(("tokens/s per user", "tokens/user/s", "t/s/user", "tps/user", *_RATE), 1.0)
 _UNITS = {
@@ -22,8 +23,17 @@ _UNITS = {
     "duration_s": {"s": 1.0, "min": 60.0, "h": 3600.0},
     **{name: {"kW": 1.0, "W": 1e-3, "MW": 1e3} for name in ("power_kw", "system_power_kw")},
     **{f"{metric}_p{p}_ms": MILLISECONDS for metric in ("ttft", "tpot") for p in PERCENTILES},
+    **dict.fromkeys(REPLY_TIMES.values(), MILLISECONDS | {"min": 60_000.0}),
 }
-_TIMES = {"ttft": ("ttft", "time to first token", "first token"), "tpot": ("tpot", "time per output token")}
+_TIMES = {
+    "ttft": ("ttft", "time to first token", "first token"),
+    "tpot": ("tpot", "time per output token"),
+    # "Latency" alone is not among these: some mean the first token by it.
+    "response": (
+        *("whole reply", "reply time", "response time", "request latency"),
+        *("e2e latency", "e2el", "e2e", "end to end latency"),
+    ),
+}
 _PERCENTILE_WORDS = {p: [f"p{p}"] for p in PERCENTILES} | {50: ["p50", "median"]}
 _ALIASES = {
     "organization": ("submitter", "organisation", "vendor", "company"),

@@ -5,7 +5,7 @@ from typing import Any
 
 from dashboard.readers.documents import Unreadable
 from dashboard.readers.measured import UNKNOWN_MODEL, caveat, local_id, without_repeats
-from dashboard.readers.tables.curve_columns import FIGURES, IDENTITY, WORDS, YES_NO, columns
+from dashboard.readers.tables.curve_columns import FIGURES, IDENTITY, REPLY_TIMES, WORDS, YES_NO, columns
 from dashboard.readers.tables.reader import InputRow, InputTable, read_tables
 from dashboard.results.metrics import interactivity_from_tpot
 from dashboard.results.models import MODELS, model_id
@@ -41,6 +41,7 @@ def _has_figures(table: InputTable) -> bool:
 def _read_table(table: InputTable) -> list[list[Point]]:
     if not _has_what_a_curve_needs(table):
         return []
+    _drop_doubtful_reply_times(table)
     curves: dict[tuple[object, ...], list[Point]] = {}
     unmet, above = 0, None
     # A row that was left out has no figures, but may name the system for those below it.
@@ -93,6 +94,23 @@ def _has_what_a_curve_needs(table: InputTable) -> bool:
     for fault in faults:
         table.report(fault)
     return not faults
+
+
+def _drop_doubtful_reply_times(table: InputTable) -> None:
+    """They are optional, so a doubt costs only them. No size tells their unit: 900 is a likely time in either."""
+    for percentile, name in REPLY_TIMES.items():
+        timed = [row for row in table.rows if row[name]]
+        if bare := [row for row in timed if name not in row.units]:
+            table.report(
+                "could be seconds or milliseconds, and is left out; add (s) or (ms) to its header", column=name
+            )
+        for row in bare:
+            row.values[name] = None
+        for row in timed:
+            waits = (row[f"ttft_p{lower}_ms"] or 0 for lower in PERCENTILES if lower <= percentile)
+            if row[name] and row[name] < max(waits):
+                table.report("is shorter than the first token's time; the cell is left out", row.number, name)
+                row.values[name] = None
 
 
 def _point(table: InputTable, row: InputRow) -> Point | None:

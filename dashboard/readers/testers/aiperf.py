@@ -23,6 +23,7 @@ def read_run(document: Fields) -> Run:
         measure(metrics, "output_token_throughput", "avg"),
         _percentiles(metrics, "ttft" if "ttft" in metrics else "time_to_first_token"),
         _percentiles(metrics, "inter_token_latency"),
+        response_ms=_percentiles(metrics, "request_latency"),
         completed=0 if completed is None and failed else completed,
         failed=failed,
         finished=document.get("was_cancelled") is not True and document.get("is_complete") is not False,

@@ -31,6 +31,7 @@ def read_run(benchmark: Fields) -> Run:
         mean("output_tokens_per_second"),
         percentiles("time_to_first_token_ms"),
         percentiles("inter_token_latency_ms"),  # its time_per_output_token_ms includes the wait for the first
+        response_ms={p: seconds and seconds * 1000 for p, seconds in percentiles("request_latency").items()},
         completed=whole(dig(totals, "successful")),
         failed=whole(dig(totals, "errored")),
     )

@@ -31,6 +31,7 @@ def run_columns(
     ttft_ms: Percentiles,
     tpot_ms: Percentiles,
     *,
+    response_ms: Percentiles | None = None,
     completed: int | None,
     failed: int | None,
     finished: bool = True,
@@ -43,7 +44,7 @@ def run_columns(
         raise Unreadable("the output throughput is missing or zero")
     return {
         "system_tps": system_tps,
-        **latency_columns(ttft_ms, tpot_ms),
+        **latency_columns(ttft_ms, tpot_ms, response_ms),
         "requests_completed": completed,
         "requests_failed": failed,
         "caveat": doubt,

@@ -15,6 +15,7 @@ _ADVICE = {
     "vLLM": "run with --metric-percentiles 50,90,95,99",
     "SGLang": "run with --output-details, or use a newer SGLang",
 }
+_WHOLE_REPLY = {"vLLM": "e2el", "SGLang": "e2e_latency"}
 _SATURATED = 0.9  # the share of its cap that a run at a set rate must have held, on average
 
 
@@ -29,9 +30,9 @@ def tool_of(document: Fields) -> str | None:
 def read_run(document: Fields) -> Run:
     tool = tool_of(document) or ""
     completed = whole(document.get("completed"))
-    ttft, tpot = (_percentiles(document, metric) for metric in ("ttft", "tpot"))
-    system_tps = measure(document, "output_throughput")
-    columns = run_columns(system_tps, ttft, tpot, completed=completed, failed=_failed(document, completed))
+    ttft, tpot, response = (_percentiles(document, metric) for metric in ("ttft", "tpot", _WHOLE_REPLY[tool]))
+    system_tps, failed = measure(document, "output_throughput"), _failed(document, completed)
+    columns = run_columns(system_tps, ttft, tpot, response_ms=response, completed=completed, failed=failed)
     for side in ("input", "output"):
         total = measure(document, f"total_{side}_tokens")
         columns[f"{side}_tokens_mean"] = total / completed if total and completed else None
@@ -94,6 +95,9 @@ def _per_request_ms(document: Fields, metric: str) -> list[float]:
         errors = document.get("errors") or [""] * len(document["ttfts"])
         if metric == "ttft":
             seconds = [wait for wait, error in zip(document["ttfts"], errors, strict=True) if not error]
+        elif metric in _WHOLE_REPLY.values():
+            replies = zip(document["ttfts"], document["itls"], errors, strict=True)
+            seconds = [wait + sum(gaps) for wait, gaps, error in replies if not error]
         else:
             requests = zip(document["itls"], document["output_lens"], errors, strict=True)
             seconds = [sum(gaps) / (length - 1) for gaps, length, error in requests if length > 1 and not error]

@@ -20,6 +20,11 @@ TERMS = {
         "How long a user waits before the reply starts. P95 means that 95 of 100 requests started within that time. "
         "Buyers usually ask for P95; MLPerf's own charts show P90.",
     ),
+    "response": Term(
+        "Time for the whole reply",
+        "From sending a request to its last token, reasoning included; on agentic runs, one turn. It depends on how "
+        "long the benchmark's replies are. Type 90s or 2min: a bare number is milliseconds.",
+    ),
     "concurrency": Term(
         "Concurrency",
         "Requests in flight at once, or live conversations on agentic runs. People pause to read and type, so one "
@@ -27,7 +32,7 @@ TERMS = {
     ),
     "reading": Term(
         "Reading",
-        "The best measured point that meets both of your limits. It is never interpolated. Per-accelerator and "
+        "The best measured point that meets all of your limits. It is never interpolated. Per-accelerator and "
         "per-kW figures divide by what that point used. Load × speed per user need not equal throughput: each is "
         "measured on its own, and a user also spends time waiting.",
     ),

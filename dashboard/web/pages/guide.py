@@ -13,7 +13,7 @@ from dashboard.web.page import Page, Slots
 from dashboard.web.visit import Visit
 
 _ASK_FOR = (
-    "Throughput at your own first-token limit, percentile and speed floor, from a measured point. Never the peak.",
+    "Throughput at your own limits and percentile, from a measured point. Never the peak.",
     "A point near your limits, if the published curve has a gap there.",
     "The result ID, review status, division and availability, with a date for anything in Preview.",
     "The accelerators, nodes, power, precision and software versions of that very point, and that the quote is for "
@@ -54,8 +54,8 @@ def _page_link(visit: Visit, text: str, path: str) -> Component:
 
 def _sections(visit: Visit) -> dict[str, list[Children]]:
     return {
-        "The four measures": [
-            _terms("throughput", "interactivity", "ttft", "concurrency"),
+        "The five measures": [
+            _terms("throughput", "interactivity", "ttft", "response", "concurrency"),
             html.P(
                 "Raise the concurrency and the system produces more in all, while each user waits longer and gets "
                 "tokens more slowly. That is the trade-off: the peak comes with slow service. Set the limits that "

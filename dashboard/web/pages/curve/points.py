@@ -8,6 +8,7 @@ from dashboard.analysis.compare.focus import reading_in
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.ranking import wording
 from dashboard.results import metrics
+from dashboard.results.criteria import WHOLE_REPLY
 from dashboard.results.metrics import amount, exact
 from dashboard.results.point import PERCENTILES, Point
 from dashboard.web.components.parts import hint, ranked_heading, table
@@ -22,25 +23,26 @@ def points_tables(visit: Visit, curve: Curve) -> Children:
     load = metrics.concurrency_unit(curve.head.workload).capitalize()
     derived = ranked_heading(visit.answer)
     results, setups, classes = [], [], []
-    for point, value, qualifies in zip(curve.points, reading.values, reading.qualifying, strict=True):
-        verdict = "reading" if point is reading.point else "meets" if qualifies else "misses"
-        classes.append(f"{verdict}-row")
+    for point, value, verdict in zip(curve.points, reading.values, wording.verdicts(reading), strict=True):
+        classes.append(f"{verdict if verdict in ('reading', 'meets') else 'misses'}-row")
         figures = [
             amount(point.system_tps),
             *(_cell(value, visit.answer.metric.write) for _ in derived),
             *_waits(point),
         ]
-        results.append([f"{point.concurrency:,}", "Offline run" if point.offline == "dedicated" else verdict, *figures])
+        results.append([f"{point.concurrency:,}", verdict, *figures])
         setups.append([f"{point.concurrency:,}", *_setup(point)])
     header = [load, "Your limits", "Tokens/s", *derived, "Tokens/s per user"]
-    header += [f"{name} P{percentile} (ms)" for name in ("First token", "Per token") for percentile in PERCENTILES]
+    times = (("First token", "ms"), ("Per token", "ms"), ("Whole reply", "s"))
+    header += [f"{name} P{percentile} ({unit})" for name, unit in times for percentile in PERCENTILES]
+    turn = f" {metrics.ONE_TURN}" if curve.head.workload == "agentic" else ""
     setup_header = [load, "Duration (min)", "Requests", "Failed", "Requests/s", "Mean tokens in", "Mean tokens out"]
     setup_header += ["Accelerators", "Nodes", "Power (kW)", "Configuration"]
     return [
         table("Results at every point", header, results, figures=range(2, len(header)), row_classes=classes),
         html.H3("How each point was run", className="table-title"),
         table("How each point was run", setup_header, setups, figures=range(1, 10), row_classes=classes),
-        hint("A dash means not reported, or not in our copy. “Per token” is TPOT: the time per later token."),
+        hint(f"A dash means not reported, or not in our copy. “Per token” is TPOT: the time per later token.{turn}"),
     ]
 
 
@@ -53,6 +55,7 @@ def _waits(point: Point) -> list[str]:
         _cell(point.interactivity, metrics.speed),
         *(_cell(point.ttft(percentile), metrics.milliseconds) for percentile in PERCENTILES),
         *(_cell(point.tpot(percentile), "{:,.2f}".format) for percentile in PERCENTILES),
+        *(_cell(WHOLE_REPLY.measured(point, percentile), metrics.seconds) for percentile in PERCENTILES),
     ]
     # With every request queued at once, only throughput has a meaning.
     return [_NOT_REPORTED] * len(cells) if point.offline == "dedicated" else cells

@@ -4,6 +4,7 @@ from dash import html
 
 from dashboard.analysis.ranking import wording
 from dashboard.results import metrics
+from dashboard.results.criteria import FIRST_TOKEN, WHOLE_REPLY, Limit
 from dashboard.results.metrics import amount, exact, speed
 from dashboard.results.point import Point
 from dashboard.web.components.parts import curve_name, hint, ranked_heading, table
@@ -25,6 +26,7 @@ def points_table(visit: Visit) -> Children:
         *derived,
         "Tokens/s per user",
         f"First token, P{query.ttft_percentile} (ms)",
+        f"Whole reply, P{query.ttft_percentile} (s)",
         "Accelerators",
         "Power (kW)",
         "Your limits",
@@ -34,11 +36,8 @@ def points_table(visit: Visit) -> Children:
     for reading in readings:
         name = curve_name(visit, reading.curve, in_colour=reading in answer.featured)
         repeated = html.Span(reading.curve.label, className="visually-hidden")
-        for point, value, qualifies in zip(reading.curve.points, reading.values, reading.qualifying, strict=True):
+        for point, value, verdict in zip(reading.curve.points, reading.values, wording.verdicts(reading), strict=True):
             first, timed = point is reading.curve.points[0], point.offline != "dedicated"
-            verdict = (
-                "reading" if point is reading.point else "meets" if qualifies else "misses" if timed else "Offline run"
-            )
             rows.append(
                 [
                     name if first else repeated,
@@ -46,23 +45,28 @@ def points_table(visit: Visit) -> Children:
                     amount(point.system_tps),
                     *(answer.metric.write(value) if value else "–" for _ in derived),
                     speed(point.interactivity) if point.interactivity and timed else "–",
-                    _ttft(point, query.ttft_percentile) if timed else "–",
+                    *(
+                        _time(limit, point, query.ttft_percentile) if timed else "–"
+                        for limit in (FIRST_TOKEN, WHOLE_REPLY)
+                    ),
                     wording.accelerators_used(point) or "–",
                     exact(point.power_kw) + (" est." if point.power_estimated else "") if point.power_kw else "–",
                     verdict,
                     "; ".join(filter(None, (point.configuration, point.caveat))) or "–",
                 ]
             )
-            classes.append(f"{verdict if timed else 'misses'}-row" + (" first-row" if first else ""))
+            classes.append(
+                f"{verdict if verdict in ('reading', 'meets') else 'misses'}-row" + (" first-row" if first else "")
+            )
     total = len(answer.selection.shown)
     everything = html.A("all points as JSON", href=f"{visit.site.prefix}/api/v1/points", target="_blank")
     scope = f"The {len(readings)} curves listed above, of {total:,}. " if total > len(readings) else ""
+    turn = f"{metrics.ONE_TURN} " if answer.selection.workload == "agentic" else ""
     return [
-        table("Every measured point", header, rows, figures=range(1, 7 + len(derived)), row_classes=classes),
-        hint([scope, "A dash means not reported; est. is MLC Estimated Power. There is also ", everything, "."]),
+        table("Every measured point", header, rows, figures=range(1, 8 + len(derived)), row_classes=classes),
+        hint([scope, turn, "A dash means not reported; est. is MLC Estimated Power. There is also ", everything, "."]),
     ]
 
 
-def _ttft(point: Point, percentile: int) -> str:
-    value = point.ttft(percentile)
-    return metrics.milliseconds(value) if value else wording.ttft(point, percentile)
+def _time(limit: Limit, point: Point, percentile: int) -> str:
+    return wording.tested_cell(limit, point, percentile) if limit.tested(point, percentile) else "–"
