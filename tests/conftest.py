@@ -8,8 +8,10 @@ from hypothesis import HealthCheck, settings
 
 from dashboard.analysis.curves import Results
 from dashboard.cli import main
+from dashboard.readers.repository import OFFICIAL_REPOSITORY
 from dashboard.results.catalog import BUNDLED_CATALOG, read_catalog
 from tests.fictional import write_tree
+from tests.repository import FIRST, SECOND, LocalRepository
 
 settings.register_profile(
     "seeded",
@@ -30,7 +32,7 @@ _SLOW_SUITES = (
     "analysis/ranking/test_capacity_properties.py",
     "audit/",
     "browser/",
-    "cli/test_refresh.py",
+    "cli/refresh/",
     "exports/document/test_plan_report.py",
     "exports/test_formats.py",
     "readers/test_fuzz.py",
@@ -38,6 +40,7 @@ _SLOW_SUITES = (
     "release/test_exports.py",
     "release/test_query.py",
     "test_install.py",
+    "web/pages/test_catalogue.py",
     "web/pages/test_every_ranking.py",
 )
 
@@ -76,3 +79,23 @@ def tree(tmp_path):
 def run():
     """Call the command line; the result has exit_code, stdout and stderr."""
     return lambda *arguments: CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return LocalRepository(tmp_path / "mirror")
+
+
+@pytest.fixture
+def saved(repo, run, tmp_path, monkeypatch):
+    """Where this test's saved results go. The bundled figures are an old transcription of the two curves in `repo`."""
+    repo.publish(FIRST)
+    repo.publish(SECOND, seed=1)
+    run(
+        *("import", repo.path / "Acme", "--catalog", tmp_path / "bundled.csv", "--status", "verified"),
+        *("--source", OFFICIAL_REPOSITORY, "--retrieved", "2020-01-02", "--obtained", "model-transcribed"),
+    )
+    monkeypatch.setattr("dashboard.results.saved.BUNDLED_CATALOG", tmp_path / "bundled.csv")
+    monkeypatch.setenv("ENDPOINTS_DATA", str(tmp_path / "data"))
+    monkeypatch.setenv("ENDPOINTS_REPO", str(repo.path))
+    return tmp_path / "data" / "catalog.parquet"

@@ -1,83 +1,102 @@
-import datetime
-import re
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import click
 
+from dashboard.analysis.differences import Difference, differences
 from dashboard.cli.import_ import exclude_option, tell_excluded
 from dashboard.cli.output import print_data
-from dashboard.cli.sources import strict_option, tell_problems, written_catalog_option
+from dashboard.cli.sources import catalog_name, progress_bar, strict_option, tell_problems
 from dashboard.readers.git import GitError
-from dashboard.readers.repository import OFFICIAL_REPOSITORY, Repository, read_repository
+from dashboard.readers.refresh import Refreshed, fetch, refresh_saved, refreshed
+from dashboard.readers.repository import Repository, configured_repository
 from dashboard.results.catalog import CatalogError, read_catalog, write_catalog
-from dashboard.results.merge import by_curve, ids_in, merge, unmatched, without
-from dashboard.results.point import Point, Problem
+from dashboard.results.merge import by_curve, without
+from dashboard.results.point import Point
+from dashboard.results.saved import named_catalog, saved_catalog, set_aside
 from dashboard.results.table import COLUMNS, to_points, to_table
 from dashboard.results.text import counted, listed, printable
 
 _COLUMNS_NAMED = 6
+_FIGURES_NAMED = 10
 
 
 @click.command()
-@written_catalog_option
-@click.option("--repo", default=OFFICIAL_REPOSITORY, show_default=True, metavar="URL", help="A git address or folder.")
+@click.option(
+    "--catalog",
+    type=click.Path(path_type=Path),
+    callback=catalog_name,
+    help="A .parquet or .csv file. By default your saved results, which every command then uses.",
+)
+@click.option("--repo", metavar="URL", help="A git address or folder. By default ENDPOINTS_REPO, or else MLCommons'.")
+@click.option("--use-bundled", is_flag=True, help="Fetch nothing, and go back to the bundled figures.")
 @exclude_option
 @strict_option
-def command(catalog: Path, repo: str, excluded: list[str], strict: bool) -> None:
-    """Update a catalogue from MLCommons' results repository, with git."""
-    if not repo.strip():
+def command(catalog: Path | None, repo: str | None, use_bundled: bool, excluded: list[str], strict: bool) -> None:
+    """Check for new results in MLCommons' repository, with git, and update a catalogue."""
+    if use_bundled and (catalog or repo is not None or excluded):
+        raise click.UsageError("--use-bundled does not go with --catalog, --repo or --exclude.")
+    if repo is not None and not repo.strip():
         raise click.BadParameter("may not be empty", param_hint="--repo")
-    repository = Repository(repo)
+    if not (catalog or use_bundled) and named_catalog():
+        raise click.UsageError("ENDPOINTS_CATALOG is set, so saved results would not be used. Give --catalog FILE.")
     try:
-        _refresh(catalog, repository, excluded, strict)
+        if use_bundled:
+            _go_back()
+        else:
+            _refresh(catalog, Repository(repo) if repo else configured_repository(), excluded, strict)
     except (CatalogError, GitError, OSError) as error:
         raise click.ClickException(f"{str(error).rstrip('.')}. The catalogue is untouched.") from error
 
 
-def _refresh(catalog: Path, repository: Repository, excluded: list[str], strict: bool) -> None:
-    _held(catalog)  # so that a bad file fails before the download
-    fetched = read_repository(repository, datetime.date.today().isoformat())
-    before, branches = _held(catalog), listed(fetched.branches)
-    held, fresh = by_curve(without(before, excluded)), by_curve(without(fetched.points, excluded))
-    missing = [key for key, curve in held.items() if key not in fresh and repository.gave(curve[0])]
-    # A submission that is still there, but cannot be read, has not been withdrawn.
-    still_there = fetched.folders - {point.source_path for point in fetched.points}
-    gone = [key for key in missing if held[key][0].source_path not in still_there]
-    # A dropped result loses its status even if no copy of it can be read any more.
-    demoted = {key: list(map(fetched.demoted, curve)) for key, curve in held.items() if key not in gone}
-    kept = [
-        Problem(key, f"could not be read, and {'is kept as it was' if curve == held[key] else 'keeps its figures'}")
-        for key, curve in demoted.items()
-        if key in missing
-    ]
-    problems = [problem for problem in fetched.problems if set(re.split("[:/]", problem.path)).isdisjoint(excluded)]
-    known = ids_in([*before, *fetched.points]) | fetched.result_ids
-    tell_problems([*problems, *kept, *unmatched(excluded, known)], strict)
-    if not fetched.points:
-        raise GitError(f"no curve could be read from {repository.name} (branches read: {branches or 'none'})")
+def _go_back() -> None:
+    kept = set_aside()
+    click.echo(f"Your saved results are set aside as {kept}." if kept else "You have no saved results.", err=True)
+    click.echo("ENDPOINTS_CATALOG is still used." if named_catalog() else "The bundled figures are used.", err=True)
 
-    fresh |= {key: curve for key, curve in demoted.items() if key not in fresh and curve != held[key]}
-    updates = [point for curve in fresh.values() for point in curve]
-    staying = [point for key, curve in held.items() if key not in gone for point in curve]
-    changes, after = merge(staying, updates), merge(staying, updates, redate=True).points
-    write_catalog(to_table(after), catalog)
-    lines = [f"new      {key}" for key in changes.new]
-    lines += [f"changed  {key} ({_what_changed(held[key], fresh[key])})" for key in changes.changed]
-    lines += [f"gone     {key}" for key in gone]
-    lines += [f"excluded {key}" for key in by_curve(before) if key not in held]
+
+def _refresh(catalog: Path | None, repository: Repository, excluded: list[str], strict: bool) -> None:
+    if catalog:
+        _held(catalog)  # so that a bad file fails before the download
+    with progress_bar() as bar:
+        task = bar.add_task("", total=1)
+        fetched = fetch(repository, lambda share, step: bar.update(task, completed=share, description=step))
+    review = partial(tell_problems, strict=strict)
+    if catalog:
+        done = refreshed(_held(catalog), fetched, repository.gave, excluded, review)
+        write_catalog(to_table(done.after), catalog)
+        changed = _changed_columns(done)
+    else:
+        done, _ = refresh_saved(fetched, excluded, review)
+        changed = _changed_figures(done)
+
+    staying = by_curve(without(done.before, excluded))
+    lines = [f"new      {key}" for key in done.merged.new]
+    lines += [f"changed  {key}{how}" for key, how in changed.items()]
+    lines += [f"gone     {key}" for key in done.gone]
+    lines += [f"excluded {key}" for key in by_curve(done.before) if key not in staying]
     if lines:
         print_data("\n".join(lines))
     # Not a problem: --strict would then fail, and leave the result verified.
-    for key in sorted(fetched.dropped.keys() & ids_in(after)):
-        click.echo(printable(f"{key}: dropped, and so unverified: {fetched.dropped[key]}"), err=True)
-    tell_excluded(excluded, known, before)
-    counts = f"{counted(len(changes.new), 'new curve')}, {len(changes.changed):,} changed, {len(gone):,} gone"
-    source = f"Read {branches} of {repository.name}."
-    click.echo(f"{catalog}: {counts}, {len(changes.unchanged):,} unchanged. {source}", err=True)
+    for key, basis in done.dropped.items():
+        click.echo(printable(f"{key}: dropped, and so unverified: {basis}"), err=True)
+    tell_excluded(excluded, done.known, done.before)
+    unchanged = len(done.merged.unchanged) + len(done.merged.changed) - len(changed)
+    counts = f"{counted(len(done.merged.new), 'new curve')}, {len(changed):,} changed, {len(done.gone):,} gone"
+    source = f"Read {listed(done.branches)} of {repository.name}."
+    click.echo(f"{catalog or saved_catalog()}: {counts}, {unchanged:,} unchanged. {source}", err=True)
+    if not catalog:
+        click.echo("The dashboard and every command now use it. `refresh --use-bundled` goes back.", err=True)
 
 
 def _held(catalog: Path) -> list[Point]:
     return to_points(read_catalog(catalog)) if catalog.exists() else []
+
+
+def _changed_columns(done: Refreshed) -> dict[str, str]:
+    old, new = by_curve(done.before), by_curve(done.after)
+    return {key: f" ({_what_changed(old[key], new[key])})" for key in done.merged.changed}
 
 
 def _what_changed(old: list[Point], new: list[Point]) -> str:
@@ -86,3 +105,20 @@ def _what_changed(old: list[Point], new: list[Point]) -> str:
     pairs = zip(COLUMNS, zip(*old, strict=True), zip(*new, strict=True), strict=True)
     names = [name for name, before, after in pairs if before != after and name != "retrieved"]
     return ", ".join(names[:_COLUMNS_NAMED]) + (", …" if names[_COLUMNS_NAMED:] else "")
+
+
+def _changed_figures(done: Refreshed) -> dict[str, str]:
+    figures: dict[str, list[Difference]] = {}
+    for difference in differences(done.before, done.after).figures:
+        figures.setdefault(difference.curve.id, []).append(difference)
+    return {key: "\n           ".join(_figure_lines(found)) for key, found in figures.items()}
+
+
+def _figure_lines(found: list[Difference]) -> Iterator[str]:
+    yield f" ({printable(found[0].curve.label)}, {printable(found[0].curve.model)})"
+    for one in found[:_FIGURES_NAMED]:
+        old, new = one.values
+        where = "every point" if one.concurrency is None else f"concurrency {one.where}"
+        yield printable(f"{one.figure} at {where}: was {old}, now {new}")
+    if rest := found[_FIGURES_NAMED:]:
+        yield f"and {len(rest):,} more"

@@ -11,9 +11,12 @@ from dashboard.analysis.query.presets import CHATBOT
 from dashboard.cli.sources import Sources, with_sources
 from dashboard.exports.notices import NoticesError
 from dashboard.readers.fictional import fictional_points
+from dashboard.readers.repository import configured_repository
 from dashboard.results.catalog import CatalogError
 from dashboard.results.table import to_table
 from dashboard.web.app import create_app
+from dashboard.web.checking import Checker
+from dashboard.web.local import is_loopback
 from dashboard.web.site import Site
 from dashboard.web.static import warm_up
 
@@ -32,9 +35,11 @@ _WARM_UP_AFTER_S = 0.2  # a browser that is waiting comes first
 @with_sources
 def command(sources: Sources, host: str, port: int | None, no_browser: bool, demo: bool) -> None:
     """Open the dashboard. Curves at PATH are shown beside the published ones."""
-    catalog = to_table(fictional_points(_DEMO_CURVES)) if demo else sources.catalog or to_table([])
+    fixed = to_table(fictional_points(_DEMO_CURVES)) if demo else sources.catalog or to_table([])
+    catalog = None if sources.follows_saved else fixed
+    checker = Checker(configured_repository()) if sources.follows_saved and is_loopback(host) else None
     try:
-        app = create_app(Site(catalog, sources.own, sources.problems, demo=demo))
+        app = create_app(Site(catalog, sources.own, sources.problems, demo=demo, checker=checker))
     except (CatalogError, NoticesError) as error:
         raise click.ClickException(str(error)) from error
     # Request lines would hold the limits and demand that buyers type.

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 import pandas as pd
@@ -14,9 +14,12 @@ from dashboard.readers.loader import Loaded, read_paths
 from dashboard.results.catalog import CatalogError, is_csv, read_catalog
 from dashboard.results.own import as_own
 from dashboard.results.point import Problem
-from dashboard.results.saved import catalog_path
+from dashboard.results.saved import catalog_path, named_catalog
 from dashboard.results.table import to_table
 from dashboard.results.text import counted, printable
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 _CURVES_WORTH_A_PROGRESS_BAR = 20
 
@@ -28,6 +31,7 @@ class Sources:
     catalog: Path | None
     own: pd.DataFrame
     problems: list[Problem]
+    follows_saved: bool = False  # no catalogue was named or left out
 
     @functools.cached_property
     def results(self) -> Results:
@@ -38,16 +42,21 @@ def with_sources(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command PATH…, --catalog, --no-published and --strict, and pass it `sources` in their place."""
 
     @click.argument("paths", nargs=-1, type=click.Path(path_type=Path), metavar="[PATH]...")
-    @click.option("--catalog", type=click.Path(path_type=Path), help="Use this catalogue, not the bundled one.")
+    @click.option(
+        "--catalog",
+        type=click.Path(path_type=Path),
+        help="Use this catalogue, not your saved results or the bundled one.",
+    )
     @click.option("--no-published", is_flag=True, help="Show only the curves at PATH.")
     @strict_option
     @functools.wraps(command)
     def run(paths: tuple[Path, ...], catalog: Path | None, no_published: bool, strict: bool, **rest: Any) -> None:
         if no_published and not paths:
             raise click.UsageError("--no-published needs a PATH to read instead.")
-        chosen = None if no_published else catalog_in_use(catalog)
+        chosen = None if no_published or rest.get("demo") else catalog_in_use(catalog)
         points, problems = read_or_fail(paths, strict) if paths else Loaded([], [])
-        command(sources=Sources(chosen, to_table(as_own(points)), problems), **rest)
+        follows_saved = chosen is not None and not named_catalog(catalog)
+        command(sources=Sources(chosen, to_table(as_own(points)), problems, follows_saved), **rest)
 
     return run
 
@@ -63,27 +72,32 @@ def published_in(catalog: Path | None) -> pd.DataFrame:
         raise click.ClickException(str(error)) from error
 
 
-def _catalog_name(context: click.Context, option: click.Parameter, catalog: Path) -> Path:
+def catalog_name(context: click.Context, option: click.Parameter, catalog: Path | None) -> Path | None:
     try:
-        is_csv(catalog)
+        if catalog:
+            is_csv(catalog)
     except CatalogError as error:
         raise click.BadParameter(str(error), param_hint="--catalog") from error
     return catalog
 
 
 written_catalog_option = click.option(
-    "--catalog", required=True, type=click.Path(path_type=Path), callback=_catalog_name, help="A .parquet or .csv file."
+    "--catalog", required=True, type=click.Path(path_type=Path), callback=catalog_name, help="A .parquet or .csv file."
 )
 
 
-def read_or_fail(paths: Iterable[Path], strict: bool) -> Loaded:
-    """Read with a progress bar, and tell of every problem on standard error."""
+def progress_bar() -> "Progress":
     # Imported here, so that a server starts without them.
     from rich.console import Console
     from rich.progress import Progress
 
     console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+    return Progress(console=console, transient=True, disable=not console.is_terminal)
+
+
+def read_or_fail(paths: Iterable[Path], strict: bool) -> Loaded:
+    """Read with a progress bar, and tell of every problem on standard error."""
+    with progress_bar() as bar:
         task = bar.add_task("Reading curves", visible=False)
 
         def advance(done: int, total: int) -> None:

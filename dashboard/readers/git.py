@@ -13,7 +13,10 @@ from dashboard.results.text import printable
 
 _PATIENCE_S = 900
 _REGULAR_FILE = ("100644", "100755")
-_SETTINGS = ("protocol.ext.allow=never", f"core.hooksPath={os.devnull}", "gc.auto=0", "maintenance.auto=false")
+_SETTINGS = (
+    *("protocol.ext.allow=never", f"core.hooksPath={os.devnull}", "gc.auto=0", "maintenance.auto=false"),
+    *("http.lowSpeedLimit=1", "http.lowSpeedTime=120"),  # a connection that has gone silent
+)
 # Set when we run inside a hook of another repository, to which they would turn every command.
 _ELSEWHERE = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR")
 _SIGN_IN = re.compile(r"(?<=://)[^/\s]*@")

@@ -1,8 +1,10 @@
 """The curves in MLCommons' results repository, or in a copy of it, with their provenance."""
 
 import hashlib
+import os
 import re
 import tempfile
+from collections.abc import Callable, Iterable
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 from urllib.parse import quote
@@ -14,9 +16,11 @@ from dashboard.readers.loader import read_unpacked
 from dashboard.readers.walk import BUNDLE_EXTRAS
 from dashboard.results.merge import by_curve
 from dashboard.results.point import Point, Problem
-from dashboard.results.text import printable, web_link
+from dashboard.results.text import counted, printable, web_link
 
 OFFICIAL_REPOSITORY = "https://github.com/mlcommons/endpoints_results"
+Progress = Callable[[float, str], None]  # the share that is done, and the step under way
+_READ_FROM = "read from the result files in "
 _COHORT = re.compile(r"\d{4}-\d\d-C\d+")
 _RESULT_FOLDER = re.compile(r"(?:^|/)(\d+\.\d+\.\d+\.[\w.-]+\.[\w-]+\.\d+)/results/", re.ASCII)
 _NEEDED = re.compile(
@@ -49,7 +53,7 @@ class Repository(NamedTuple):
 
     @property
     def obtained(self) -> str:
-        return f"read from the result files in {self.name}"
+        return _READ_FROM + self.name
 
     def link(self, branch: str, folder: str | None) -> str | None:
         home = web_link(_without_suffix(without_sign_in(self.address)))
@@ -71,7 +75,23 @@ class Repository(NamedTuple):
         return "verified", f"has a result ID in {place}; {rule}; not checked against the official site"
 
 
+def configured_repository() -> Repository:
+    return Repository(os.environ.get("ENDPOINTS_REPO", "").strip() or OFFICIAL_REPOSITORY)
+
+
+def from_a_repository(point: Point) -> bool:
+    """Whether it is bundled or refreshed, and not the user's import from elsewhere."""
+    return (point.obtained or "").startswith(_READ_FROM) or Repository(OFFICIAL_REPOSITORY).gave(point)
+
+
+def other_repositories(obtained: Iterable[str]) -> list[str]:
+    """Those other than MLCommons' that these values of the `obtained` column name."""
+    names = {text.removeprefix(_READ_FROM) for text in obtained if text.startswith(_READ_FROM)}
+    return sorted(names - {Repository(OFFICIAL_REPOSITORY).name})
+
+
 class Fetched(NamedTuple):
+    repository: Repository
     points: list[Point]
     problems: list[Problem]
     branches: list[str]
@@ -85,22 +105,26 @@ class Fetched(NamedTuple):
         return point._replace(status="unverified", status_basis=basis) if basis else point
 
 
-def read_repository(repository: Repository, today: str) -> Fetched:
+def read_repository(repository: Repository, today: str, progress: Progress) -> Fetched:
     """Every cohort branch, oldest first, then the default one. Raises GitError.
 
     Of two copies the later counts, and a result that a later branch drops is unverified.
     """
     curves: dict[str, tuple[str, list[Point], list[Point]]] = {}
+    progress(0.05, f"Contacting {repository.place}")
     with cloned(repository.address) as clone:
         default = clone.default_branch()
         cohorts = sorted(name for name in clone.branches() if _COHORT.fullmatch(name))
         branches = cohorts + ([default] if default and default not in cohorts else [])
         wanted = {branch: list(filter(_is_needed, clone.files(branch))) for branch in branches}
-        sizes = clone.fetch([file.blob for files in wanted.values() for file in files])
+        blobs = {file.blob for files in wanted.values() for file in files}
+        progress(0.25, f"Downloading {counted(len(blobs), 'result file')}")
+        sizes = clone.fetch(list(blobs))
         # By folder, since a submission that cannot be read has not been dropped.
         ids = {branch: _result_ids(files) for branch, files in wanted.items()}
-        fetched = Fetched([], [], branches, set(), set().union(*ids.values()), _dropped(repository, ids))
-        for branch, files in wanted.items():
+        fetched = Fetched(repository, [], [], branches, set(), set().union(*ids.values()), _dropped(repository, ids))
+        for done, (branch, files) in enumerate(wanted.items()):
+            progress(0.6 + 0.4 * done / len(wanted), f"Reading branch {printable(branch)}, {done + 1} of {len(wanted)}")
             points, problems = _read_files(clone, files, sizes)
             fetched.problems.extend(Problem(f"{branch}:{path}", message) for path, message in problems)
             parents = {parent for file in files for parent in PurePosixPath(file.path).parents}

@@ -37,8 +37,12 @@ def has_saved() -> bool:
     return os.path.exists(saved_catalog())  # noqa: PTH110
 
 
+def read_bundled() -> pd.DataFrame:
+    return read_catalog(BUNDLED_CATALOG)
+
+
 def saved_or_bundled() -> Choice:
-    bundled = read_catalog(BUNDLED_CATALOG)
+    bundled = read_bundled()
     if not has_saved():
         return Choice("bundled", bundled)
     try:

@@ -1,68 +1,103 @@
 """What one server serves: a catalogue, kept current, and the curves named when it started."""
 
+import datetime
 import logging
 import threading
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
 from flask import current_app
 
 from dashboard.analysis.curves import Results
+from dashboard.analysis.differences import Differences, differences
+from dashboard.readers.repository import other_repositories
 from dashboard.results.catalog import CatalogError, read_catalog
 from dashboard.results.point import Problem
-from dashboard.results.table import to_table
+from dashboard.results.saved import Choice, read_bundled, retrieval_dates, saved_catalog, saved_or_bundled
+from dashboard.results.table import to_points, to_table
+from dashboard.web.checking import Checker
 
 EXTENSION = "endpoints-dashboard"
 _log = logging.getLogger(__name__)
 
 
+class Published:
+    """One state of the catalogue, and where it came from."""
+
+    def __init__(self, choice: Choice, own: pd.DataFrame) -> None:
+        self.origin, table, self.passed_over = choice
+        self._alone = Results(table)
+        self.results = self._alone.with_own(own)
+        self.retrieved: list[datetime.date] = retrieval_dates(table)
+        self.other_repositories = other_repositories(table["obtained"].dropna().unique())
+
+    @cached_property
+    def against_bundled(self) -> Differences:
+        return differences(to_points(read_bundled()), to_points(self._alone.table))
+
+
 class Site:
     def __init__(
         self,
-        catalog: Path | pd.DataFrame,
+        catalog: Path | pd.DataFrame | None,
         own: pd.DataFrame | None = None,
         problems: Sequence[Problem] = (),
         *,
         demo: bool = False,
         prefix: str = "",
+        checker: Checker | None = None,
     ) -> None:
-        """Raises CatalogError if the catalogue file cannot be used."""
+        """With no catalogue, it follows the user's saved results, or the bundled ones while there are none.
+
+        Raises CatalogError if the catalogue file cannot be used.
+        """
         self.demo = demo
         self.prefix = f"/{prefix.strip('/')}".rstrip("/")
+        self.checker = checker
+        self._catalog = catalog
         self._own = to_table([]) if own is None else own
         self._startup_problems = list(problems)
         self._refused: list[Problem] = []
         self._lock = threading.Lock()
-        self._file = catalog if isinstance(catalog, Path) else None
+        self._file = saved_catalog() if catalog is None else catalog if isinstance(catalog, Path) else None
         self._version = self._file_version()
-        self._results = self._index(read_catalog(catalog) if isinstance(catalog, Path) else catalog)
+        self._published = self._read()
+
+    @property
+    def published(self) -> Published:
+        """The catalogue as its file now stands; the last good one if a named file has gone bad."""
+        if self._file and self._file_version() != self._version:
+            with self._lock:
+                self._reload()
+        return self._published
 
     @property
     def results(self) -> Results:
-        """The catalogue as its file now stands; the last good one if the file has gone bad."""
-        if self._file and self._file_version() != self._version:
-            with self._lock:
-                self._reload(self._file)
-        return self._results
+        return self.published.results
 
     @property
     def problems(self) -> list[Problem]:
-        return [*self._refused, *self._startup_problems]
+        cause = self._published.passed_over
+        return [*([Problem("catalogue", cause)] if cause else []), *self._refused, *self._startup_problems]
 
-    def _reload(self, file: Path) -> None:
+    def _reload(self) -> None:
         version = self._file_version()
         if version == self._version:
             return
         try:
-            self._results, self._refused = self._index(read_catalog(file)), []
+            self._published, self._refused = self._read(), []
         except CatalogError as error:
             self._refused = [Problem("catalogue", f"{error}. The last good one is still shown.")]
             _log.warning("%s", self._refused[0])
         self._version = version
 
-    def _index(self, published: pd.DataFrame) -> Results:
-        return Results(published).with_own(self._own)
+    def _read(self) -> Published:
+        if self._catalog is None:
+            return Published(saved_or_bundled(), self._own)
+        table = read_catalog(self._catalog) if isinstance(self._catalog, Path) else self._catalog
+        return Published(Choice("named", table), self._own)
 
     def _file_version(self) -> tuple[int, ...] | None:
         try:

@@ -10,6 +10,7 @@ from dashboard.exports.citation import citation, confidential_mark, footnote
 from dashboard.exports.document.blocks import with_links
 from dashboard.exports.document.clipboard import table_html, table_text
 from dashboard.exports.document.tables import shortlist_table
+from dashboard.web.components.catalogue import catalogue_note
 from dashboard.web.components.parts import attrs
 from dashboard.web.markup import Children
 from dashboard.web.visit import Visit
@@ -28,7 +29,12 @@ def source_note(visit: Visit, curves: Sequence[Curve]) -> Children:
         below = [*confidential_mark(answer, curves), f"Requirement: {requirement(visit.query)}.", *paragraphs]
         table = shortlist_table(answer, readings)
         buttons.append(copy_button("Copy table", table_text(table, below), table_html(table, below)))
-    return [*with_live_links(paragraphs), html.P(buttons, className="copy-buttons")]
+    note = None if all(curve.is_own for curve in curves) else catalogue_note(visit, "sources")
+    return [
+        *with_live_links(paragraphs),
+        None if note is None else html.P(note),
+        html.P(buttons, className="copy-buttons"),
+    ]
 
 
 def copy_button(label: str, text: str, markup: str | None = None) -> Children:
