@@ -15,6 +15,7 @@ from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.wording import requirement
 from dashboard.analysis.ranking import wording
 from dashboard.charts.hover import hover_lines
+from dashboard.exports.citation import cited_claim
 from dashboard.exports.spreadsheet.plan_files import load_applications
 from dashboard.results.catalog import BUNDLED_CATALOG, read_catalog
 from dashboard.results.criteria import WHOLE_REPLY
@@ -90,7 +91,7 @@ def test_three_limits_against_a_plain_loop(points, wait, floor, reply):
         assert ask(results, **query | typed).first.point == step.point
 
 
-def test_a_catalogue_without_reply_times_opens_whole_and_fails_nobody(tmp_path, published):
+def test_a_catalogue_without_reply_times_opens_whole_and_fails_nobody(run, tmp_path, published):
     rows = pd.read_csv(BUNDLED_CATALOG, dtype=str)
     columns = list(WHOLE_REPLY.columns[50].values())
     rows.drop(columns=columns).assign(format_version=1).to_csv(tmp_path / "old.csv", index=False)
@@ -99,6 +100,10 @@ def test_a_catalogue_without_reply_times_opens_whole_and_fails_nobody(tmp_path, 
     answer = ask(Results(table), model="deepseek-r1", max_response="90s")
     assert wording.headline(answer) == "Your limits cannot be tested: the whole reply's time at P95 is not reported."
     assert {wording.figure(answer, answer.first), *wording.verdicts(answer.first)} == {"not reported"}
+    assert "cannot be tested" in cited_claim(answer, answer.first)
+    assert run("export", *R1, "--catalog", tmp_path / "old.csv", "-o", tmp_path / "r.xlsx").exit_code == 0
+    for sheet in pd.read_excel(tmp_path / "r.xlsx", ["Shortlist", "Points"], engine="openpyxl").values():
+        assert set(sheet["Meets limits"]) == {"untested"}
 
 
 def test_a_point_that_misses_another_limit_still_misses():

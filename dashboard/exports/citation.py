@@ -71,7 +71,9 @@ def cited_claim(answer: Answer, reading: Reading) -> str:
     curve, point = reading.curve, reading.point
     subject = f"{wording.named(curve)} on {answer.model_name}"
     asked = f"Requirement: {requirement(answer.query, curve.head.workload)}."
-    if point is None:
+    if reading.untested:
+        claim = f"{subject} cannot be tested against the requirement. {wording.why_unreachable(reading, answer.query)}"
+    elif point is None:
         claim = f"{subject} has no measured point that meets the requirement."
     else:
         details = "; ".join(wording.operating_point(answer, reading))

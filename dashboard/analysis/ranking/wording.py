@@ -102,7 +102,7 @@ def headline(answer: Answer) -> str:
         unmet = f"No {_contender(answer)} meets your limits"
         if first.next_step is None:
             if untested := next((reading for reading in answer.readings if reading.untested), None):
-                lacking = _why_unreachable(untested, answer.query)
+                lacking = why_unreachable(untested, answer.query)
                 return f"Your limits cannot be tested: {lacking[0].lower()}{lacking[1:]}"
             return f"{unmet}: none reports the figures that they ask about."
         return f"{unmet}. The closest is {name}, at {limits(first.next_step, answer.query)}."
@@ -209,7 +209,7 @@ def remarks(answer: Answer, reading: Reading) -> list[str]:
     if reading.unranked:
         notes.append(f"Not ranked: {reading.unranked}.")
     if point is None and reading.next_step is None:
-        notes.append(_why_unreachable(reading, query))
+        notes.append(why_unreachable(reading, query))
     step = reading.next_step
     if point is None and step and not all(one.measured(step.point, query.ttft_percentile) for one in step.loosened):
         notes.append(f"P{query.ttft_percentile} is not reported, and may be within your limit.")
@@ -252,7 +252,7 @@ def _contender(answer: Answer) -> str:
     return "comparable system" if answer.first.curve.is_own else "published system"
 
 
-def _why_unreachable(reading: Reading, query: Query) -> str:
+def why_unreachable(reading: Reading, query: Query) -> str:
     points = reading.curve.steps
     if not points:
         return "It has only an Offline run, which has no waiting times."

@@ -76,7 +76,9 @@ def _capacity(job: Job) -> str:
     wanted, unit = demand_in_full(query, workload), concurrency_unit(workload)
     spares = counted(query.spares, "spare system")
     limits = f" with {requirement(query, workload)}" if job.query.has_limits else ""
-    times, count = (" and for the whole reply,", "five") if query.max_response else ("", "four")
+    times, count = (
+        (f", the P{query.ttft_percentile} time for the whole reply", "five") if query.max_response else ("", "four")
+    )
     sentences = [
         f"The supplier shall state the output tokens per second and the number of {unit} that one system "
         f"sustains{limits}, with the P{query.ttft_percentile} time to first token{times} "

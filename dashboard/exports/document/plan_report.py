@@ -66,7 +66,7 @@ def sizing_blocks(sizing: Sizing) -> Iterator[Block]:
         rows.append(Row(cells, _workings(sizing, fleet)))
     rows += [
         Row(
-            [_NONE, _name(miss.curve), _NONE if miss.meets else "never", *[_NONE] * 4],
+            [_NONE, _name(miss.curve), _NONE if miss.meets or miss.untested else "never", *[_NONE] * 4],
             plan_wording.why_never(sizing, miss),
         )
         for miss in (sizing.misses(_MOST_MISSES) if sizing.count <= MOST_IN_COLOUR else ())

@@ -82,6 +82,7 @@ _KNOWN = (
 _COLUMNS = {column.key: column for column in _KNOWN}
 NOTE_COLUMNS = (Column("topic", "Topic", 32), Column("note", "Note", 130, wraps=True))
 _ABOUT_CELLS = "Figures are unrounded. An empty cell means not reported. Power is provisioned (rated), not measured."
+_UNTESTED = "untested"  # under "Meets limits", where a figure that they test is not reported
 _DESCRIPTION = tuple(_COLUMNS)[tuple(_COLUMNS).index("organization") : -1]
 
 
@@ -96,7 +97,9 @@ def shortlist_sheet(job: Job) -> Sheet:
         *named_columns(*_DESCRIPTION, "requirement"),
     ]
     rows = (
-        _in_words(row, reading.curve) | {"quote": quotes.get(reading.curve.id), "requirement": asked}
+        _in_words(row, reading.curve)
+        | {"quote": quotes.get(reading.curve.id), "requirement": asked}
+        | ({"meets": _UNTESTED} if reading.untested else {})
         for row, reading in zip(shortlist_rows(answer), answer.readings, strict=True)
     )
     return Sheet.of("Shortlist", columns, rows, frozen=2)
@@ -204,7 +207,10 @@ def _measures(job: Job, costs: Sequence[Column] = ()) -> list[Column]:
 
 def _point_rows(reading: Reading) -> Iterable[dict[str, Any]]:
     curve, chosen = reading.curve, reading.point
-    for point, value, meets in zip(curve.points, reading.values, reading.qualifying, strict=True):
+    for point, value, qualifies, untestable in zip(
+        curve.points, reading.values, reading.qualifying, reading.untestable, strict=True
+    ):
+        meets = _UNTESTED if untestable else qualifies
         verdict = {"label": wording.named(curve), "value": value, "meets": meets, "is_reading": point is chosen}
         yield _in_words(point._asdict() | verdict, curve)
 
