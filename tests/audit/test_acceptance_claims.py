@@ -45,6 +45,10 @@ def shortfalls(ours, theirs, margin):
     return {name: 100 * (1 - a / b) for name, (a, b) in pairs.items() if b and a < b * (1 - margin / 100)}
 
 
+def fails(ours, theirs, margin, limits):
+    return bool(shortfalls(ours, theirs, margin) or (limits and not within(ours, *limits)))
+
+
 def test_pass_fail_and_each_shortfall_follow_from_the_points_at_the_same_concurrency(published):
     rng, seen = random.Random(1), Counter()
     for bought in curves(published) * 12:
@@ -53,16 +57,19 @@ def test_pass_fail_and_each_shortfall_follow_from_the_points_at_the_same_concurr
         run, margin = rerun(bought, rng), rng.choice([0, 5, 10, 20])
         cap, floor = rng.choice([300, 700, 2500, 9000]), rng.choice([5, 20, 60])
         query = Query(max_ttft=cap, min_interactivity=floor, margin=margin)
-        check = Acceptance(results_of(run).curve("own-1"), bought, query)
+        earlier = [point._replace(curve_id="own-2") for point in rerun(bought, rng)]
+        own = results_of(run, earlier)
+        check = Acceptance(own.curve("own-1"), bought, query, [own.curve("own-2")])
         twins = {point.concurrency: point for point in run}
-        judged = [shortfalls(twins[p.concurrency], p, margin) for p in bought.steps if p.concurrency in twins]
-        failures = sum(map(bool, judged))
-        counts = {verdict: int(count) for count, verdict in re.findall(r"(\d+) (pass|fail)", check.tally)}
-        assert (counts.get("pass", 0), counts.get("fail", 0)) == (len(judged) - failures, failures)
-
         meeting = [point for point in bought.steps if within(point, cap, floor)]
         promised = max(meeting, key=lambda point: point.system_tps, default=None)
+        shared = [point for point in bought.steps if point.concurrency in twins]
+        failed = [p for p in shared if fails(twins[p.concurrency], p, margin, (cap, floor) if p is promised else None)]
+        counts = {verdict: int(count) for count, verdict in re.findall(r"(\d+) (pass|fail)", check.tally)}
+        assert (counts.get("pass", 0), counts.get("fail", 0)) == (len(shared) - len(failed), len(failed))
+
         twin, sentence = promised and twins.get(promised.concurrency), check.verdict_sentence
+        sentence, _, repeat = sentence.partition(" Elsewhere")[0].partition(" But another run")
         short = shortfalls(twin, promised, margin) if twin else {}
         verdict = "Not comparable" if not twin else "Pass" if within(twin, cap, floor) and not short else "Fail"
         assert sentence.startswith(verdict), sentence
@@ -78,10 +85,14 @@ def test_pass_fail_and_each_shortfall_follow_from_the_points_at_the_same_concurr
                 twin.ttft_p95_ms > cap,
                 twin.interactivity < floor,
             )
-        if verdict != "Fail":
-            assert re.findall(r"fails at (\d+)", sentence) == ([str(failures)] if failures else [])
-        seen.update([verdict, *short])
-    assert min(seen[kind] for kind in ("Pass", "Fail", "Not comparable", "throughput", "speed per user")) >= 10
+        before = [point for point in earlier if verdict == "Pass" and point.concurrency == promised.concurrency]
+        assert bool(repeat) == any(fails(point, promised, margin, (cap, floor)) for point in before)
+        elsewhere = [point.concurrency for point in failed if point is not promised and verdict != "Fail"]
+        named = re.findall(r"\d+", check.verdict_sentence.partition("short: at ")[2].replace(",", ""))
+        assert list(map(int, named)) == (elsewhere if len(elsewhere) <= 4 else [len(elsewhere)])
+        seen.update([verdict, *short, repeat and "repeat", (named and "elsewhere") or ""])
+    kinds = ("Pass", "Fail", "Not comparable", "throughput", "speed per user", "repeat", "elsewhere")
+    assert min(seen[kind] for kind in kinds) >= 10
 
 
 def test_advice_to_a_vendor_names_real_gaps_and_really_beaten_points(published):

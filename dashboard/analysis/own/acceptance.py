@@ -1,5 +1,6 @@
 """A delivered system's run against the published curve that it was bought on. Unlike runs get no verdict."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple, get_args
 
@@ -14,6 +15,7 @@ from dashboard.analysis.ranking.reading import Reading
 from dashboard.results.criteria import BY_THROUGHPUT, SPEED
 from dashboard.results.models import MODELS
 from dashboard.results.point import Point
+from dashboard.results.text import listed
 
 AcceptanceVerdict = Literal["pass", "fail", "not comparable"]
 
@@ -41,8 +43,10 @@ class Outcome(NamedTuple):
 class Acceptance:
     """At the same concurrency, throughput and speed per user each get the margin. The buyer's limits get none."""
 
-    def __init__(self, delivered: Curve, published: Curve, query: Query) -> None:
+    def __init__(self, delivered: Curve, published: Curve, query: Query, others: Sequence[Curve] = ()) -> None:
+        """`others` are the buyer's other curves, among which the readers put earlier runs."""
         self.delivered, self.published, self.query = delivered, published, query.but(rank_by=BY_THROUGHPUT.name)
+        self.others = [curve for curve in others if curve.id != delivered.id]
 
     @cached_property
     def obstacles(self) -> list[str]:
@@ -64,55 +68,86 @@ class Acceptance:
         return found
 
     @cached_property
+    def contracted(self) -> Point | None:
+        """The published reading."""
+        return self._reading(self.published).point
+
+    @cached_property
     def per_concurrency(self) -> list[Outcome]:
         """A row for every concurrency of either curve. Nothing is interpolated."""
-        published = {_load(point): point for point in self.published.points}
-        rows = [self._judged(point, published.get(_load(point))) for point in self.delivered.points]
+        published = {_load(point): point for point in (*self.published.points, self.contracted) if point}
+        runs = zip(self.delivered.points, self._reading(self.delivered).qualifying, strict=True)
+        rows = [self._judged(point, published.get(_load(point)), meets) for point, meets in runs]
         measured = set(map(_load, self.delivered.points))
         skipped = (point for load, point in published.items() if load not in measured)
         rows += [Outcome("not comparable", point, None, wording.NOT_DELIVERED_HERE) for point in skipped]
         return sorted(rows, key=lambda row: _load(row.delivered or row.published or self.published.head))
 
+    @property
+    def shared(self) -> list[Outcome]:
+        """The rows that both curves measured."""
+        return [row for row in self.per_concurrency if row.published and row.delivered]
+
     @cached_property
     def at_requirement(self) -> Outcome:
-        """At the contracted point: the published reading."""
-        promised = self._reading(self.published).point
+        """At the contracted point. Another load proves nothing either way: real curves are not monotonic."""
         if self.obstacles:
-            return Outcome("not comparable", promised, None, "; ".join(self.obstacles))
-        if promised is None:
+            return Outcome("not comparable", self.contracted, None, "; ".join(self.obstacles))
+        if self.contracted is None:
             return Outcome("not comparable", None, None, wording.NOTHING_PROMISED)
-        # Another load proves nothing either way: real curves are not monotonic.
-        runs = zip(self.delivered.points, self._reading(self.delivered).qualifying, strict=True)
-        outcomes = [self._held_to(promised, run, meets) for run, meets in runs if _load(run) == _load(promised)]
-        unmeasured = Outcome("not comparable", promised, None, wording.unmeasured(promised))
+        if not self._contracted_runs:
+            return Outcome("not comparable", self.contracted, None, wording.unmeasured(self.contracted))
         # Of two runs there, the better counts.
-        return min(outcomes, key=lambda one: get_args(AcceptanceVerdict).index(one.verdict), default=unmeasured)
+        best = min(self._contracted_runs, key=lambda one: get_args(AcceptanceVerdict).index(one.verdict))
+        return best._replace(why=best.why and wording.at_load(self.contracted, best.why))
 
-    def _held_to(self, promised: Point, twin: Point, meets: bool) -> Outcome:
-        if unlike := _unlike(twin, promised):
-            return Outcome("not comparable", promised, twin, wording.at_load(twin, unlike))
-        if faults := self._shortfalls(twin, promised) + self._missed_limits(twin, promised):
-            return Outcome("fail", promised, twin, wording.at_load(twin, faults))
-        if unknown := _speed_unknown(twin, promised) or ([] if meets else [wording.UNREPORTED]):
-            return Outcome("not comparable", promised, twin, wording.at_load(twin, unknown))
-        return Outcome("pass", promised, twin)
+    @property
+    def _contracted_runs(self) -> list[Outcome]:
+        return [row for row in self.shared if row.published is self.contracted]
+
+    @cached_property
+    def failed_repeats(self) -> list[tuple[Curve, Outcome]]:
+        """Beside a pass, the like runs that fail at the contracted point."""
+        if self.at_requirement.verdict != "pass":
+            return []
+        checks = (self, *(Acceptance(curve, self.published, self.query) for curve in self.others))
+        return [(one.delivered, row) for one in checks for row in one._contracted_runs if row.verdict == "fail"]
+
+    @property
+    def failures_elsewhere(self) -> list[Point]:
+        failed = (row.published for row in self.shared if row.verdict == "fail")
+        return list(dict.fromkeys(point for point in failed if point and point is not self.contracted))
+
+    @property
+    def reservations(self) -> list[str]:
+        """The failures that a verdict other than "fail" must not hide."""
+        if self.at_requirement.verdict == "fail":
+            return []
+        repeats = [(None if curve is self.delivered else curve, row.why) for curve, row in self.failed_repeats]
+        found = (wording.failed_repeats(repeats), wording.short_elsewhere(self.failures_elsewhere, self.query.margin))
+        return list(filter(None, found))
 
     @property
     def verdict_sentence(self) -> str:
-        return wording.verdict_sentence(*self.at_requirement, self.failures)
-
-    @property
-    def failures(self) -> int:
-        return sum(row.verdict == "fail" for row in self.per_concurrency)
+        return " ".join([wording.verdict_sentence(*self.at_requirement), *self.reservations])
 
     @property
     def tally(self) -> str:
-        return wording.tally((row.verdict for row in self.per_concurrency), self.query.margin)
+        return wording.tally([row.verdict for row in self.shared], self.query.margin)
+
+    @property
+    def unshared(self) -> str | None:
+        """The concurrencies that only one of the curves measured."""
+        rows = self.per_concurrency
+        return wording.unshared(
+            [row.delivered for row in rows if row.delivered and not row.published],
+            [row.published for row in rows if row.published and not row.delivered],
+        )
 
     @property
     def cautions(self) -> list[str]:
         """What a verdict takes on trust."""
-        rows = (row for row in (self.at_requirement, *self.per_concurrency) if row.verdict != "not comparable")
+        rows = (row for row in self.shared if row.verdict != "not comparable")
         judged = [(row.delivered, row.published) for row in rows if row.delivered and row.published]
         same = (*_SAME_CURVE, *_SAME_POINT)
         assumed = [fact for fact in same if any(fact.across(pair).verdict == "not disclosed" for pair in judged)]
@@ -122,15 +157,21 @@ class Acceptance:
     def _reading(self, curve: Curve) -> Reading:
         return answer_for([curve], self.query, NO_RATES).readings[0]
 
-    def _judged(self, delivered: Point, published: Point | None) -> Outcome:
+    def _judged(self, delivered: Point, published: Point | None, meets: bool) -> Outcome:
         if published is None:
             return Outcome("not comparable", None, delivered, wording.NOT_PUBLISHED_HERE)
         if unlike := self.obstacles or _unlike(delivered, published):
             return Outcome("not comparable", published, delivered, "; ".join(unlike))
-        if shortfalls := self._shortfalls(delivered, published):
-            return Outcome("fail", published, delivered, "; ".join(shortfalls))
-        if unknown := _speed_unknown(delivered, published):
-            return Outcome("not comparable", published, delivered, "; ".join(unknown))
+        faults, unknown = self._shortfalls(delivered, published), _speed_unknown(delivered, published)
+        if published is self.contracted:
+            faults += self._missed_limits(delivered, published)
+            unknown = unknown or ([] if meets else [wording.UNREPORTED])
+        # Lost requests can flatter a run, so they rule out a pass. They excuse no shortfall.
+        flags = wording.flagged(delivered, ours=True)
+        if faults:
+            return Outcome("fail", published, delivered, listed(faults + flags))
+        if doubts := flags + unknown:
+            return Outcome("not comparable", published, delivered, "; ".join(doubts))
         return Outcome("pass", published, delivered)
 
     def _shortfalls(self, delivered: Point, published: Point) -> list[str]:
@@ -182,7 +223,7 @@ def _unlike(delivered: Point, published: Point) -> list[str]:
     whole = published.accelerators if delivered.accelerators_used else delivered.accelerators
     if None in (delivered.accelerators_used, published.accelerators_used) and whole != part:
         found += _differences((_SYSTEM_SIZE,), delivered, published)
-    found += wording.flagged(delivered, published)
+    found += wording.flagged(published, ours=False)
     shortest = min(SHORTEST_OFFICIAL_RUN_S, published.duration_s or SHORTEST_OFFICIAL_RUN_S)
     if delivered.duration_s and delivered.duration_s < shortest:
         found.append(wording.too_brief(delivered.duration_s, SHORTEST_OFFICIAL_RUN_S))

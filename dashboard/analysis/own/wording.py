@@ -1,7 +1,7 @@
 """An own curve in words: its place, its unclaimed capacity, and the acceptance check. Nothing is decided here."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from dashboard.analysis.compare.comparability import Fact, Finding
@@ -12,7 +12,7 @@ from dashboard.analysis.ranking.capacity import Answer
 from dashboard.analysis.ranking.leads import Lead
 from dashboard.analysis.ranking.reading import Reading
 from dashboard.results.criteria import Limit
-from dashboard.results.metrics import THROUGHPUT, amount, exact, speed
+from dashboard.results.metrics import THROUGHPUT, amount, concurrency_unit, exact, speed
 from dashboard.results.point import Point
 from dashboard.results.text import counted, listed
 
@@ -23,6 +23,7 @@ NOTHING_PROMISED = "the published curve has no point that meets these limits"
 NO_SPEED = "your run does not report its speed per user"
 UNREPORTED = "your run does not report the figure that a limit asks about"
 COPIED = "Every throughput equals the published one exactly, so this looks like a copy, not a new run."
+_MOST_LOADS_NAMED = 4
 
 
 class Placing(NamedTuple):
@@ -82,14 +83,15 @@ class Placing(NamedTuple):
 
     def _margin(self, lead: Lead) -> str:
         we_lead = lead.ahead is self.reading
-        other = (lead.behind if we_lead else lead.ahead).curve.label
+        rival = lead.behind if we_lead else lead.ahead
+        other, ends = rival.curve.label, " That curve ends there, so it may carry more." if rival.at_least else ""
         if lead.level:
-            return f"Level with {other}: under 5% apart."
-        if we_lead:
-            return f"{other} is {1 - 1 / lead.ratio:.0%} behind."
+            return f"Level with {other}: under 5% apart.{ends}"
+        if we_lead:  # the cautions say what may shrink a lead
+            return f"{other} is {min(1 - 1 / lead.ratio, 0.99):.0%} behind."
         if lead.ratio >= 2:
-            return f"{other} gives {lead.ratio:,.1f}× as much."
-        return f"{other} is {lead.ratio - 1:.0%} ahead."
+            return f"{other} gives {lead.ratio:,.1f}× as much.{ends}"
+        return f"{other} is {lead.ratio - 1:.0%} ahead.{ends}"
 
 
 def dominated_sentences(curve: Curve, percentile: int) -> list[str]:
@@ -123,17 +125,47 @@ def _speed(point: Point) -> str:
     return speed(point.interactivity or 0)
 
 
-def verdict_sentence(verdict: str, published: Point | None, delivered: Point | None, why: str, failures: int) -> str:
-    """The outcome at the buyer's limits. `failures` counts the concurrencies that fail."""
+def verdict_sentence(verdict: str, published: Point | None, delivered: Point | None, why: str) -> str:
+    """The outcome at the buyer's limits."""
     if verdict == "not comparable" or published is None or delivered is None:
-        elsewhere = f" It fails at {counted(failures, 'other measured point')}." if failures else ""
-        return f"Not comparable: {why}.{elsewhere}"
+        return f"Not comparable: {why}."
     ours, theirs = delivered.system_tps, published.system_tps
-    carried = f"It carries {THROUGHPUT.text(ours)}, against {amount(theirs)} published ({difference(ours, theirs)})"
-    because = f": {why}" if why else ""
-    if verdict == "pass" and failures:
-        because = f", but it fails at {counted(failures, 'measured point')}"
-    return f"{verdict.capitalize()} at your limits{because}. {carried}."
+    carried = f"carries {THROUGHPUT.text(ours)}, against {amount(theirs)} published ({difference(ours, theirs)})"
+    if verdict == "pass":
+        return f"Pass at your limits. At {wording.load(published)} it {carried}."
+    return f"Fail at your limits: {why}. It {carried}."
+
+
+def failed_repeats(repeats: Sequence[tuple[Curve | None, str]]) -> str | None:
+    """Each failed run's curve, if it is not the one judged, and its faults. The first stands for all."""
+    if not repeats:
+        return None
+    (curve, why), count = repeats[0], len(repeats)
+    runs = "another run" if count == 1 else f"{count:,} other runs"
+    return f"But {runs} at that concurrency failed: in {curve.label if curve else 'this curve'}, {why}."
+
+
+def short_elsewhere(points: Sequence[Point], margin: float) -> str | None:
+    if not points:
+        return None
+    by = f"over {exact(margin)}% " if margin else ""
+    return f"Elsewhere on the curve it falls {by}short: at {_loads(points)}."
+
+
+def unshared(only_ours: Sequence[Point], only_theirs: Sequence[Point]) -> str | None:
+    sides = (("your run", only_ours), ("the published curve", only_theirs))
+    clauses = [f"only {whose} measured {_loads(points)}" for whose, points in sides if points]
+    return f"Not compared: {'; '.join(clauses)}." if clauses else None
+
+
+def _loads(points: Sequence[Point]) -> str:
+    """ "4 and 8 concurrent requests, and Offline". Many are only counted."""
+    if len(points) > _MOST_LOADS_NAMED:
+        return f"{len(points):,} concurrencies"
+    loads = sorted({point.concurrency for point in points if point.offline != "dedicated"})
+    unit = concurrency_unit(points[0].workload, max(loads, default=0))
+    parts = [f"{listed(f'{load:,}' for load in loads)} {unit}"] if loads else []
+    return ", and ".join(parts + ["Offline"] * any(point.offline == "dedicated" for point in points))
 
 
 def difference(ours: float, theirs: float) -> str:
@@ -142,10 +174,12 @@ def difference(ours: float, theirs: float) -> str:
     return f"{percent:+,.1f}%".replace("-", "−") if percent else "0.0%"
 
 
-def tally(verdicts: Iterable[str], margin: float) -> str:
+def tally(verdicts: Sequence[str], margin: float) -> str:
     counts = Counter(verdicts)
+    if not counts:
+        return "The two curves share no concurrency."
     parts = ", ".join(f"{counts[one]:,} {one}" for one in ("pass", "fail", "not comparable") if counts[one])
-    return f"Per concurrency, with throughput and speed each up to {exact(margin)}% short allowed: {parts}."
+    return f"Where both measured, with throughput and speed each up to {exact(margin)}% short allowed: {parts}."
 
 
 def cautions(assumed: Sequence[Fact], differences: Sequence[str], copied: bool) -> list[str]:
@@ -158,8 +192,8 @@ def cautions(assumed: Sequence[Fact], differences: Sequence[str], copied: bool) 
 # Each of the rest is a reason for a verdict, as a clause.
 
 
-def at_load(point: Point, reasons: Iterable[str]) -> str:
-    return f"at {wording.load(point)} {listed(reasons)}"
+def at_load(point: Point, reason: str) -> str:
+    return f"at {wording.load(point)} {reason}"
 
 
 def unmeasured(promised: Point) -> str:
@@ -175,9 +209,8 @@ def differs(finding: Finding) -> str:
     return f"{finding.fact.title.lower()} differs (yours {finding.values[0]}, published {finding.values[1]})"
 
 
-def flagged(delivered: Point, published: Point) -> list[str]:
-    runs = ((delivered, "your run"), (published, "the published run"))
-    return [f"{whose} is flagged ({point.caveat})" for point, whose in runs if point.caveat]
+def flagged(point: Point, ours: bool) -> list[str]:
+    return [f"{'your' if ours else 'the published'} run is flagged ({point.caveat})"] if point.caveat else []
 
 
 def too_brief(seconds: float, asked: int) -> str:

@@ -2,6 +2,7 @@ import pytest
 
 from dashboard.analysis.own.acceptance import Acceptance
 from dashboard.analysis.query.parameters import Query
+from dashboard.readers.measured import without_repeats
 from tests.builders import curve, results_of
 
 RUN = {"dataset": "fictional_prompts", "precision": "FP8", "duration_s": 1200, "output_tokens_mean": 800}
@@ -31,7 +32,38 @@ def test_exactly_the_margin_passes_and_anything_beyond_it_fails():
 
 def test_a_pass_at_the_limits_does_not_hide_a_failure_elsewhere():
     found = check((100, 1000, 100), (50, 1950, 300), (10, 3000, 900))
-    assert found.verdict_sentence.startswith("Pass at your limits, but it fails at 1 measured point.")
+    assert found.verdict_sentence == (
+        "Pass at your limits. At 2 concurrent requests it carries 1,950 tokens/s, against 2,000 published (−2.5%). "
+        "Elsewhere on the curve it falls over 10% short: at 4 concurrent requests."
+    )
+
+
+def test_a_pass_names_an_earlier_run_that_failed_at_the_contracted_concurrency():
+    runs = curve("own-1", (50, 1000, 300), (50, 1990, 300), **RUN, concurrency=2)
+    unlike = curve("own-2", (50, 100, 300), **RUN | {"precision": "FP4"}, concurrency=2)
+    results = results_of(curve("bought", *PUBLISHED, **RUN), unlike, *without_repeats(runs, "runs", []))
+    last, *others = map(results.curve, ("own-1", "own-2", "own-1-1"))
+    found = Acceptance(last, results.curve("bought"), Query(max_ttft=400), [last, *others])
+    assert found.at_requirement.verdict == "pass"
+    assert found.reservations == [
+        f"But another run at that concurrency failed: in {others[1].label}, its throughput is 50.0% short."
+    ]
+
+
+@pytest.mark.parametrize(("tps", "verdict"), [(1000, "fail"), (2000, "not comparable")])
+def test_a_failed_request_rules_out_a_pass_and_excuses_no_shortfall(tps, verdict):
+    found = check((100, 1000, 100), (50, tps, 300), caveat="1 of 900 requests failed")
+    assert found.at_requirement.verdict == found.shared[1].verdict == verdict
+    assert "1 of 900 requests failed" in found.verdict_sentence
+
+
+def test_loads_that_one_curve_lacks_are_one_sentence_and_no_rows():
+    found = check((50, 2000, 300, {"concurrency": 2}), (40, 2500, 350, {"concurrency": 3}))
+    assert len(found.shared) == 1 and found.tally.endswith(": 1 pass.")
+    assert found.unshared == (
+        "Not compared: only your run measured 3 concurrent requests; "
+        "only the published curve measured 1 and 4 concurrent requests."
+    )
 
 
 @pytest.mark.parametrize(
@@ -39,7 +71,7 @@ def test_a_pass_at_the_limits_does_not_hide_a_failure_elsewhere():
 )
 def test_the_limits_get_no_margin(point, why):
     found = check((100, 1000, 100), point, published=((100, 1000, 100), (20, 2000, 400)))
-    assert (verdicts(found)[1], found.at_requirement.verdict) == ("pass", "fail")
+    assert (verdicts(found)[1], found.at_requirement.verdict) == ("fail", "fail")
     assert why in found.at_requirement.why
 
 
@@ -79,7 +111,6 @@ def test_a_higher_percentile_can_pass_a_limit_but_never_fail_it():
         ({"accelerators_used": 16}, "accelerators used differs (yours 16, published 8)"),
         ({"accelerators": 16, "accelerators_used": None}, "accelerator count differs"),
         ({"precision": "FP4"}, "precision differs"),
-        ({"caveat": "3 of 90 requests failed"}, "3 of 90 requests failed"),
         ({"duration_s": 60}, "lasted only 60 s"),
         ({"output_tokens_mean": 400}, "replies differ in length"),
     ],

@@ -22,7 +22,7 @@ def measured(*points):
     ("theirs", "distance"), [(750, "is 25% behind."), (1990, "is 99% ahead."), (2000, "gives 2.0× as much.")]
 )
 def test_the_distance_to_a_neighbour_is_a_share_of_the_own_reading(theirs, distance):
-    assert placed([(50, 1000)], curve("A", (50, theirs))).remarks == [f"A · 8× Unicorn {distance}"]
+    assert placed([(50, 1000)], curve("A", (50, theirs), (50, 1))).remarks == [f"A · 8× Unicorn {distance}"]
 
 
 def test_the_headline_gives_a_place_only_to_a_curve_that_meets_the_limits():

@@ -5,6 +5,7 @@ from dash.development.base_component import Component
 
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.own.acceptance import Acceptance, Outcome
+from dashboard.analysis.own.wording import verdict_sentence
 from dashboard.analysis.query.wording import requirement
 from dashboard.results import metrics
 from dashboard.results.point import Point
@@ -20,7 +21,8 @@ def acceptance(visit: Visit, curve: Curve) -> Children:
         return html.P(f"Not comparable: {visit.answer.model_name} has no published curve. Is the model misnamed?")
     if (published := visit.bought_on) is None:
         return html.P("Choose the curve in your contract to see whether this run matches it.")
-    check = Acceptance(curve, published, visit.query)
+    own = [one for one in visit.answer.selection.shown if one.is_own]
+    check = Acceptance(curve, published, visit.query, own)
     header = [
         metrics.concurrency_unit(published.head.workload).capitalize(),
         "Result",
@@ -28,17 +30,19 @@ def acceptance(visit: Visit, curve: Curve) -> Children:
         f"First token at P{visit.query.ttft_percentile}: published → yours (ms)",
         "Tokens/s per user: published → yours",
     ]
-    rows = [_row(outcome, visit.query.ttft_percentile) for outcome in check.per_concurrency]
-    tone = {"pass": "mixed" if check.failures else "pass", "fail": "fail"}.get(check.at_requirement.verdict, "")
-    verdict = html.P(check.verdict_sentence, className=f"verdict {tone}")
+    rows = [_row(one, visit.query.ttft_percentile, one.published is check.contracted) for one in check.shared]
+    tone = {"pass": "mixed" if check.reservations else "pass", "fail": "fail"}.get(check.at_requirement.verdict, "")
+    verdict = html.P(verdict_sentence(*check.at_requirement), className=f"verdict {tone}")
     if check.obstacles:
         advice = "For a verdict, run the MLPerf Endpoints client on the same model, dataset and hardware."
         return [verdict, html.P(advice)]
     return [
         verdict,
+        *map(warning, check.reservations),
         html.P(f"Your limits: {requirement(visit.query)}. {check.tally}"),
         *map(warning, check.cautions),
-        table("Acceptance per concurrency", header, rows, figures=range(2, 7)),
+        table("Acceptance per concurrency", header, rows, figures=range(2, 7)) if rows else None,
+        check.unshared and hint(check.unshared),
         hint(
             "MLPerf's rules propose, and have not yet ratified, 10% in throughput and in speed per user for an "
             "independent rerun. Your limits get no margin. Accuracy is not checked. The verdict is ours, not MLPerf's."
@@ -50,7 +54,7 @@ def _stamp(outcome: Outcome) -> Component:
     return html.Span(outcome.verdict.capitalize(), className=_STAMPS[outcome.verdict])
 
 
-def _row(outcome: Outcome, percentile: int) -> list[Children]:
+def _row(outcome: Outcome, percentile: int, contracted: bool) -> list[Children]:
     def wait(point: Point | None) -> str:
         return metrics.milliseconds(value) if point and (value := point.ttft(percentile)) else "–"
 
@@ -60,8 +64,9 @@ def _row(outcome: Outcome, percentile: int) -> list[Children]:
     pair, either = (outcome.published, outcome.delivered), outcome.published or outcome.delivered
     assert either
     offline = either.offline == "dedicated"
+    load = "Offline" if offline else f"{either.concurrency:,}"
     return [
-        "Offline" if offline else f"{either.concurrency:,}",
+        html.Strong(f"{load} (contracted)") if contracted else load,
         [_stamp(outcome), outcome.why],
         *(metrics.amount(point.system_tps) if point else "–" for point in pair),
         outcome.difference or "–",
