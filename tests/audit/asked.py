@@ -12,8 +12,7 @@ def answers(published):
     found = []
     for market in markets(published):
         rates = Rates.of({key: Quote(*price) for key, price in market.prices.items()})
-        query = {"max_ttft": market.wait, "min_interactivity": market.floor, "status": "verified,unverified"}
-        answer = ask(market.results, rates, model=market.model, rank_by=market.rank_by, estimate=True, **query)
+        answer = ask(market.results, rates, estimate=True, fastest=True, status="verified,unverified", **market.query)
         assert set(answer.selection.shown) == {*market.curves, *market.own}
         found.append((market, answer))
     return found

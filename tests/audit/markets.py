@@ -1,11 +1,12 @@
-"""Curves, prices, a ranking and two limits, with their readings by plain loops. No logic comes from the product."""
+"""Curves, prices, a ranking and limits, with their readings by plain loops. No logic comes from the product."""
 
+import math
 import random
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from tests.audit.by_hand import figure, meets
+from tests.audit.by_hand import figure
 from tests.builders import curve, results_of
 
 UNITS = {
@@ -14,6 +15,7 @@ UNITS = {
     "kw": "tokens/s per kW",
     "dollar": "tokens per dollar",
 }
+PERCENTILES = (50, 90, 95, 99)
 NUMBER = r"\d[\d,]*(?:\.\d+)?"
 
 
@@ -22,9 +24,28 @@ class Market:
     results: object
     model: str
     rank_by: str
-    prices: dict  # by curve ID: a price, and whether it is per system-hour or per accelerator-hour
-    wait: float
-    floor: float
+    prices: dict  # by curve ID: a price, what it is per, and for a purchase its years and the price of a kWh
+    wait: float  # infinite if there is no limit
+    floor: float  # 0 if there is none
+    percentile: int
+
+    @property
+    def query(self):
+        limits = {"max_ttft": self.wait, "min_interactivity": self.floor}
+        asked = {name: value for name, value in limits.items() if 0 < value < math.inf}
+        return asked | {"model": self.model, "rank_by": self.rank_by, "ttft_percentile": self.percentile}
+
+    @property
+    def unlimited(self):
+        return self.wait == math.inf and not self.floor
+
+    def ttft(self, point):
+        """A higher percentile stands in for a missing one."""
+        figures = (getattr(point, f"ttft_p{at}_ms") for at in PERCENTILES if at >= self.percentile)
+        return next(filter(None, figures), math.inf)
+
+    def meets(self, point):
+        return self.ttft(point) <= self.wait and point.interactivity >= self.floor
 
     def at(self, **limits):
         return replace(self, **limits)
@@ -40,7 +61,9 @@ class Market:
     def value(self, point):
         divisor = {"system": 1, "accelerator": point.accelerators_used, "kw": point.power_kw}.get(self.rank_by)
         if self.rank_by == "dollar" and point.curve_id in self.prices:
-            price, per = self.prices[point.curve_id]
+            price, per, years, electricity = self.prices[point.curve_id]
+            if per == "purchase":
+                price = price / years / 8760 + (electricity or 0) * (point.power_kw or 0)
             divisor = price * (point.accelerators_used if per == "accelerator-hour" else 1) / 3600
         return point.system_tps / divisor if divisor else None
 
@@ -48,7 +71,7 @@ class Market:
         return self.value(point) or point.system_tps
 
     def reading(self, one):
-        return max((point for point in one.steps if meets(point, self.wait, self.floor)), key=self.merit, default=None)
+        return max((point for point in one.steps if self.meets(point)), key=self.merit, default=None)
 
     def score(self, one):
         point = self.reading(one)
@@ -62,7 +85,7 @@ class Market:
 
     def stretch(self, point):
         """The factor by which the limits must loosen to admit it."""
-        return max(point.ttft_p95_ms / self.wait, self.floor / point.interactivity)
+        return max(self.ttft(point) / self.wait if self.wait < math.inf else 0, self.floor / point.interactivity)
 
     def following(self, one):
         later = [point for point in one.steps if point.concurrency > self.reading(one).concurrency]
@@ -76,7 +99,7 @@ class Market:
         inside, outside = 0, 1
         for _ in range(45):
             share = (inside + outside) / 2
-            wait = here.ttft_p95_ms + share * (there.ttft_p95_ms - here.ttft_p95_ms)
+            wait = self.ttft(here) + share * (self.ttft(there) - self.ttft(here))
             speed = here.interactivity + share * (there.interactivity - here.interactivity)
             inside, outside = (share, outside) if wait <= self.wait and speed >= self.floor else (inside, share)
         return self.value(here) + inside * (self.value(there) - self.value(here))
@@ -110,9 +133,11 @@ def close(ratio):
     return max(ratio, 1 / ratio) < 1.05
 
 
-def shows(text, value):
-    """Whether a figure is the value, to the last digit that it prints."""
-    return abs(figure(text) - value) <= 0.5001 * 10 ** -len(text.partition(".")[2])
+def shows(text, value, bound=""):
+    """Whether a figure is the value, to the last digit that it prints. A bound must be on its true side."""
+    error = (figure(text) - value) * 10 ** len(text.partition(".")[2])
+    low, high = {"": (-0.5, 0.5), "at least ": (-1, 0), "at most ": (0, 1)}[bound]
+    return low - 1e-4 <= error <= high + 1e-4
 
 
 class Met(Counter):
@@ -137,13 +162,19 @@ def markets(published):
         curves = results.of_model(model).curves
         for rank_by in UNITS:
             for _ in range(count):
-                quote = (draw.uniform(1, 9), draw.choice(["system-hour", "accelerator-hour"]))
-                prices = {
-                    one.id: quote if draw.random() < 0.7 else (draw.uniform(1, 9), "system-hour") for one in curves
-                }
+                quote = _price(draw)
+                prices = {one.id: quote if draw.random() < 0.7 else _price(draw) for one in curves}
                 prices = {key: price for key, price in prices.items() if draw.random() < 0.9}
                 wait = round(10 ** draw.uniform(*((2, 3.4) if model == "fable" else (2.3, 4.2))))
-                yield Market(results, model, rank_by, prices, wait, draw.randint(5, 110))
+                floor = draw.randint(5, 110)
+                limits = draw.choice([*[(wait, floor)] * 9, (wait, 0), (math.inf, floor), (math.inf, 0)])
+                yield Market(results, model, rank_by, prices, *limits, draw.choice((95, *PERCENTILES)))
+
+
+def _price(draw):
+    if (per := draw.choice(["system-hour", "accelerator-hour", "purchase"])) == "purchase":
+        return draw.randint(3, 30) * 10_000, per, draw.randint(3, 5), draw.choice([None, 0.15])
+    return draw.uniform(1, 9), per, None, None
 
 
 def _fictional(draw):
@@ -158,6 +189,8 @@ def _fictional(draw):
             used = chips // 2 if step < 2 else chips
             columns = {"concurrency": 2**step, "accelerators_used": used, "power_kw": kw and kw * used}
             speed, wait = draw.uniform(60, 160) / (1 + step / 3), draw.uniform(50, 500) * (1 + step / 2)
+            for percentile, factors in ((50, (0.3, 0.7)), (90, (0.7, 1)), (99, (1, 2))):
+                columns[f"ttft_p{percentile}_ms"] = wait * draw.uniform(*factors)
             points.append((speed, shape[step] * draw.uniform(1, spread), wait, columns))
         curves.append(curve(name, *points, accelerators=chips))
     return results_of(*curves)

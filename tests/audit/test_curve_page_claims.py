@@ -3,6 +3,7 @@
 import html
 import re
 
+from dashboard.analysis.query.prices import spell_rates
 from dashboard.results.catalog import BUNDLED_CATALOG
 from dashboard.web.app import create_app
 from dashboard.web.site import Site
@@ -16,12 +17,11 @@ def text_in(tag, page):
 
 def test_the_sentence_and_the_citation_give_the_reading(published):
     met, client = Met(), create_app(Site(BUNDLED_CATALOG)).test_client()
-    for number, (market, _) in enumerate([one for one in answers(published) if one[0].results is published][::5]):
+    for number, (market, found) in enumerate([one for one in answers(published) if one[0].results is published][::5]):
         one = market.curves[number % len(market.curves)]
-        query = {"max_ttft": market.wait, "min_interactivity": market.floor, "rank_by": market.rank_by}
-        query["shared_prices"] = ",".join(f"{key}:{price}/{per}" for key, (price, per) in market.prices.items())
+        query = market.query | {"shared_prices": spell_rates(found.rates)}
         page, point = client.get(f"/curve/{one.id}", query_string=query).text, market.reading(one)
-        for text in (text_in("h1", page), text_in("blockquote", page)):
+        for text in (text_in(tag, page) for tag in ("h1", "blockquote")[: 1 if market.unlimited else 2]):
             if not met.says(text, "has no .*point that meets", not point):
                 unit = market.rank_by if market.value(point) else "system"
                 said = met.says(text, f"carries (at least )?# {UNITS[unit]}", True, unit)

@@ -51,9 +51,36 @@ def test_the_leader_stays_first_over_all_of_the_stated_ranges(published):
         # The winner can change only at a measured figure.
         points = [point for one in market.curves for point in one.steps]
         floors = [slowest, fastest, *(p.interactivity for p in points if slowest < p.interactivity < fastest)]
-        limits = [shortest, longest, *(p.ttft_p95_ms for p in points if shortest < p.ttft_p95_ms < longest)]
+        limits = [shortest, longest, *(wait for wait in map(market.ttft, points) if shortest < wait < longest)]
         for there in [*(market.at(floor=floor) for floor in floors), *(market.at(wait=wait) for wait in limits)]:
             assert there.ranked()[0] is ranked[0], text
         met["a lower edge"] += bool(speeds[1])
         met["an upper edge"] += bool(waits[2])
     met.check(5)
+
+
+def test_an_edge_is_near_only_if_moving_one_limit_by_under_a_tenth_unseats_the_leader(published):
+    met = Met()
+    for market, found in answers(published)[1::3]:
+        if not (ranked := market.ranked()):
+            continue
+        points = [point for one in market.curves for point in one.steps]
+        floors = [p.interactivity + 1e-9 * side for p in points for side in (0, 1)]
+        waits = [market.ttft(p) - 1e-9 * side for p in points for side in (0, 1)]
+        moved = [market.at(floor=floor) for floor in floors if 0.9 * market.floor < floor < 1.1 * market.floor]
+        moved += [market.at(wait=wait) for wait in waits if 0.9 * market.wait < wait < 1.1 * market.wait]
+        unseated = any(there.ranked()[:1] != ranked[:1] for there in moved)
+        met.says(WinnerMap(found).firmness(), "within 10% of an edge", unseated)
+        met["firm"] += not unseated
+    met.check(2)
+
+
+def test_a_system_ranks_first_at_the_limits_given_as_its_example(published):
+    met = Met()
+    for market, found in answers(published)[::13]:
+        winners = WinnerMap(found)
+        for territory in winners.territories():
+            limits = winners.limits_in(territory.widest)
+            assert market.at(floor=limits["min_interactivity"], wait=limits["max_ttft"]).ranked()[0] is territory.curve
+            met["example"] += 1
+    met.check(1)

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from dashboard.analysis.compare.ratios import Pair, pairs_of
-from dashboard.analysis.compare.wording import bounded, overview, statement
+from dashboard.analysis.compare.wording import admitting_all, bounded, overview, remarks, statement
 from tests.audit.asked import answers
 from tests.audit.by_hand import figure
 from tests.audit.markets import Met, close, shows
@@ -33,15 +33,18 @@ def test_a_ratio_and_its_bounds(published):
         ahead, behind = ranked
         ratio, hollow = market.score(ahead) / market.score(behind), market.hollow(*ranked)
         stated = met.says(said.sentence, r"(?:carries |\()(at least |at most |)#×", True, market.rank_by)
-        assert said.sentence.startswith(f"At your limits, {ahead.label}")
-        assert shows(stated[2], ratio) and stated[1] == bound(market, ahead, behind)
+        assert said.sentence.startswith(
+            f"{'At peak, with no limits set' if market.unlimited else 'At your limits'}, {ahead.label}"
+        )
+        assert shows(stated[2], ratio, stated[1]) and stated[1] == bound(market, ahead, behind)
         met[stated[1]] += 1
         met.says(said.sentence, r"are level.* \(", close(ratio))
         met.says(said.sentence, "at equal load they are level", hollow)
         met.says(said.sentence, "depends on where", market.gap(ahead, behind) and not (hollow or close(ratio)))
         met.says(cautions, "may carry more", any(map(market.ends, both)))
         used = [market.reading(one).accelerators_used for one in ranked]
-        if each := met.says(cautions, "these two points give #×", used[0] != used[1] and market.rank_by == "system"):
+        unlike = all(used) and used[0] != used[1] and market.rank_by == "system"
+        if each := met.says(cautions, "these two points give #×", unlike):
             assert shows(each[1], ratio * used[1] / used[0])
     met.check(13)
 
@@ -52,7 +55,7 @@ def test_a_lead_of_twice_the_best_at_equal_load_is_put_down_to_the_limits(publis
         if len(ranked := market.ranked((pair.other, pair.baseline))) < 2:
             continue
         ratio, ratios = market.score(ranked[0]) / market.score(ranked[1]), market.at_equal_load(*ranked)
-        explained = market.hollow(*ranked) or market.gap(*ranked) or close(ratio)
+        explained = market.hollow(*ranked) or market.gap(*ranked) or close(ratio) or market.unlimited
         owed = len(ratios) >= 3 and ratio >= 2 * max(ratios) and not explained
         if said := met.says(" ".join(statement(pair).cautions), "Much of the lead .* is #×", owed):
             assert shows(said[1], max(ratios))
@@ -68,10 +71,12 @@ def test_the_range_at_equal_load(published):
         if count := met.says(text, "At (?:all|the) # concurrencies", len(ratios) > 1):
             assert figure(count[1]) == len(ratios)
         met.says(text, "the one load that both", len(ratios) == 1)
+        loads = [{point.concurrency for point in one.steps} for one in both]
+        met.says(text, "never measured at the same concurrency", not set.intersection(*loads))
         met.says(text, "is within 5%", ratios and all(map(close, ratios)))
         if said := met.says(text, "measured, (.*) carries #×(?: to #×)? as much", not all(map(close, ratios))):
             assert said[1] == first.label and shows(said[2], min(ratios)) and shows(said[3] or said[2], max(ratios))
-    met.check(4)
+    met.check(5)
 
 
 def test_the_ratio_at_every_floor(published):
@@ -83,9 +88,40 @@ def test_the_ratio_at_every_floor(published):
                 assert bool(band.ratio) == all(map(there.score, both))
                 if band.ratio:
                     said = met.says(bounded(band.ratio), "(at least |at most |)#×", True)
-                    assert shows(said[2], there.score(pair.other) / there.score(pair.baseline))
+                    assert shows(said[2], there.score(pair.other) / there.score(pair.baseline), said[1])
                     assert said[1] in ("", bound(there, *both)) if floor < band.high else said[1] == bound(there, *both)
     met.check(1)
+
+
+def test_what_stands_beside_a_ratio(published):
+    met = Met()
+    for market, pair in pairs(published, 3):
+        if len(ranked := market.ranked(both := (pair.other, pair.baseline))) < 2:
+            continue
+        said, beside = statement(pair), "; ".join(remarks(pair.at_requirement))
+        ending, used = sum(map(market.ends, both)), [market.reading(one).accelerators_used for one in ranked]
+        met.says(beside, "both curves end here", ending == 2)
+        met.says(beside, "either may carry more", ending == 1 and any(map(market.estimate, both)))
+        told = market.hollow(*ranked) or (market.gap(*ranked) and not market.level(*ranked))
+        unlike = all(used) and used[0] != used[1] and market.rank_by == "system"
+        if sizes := met.says(said.sentence, ", on # accelerators against #", unlike and not told):
+            assert list(map(figure, sizes.groups())) == used
+        met.says(said.sentence, "as far as they were measured", ending == 2 and not (told or unlike))
+    met.check(4)
+
+
+def test_the_limits_that_give_each_a_reading_do_so_and_are_what_the_closest_points_need(published):
+    met = Met()
+    for market, found in answers(published):
+        missing = [one for one in (*market.curves, *market.own) if not market.reading(one)]
+        text, changes = admitting_all(found) or ("", {})
+        if met.says(text, "^Allow .* to give each a reading", missing):
+            then, closest = market.allowing(text), [min(one.steps, key=market.stretch) for one in missing]
+            assert all(map(then.reading, missing)) and then.query == market.query | changes
+            assert then.wait <= max(market.wait, *(market.ttft(point) + 1 for point in closest))
+            assert then.floor >= min(market.floor, *(point.interactivity - 0.1 for point in closest))
+            met["both limits"] += len(changes) == 2
+    met.check(2)
 
 
 def test_the_overview_of_three_or_four(published):
@@ -99,7 +135,7 @@ def test_the_overview_of_three_or_four(published):
         if met.says(text, "only .* meets your limits", len(meeting) == 1):
             assert f"only {meeting[0].label}" in text
         met.says(text, "^Too few", len(ranked) < 2 <= len(meeting))
-        if lead := met.says(text, "limits, (.*) leads the(?:se)? # .*?with (at least )?#", len(ranked) > 1):
+        if lead := met.says(text, "limits(?: set)?, (.*) leads the(?:se)? # .*?with (at least )?#", len(ranked) > 1):
             first, second, *_ = ranked
             assert lead[1].startswith(first.label) and figure(lead[2]) == len(ranked)
             assert shows(lead[4], market.score(first)) and bool(lead[3]) == market.ends(first)

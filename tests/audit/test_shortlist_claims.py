@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from dashboard.analysis.own.placing import placing
 from dashboard.analysis.ranking import shortlist, wording
+from dashboard.analysis.ranking.costs import reading_cost_text
 from dashboard.exports.citation import citation
 from tests.audit.asked import answers
 from tests.audit.by_hand import figure
@@ -25,7 +26,9 @@ def test_the_headline_under_every_ranking(published):
         met.says(text, "the only one within your limits", len(ranked) == 1 < len(meeting))
         if among := met.says(text, "of the # with", 1 < len(ranked) < len(meeting)):
             assert figure(among[1]) == len(ranked)
-        if tally := met.says(wording.tally(found), "^# of # ", meeting and len(market.curves) > 1):
+        met.says(wording.tally(found), "^No limits are set, so this is peak", market.unlimited)
+        counts = meeting and len(market.curves) > 1 and not market.unlimited
+        if tally := met.says(wording.tally(found), "^# of # ", counts):
             assert tally.groups() == (str(len(meeting)), str(len(market.curves)))
         if not ranked:
             continue
@@ -35,7 +38,7 @@ def test_the_headline_under_every_ranking(published):
         assert (bool(said[1]), figure(said[3])) == (market.ends(first), market.reading(first).concurrency)
         if level := met.says(text, r"is level \((at least )?#\)", rest and market.level(first, rest[0])):
             assert shows(level[2], market.score(rest[0])) and bool(level[1]) == market.ends(rest[0])
-    met.check(9)
+    met.check(10)
 
 
 def test_the_closest_system_needs_the_least_and_would_then_qualify(published):
@@ -46,7 +49,7 @@ def test_the_closest_system_needs_the_least_and_would_then_qualify(published):
             closest = min(market.curves, key=lambda one: min(map(market.stretch, one.steps)))
             point, then = min(closest.steps, key=market.stretch), market.allowing(said[2])
             assert said[1].startswith(closest.label) and then.stretch(point) <= 1
-            assert then.wait < max(market.wait, point.ttft_p95_ms) + 1
+            assert then.wait <= max(market.wait, market.ttft(point) + 1)
             assert then.floor > min(market.floor, point.interactivity) - 0.1
     met.check(1)
 
@@ -76,6 +79,31 @@ def test_offers_and_estimates_give_what_they_promise(published):
             met.says(notes, "Not ranked", not market.score(one))
             met.says(notes, "Its curve ends here", market.ends(one))
     met.check(7)
+
+
+def test_the_fastest_speed_and_the_count_of_lower_loads_that_miss(published):
+    met = Met()
+    for market, found in answers(published)[::2]:
+        for one in (*market.curves, *market.own):
+            notes, now = notes_on(found, one), market.reading(one)
+            said = met.says(notes, "Fastest measured: # tokens/s per user at #", True)
+            fastest = max(one.steps, key=lambda point: point.interactivity)
+            assert shows(said[1], fastest.interactivity, "at least ") and figure(said[2]) == fastest.concurrency
+            lower = [low for low in one.steps if now and low.concurrency < now.concurrency and not market.meets(low)]
+            met.says(notes, "A lower load misses", len(lower) == 1)
+            if count := met.says(notes, "# lower loads miss", len(lower) > 1):
+                assert figure(count[1]) == len(lower)
+    met.check(3)
+
+
+def test_the_cost_of_a_million_tokens_at_the_reading(published):
+    met = Met()
+    for market, found in answers(published):
+        for one in market.ranked() if market.rank_by == "dollar" else ():
+            text, per = reading_cost_text(found.rates, found.reading_of(one.id)), market.prices[one.id][1]
+            said = met.says(text, r": (at most )?\$# per million", True, per)
+            assert shows(said[2], 1e6 / market.score(one)) and bool(said[1]) == market.ends(one)
+    met.check(3)
 
 
 def test_the_doubts_about_a_lead(published):
@@ -126,30 +154,34 @@ def test_an_own_curves_place_and_distances(published):
                     market.score(one) / market.score(own),
                 )
                 assert remark or one not in neighbours
+                if remark:
+                    met.says(
+                        remark, "That curve ends there", market.ends(one) and (ratio > 1 or market.level(own, one))
+                    )
                 if not remark or met.says(remark, "^Level with", market.level(own, one)):
                     continue
                 kinds = {"is #% behind": 100 * (1 - ratio), "is #% ahead": 100 * (ratio - 1), "gives #×": ratio}
                 kind = list(kinds)[(ratio > 1) + (ratio >= 2)]
                 assert shows(met.says(remark, kind, True)[1], kinds[kind])
-    met.check(6)
+    met.check(7)
 
 
 def test_a_citation_gives_one_measured_point_and_no_lead(published):
     met = Met()
     for market, found in answers(published)[::2]:
-        for one in market.curves:
+        for one in () if market.unlimited else market.curves:
             text, point = citation(found, found.reading_of(one.id)), market.reading(one)
             assert not [other for other in market.curves if other.label not in one.label and other.label in text]
             assert not re.search(r"\b(leads|ranks first|the most|ahead of)\b", text)
             met.says(text, "^Confidential", market.rank_by == "dollar" and one.id in market.prices)
             if met.says(text, "has no measured point that meets", not point):
                 continue
-            said = met.says(text, r"carries (at least )?# (.*?), measured at # .*?; P95 # ms; # tokens/s per", True)
+            said = met.says(text, r"carries (at least )?# (.*?), measured at # .*?; P\d\d # ms; # tokens/s per", True)
             assert shows(said[2], market.merit(point)) and bool(said[1]) == market.ends(one)
             unit = market.rank_by if market.value(point) else "system"
             assert said[3] == UNITS[unit] + (" (derived)" if unit in ("accelerator", "dollar") else "")
             assert figure(said[4]) == point.concurrency
-            assert 0 <= figure(said[5]) - point.ttft_p95_ms < 1 and 0 <= point.interactivity - figure(said[6]) < 0.1
+            assert 0 <= figure(said[5]) - market.ttft(point) < 1 and 0 <= point.interactivity - figure(said[6]) < 0.1
             lower = [low for low in one.steps if low.concurrency < point.concurrency and market.stretch(low) > 1]
             if worst := met.says(text, "your limits: # ", lower):
                 assert figure(worst[1]) == max(lower, key=market.stretch).concurrency

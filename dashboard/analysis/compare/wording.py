@@ -1,7 +1,8 @@
 """A comparison in words. No ratio leaves here without what qualifies it."""
 
+import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from dashboard.analysis.compare import comparability as facts
 from dashboard.analysis.compare.claims import Claim, claim_between
@@ -9,6 +10,7 @@ from dashboard.analysis.compare.comparability import compared_point
 from dashboard.analysis.compare.ratios import Pair, Ratio, ratio_of
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.ranking import wording
+from dashboard.analysis.ranking.capacity import Answer
 from dashboard.analysis.ranking.leads import ENOUGH_SHARED_LOADS, Lead
 from dashboard.analysis.ranking.reading import Reading
 from dashboard.results.metrics import amount, concurrency_unit
@@ -35,7 +37,10 @@ def bounded(ratio: Ratio) -> str:
     """A reading at the end of its curve bounds the ratio, unless the other system may carry more as well."""
     if ratio.other.at_least == ratio.baseline.at_least or ratio.other.before_gap or ratio.baseline.before_gap:
         return times(ratio.value)
-    return f"at {'least' if ratio.other.at_least else 'most'} {times(ratio.value)}"
+    # A bound is rounded to the side on which it stays true.
+    decimals = max(2 - math.floor(math.log10(ratio.value)), 0) if ratio.value >= 10 or ratio.value < 0.1 else 2
+    side, outward = ("least", math.floor) if ratio.other.at_least else ("most", math.ceil)
+    return f"at {side} {times(outward(round(ratio.value * 10**decimals, 9)) / 10**decimals)}"
 
 
 def remarks(ratio: Ratio) -> list[str]:
@@ -101,6 +106,22 @@ def overview(pairs: Sequence[Pair]) -> Statement:
     if twins and twins[0].behind.curve is not top.baseline:
         cautions.append(f"Against {wording.named(twins[0].behind.curve)}: {wording.cause_of(twins[0], query)}")
     return Statement(f"{_where(query)}, {first} leads {among} with {carried}{level}.", cautions)
+
+
+def admitting_all(answer: Answer) -> tuple[str, dict[str, Any]] | None:
+    """The offer of limits under which every system has a reading, and its changes to the query."""
+    steps = [reading.next_step for reading in answer.readings if not reading.meets]
+    known = [step for step in steps if step]
+    if not known or len(known) < len(steps):
+        return None
+    # Each limit is worded from the point that sets it, which may report only a higher percentile.
+    loosest = []
+    for limit in answer.query.limits:
+        if needs := [(step.loosened[limit], step) for step in known if limit in step.loosened]:
+            value, step = (min if limit.is_floor else max)(needs, key=lambda need: need[0])
+            loosest.append(step._replace(loosened={limit: value}))
+    text = f"Allow {listed(wording.limits(step, answer.query) for step in loosest)} to give each a reading"
+    return text, {name: value for step in loosest for name, value in step.changes.items()}
 
 
 def _where(query: Query) -> str:
@@ -170,15 +191,17 @@ def _common_ground(pair: Pair) -> str | None:
 
 def _equal_load(pair: Pair) -> str | None:
     shared = pair.at_equal_load
+    ours, theirs = ({point.concurrency for point in curve.steps} for curve in (pair.other, pair.baseline))
     if not shared:
-        both_valued = all(any(reading.values) for reading in pair.readings)
-        return "They were never measured at the same concurrency." if both_valued else None
+        return None if ours & theirs else "They were never measured at the same concurrency."
     per, count = pair.answer.ranking.qualifier, len(shared)
+    # A load that both measured has no ratio if one of them lacks the ranked figure there.
+    both = "that both measured" + (f" with {pair.answer.ranking.needs.one}" if count < len(ours & theirs) else "")
     if count == 1:
         load = shared[0].other.point.concurrency
-        where = f"At {load:,} {concurrency_unit(pair.other.head.workload, load)}, the one load that both measured"
+        where = f"At {load:,} {concurrency_unit(pair.other.head.workload, load)}, the one load {both}"
     else:
-        where = f"At {'the' if count == 2 else 'all'} {count:,} concurrencies that both measured"
+        where = f"At {'the' if count == 2 else 'all'} {count:,} concurrencies {both}"
     unlike = sum(bool(ratio.sizes) for ratio in shared)
     sizes = f" Accelerator counts differ{'' if unlike == count else f' at {unlike:,} of them'}." if unlike else ""
     if all(ratio.level for ratio in shared):

@@ -90,7 +90,9 @@ def cause_of(lead: Lead, query: Query) -> str:
         ) or f"The lead comes from a gap: {name} has no point at {load(winning)}."
     if missed := misses(behind, there[-1], query):
         return f"The lead comes from your limits: at {load(there[-1])}, {name} measured {missed}."
-    return f"The lead comes from a missing figure: {name} cannot be shown to meet your limits at {load(there[-1])}."
+    meets = behind.qualifying[behind.curve.points.index(there[-1])]
+    lack = f"has no {behind.ranking.needs.bare}" if meets else "cannot be shown to meet your limits"
+    return f"The lead comes from a missing figure: {name} {lack} at {load(there[-1])}."
 
 
 def would_rank_note(answer: Answer, reading: Reading, place: int) -> str:

@@ -2,9 +2,8 @@
 
 from dash import html
 
-from dashboard.analysis.compare.wording import Statement, overview, statement
+from dashboard.analysis.compare.wording import Statement, admitting_all, overview, statement
 from dashboard.analysis.query.wording import requirement
-from dashboard.analysis.ranking import wording
 from dashboard.charts.ratios import FLOORS_TITLE, LOADS_TITLE, floors_chart, loads_chart
 from dashboard.exports.citation import confidential_mark, footnote
 from dashboard.web.components import controls
@@ -75,16 +74,8 @@ def _qualifiers(said: Statement) -> list[Children]:
 
 
 def _admit_all(visit: Visit) -> Children:
-    """The limits under which every system has a reading."""
-    steps = [reading.next_step for reading in visit.answer.readings if not reading.meets]
-    known = [step for step in steps if step]
-    if not known or len(known) < len(steps):
-        return None
-    needed = {limit: [step.loosened[limit] for step in known if limit in step.loosened] for limit in visit.query.limits}
-    loosened = {limit: (min if limit.is_floor else max)(values) for limit, values in needed.items() if values}
-    loosest = known[0]._replace(loosened=loosened)
-    text = f"Allow {wording.limits(loosest, visit.query)} to give each a reading"
-    return html.P(fix(visit, text, **loosest.changes))
+    offer = admitting_all(visit.answer)
+    return offer and html.P(fix(visit, offer[0], **offer[1]))
 
 
 def _pairs(visit: Visit) -> Children:
