@@ -4,6 +4,7 @@ import random
 
 from dashboard.analysis.plan import wording
 from dashboard.analysis.plan.sizing import Sizing
+from dashboard.analysis.query.rates import NO_RATES
 from tests.audit import plan_by_hand as slow
 from tests.audit.asked import answers
 from tests.audit.by_hand import figure
@@ -11,13 +12,14 @@ from tests.audit.markets import UNITS, Met
 
 
 def sized(published):
-    """The ranking audit's markets at P95, each with a demand."""
+    """The ranking audit's markets at P95, each with a demand, and some without their prices."""
     draw = random.Random(9)
     for market, found in answers(published):
         if market.percentile == 95:
             need = slow.Need(market.model, market.wait, market.floor, round(10 ** draw.uniform(1, 4)), None, 1, 0, 0)
-            sizing = Sizing(found.selection, found.query.but(users=need.users), found.rates)
-            yield market, found, sizing, slow.fleets([*market.curves, *market.own], need, found.rates.quotes)
+            rates = found.rates if market.rank_by == "dollar" or draw.random() < 0.5 else NO_RATES
+            sizing = Sizing(found.selection, found.query.but(users=need.users), rates)
+            yield market, found, sizing, slow.fleets([*market.curves, *market.own], need, rates.quotes)
 
 
 def test_the_report_says_when_the_best_purchase_is_not_the_first_system(published):
