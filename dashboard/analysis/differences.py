@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from dashboard.analysis.labels import labels
@@ -32,6 +32,8 @@ _NAMES = {
     "cpus": "CPUs",
     **{f"{key}_p{at}_ms": f"{name}, P{at} (ms)" for key, name in _TIMES.items() for at in PERCENTILES},
 }
+# The bundled figures have these for only some points, and no ranking rests on them.
+_DESCRIPTIONS = ("accuracy", "configuration")
 _POINT = "point"  # in place of a column, where the whole point came or went
 _ARITHMETIC_NOISE = 1e-12
 
@@ -61,7 +63,7 @@ class Difference(NamedTuple):
 
     @property
     def is_filled_in(self) -> bool:
-        return self.old is None and self.column != _POINT
+        return self.old is None and self.column in _DESCRIPTIONS
 
     @property
     def share(self) -> float | None:
@@ -85,15 +87,14 @@ class Difference(NamedTuple):
 class Differences(NamedTuple):
     new: list[Named]
     gone: list[Named]
-    figures: list[Difference]  # those without a size first, such as a status, then the largest
-    filled_in: list[Difference]  # what the old catalogue did not state
-    changed: list[Named]
+    changed: dict[Named, list[Difference]]  # first what has no size, such as a status, then the largest
+    filled_in: dict[Named, list[Difference]]  # descriptions that the old catalogue lacked
     unchanged: int
 
     @property
     def summary(self) -> str:
-        counts = {"new": self.new, "changed": self.changed, "gone": self.gone}
-        found = [(len(curves), word) for word, curves in counts.items() if curves]
+        counts = {"new": len(self.new), "changed": len(self.changed), "gone": len(self.gone)}
+        found = [(count, word) for word, count in counts.items() if count]
         if not found:
             return "Nothing is new, changed or gone"
         (count, word), *others = found
@@ -102,21 +103,28 @@ class Differences(NamedTuple):
 
 
 def differences(before: Sequence[Point], after: Sequence[Point]) -> Differences:
-    """A curve that only gained details, or was only read again, has not changed."""
+    """A curve that only gained descriptions, or was only read again, has not changed."""
     old, new = by_curve(before), by_curve(after)
     names = _names(old | new)
     kept = [key for key in new if key in old]
     found = [difference for key in kept for difference in _between(names[key], old[key], new[key])]
-    figures = [difference for difference in found if not difference.is_filled_in]
-    changed = list(dict.fromkeys(difference.curve for difference in figures))
+    # Sizes that read the same keep the order of columns and loads.
+    found.sort(key=lambda one: -math.inf if one.share is None else -round(abs(one.share), 3))
+    changed = _by_name(one for one in found if not one.is_filled_in)
     return Differences(
         new=[names[key] for key in new if key not in old],
         gone=[names[key] for key in old if key not in new],
-        figures=sorted(figures, key=lambda one: -math.inf if one.share is None else -abs(one.share)),
-        filled_in=[difference for difference in found if difference.is_filled_in],
         changed=changed,
+        filled_in=_by_name(one for one in found if one.is_filled_in),
         unchanged=len(kept) - len(changed),
     )
+
+
+def _by_name(found: Iterable[Difference]) -> dict[Named, list[Difference]]:
+    groups: dict[Named, list[Difference]] = {}
+    for difference in found:
+        groups.setdefault(difference.curve, []).append(difference)
+    return groups
 
 
 def _names(curves: dict[str, list[Point]]) -> dict[str, Named]:

@@ -108,10 +108,8 @@ def _what_changed(old: list[Point], new: list[Point]) -> str:
 
 
 def _changed_figures(done: Refreshed) -> dict[str, str]:
-    figures: dict[str, list[Difference]] = {}
-    for difference in differences(done.before, done.after).figures:
-        figures.setdefault(difference.curve.id, []).append(difference)
-    return {key: "\n           ".join(_figure_lines(found)) for key, found in figures.items()}
+    changed = differences(done.before, done.after).changed
+    return {curve.id: "\n           ".join(_figure_lines(found)) for curve, found in changed.items()}
 
 
 def _figure_lines(found: list[Difference]) -> Iterator[str]:

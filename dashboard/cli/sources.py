@@ -53,6 +53,7 @@ def with_sources(command: Callable[..., None]) -> Callable[..., None]:
     def run(paths: tuple[Path, ...], catalog: Path | None, no_published: bool, strict: bool, **rest: Any) -> None:
         if no_published and not paths:
             raise click.UsageError("--no-published needs a PATH to read instead.")
+        # `serve --demo` reads no catalogue.
         chosen = None if no_published or rest.get("demo") else catalog_in_use(catalog)
         points, problems = read_or_fail(paths, strict) if paths else Loaded([], [])
         follows_saved = chosen is not None and not named_catalog(catalog)

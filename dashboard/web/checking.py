@@ -16,7 +16,7 @@ from dashboard.results.saved import set_aside
 _log = logging.getLogger(__name__)
 
 
-class Running(NamedTuple):
+class UnderWay(NamedTuple):
     share: float
     step: str
 
@@ -38,19 +38,19 @@ class Checker:
 
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
-        self.state: Running | Failed | Done | None = None
+        self.state: UnderWay | Failed | Done | None = None
         self._lock = threading.Lock()
 
     def start(self) -> None:
         with self._lock:
-            if not isinstance(self.state, Running):
-                self.state = Running(0, "Starting")
+            if not isinstance(self.state, UnderWay):
+                self.state = UnderWay(0, "Starting")
                 threading.Thread(target=self._run, daemon=True).start()
 
     def go_back(self) -> None:
         """Not during a check, which would undo it."""
         with self._lock:
-            if not isinstance(self.state, Running):
+            if not isinstance(self.state, UnderWay):
                 try:
                     set_aside()
                     self.state = None
@@ -72,4 +72,4 @@ class Checker:
             self.state = Failed(datetime.datetime.now(), "an unexpected error, which the terminal shows", problems)
 
     def _advance(self, share: float, step: str) -> None:
-        self.state = Running(share, step)
+        self.state = UnderWay(share, step)

@@ -6,7 +6,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from dashboard.results.text import counted, listed
-from dashboard.web.checking import Failed
+from dashboard.web.checking import Failed, UnderWay
 from dashboard.web.local import offered_checker
 from dashboard.web.markup import Children
 from dashboard.web.site import Published
@@ -22,6 +22,8 @@ def catalogue_note(visit: Visit, place: str = "top") -> Children:
     if visit.site.demo or not published.retrieved:
         return None
     parts: list[Children] = [_age(published)]
+    if checker and isinstance(checker.state, UnderWay):
+        return html.Span([*parts, " ", html.A("A check is running", href=visit.link(PATH))], className="catalogue-note")
     if checker and isinstance(checker.state, Failed):
         parts += [" ", html.A("The last check failed.", href=visit.link(PATH))]
     elif checker and (published.origin == "saved" or published.passed_over):

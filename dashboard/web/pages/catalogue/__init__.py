@@ -6,7 +6,7 @@ from dash import MATCH, Dash, Input, Output, State, ctx, dcc, html, no_update, s
 from dash.exceptions import PreventUpdate
 
 from dashboard.results.text import counted, listed
-from dashboard.web.checking import Checker, Done, Failed, Running
+from dashboard.web.checking import Checker, Done, Failed, UnderWay
 from dashboard.web.components.catalogue import CHECK, GO_BACK, PATH, catalogue_button, catalogue_note, check_button
 from dashboard.web.components.parts import attrs, hint, warning
 from dashboard.web.local import offered_checker, permitted_checker
@@ -34,7 +34,7 @@ def _state(visit: Visit) -> Children:
             hint("A dashboard that you start on your own machine does, unless you name its catalogue."),
         ]
     state, published = checker.state, visit.site.published
-    if isinstance(state, Running):
+    if isinstance(state, UnderWay):
         return [
             html.H1("Checking for new results…"),
             html.Div(_progress(state), id="check-progress"),
@@ -51,7 +51,7 @@ def _state(visit: Visit) -> Children:
     return [*said, _other_source(published), _buttons(visit, published)]
 
 
-def _progress(state: Running) -> Children:
+def _progress(state: UnderWay) -> Children:
     bar = html.Progress(value=f"{state.share:.2f}", max="1", **attrs(aria_label="Progress of the check"))
     return [bar, html.P(f"{state.step}…")]
 
@@ -103,7 +103,7 @@ def _buttons(visit: Visit, published: Published) -> Children:
 
 def _found(visit: Visit) -> Children:
     checker = offered_checker(visit.site)
-    if not checker or isinstance(state := checker.state, Running):
+    if not checker or isinstance(state := checker.state, UnderWay):
         return None
     published = visit.site.published
     if isinstance(state, Failed):
@@ -113,8 +113,8 @@ def _found(visit: Visit) -> Children:
     lists = change_lists(visit, published.against_bundled, "Bundled")
     if state and state.since_last_check:
         summary = html.Summary(f"Against the bundled figures: {published.against_bundled.summary.lower()}")
-        lists = [*change_lists(visit, state.since_last_check, "Last check"), html.Details([summary, *lists])]
-    return [*lists, state and problem_list(state.problems)]
+        lists = [change_lists(visit, state.since_last_check, "Last check"), html.Details([summary, lists])]
+    return [lists, state and problem_list(state.problems)]
 
 
 def _press(clicks: object, view: object) -> Any:
@@ -131,7 +131,7 @@ def _press(clicks: object, view: object) -> Any:
 
 def _poll(intervals: object, view: object) -> tuple[Any, Any]:
     state = permitted_checker().state
-    if isinstance(state, Running):
+    if isinstance(state, UnderWay):
         return to_dash_json(_progress(state)), no_update
     return no_update, _this_page(view) | {"replace": True}
 
