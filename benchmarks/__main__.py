@@ -148,7 +148,12 @@ def jobs(browser, work, seconds):
             row(name, "", f"{value:.2f} s", "")
 
 
-PARTS = {part.__name__: part for part in (published, thousand, loading, scale, hosted, jobs)}
+def systems(browser, work, seconds):
+    for name, value in importlib.import_module("benchmarks.systems").measure().items():
+        row(name, "", f"{value:.2f} s", "" if name.startswith("Export") else "0.5 s")
+
+
+PARTS = {part.__name__: part for part in (published, thousand, loading, scale, hosted, jobs, systems)}
 
 
 @click.command()

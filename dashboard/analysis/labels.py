@@ -41,7 +41,7 @@ def hardware(point: Point) -> str | None:
 
 def labels(heads: Sequence[Point], taken: Sequence[str] = ()) -> list[str]:
     """One label per curve, lengthened only where two would read the same."""
-    names = [_plain_label(head) for head in heads]
+    names = [plain_label(head) for head in heads]
     for detail in _TIE_BREAKERS:
         uses = Counter([*names, *taken])
         details: dict[str, set[str | None]] = {name: {None} for name in taken}
@@ -54,7 +54,7 @@ def labels(heads: Sequence[Point], taken: Sequence[str] = ()) -> list[str]:
     return names
 
 
-def _plain_label(head: Point) -> str:
+def plain_label(head: Point) -> str:
     if head.curve_id.startswith(OWN_PREFIX):
         return _with_hardware(head.system or head.organization or "Your curve", head)
     return published_label(head)

@@ -18,6 +18,7 @@ from dashboard.exports.spreadsheet.plan_rows import plan_csv
 from dashboard.exports.spreadsheet.plan_sheets import plan_notes, plan_sheets
 from dashboard.exports.spreadsheet.response import response_sheet
 from dashboard.exports.spreadsheet.sheets import NOTE_COLUMNS, shortlist_sheet, to_csv_file
+from dashboard.exports.systems import SystemsJob, flat_sheet, workbook_sheets
 
 _WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 _EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -46,6 +47,14 @@ class ExportFormat(NamedTuple):
     @property
     def extension(self) -> str:
         return self.name.partition(".")[2]
+
+
+class SystemsFormat(NamedTuple):
+    """The Systems page's table, which spans every model where a job is about one."""
+
+    label: str
+    media_type: str
+    write: Callable[[SystemsJob], bytes]
 
 
 class ExportedFile(NamedTuple):
@@ -103,6 +112,12 @@ def _options_csv(plan: Portfolio, notices: Notices) -> Written:
     return Written(plan_csv(plan).encode("utf-8-sig"))
 
 
+def _systems_workbook(job: SystemsJob) -> bytes:
+    from dashboard.exports.spreadsheet.workbook import workbook_of
+
+    return workbook_of(workbook_sheets(job), job.title, job.matrix.query.paper)
+
+
 def _document(name: str, label: str, media_type: str, write: Callable[[Document], Written]) -> ExportFormat:
     """A format that draws blocks, and so can hold the report or the plan."""
     row = ExportFormat(name, label, media_type, lambda job: write(report(job)), holds_plan=True)
@@ -118,6 +133,10 @@ EXPORTS = (
     ExportFormat("report.xlsx", "Excel", _EXCEL, _workbook, _plan_workbook, holds_plan=True),
     ExportFormat("report.csv", "CSV", "text/csv", _shortlist_csv, _options_csv),
 )
+SYSTEMS_EXPORTS = {
+    "xlsx": SystemsFormat("Excel", _EXCEL, _systems_workbook),
+    "csv": SystemsFormat("CSV", "text/csv", lambda job: to_csv_file(flat_sheet(job))),
+}
 
 
 def export_formats() -> dict[str, ExportFormat]:
@@ -145,11 +164,22 @@ def export_plan(plan: Portfolio, extension: str, notices: Notices) -> ExportedFi
     return ExportedFile(content, f"plan.{extension}", [warning] if warning else [])
 
 
+def export_systems(job: SystemsJob, extension: str) -> ExportedFile:
+    copy = None if job.matrix.query.contents == "all" else "published results"
+    name = f"{_marked(job, job.title, copy)}.{extension}"
+    warnings = list(filter(None, (job.left_out, job.confidential)))
+    return ExportedFile(SYSTEMS_EXPORTS[extension].write(job), name, warnings)
+
+
 def _stem(job: Job, detail: str | None) -> str:
     # History is about one older benchmark, whichever model the page was left on.
     subject = (job.query.title or "MLPerf Inference") if detail in PAGE_CHARTS["history"] else job.title
-    title = _NOT_IN_FILE_NAMES.sub("_", subject).encode()[:_LONGEST_STEM_BYTES].decode(errors="ignore")
-    marks = ("Confidential" if job.confidential else None, "Fictional" if job.fictional else None)
     # Two copies of one report must not be mistaken for each other in a downloads folder.
     copy = {"published": "published results", "request": "request" if job.query.title else None}
-    return " - ".join(filter(None, (*marks, title.strip(". ") or "Report", copy.get(job.query.contents), detail)))
+    return _marked(job, subject, copy.get(job.query.contents), detail)
+
+
+def _marked(job: Job | SystemsJob, subject: str, *details: str | None) -> str:
+    title = _NOT_IN_FILE_NAMES.sub("_", subject).encode()[:_LONGEST_STEM_BYTES].decode(errors="ignore")
+    marks = ("Confidential" if job.confidential else None, "Fictional" if job.fictional else None)
+    return " - ".join(filter(None, (*marks, title.strip(". ") or "Report", *details)))

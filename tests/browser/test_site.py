@@ -28,7 +28,7 @@ def test_every_page_is_reached_and_left_without_losing_the_view(open_page):
     after(page, page.get_by_role("link", name="Power users").click)
     page.evaluate("window.sameDocument = true")
     seen = [page.locator("main").inner_text()]
-    for title in ("Plan", "Compare", "Your curve", "History", "Guide"):
+    for title in ("Systems", "Compare", "Plan", "Your curve", "Guide"):
         after(page, page.get_by_role("navigation", name="Pages").get_by_role("link", name=title).click)
         assert page.title().startswith(title) and "model=kimi-k3&min_interactivity=80" in page.url
         assert page.locator("h1").count() == 1
@@ -46,6 +46,7 @@ def test_every_page_is_reached_and_left_without_losing_the_view(open_page):
         "/plan?model=qwen3_6-35b-a3b&min_interactivity=30&users=2000",
         "/compare?model=kimi-k3&min_interactivity=30",
         f"/curve/{KIMI}?min_interactivity=30",
+        "/systems?status=all&min_interactivity=20&rank_by=kw&sort=kimi-k3",
         "/your-curve",
         "/history",
         "/guide",
@@ -159,7 +160,7 @@ def test_copying_works_without_the_clipboard_api_as_on_plain_http(open_page):
 
 def test_no_page_scrolls_sideways_at_320_pixels(open_page):
     search = "?model=qwen3_6-35b-a3b&min_interactivity=30&users=2000&rank_by=accelerator"
-    paths = ("/", "/plan", "/compare", f"/curve/{KIMI}", "/your-curve", "/history", "/guide")
+    paths = ("/", "/systems", "/plan", "/compare", f"/curve/{KIMI}", "/your-curve", "/history", "/guide")
     narrow = {"width": 320, "height": 640}
     assert [path for path in paths if overflows_sideways(open_page(path + search, viewport=narrow))] == []
 

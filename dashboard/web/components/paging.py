@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dash import html
 
 from dashboard.analysis.ranking.capacity import MOST_IN_COLOUR
-from dashboard.web.components.parts import action
+from dashboard.web.components.parts import attrs
 from dashboard.web.markup import Children
 from dashboard.web.visit import Visit
 
@@ -16,10 +16,11 @@ PER_PAGE = MOST_IN_COLOUR
 class Paging(NamedTuple):
     visit: Visit
     total: int  # rows
+    per_page: int = PER_PAGE
 
     @property
     def last(self) -> int:
-        return max(1, math.ceil(self.total / PER_PAGE))
+        return max(1, math.ceil(self.total / self.per_page))
 
     @property
     def page(self) -> int:
@@ -27,15 +28,21 @@ class Paging(NamedTuple):
 
     @property
     def span(self) -> tuple[int, int]:
-        return (self.page - 1) * PER_PAGE, self.page * PER_PAGE
+        return (self.page - 1) * self.per_page, self.page * self.per_page
 
-    def pager(self) -> Children:
+    def pager(self, *, to_top: bool = False) -> Children:
+        """`to_top` is for the foot of a list that is longer than the screen."""
         if self.last == 1:
             return None
         page, (start, stop) = self.page, self.span
+
+        def link(text: str, page: int) -> Children:
+            marks = attrs(data_key=text.lower(), data_to_top="" if to_top else None)
+            return html.A(text, href=self.visit.link(page=page), **marks)
+
         parts = [
-            page > 1 and action(self.visit, "Previous", "previous", page=page - 1),
+            page > 1 and link("Previous", page - 1),
             html.Span(f"{start + 1:,}–{min(stop, self.total):,} of {self.total:,}"),
-            page < self.last and action(self.visit, "Next", "next", page=page + 1),
+            page < self.last and link("Next", page + 1),
         ]
         return html.P(parts, className="pager")

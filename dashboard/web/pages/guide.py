@@ -111,4 +111,4 @@ def _layout(visit: Visit, slots: Slots) -> Children:
     return html.Article([html.Div(head, className="headline"), *sections], className="guide")
 
 
-PAGE = Page("/guide", "Guide", _layout, order=5)
+PAGE = Page("/guide", "Guide", _layout, order=6)

@@ -121,7 +121,6 @@ PAGE = Page(
     "/history",
     "History",
     _layout,
-    order=4,
     summary=lambda visit: f"{history.BENCHMARK}. {wording.headline(_rounds()[0])}",
     slots={name: partial(_table, view) for name, view in _VIEWS.items()},
     charts={name: partial(_chart, view) for name, view in _VIEWS.items()},

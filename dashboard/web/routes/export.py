@@ -4,10 +4,11 @@ import json
 
 from flask import Blueprint, Response, abort, request
 
-from dashboard.exports.formats import export, export_formats
+from dashboard.exports.formats import SYSTEMS_EXPORTS, ExportedFile, export, export_formats, export_systems
 from dashboard.exports.job import Job
 from dashboard.exports.notices import configured_notices
 from dashboard.exports.page_charts import chart_on
+from dashboard.exports.systems import SystemsJob
 from dashboard.results.text import counted, listed
 from dashboard.web.stores.applications import StoredApplications, stored_applications
 from dashboard.web.stores.prices import TERMS, typed_prices
@@ -24,15 +25,33 @@ blueprint.record(lambda _: configured_notices() and None)
 def download(kind: str, page: str = "") -> Response:
     if kind not in export_formats():
         abort(404, f"The exports are {listed(export_formats())}.")
-    visit = Visit.of_route(request.query_string.decode(errors="replace"), posted_object())
+    visit = _visit()
     visit = visit.but(chart=chart_on(page, visit.query.chart)) if page else visit
     applications = stored_applications(visit.stored.get("applications"))
-    address = request.host_url.rstrip("/") + visit.site.prefix
-    job = Job.of(visit.results, visit.query, visit.rates, applications.usable, address=address)
+    job = Job.of(visit.results, visit.query, visit.rates, applications.usable, address=_address(visit))
     file = export(job, kind)
     if kind.startswith("report") and visit.query.contents == "all":
         file.warnings.extend(_left_out(visit, applications))
-    response = attachment(file.content, file.name, export_formats()[kind].media_type)
+    return _sent(file, export_formats()[kind].media_type)
+
+
+@blueprint.route(f"/export/systems.<any({', '.join(SYSTEMS_EXPORTS)}):extension>", methods=["GET", "POST"])
+def download_systems(extension: str) -> Response:
+    visit = _visit()
+    job = SystemsJob.of(visit.results, visit.query, visit.rates, _address(visit))
+    return _sent(export_systems(job, extension), SYSTEMS_EXPORTS[extension].media_type)
+
+
+def _visit() -> Visit:
+    return Visit.of_route(request.query_string.decode(errors="replace"), posted_object())
+
+
+def _address(visit: Visit) -> str:
+    return request.host_url.rstrip("/") + visit.site.prefix
+
+
+def _sent(file: ExportedFile, media_type: str) -> Response:
+    response = attachment(file.content, file.name, media_type)
     if file.warnings:
         response.headers["Export-Warnings"] = json.dumps(file.warnings)
     return response

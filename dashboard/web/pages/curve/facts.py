@@ -1,5 +1,6 @@
 """What is known about a curve as a whole."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 
 from dash import html
@@ -7,12 +8,17 @@ from dash.development.base_component import Component
 
 from dashboard.analysis.compare import comparability
 from dashboard.analysis.curves import Curve
+from dashboard.analysis.query.selection import round_name
 from dashboard.analysis.ranking import wording
+from dashboard.analysis.systems.matrix import same_system
 from dashboard.results.metrics import POWER, exact
+from dashboard.results.models import model_name
 from dashboard.results.point import Point
-from dashboard.results.text import listed, stated, web_link
+from dashboard.results.text import MAX_TEXT, listed, stated, web_link
 from dashboard.web.markup import Children
 from dashboard.web.visit import Visit
+
+_MOST_OTHER_RESULTS = 12
 
 
 def provenance(visit: Visit, curve: Curve) -> Children:
@@ -28,6 +34,7 @@ def provenance(visit: Visit, curve: Curve) -> Children:
     facts: dict[str, Children] = {
         "Submitted by": head.organization,
         "System": head.system,
+        **({} if curve.is_own else {"Also tested on": _other_results(visit, curve)}),
         "Result ID": head.result_id or "None",
         "Review status": [html.Strong(status), _aside(f"Basis: {head.status_basis or 'none recorded'}.")],
         "Availability": head.availability and [html.Strong(head.availability), due],
@@ -39,6 +46,23 @@ def provenance(visit: Visit, curve: Curve) -> Children:
         place = html.A("the source", href=url, rel="noreferrer") if url else "the source"
         facts["Submitter's notes"] = ["In ", place, ", under ", html.Code(f"{head.source_path}/docs")]
     return _list(facts)
+
+
+def _other_results(visit: Visit, curve: Curve) -> Children:
+    """Without their figures, which would not compare with this model's."""
+    others = same_system(visit.results, curve)
+    runs = Counter(one.head.model for one in (curve, *others))
+    links = []
+    for other in others[:_MOST_OTHER_RESULTS]:
+        head = other.head
+        link = html.A(model_name(head.model), href=visit.curve_link(other))
+        tags = [html.Span(word, className="tag") for word in wording.qualifiers(other)]
+        which = head.result_id or f"{head.workload}, {round_name(head.round)}"
+        links.append(html.Div([link, *tags, runs[head.model] > 1 and _aside(which)]))
+    if len(others) > len(links):
+        links.append(html.Div(f"and {len(others) - len(links):,} more"))
+    row = html.A("See it on Systems", href=visit.link("/systems", find=curve.id[:MAX_TEXT], page=1))
+    return [links or html.Div("No other model"), html.Div(row, className="hint")]
 
 
 def system_facts(visit: Visit, curve: Curve) -> Children:

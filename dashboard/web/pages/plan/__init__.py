@@ -70,7 +70,7 @@ PAGE = Page(
     "/plan",
     "Plan",
     _layout,
-    order=1,
+    order=3,
     slots={
         **prices.SLOTS,
         **applications.SLOTS,

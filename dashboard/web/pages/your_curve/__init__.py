@@ -124,7 +124,7 @@ PAGE = Page(
     "/your-curve",
     "Your curve",
     _layout,
-    order=3,
+    order=5,
     slots={
         "headline": _headline,
         "own-curves": curve_list,
