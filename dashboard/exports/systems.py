@@ -12,7 +12,7 @@ from dashboard.analysis.query.rates import NO_RATES, Rates
 from dashboard.analysis.query.selection import FILTERS, Selection
 from dashboard.analysis.query.wording import requirement
 from dashboard.analysis.systems import wording
-from dashboard.analysis.systems.matrix import Matrix, Row, sort_problems
+from dashboard.analysis.systems.matrix import Matrix, SystemRow, sort_problems
 from dashboard.exports.citation import CONFIDENTIAL, FICTIONAL, footnote, is_fictional, source_line
 from dashboard.exports.job import LOCAL_ADDRESS, MOST_LISTED
 from dashboard.exports.notices import Notices, configured_notices
@@ -26,7 +26,9 @@ _IN_THE_LINK = (*limit_parameters(), "rank_by", *FILTERS, "hide", "find")
 _PROVENANCE = ("result_id", "curve_id", "status_basis", "source_url", "retrieved", "obtained")
 
 
-def sources(matrix: Matrix, rows: Sequence[Row], notices: Notices | None = None, most: int | None = None) -> list[str]:
+def sources(
+    matrix: Matrix, rows: Sequence[SystemRow], notices: Notices | None = None, most: int | None = None
+) -> list[str]:
     """Each column's source note, naming its `most` first curves. What several repeat is said once, after the last."""
     paragraphs: list[str] = []
     for column in matrix.columns:
@@ -127,7 +129,7 @@ def _systems_sheet(job: SystemsJob) -> Sheet:
     return Sheet("Systems", columns, rows, frozen=1)
 
 
-def _cells(matrix: Matrix, row: Row) -> Iterator[Cell]:
+def _cells(matrix: Matrix, row: SystemRow) -> Iterator[Cell]:
     for column in matrix.columns:
         cell = row.cells.get(column)
         best = cell.best if cell else None

@@ -26,7 +26,7 @@ _COHORT = re.compile(r"(\d{1,9})\.(\d{1,9})\.(\d{1,9})\.")
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class ModelColumn:
     """Curves that can be compared: a model has a column for each of its rounds and workloads."""
 
     key: str  # as `sort` names it
@@ -51,10 +51,10 @@ class Cell:
 
 
 @dataclass(eq=False)
-class Row:
+class SystemRow:
     id: str
     first: Curve
-    cells: dict[Column, Cell] = field(default_factory=dict)  # none where it was not tested
+    cells: dict[ModelColumn, Cell] = field(default_factory=dict)  # none where it was not tested
     has_namesake: bool = False  # another row has the same label and system name
 
     @cached_property
@@ -70,8 +70,8 @@ class Row:
         return [curve.head for cell in self.cells.values() for curve in cell.curves]
 
 
-class Order(NamedTuple):
-    column: Column | None  # or by name
+class RowOrder(NamedTuple):
+    column: ModelColumn | None  # or by name
     reverse: bool
 
     @property
@@ -96,7 +96,7 @@ class Matrix:
         columns = columns_of(results, query)
         self.answers = {one: Answer(one.selection, query.but(**one.scope), rates) for one in columns}
         self.systems = self._systems(keep)
-        self.order = _order(columns, query.sort) or Order(None, False)
+        self.order = _order(columns, query.sort) or RowOrder(None, False)
         if query.find:
             # A machine that the filters hide is still found, or it would seem never to have been tested.
             places, self.found_in_full = search(query.find, [row.heads for row in self.systems])
@@ -130,16 +130,16 @@ class Matrix:
     def is_new(self, curve: Curve) -> bool:
         return self.newest_cohort is not None and _cohort(curve) == self.newest_cohort
 
-    def _systems(self, keep: Callable[[Selection, Curve], bool]) -> list[Row]:
-        rows: dict[str, Row] = {}
+    def _systems(self, keep: Callable[[Selection, Curve], bool]) -> list[SystemRow]:
+        rows: dict[str, SystemRow] = {}
         homes = _homes_of_own_curves(list(self.answers))
 
-        def cell_of(column: Column, curve: Curve) -> Cell:
+        def cell_of(column: ModelColumn, curve: Curve) -> Cell:
             """Of a curve that has no place in this column, one that is thrown away."""
             if homes.get(curve.id, column) is not column or not keep(column.selection, curve):
                 return Cell()
             name = system_id(curve.head)
-            return rows.setdefault(name, Row(name, curve)).cells.setdefault(column, Cell())
+            return rows.setdefault(name, SystemRow(name, curve)).cells.setdefault(column, Cell())
 
         for column, answer in self.answers.items():
             for place, reading in enumerate(answer.readings):
@@ -154,7 +154,7 @@ class Matrix:
         return list(rows.values())
 
 
-def columns_of(results: Results, query: Query) -> list[Column]:
+def columns_of(results: Results, query: Query) -> list[ModelColumn]:
     """By model name. A model's first is the one that Explore opens with."""
     models = sorted(results.curve_counts, key=lambda model: (model_name(model).casefold(), model))
     return [column for model in models for column in _columns_of_model(results, query, model)]
@@ -178,23 +178,23 @@ def same_system(results: Results, curve: Curve) -> list[Curve]:
     return [other for other in curves if other.id != curve.id and system_id(other.head) == system]
 
 
-def _columns_of_model(results: Results, query: Query, model: str) -> Iterator[Column]:
+def _columns_of_model(results: Results, query: Query, model: str) -> Iterator[ModelColumn]:
     def selected(round: str | None = None, workload: str | None = None) -> Selection:
         return select(results, query.but(model=model, round=round, workload=workload))
 
     opening = selected()
-    yield Column(model, model, {"model": model, "round": None, "workload": None}, opening)
+    yield ModelColumn(model, model, {"model": model, "round": None, "workload": None}, opening)
     for round in opening.rounds:
         for workload in selected(round.key).workloads:
             selection = selected(round.key, workload.key)
             if (selection.round, selection.workload) != (opening.round, opening.workload):
                 scope: dict[str, str | None] = {"model": model, "round": round.key, "workload": workload.key}
-                yield Column(f"{model}/{round.key}/{workload.key}", model, scope, selection)
+                yield ModelColumn(f"{model}/{round.key}/{workload.key}", model, scope, selection)
 
 
-def _homes_of_own_curves(columns: list[Column]) -> dict[str, Column]:
+def _homes_of_own_curves(columns: list[ModelColumn]) -> dict[str, ModelColumn]:
     """Every selection of a model holds its own curves. Each belongs in the first that has its workload and round."""
-    homes: dict[str, Column] = {}
+    homes: dict[str, ModelColumn] = {}
     fitted: set[str] = set()
     for column in columns:
         selection = column.selection
@@ -207,23 +207,23 @@ def _homes_of_own_curves(columns: list[Column]) -> dict[str, Column]:
     return homes
 
 
-def _order(columns: list[Column], sort: str | None) -> Order | None:
-    named: dict[str, Column | None] = {BY_NAME: None, **{column.key: column for column in columns}}
+def _order(columns: list[ModelColumn], sort: str | None) -> RowOrder | None:
+    named: dict[str, ModelColumn | None] = {BY_NAME: None, **{column.key: column for column in columns}}
     for name, reverse in ((sort or BY_NAME, False), ((sort or "").removeprefix("-"), True)):
         for key in (name, name.casefold(), name if name.startswith("-") else model_id(name)):
             if key in named:
-                return Order(named[key], reverse)
+                return RowOrder(named[key], reverse)
     return None
 
 
-def _sorted(rows: list[Row], order: Order) -> list[Row]:
+def _sorted(rows: list[SystemRow], order: RowOrder) -> list[SystemRow]:
     """Reversing turns the names or the figures round. Cells without a figure stay last."""
 
-    def by_name(row: Row) -> tuple[object, ...]:
+    def by_name(row: SystemRow) -> tuple[object, ...]:
         label = re.sub(r"\d+", lambda digits: digits[0].zfill(9), row.label.casefold().replace(",", ""))
         return label, row.first.head.system or "", row.id
 
-    def by_figure(row: Row) -> tuple[int, int]:
+    def by_figure(row: SystemRow) -> tuple[int, int]:
         cell = row.cells.get(column)
         if cell is None or cell.best is None:
             return 2 if cell else 3, 0

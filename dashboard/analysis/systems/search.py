@@ -10,21 +10,21 @@ from dashboard.results.models import model_name
 from dashboard.results.point import Point
 
 
-class Found(NamedTuple):
+class Matches(NamedTuple):
     places: list[int]
     in_full: bool  # otherwise none has every word, and these have the most
 
 
-def search(text: str, systems: Sequence[Sequence[Point]]) -> Found:
+def search(text: str, systems: Sequence[Sequence[Point]]) -> Matches:
     """Each system is given as its curves' first points."""
     wanted = text.casefold()
     by_id = [place for place, heads in enumerate(systems) if wanted in _ids(heads)]
     if by_id:
-        return Found(by_id, True)
+        return Matches(by_id, True)
     words = [spelled for word in re.split(r"[\s,;/]+", text) if (spelled := _spelled(word)).strip()]
     counts = [_words_in(heads, words) for heads in systems] if words else []
     most = max(counts, default=0)
-    return Found([place for place, count in enumerate(counts) if count == most > 0], 0 < most == len(words))
+    return Matches([place for place, count in enumerate(counts) if count == most > 0], 0 < most == len(words))
 
 
 def _ids(heads: Sequence[Point]) -> list[str]:

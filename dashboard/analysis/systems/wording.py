@@ -1,10 +1,11 @@
 """The table of systems in words, for its page and its files."""
 
+from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.selection import FILTERS, Excluded, round_name
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.leads import LEVEL
-from dashboard.analysis.ranking.reading import Reading
-from dashboard.analysis.systems.matrix import Cell, Column, Matrix, Row
+from dashboard.analysis.ranking.reading import Reading, Step
+from dashboard.analysis.systems.matrix import Cell, Matrix, ModelColumn, SystemRow
 from dashboard.results.models import model_name
 from dashboard.results.text import counted, listed
 
@@ -25,7 +26,7 @@ def headline(matrix: Matrix) -> str:
         return f"Your filters hide every result{f' for “{find}”' if find else ''}."
     # As on Explore, a visitor's own curves are not counted with the published ones.
     counting = [row for row in shown if not row.first.is_own] or shown
-    if len(counting) == len(rows) == 1:
+    if len(counting) == 1:
         return _about_one(matrix, counting[0])
     kind = "system" if len(counting) == len(shown) else "published system"
     systems = counted(len(counting), kind) + (f" matching “{find}”" if find else "")
@@ -36,7 +37,7 @@ def headline(matrix: Matrix) -> str:
     return f"{meeting:,} of {systems} {'meets' if meeting == 1 else 'meet'} your limits on at least one model."
 
 
-def _about_one(matrix: Matrix, row: Row) -> str:
+def _about_one(matrix: Matrix, row: SystemRow) -> str:
     shown = {column: cell.best for column, cell in row.cells.items() if cell.best}
     names = {column: _with_standing(column_name(matrix, column), reading) for column, reading in shown.items()}
     if not matrix.query.has_limits:
@@ -53,23 +54,24 @@ def _with_standing(name: str, reading: Reading) -> str:
 
 
 def what_cells_hold(matrix: Matrix) -> str:
-    unit = matrix.ranking.metric.unit
+    metric = matrix.ranking.metric
+    unit = f"{metric.unit} (derived)" if metric.derived else metric.unit
     if matrix.query.has_limits:
-        return f"Each figure is the most {unit} measured within your limits."
+        return f"Each figure is the most {unit} at a measured point within your limits."
     return f"Each figure is the peak {unit}, whatever the wait."
 
 
-def column_scope(column: Column) -> str:
+def column_scope(column: ModelColumn) -> str:
     return f"{column.selection.workload}, {round_name(column.selection.round)}"
 
 
-def column_name(matrix: Matrix, column: Column) -> str:
+def column_name(matrix: Matrix, column: ModelColumn) -> str:
     """The model, with its workload and round where it has several columns."""
     several = sum(other.model == column.model for other in matrix.columns) > 1
     return model_name(column.model) + (f" ({column_scope(column)})" if several else "")
 
 
-def machine(row: Row) -> str:
+def machine(row: SystemRow) -> str:
     """What tells it from other systems with its label."""
     head = row.first.head
     parts = [head.system if head.system and head.system not in row.label else None]
@@ -102,11 +104,11 @@ def cell_notes(matrix: Matrix, cell: Cell) -> list[str]:
     closest = None if point else reading.next_step
     notes = (
         (point and reading.value is None and matrix.query.has_limits, "meets your limits"),
-        (closest, f"needs {closest and wording.limits(closest, matrix.query)}"),
+        (closest, _missed_figures(closest, matrix.query) if closest else ""),
         (not (point or closest), "a figure is not reported"),
         (point and point.partly_used, f"on {point and wording.accelerators_used(point)} accelerators"),
         (point and reading.value and point.power_estimated and matrix.ranking.uses_power, "estimated power"),
-        (reading.missed_below, "a lower load misses"),
+        (reading.missed_below, "misses at a lower load"),
         (point and wording.caveats(point), "has a caveat"),
         (count > 1, f"best of {count:,} results" if point else f"in {count:,} results"),
         (cell.hidden, f"{len(cell.hidden):,} more hidden"),
@@ -114,12 +116,18 @@ def cell_notes(matrix: Matrix, cell: Cell) -> list[str]:
     return [text for applies, text in notes if applies]
 
 
+def _missed_figures(step: Step, query: Query) -> str:
+    """ "first token 628 ms"."""
+    each = ((limit, step._replace(loosened={limit: value})) for limit, value in step.loosened.items())
+    return ", ".join(f"{limit.subject} {wording.limits(alone, query)}" for limit, alone in each)
+
+
 def tags(matrix: Matrix, reading: Reading) -> list[str]:
     marks = ((reading.apart, APART), (matrix.is_new(reading.curve), NEW))
     return [*wording.qualifiers(reading.curve), *(text for applies, text in marks if applies)]
 
 
-def in_full(matrix: Matrix, column: Column, reading: Reading) -> str:
+def in_full(matrix: Matrix, column: ModelColumn, reading: Reading) -> str:
     """The measured point behind a cell, or the closest one, with all that Explore says of it alone."""
     query, point, step = matrix.query, reading.point, reading.next_step
     if point is None:
@@ -147,7 +155,7 @@ def key(matrix: Matrix) -> dict[str, str]:
     """What the words in the cells mean."""
     terms = {
         "at least": "the curve ends there, so the system may carry more",
-        NOT_MET: "tested, but no measured point meets your limits",
+        NOT_MET: "no measured point meets your limits; the closest is given",
         NOT_TESTED: "no result here, which says nothing of what it can do",
     }
     if cohort := matrix.newest_cohort:

@@ -9,7 +9,7 @@ from dash.development.base_component import Component
 from dashboard.analysis.query.selection import FILTERS
 from dashboard.analysis.query.wording import requirement
 from dashboard.analysis.systems import wording
-from dashboard.analysis.systems.matrix import Matrix, Row, sort_problems
+from dashboard.analysis.systems.matrix import Matrix, SystemRow, sort_problems
 from dashboard.exports.citation import source_line
 from dashboard.exports.systems import sources
 from dashboard.web.components import controls
@@ -34,7 +34,7 @@ def _paging(visit: Visit, matrix: Matrix) -> Paging:
     return Paging(visit, len(matrix.rows), _PER_PAGE)
 
 
-def _listed(visit: Visit, matrix: Matrix) -> list[Row]:
+def _listed(visit: Visit, matrix: Matrix) -> list[SystemRow]:
     return matrix.rows[slice(*_paging(visit, matrix).span)]
 
 

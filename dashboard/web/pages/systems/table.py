@@ -5,14 +5,14 @@ from dash.development.base_component import Component
 
 from dashboard.analysis.ranking.reading import Reading
 from dashboard.analysis.systems import wording
-from dashboard.analysis.systems.matrix import Cell, Column, Matrix, Order, Row, admitting
+from dashboard.analysis.systems.matrix import Cell, Matrix, ModelColumn, RowOrder, SystemRow, admitting
 from dashboard.results.models import model_name
 from dashboard.web.components.parts import action, attrs
 from dashboard.web.markup import Children, Html
 from dashboard.web.visit import Visit
 
 
-def systems_table(visit: Visit, matrix: Matrix, rows: list[Row]) -> Children:
+def systems_table(visit: Visit, matrix: Matrix, rows: list[SystemRow]) -> Children:
     heads = [_sorting(visit, matrix, None, "System"), *(_column_head(visit, matrix, one) for one in matrix.columns)]
     longest = {column: _longest(matrix, column) for column in matrix.columns}
     body = [
@@ -27,7 +27,7 @@ def systems_table(visit: Visit, matrix: Matrix, rows: list[Row]) -> Children:
     return Html(table, className="table-frame", role="region", tabIndex=0, **attrs(aria_label="Systems by model"))
 
 
-def _sorting(visit: Visit, matrix: Matrix, column: Column | None, title: str, *below: Children) -> Component:
+def _sorting(visit: Visit, matrix: Matrix, column: ModelColumn | None, title: str, *below: Children) -> Component:
     """A heading that sorts by its column, and then reverses that."""
     chosen, reverse = matrix.order.column is column, matrix.order.reverse
     name = wording.column_name(matrix, column) if column else title
@@ -37,14 +37,14 @@ def _sorting(visit: Visit, matrix: Matrix, column: Column | None, title: str, *b
         f"sort {column.key if column else ''}",
         className="sort",
         label=f"{name}: {'reverse the order' if chosen else 'sort by this column'}",
-        sort=Order(column, chosen and not reverse).spelled,
+        sort=RowOrder(column, chosen and not reverse).spelled,
         page=1,
     )
     direction = "ascending" if reverse == bool(column) else "descending"
     return html.Th([link, *below], scope="col", **attrs(aria_sort=direction if chosen else None))
 
 
-def _column_head(visit: Visit, matrix: Matrix, column: Column) -> Component:
+def _column_head(visit: Visit, matrix: Matrix, column: ModelColumn) -> Component:
     explore = html.A(
         "Explore",
         href=visit.link("/", **column.scope, page=1),
@@ -55,19 +55,19 @@ def _column_head(visit: Visit, matrix: Matrix, column: Column) -> Component:
     return _sorting(visit, matrix, column, model_name(column.model), about, unit)
 
 
-def _row_head(row: Row) -> Component:
+def _row_head(row: SystemRow) -> Component:
     machine = wording.machine(row)
     name = html.Div([row.label, *(_tag("yours") if row.first.is_own else ())])
     return html.Th([name, machine and html.Div(machine, className="about")], scope="row")
 
 
-def _longest(matrix: Matrix, column: Column) -> float:
+def _longest(matrix: Matrix, column: ModelColumn) -> float:
     """Of the whole column, so that a bar keeps its length through a search and from page to page."""
     readings = (cell.best for row in matrix.systems if (cell := row.cells.get(column)))
     return max((reading.value or 0 for reading in readings if reading and not reading.apart), default=0)
 
 
-def _cell(visit: Visit, matrix: Matrix, row: Row, column: Column, longest: float) -> Component:
+def _cell(visit: Visit, matrix: Matrix, row: SystemRow, column: ModelColumn, longest: float) -> Component:
     cell = row.cells.get(column)
     if cell is None:
         return html.Td(wording.NOT_TESTED, className="untested")
@@ -104,4 +104,4 @@ def _figure(matrix: Matrix, reading: Reading) -> Children:
 def _bar(reading: Reading, longest: float) -> Children:
     if not reading.value or reading.apart:
         return None
-    return html.Span(className="share", style={"width": f"{reading.value / longest:.1%}"})
+    return html.Span(className="share", style={"--share": f"{reading.value / longest:.1%}"})
