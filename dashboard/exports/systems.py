@@ -16,7 +16,7 @@ from dashboard.analysis.systems.matrix import Matrix, SystemRow, sort_problems
 from dashboard.exports.citation import CONFIDENTIAL, FICTIONAL, footnote, is_fictional, source_line
 from dashboard.exports.job import LOCAL_ADDRESS, MOST_LISTED
 from dashboard.exports.notices import Notices, configured_notices
-from dashboard.exports.spreadsheet.cells import SMALL, TENTHS, WHOLE, Cell, Column, Sheet
+from dashboard.exports.spreadsheet.cells import SMALL, WHOLE, Cell, Column, Sheet
 from dashboard.exports.spreadsheet.sheets import NOTE_COLUMNS, named_columns
 from dashboard.results.criteria import BY_THROUGHPUT, all_limits, all_rankings, limit_parameters
 from dashboard.results.models import model_name
@@ -29,13 +29,15 @@ _PROVENANCE = ("result_id", "curve_id", "status_basis", "source_url", "retrieved
 def sources(
     matrix: Matrix, rows: Sequence[SystemRow], notices: Notices | None = None, most: int | None = None
 ) -> list[str]:
-    """Each column's source note, naming its `most` first curves. What several repeat is said once, after the last."""
+    """Each column's source note, naming its `most` first curves. The trademark notice comes once, at the end."""
     paragraphs: list[str] = []
+    trademark: list[str] = []
     for column in matrix.columns:
         curves = [one.curve for row in rows if column in row.cells for one in row.cells[column].readings]
         if curves:
-            paragraphs += footnote(matrix.answers[column], curves[:most], notices, also_shown=curves)
-    return list(dict.fromkeys(reversed(paragraphs)))[::-1]
+            note = footnote(matrix.answers[column], curves[:most], notices, also_shown=curves)
+            paragraphs, trademark = paragraphs + note[:-1], note[-1:]
+    return paragraphs + trademark
 
 
 @dataclass(frozen=True)
@@ -100,7 +102,9 @@ def flat_sheet(job: SystemsJob) -> Sheet:
     asked = requirement(matrix.query)
     partial_match = None if matrix.found_in_full else wording.headline(matrix)
     marks = (FICTIONAL if job.fictional else None, job.confidential, partial_match)
-    caution = " ".join(filter(None, (*marks, wording.DOWN_ONLY, wording.hidden_line(matrix))))
+    caution = " ".join(
+        filter(None, (*marks, wording.DOWN_ONLY, wording.turn_note(matrix), wording.hidden_line(matrix)))
+    )
     rows = [
         [*cells, asked, caution, " ".join(sources(matrix, [row], job.notices))]
         for row, cells in zip(matrix.rows, sheet.rows, strict=True)
@@ -143,12 +147,11 @@ def _cells(matrix: Matrix, row: SystemRow) -> Iterator[Cell]:
 def _results_sheet(job: SystemsJob) -> Sheet:
     """A row per curve, model by model, with those that are not their cell's best."""
     matrix, percentile = job.matrix, job.matrix.query.ttft_percentile
-    limits = all_limits()
     columns = [
         *named_columns("label", "model", "round", "workload", "status", "availability", "meets"),
         Column("value", f"Figure ({_unit(matrix)})", 16, WHOLE if matrix.ranking.counts_tokens else SMALL),
         *named_columns("at_least", "system_tps", "concurrency"),
-        *(Column(one.parameter, one.worded(one.metric.title, percentile), 16, TENTHS) for one in limits),
+        *named_columns(*(limit.columns[percentile][percentile] for limit in all_limits())),
         *named_columns("accelerators_used", "power_kw", "power_estimated", "notes", "system", *_PROVENANCE),
     ]
     rows = []
@@ -158,7 +161,6 @@ def _results_sheet(job: SystemsJob) -> Sheet:
             head = curve.head._asdict()
             described = ("round", "workload", "availability", "system", "power_estimated", *_PROVENANCE)
             row: dict[str, Any] = point._asdict() if point else {name: head[name] for name in described}
-            row |= {one.parameter: point and one.measured(point, percentile) for one in limits}
             row |= {"label": curve.label, "model": model_name(column.model), "meets": reading.meets}
             row |= {"status": "fictional" if is_fictional(curve) else curve.head.status, "value": reading.value}
             row |= {"at_least": reading.at_least if point else None, "notes": wording.in_full(matrix, column, reading)}
@@ -177,6 +179,7 @@ def _requirement_sheet(job: SystemsJob) -> Sheet:
         ("Confidential", job.confidential),
         ("Requirement", requirement(query)),
         ("Answer", wording.headline(matrix)),
+        ("Whole reply", wording.turn_note(matrix)),
         ("Figures", wording.what_cells_hold(matrix)),
         *(("Caution", text) for text in (wording.DOWN_ONLY, wording.hidden_line(matrix), job.left_out)),
         ("Search", query.find),

@@ -6,6 +6,7 @@ from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.leads import LEVEL
 from dashboard.analysis.ranking.reading import Reading, Step
 from dashboard.analysis.systems.matrix import Cell, Matrix, ModelColumn, SystemRow
+from dashboard.results.metrics import ONE_TURN
 from dashboard.results.models import model_name
 from dashboard.results.text import counted, listed
 
@@ -59,6 +60,11 @@ def what_cells_hold(matrix: Matrix) -> str:
     if matrix.query.has_limits:
         return f"Each figure is the most {unit} at a measured point within your limits."
     return f"Each figure is the peak {unit}, whatever the wait."
+
+
+def turn_note(matrix: Matrix) -> str | None:
+    agentic = any(column.selection.workload == "agentic" for column in matrix.columns)
+    return ONE_TURN if agentic and matrix.query.max_response else None
 
 
 def column_scope(column: ModelColumn) -> str:

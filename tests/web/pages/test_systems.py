@@ -48,7 +48,7 @@ def test_the_table_follows_the_controls(open_tab):
     assert "XE9680" in tab.text("systems") and "GB300" not in tab.text("systems")
     assert "find=dell" in tab.view["search"]
     tab.edit(find="72x google", max_ttft="", min_interactivity="", max_response="10s")
-    assert "192,484" in tab.text("systems")
+    assert "192,484" in tab.text("systems") and "one turn" in tab.text("headline")
 
 
 def test_an_unknown_sort_gets_a_notice_on_the_page_and_400_from_a_route(open_tab, published_client):
@@ -88,7 +88,9 @@ def test_the_workbook_has_numbers_sources_and_a_link_to_the_same_view(published_
     book = openpyxl.load_workbook(io.BytesIO(published_client.get(f"/export/systems.xlsx?{CHATBOT}&find=google").data))
     about, systems, results, notes = (list(sheet.values) for sheet in book)
     assert [round(row[2]) for row in systems if isinstance(row[2], float)] == [82_686]
-    assert len(results) == 1 + 5 and any(DEEPSEEK in row for row in results)
+    [deepseek] = [dict(zip(results[0], row, strict=True)) for row in results if DEEPSEEK in row]
+    assert len(results) == 1 + 5 and deepseek["Concurrency"] == 512
+    assert deepseek["Whole reply P95 (s)"] == pytest.approx(80.9, abs=0.1)
     assert any("never across" in value for _, value in about) and any("trademark" in note for _, note in notes)
     assert published_client.get(dict(about)["This view"]).text.count("<tr data-system") == len(systems) - 1 == 3
 

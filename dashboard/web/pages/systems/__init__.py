@@ -13,6 +13,7 @@ from dashboard.analysis.systems.matrix import Matrix, SystemRow, sort_problems
 from dashboard.exports.citation import source_line
 from dashboard.exports.systems import sources
 from dashboard.web.components import controls
+from dashboard.web.components.catalogue import catalogue_note
 from dashboard.web.components.footnote import with_live_links
 from dashboard.web.components.frame import headline_slot
 from dashboard.web.components.paging import Paging
@@ -83,6 +84,7 @@ def _headline(visit: Visit) -> Children:
     below: list[Children]
     if matrix.rows:
         below = [wording.what_cells_hold(matrix), " ", html.Strong(wording.DOWN_ONLY)]
+        below += [f" {turn}"] if (turn := wording.turn_note(matrix)) else []
     else:
         below = [fix(visit, "Show every system", find=None, page=1)] if visit.query.find else []
     if matrix.ranking.uses_prices and not visit.rates.by_curve:
@@ -106,8 +108,8 @@ def _systems(visit: Visit) -> Children:
         return above
     terms = [html.Span([html.B(term), f": {meaning}. "]) for term, meaning in wording.key(matrix).items()]
     source = source_line([reading.curve for row in rows for reading in row.readings])
-    below = [paging.pager(to_top=True), hint(terms), hint([wording.CLOSE_FIGURES, source and f" {source}"])]
-    return [above, systems_table(visit, matrix, rows), Html(below, className="systems-below")]
+    below = Html([paging.pager(to_top=True), hint([terms, wording.CLOSE_FIGURES])], className="systems-below")
+    return [above, systems_table(visit, matrix, rows), below, source and hint([source, " ", catalogue_note(visit)])]
 
 
 def _sources(visit: Visit) -> Children:
