@@ -111,10 +111,10 @@ def test_a_point_that_misses_another_limit_still_misses():
     assert (wording.figure(answer, answer.first), wording.verdicts(answer.first)) == ("not met", ["misses"])
 
 
-def test_a_tab_keeps_reply_times_in_version_1_and_its_curve_keeps_its_id():
+def test_a_tab_keeps_reply_times_in_the_same_version_and_its_curve_keeps_its_id():
     stores = [store_of(curve("a", (50, 100), response_p95_ms=reply)) for reply in (None, 9000.0)]
     before, after = (read_tab(store)[0].curves[0] for store in stores)
-    assert [store["version"] for store in stores] == [1, 1]
+    assert stores[0]["version"] == stores[1]["version"]
     assert (before.points[0].response_p95_ms, after.points[0].response_p95_ms, after.id) == (None, 9000, before.id)
 
 

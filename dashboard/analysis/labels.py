@@ -14,7 +14,8 @@ _TIE_BREAKERS: tuple[Callable[[Point], str | None], ...] = (
     lambda point: point.framework,
     lambda point: point.precision,
     lambda point: point.system,
-    lambda point: point.curve_id,
+    lambda point: point.configuration if point.source_kind == "other" else None,
+    lambda point: _lengths(point) if point.source_kind == "other" else None,
 )
 
 
@@ -51,7 +52,28 @@ def labels(heads: Sequence[Point], taken: Sequence[str] = ()) -> list[str]:
             f"{name} · {detail(head)}" if uses[name] > 1 and len(details[name]) > 1 and detail(head) else name
             for name, head in zip(names, heads, strict=True)
         ]
-    return names
+    return _numbered(names, heads, taken)
+
+
+def _lengths(point: Point) -> str | None:
+    sides = (("in", point.input_tokens_mean), ("out", point.output_tokens_mean))
+    return ", ".join(f"{tokens:,.0f} tokens {way}" for way, tokens in sides if tokens) or None
+
+
+def _numbered(names: list[str], heads: Sequence[Point], taken: Sequence[str]) -> list[str]:
+    """Own curves count in the order that they came, and others by ID, so that a catalogue's row order never matters."""
+    numbered, used, last = list(names), {*names, *taken}, dict.fromkeys(taken, 1)
+    order = ["" if head.curve_id.startswith(OWN_PREFIX) else head.curve_id for head in heads]
+    for index in sorted(range(len(names)), key=order.__getitem__):
+        name = names[index]
+        if name not in last:
+            last[name] = 1
+            continue
+        while numbered[index] in used:
+            last[name] += 1
+            numbered[index] = f"{name} ({last[name]})"
+        used.add(numbered[index])
+    return numbered
 
 
 def plain_label(head: Point) -> str:
@@ -72,5 +94,5 @@ def _squeezed(text: str) -> str:
 
 def published_label(head: Point) -> str:
     if not head.organization:
-        return _with_hardware(head.system or head.curve_id, head)
+        return _with_hardware(head.system or "Unnamed system", head)
     return " · ".join(filter(None, (head.organization, hardware(head) or head.system)))

@@ -9,7 +9,7 @@ from dashboard.results.own import as_own
 from dashboard.results.table import to_table
 from dashboard.web.site import Site
 from tests.browser.driver import DESKTOP, PHONE, accessibility_faults, after, overflows_sideways, plotted, settled
-from tests.readers.files import edit, pack, runs_of, save
+from tests.readers.files import edit, pack, runs_of, save, vllm
 from tests.submission import write_submission
 
 THEIRS, MINE = "Placeholder Labs · 32× Dragon D4", "Fictional Dragon Box 1 · 32× Dragon D4"
@@ -202,3 +202,58 @@ def test_an_archive_or_a_folder_can_be_dropped(open_page, site, request, dropped
     expect(page.locator("[data-chart=frontier] .point").first).to_be_visible()
     settled(page)
     assert MINE in plotted(page)
+
+
+def own_ids(page):
+    return page.locator("[data-replaces]").evaluate_all("buttons => buttons.map(button => button.dataset.replaces)")
+
+
+def name_it(page, name):
+    page.locator(".curve-details summary").click()
+    page.get_by_label("Name", exact=True).fill(name)
+    press(page, "Save")
+
+
+def test_a_submission_of_two_curves_keeps_its_names_and_place_in_compare(open_page, site, bundle, tmp_path):
+    def submission(name, share):
+        results = rerun(bundle, tmp_path / name, share) / "results"
+        (system,) = results.iterdir()
+        for run in runs_of(results.parent):
+            twin = shutil.copytree(run, results / "second" / run.relative_to(system))
+            edit(twin / "result_summary.json", lambda summary: summary.update(duration_ns=summary["duration_ns"] * 2))
+        return pack(results.parent, tmp_path / f"{name}.zip")
+
+    page = open_page("/your-curve", site)
+    give(page, submission("first", 0.8))
+    ids = own_ids(page)
+    page.goto(f"{site}/your-curve?model=deepseek-r1&compare=rival,{ids[0]}")
+    settled(page)
+    name_it(page, "Rig")
+    before = plotted(page)
+    give(page, submission("second", 0.9), "Replace Fictional")
+    assert (own_ids(page), len(ids), list(plotted(page))) == (ids, 2, list(before))
+    for name in (MINE, "Rig · 32× Dragon D4"):
+        assert max(plotted(page)[name]["y"]) == pytest.approx(max(before[name]["y"]) * 0.9 / 0.8, rel=1e-3)
+    go_to(page, "Compare")
+    assert "Rig · 32× Dragon D4" in plotted(page)
+    go_to(page, "Your curve")
+    press(page, "Remove Rig")
+    assert ("own-" in page.url, "compare=rival" in page.url) == (False, True)
+
+
+def test_a_later_run_joins_its_sweep_and_can_be_kept_apart(open_page, site, tmp_path):
+    files = [save(tmp_path / f"c{load}.json", vllm(load, output_throughput=50.0 * load)) for load in (4, 8, 16)]
+    page = open_page("/your-curve", site)
+    give(page, files[:2])
+    name_it(page, "Rig")
+    give(page, files[2])
+    assert (outcome(page).startswith("Added 1 run to Rig (3 points)."), len(own_ids(page))) == (True, 1)
+    press(page, "Keep apart")
+    assert page.locator(".own-list .curve-name").all_inner_texts() == ["Rig", "vLLM run"]
+
+
+def test_no_button_invites_a_click_before_the_scripts_have_started(browser, site):
+    with browser.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto(f"{site}/your-curve")
+        expect(page.get_by_role("button", name="Choose files")).to_have_css("pointer-events", "none")

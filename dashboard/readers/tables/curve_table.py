@@ -8,7 +8,8 @@ from dashboard.readers.measured import UNKNOWN_MODEL, caveat, local_id, without_
 from dashboard.readers.tables.curve_columns import FIGURES, IDENTITY, REPLY_TIMES, WORDS, YES_NO, columns
 from dashboard.readers.tables.reader import InputRow, InputTable, read_tables
 from dashboard.results.metrics import interactivity_from_tpot
-from dashboard.results.models import MODELS, model_id
+from dashboard.results.models import model_id
+from dashboard.results.own import OWN_ID, TABLE, assumed_used, usual_workload
 from dashboard.results.point import OWN_PREFIX, PERCENTILES, Point, Problem
 from dashboard.results.text import counted
 
@@ -64,6 +65,9 @@ def _read_table(table: InputTable) -> list[list[Point]]:
     for name in ("system", "model"):
         if curves and not any(row[name] for row in table.rows):
             table.report(f'names no {name}; add a "{name}" column')
+    heads = (points[0] for points in curves.values())
+    if "accelerators_used" not in table.headers and any(p.accelerators and not p.accelerators_used for p in heads):
+        table.report('an MLPerf point may leave nodes idle; for figures per accelerator, add "accelerators_used"')
     identified = (_identified(points, key) for key, points in curves.items())
     return [curve for points in identified for curve in without_repeats(points, table.path, table.problems)]
 
@@ -140,9 +144,9 @@ def _point(table: InputTable, row: InputRow) -> Point | None:
     defaults: dict[str, Any] = {
         "curve_id": "",
         "system": table.sheet or "Unnamed system",
-        "workload": MODELS[model].workload if model in MODELS else "single-turn",
+        "workload": usual_workload(model),
         "source_kind": "other",
-        "source_format": "Table",
+        "source_format": TABLE,
     }
     if _RESULT_ID.match(values.get("result_id", "")):
         values.setdefault("source_kind", "mlperf")
@@ -151,7 +155,9 @@ def _point(table: InputTable, row: InputRow) -> Point | None:
         tpot: dict[int, float | None] = {p: values.get(f"tpot_p{p}_ms") for p in PERCENTILES}
         values["interactivity"], values["interactivity_basis"] = interactivity_from_tpot(tpot)
     if "accelerators_used" not in table.headers:
-        defaults["accelerators_used"] = values.get("accelerators")
+        defaults["accelerators_used"] = assumed_used(
+            values.get("accelerators"), values.get("source_kind", "other"), values.get("nodes")
+        )
     if values.get("requests_failed"):
         defaults["caveat"] = caveat(None, values["requests_failed"])
     point = Point(**defaults | values)
@@ -173,6 +179,8 @@ def _identified(points: list[Point], key: tuple[object, ...]) -> list[Point]:
     head = points[0]
     kept = re.fullmatch(r"[\w.-]+", head.curve_id, re.ASCII) and not head.curve_id.startswith(OWN_PREFIX)
     curve_id = head.curve_id if kept and head.source_kind == "mlperf" else local_id(head.model, key)
+    if OWN_ID.fullmatch(head.curve_id):
+        points = [point._replace(obtained=head.curve_id) for point in points]  # for `as_own`
     most = max(point.accelerators_used or 0 for point in points) or None
     return [
         point._replace(curve_id=curve_id, accelerators=most if point.accelerators is None else point.accelerators)

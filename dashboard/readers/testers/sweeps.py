@@ -1,6 +1,6 @@
 """Runs grouped into curves: one tool, one model and one workload, found together."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,7 +24,7 @@ def sweeps(runs: list[Found], folder_name: Callable[[Path], str | None], problem
     workloads: dict[object, list[list[Found]]] = {}
     for found in runs:
         groups = workloads.setdefault((found.run.tool, found.run.model, found.run.setup), [])
-        if alike := next((group for group in groups if _same_lengths(group[0].run, found.run)), None):
+        if alike := next((group for group in groups if same_lengths(group[0].run.columns, found.run.columns)), None):
             alike.append(found)
         else:
             groups.append([found])
@@ -37,8 +37,8 @@ def sweeps(runs: list[Found], folder_name: Callable[[Path], str | None], problem
     ]
 
 
-def _same_lengths(one: Run, other: Run) -> bool:
-    pairs = ((one.columns[name], other.columns[name]) for name in ("input_tokens_mean", "output_tokens_mean"))
+def same_lengths(one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
+    pairs = ((one[name], other[name]) for name in ("input_tokens_mean", "output_tokens_mean"))
     return all(not (a and b) or max(a, b) <= min(a, b) * _SAME_LENGTH for a, b in pairs)
 
 
@@ -71,6 +71,8 @@ def _curves(
         "system": stated(name) or f"{first.tool} run",
         "source_kind": "other",
         "source_format": first.tool,
+        # The run's label, which is all that tells a later run of another server from one of this sweep.
+        "configuration": next(iter(first.setup), None),
     }
     points = [Point(**shared | found.run.columns, concurrency=found.run.concurrency) for found in sweep]
     if not first.model:

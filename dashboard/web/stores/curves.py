@@ -1,7 +1,7 @@
 """A visitor's own curves, as their browser tab keeps them. Whatever comes back from there is validated again."""
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, Field, ValidationError, create_model
@@ -10,15 +10,15 @@ from dashboard.analysis.curves import Results
 from dashboard.readers.mlperf.findings import CheckerReport, Sentence
 from dashboard.readers.quotas import MAX_CURVES_PER_TAB, MAX_POINTS_PER_CURVE
 from dashboard.results.models import model_id
-from dashboard.results.own import as_own
+from dashboard.results.own import DETAILS, OWN_ID, content_id, with_id
 from dashboard.results.point import Availability, Point, Problem, Workload
 from dashboard.results.table import COLUMN_TYPES, to_table
 from dashboard.results.text import MAX_TEXT, printable
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 1 held no IDs: they followed from the content, as they still do where none is stored
 MOST_NOTES = 20
 SOURCE = "Your curves"
-# These are never stored or read back: `as_own` sets them.
+# These are never stored or read back as columns: `with_id` sets them.
 _CLAIMS = ("curve_id", "result_id", "status", "status_basis", "source_url", "source_path", "retrieved", "obtained")
 _WHOLE_CURVE = ("model", "round", "workload", "source_kind")
 
@@ -27,10 +27,26 @@ class StoredCurve(NamedTuple):
     points: list[Point]
     check: CheckerReport | None = None
     notes: Sequence[str] = ()  # problems with the files that it came in
+    as_read: Mapping[str, Any] = {}  # for each detail that the user typed, what the files said
+    files: str | None = None  # the content ID of what was last read into it
+    upload: str | None = None  # the same for curves that came together
+    joined: Sequence[int] = ()  # the concurrencies of the runs that last joined it
 
     @property
     def id(self) -> str:
         return self.points[0].curve_id
+
+    @property
+    def name(self) -> str:
+        return self.points[0].system or "your curve"
+
+    @property
+    def details(self) -> dict[str, Any]:
+        return {name: getattr(self.points[0], name) for name in DETAILS}
+
+    @property
+    def details_as_read(self) -> dict[str, Any]:
+        return {**self.details, **self.as_read}
 
 
 class Tab(NamedTuple):
@@ -79,12 +95,21 @@ _COLUMNS: dict[str, Any] = {
 }
 _Row = create_model("_Row", **_COLUMNS)
 
+_AS_READ: dict[str, Any] = {name: (_COLUMNS[name][0], None) for name in DETAILS}
+_AsRead = create_model("_AsRead", **_AS_READ)
+_Id = Annotated[str, Field(pattern=OWN_ID.pattern)] | None
+
 
 class _Entry(BaseModel):
+    id: _Id = None
     shared: dict[str, Any] = {}  # columns that are the same at every point
     points: list[dict[str, Any]] = Field(min_length=1, max_length=MAX_POINTS_PER_CURVE)
     check: CheckerReport | None = None
     notes: list[Sentence] = Field(default=[], max_length=MOST_NOTES + 1)
+    as_read: dict[str, Any] = {}
+    files: _Id = None
+    upload: _Id = None
+    joined: list[int] = Field(default=[], max_length=MAX_POINTS_PER_CURVE)
 
 
 def with_stored_curves(results: Results, stored: object) -> tuple[Results, list[Problem]]:
@@ -102,7 +127,7 @@ def read_tab(stored: object) -> tuple[Tab, list[Problem]]:
     if isinstance(version, int) and FORMAT_VERSION < version < 2**31:
         cause = f"their format version {version} is newer than this release reads ({FORMAT_VERSION}). Add them again."
         return Tab([]), [Problem(SOURCE, cause)]
-    if version != FORMAT_VERSION or not isinstance(entries, list):
+    if version not in (1, FORMAT_VERSION) or not isinstance(entries, list):
         return Tab([]), [Problem(SOURCE, "what this tab has stored is damaged. Add them again.")]
     curves, problems = {}, []
     for number, entry in enumerate(entries[:MAX_CURVES_PER_TAB], 1):
@@ -122,13 +147,16 @@ def read_entry(entry: object) -> StoredCurve:
         fields = _Entry.model_validate(entry)
         shared = _known(fields.shared)
         rows = [vars(_Row.model_validate(shared | _known(row))) for row in fields.points]
+        as_read = _AsRead.model_validate(fields.as_read).model_dump(exclude_unset=True)
     except ValidationError as error:
         fault = error.errors()[0]
         field = printable(str(fault["loc"][0]))[:40] if fault["loc"] else "the curve"
         cause = "expected named fields" if fault["type"] == "model_type" else fault["msg"]
         raise ValueError(f"{field}: {cause[0].lower()}{cause[1:]}") from error
     uniform = {name: rows[0][name] for name in _WHOLE_CURVE}
-    return StoredCurve(as_own(Point("", **row | uniform) for row in rows), fields.check, fields.notes)
+    points = [Point("", **row | uniform) for row in rows]
+    points = with_id(points, fields.id or content_id(points))
+    return StoredCurve(points, fields.check, fields.notes, as_read, fields.files, fields.upload, fields.joined)
 
 
 def to_store(tab: Tab) -> dict[str, Any]:
@@ -141,7 +169,10 @@ def to_entry(curve: StoredCurve) -> dict[str, Any]:
         {name: value for name, value in _known(point._asdict()).items() if value is not None} for point in curve.points
     ]
     shared = {name: value for name, value in rows[0].items() if all(row.get(name) == value for row in rows)}
+    history = {"as_read": dict(curve.as_read), "files": curve.files, "upload": curve.upload, "joined": [*curve.joined]}
     return {
+        "id": curve.id,
+        **{name: value for name, value in history.items() if value},
         "shared": shared,
         "points": [{name: value for name, value in row.items() if name not in shared} for row in rows],
         "check": curve.check and curve.check.model_dump(mode="json"),

@@ -65,9 +65,9 @@ def test_a_damaged_curve_is_named_and_costs_only_itself(damage, named):
 
 
 def test_a_newer_format_is_refused_by_name():
-    tab, (problem,) = read_tab(store_of(MINE) | {"version": 2})
+    tab, (problem,) = read_tab(store_of(MINE) | {"version": 3})
     assert tab.curves == []
-    assert "format version 2 is newer" in problem.message
+    assert "format version 3 is newer" in problem.message
 
 
 def test_a_tab_holds_only_so_many_curves_and_points():

@@ -1,27 +1,31 @@
 """Adding, replacing, correcting and removing a tab's curves."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import orjson
 
 from dashboard.readers import quotas
 from dashboard.results.numbers import typed_number
-from dashboard.results.own import corrected
 from dashboard.results.point import AVAILABILITIES
 from dashboard.results.text import counted, stated
 from dashboard.web.editing import Changed, Editor, Refused, Request
+from dashboard.web.pages.your_curve.arrivals import Arrival, arrivals, parted, with_details
 from dashboard.web.stores.curves import StoredCurve, Tab, read_entry, read_tab, to_store
 from dashboard.web.visit import Visit
 
 # Browsers allow a tab about 5 MB, at up to two bytes a character.
 MAX_STORED_BYTES = 2 * quotas.MEGABYTE
 _MOST_ACCELERATORS = 1_000_000
+_NAMING_CURVES = ("compare", "hide", "highlight")
 
 
 def applied(tab: Tab, request: Request) -> tuple[Tab, str]:
     """The tab as it becomes, and what to say of it. Raises Refused."""
     chosen = next((curve for curve in tab.curves if curve.id == request.subject), None)
     if request.does == "add":
+        if request.subject and chosen is None:
+            raise Refused("That curve is no longer in this tab.")
         return _added(tab, request.content.get("curves"), chosen)
     if request.does == "show":
         return tab._replace(shown=request.subject), ""
@@ -30,9 +34,12 @@ def applied(tab: Tab, request: Request) -> tuple[Tab, str]:
     if chosen is None:
         raise Refused("That curve is no longer in this tab.")
     if request.does == "remove":
-        return tab._replace(curves=[curve for curve in tab.curves if curve is not chosen]), f"Removed {_name(chosen)}."
-    fixed = chosen._replace(points=corrected(chosen.points, **_details(request.content)))
-    return Tab(_put(tab.curves, [fixed], chosen), fixed.id), f"Saved the details of {_name(fixed)}."
+        return tab._replace(curves=[curve for curve in tab.curves if curve is not chosen]), f"Removed {chosen.name}."
+    if request.does == "part":
+        curves = parted(chosen, {curve.id for curve in tab.curves})
+        return _within_limits(Tab(_put(tab.curves, curves), curves[-1].id)), f"Kept apart from {chosen.name}."
+    fixed = with_details(chosen, _details(request.content))
+    return Tab(_put(tab.curves, [fixed]), fixed.id), f"Saved the details of {fixed.name}."
 
 
 def _added(tab: Tab, entries: object, replaced: StoredCurve | None) -> tuple[Tab, str]:
@@ -43,28 +50,46 @@ def _added(tab: Tab, entries: object, replaced: StoredCurve | None) -> tuple[Tab
     except ValueError as error:
         raise Refused(f"The upload could not be used ({error}).") from error
     if not fresh:
-        raise Refused("No curve could be read" + (f", so {_name(replaced)} stays." if replaced else "."))
-    changed = Tab(_put(tab.curves, fresh, replaced), fresh[0].id)
-    if len(changed.curves) > quotas.MAX_CURVES_PER_TAB:
-        total = f"this would make {len(changed.curves)}"
+        raise Refused("No curve could be read" + (f", so {replaced.name} stays." if replaced else "."))
+    found = sorted(arrivals(tab, fresh, replaced), key=lambda one: bool(replaced) and one.before is not replaced)
+    changed = _within_limits(Tab(_put(tab.curves, [one.curve for one in found]), found[0].curve.id))
+    return changed, " ".join(filter(None, [*_news(found, replaced), *dict.fromkeys(one.remark for one in found)]))
+
+
+def _within_limits(tab: Tab) -> Tab:
+    if len(tab.curves) > quotas.MAX_CURVES_PER_TAB:
+        total = f"this would make {len(tab.curves)}"
         raise Refused(f"A tab holds at most {quotas.MAX_CURVES_PER_TAB} curves, and {total}. Remove some first.")
-    if len(orjson.dumps(to_store(changed))) > MAX_STORED_BYTES:
+    if len(orjson.dumps(to_store(tab))) > MAX_STORED_BYTES:
         raise Refused(f"A tab holds at most {quotas.megabytes(MAX_STORED_BYTES)} of curves. Remove some, or add fewer.")
-    what = _name(fresh[0]) if len(fresh) == 1 else counted(len(fresh), "curve")
-    points = counted(sum(len(curve.points) for curve in fresh), "point")
-    if replaced:
-        return changed, f"Replaced {_name(replaced)} with {what} ({points})."
-    return changed, f"{'Added' if len(changed.curves) > len(tab.curves) else 'Updated'} {what} ({points})."
+    return tab
 
 
-def _put(curves: list[StoredCurve], fresh: list[StoredCurve], replaced: StoredCurve | None) -> list[StoredCurve]:
-    """A replacement takes the old curve's place, and so its colour. A curve that is there already is not doubled."""
-    in_order = [one for curve in curves for one in (fresh if curve is replaced else [curve])]
-    return list({curve.id: curve for curve in (*in_order, *fresh)}.values())
+def _news(found: list[Arrival], replaced: StoredCurve | None) -> Iterator[str]:
+    def sized(curves: list[StoredCurve]) -> str:
+        what = curves[0].name if len(curves) == 1 else counted(len(curves), "curve")
+        return f"{what} ({counted(sum(len(curve.points) for curve in curves), 'point')})"
+
+    stays = replaced and all(one.before is not replaced for one in found)
+    updated = []
+    for curve, before, _ in found:
+        if before and curve.joined and curve != before:
+            yield f"Added {counted(len(curve.joined), 'run')} to {sized([curve])}."
+        elif before:
+            updated.append(curve)
+    if replaced and len(updated) == 1 and updated[0].name != replaced.name and not stays:
+        yield f"Replaced {replaced.name} with {sized(updated)}."
+    elif updated:
+        yield f"{'Replaced' if replaced and not stays else 'Updated'} {sized(updated)}."
+    if added := [one.curve for one in found if not one.before]:
+        yield f"Added {sized(added)}."
+    if replaced and stays:
+        yield f"The files hold nothing new, so {replaced.name} stays."
 
 
-def _name(curve: StoredCurve) -> str:
-    return curve.points[0].system or "your curve"
+def _put(curves: list[StoredCurve], fresh: list[StoredCurve]) -> list[StoredCurve]:
+    """A curve keeps its place, and so its colour."""
+    return list({curve.id: curve for curve in (*curves, *fresh)}.values())
 
 
 def _details(typed: dict[str, Any]) -> dict[str, Any]:
@@ -85,13 +110,17 @@ def _details(typed: dict[str, Any]) -> dict[str, Any]:
 
 
 def _carry_out(content: Any, request: Request, visit: Visit) -> Changed:
-    tab, said = applied(read_tab(content)[0], request)
+    before = read_tab(content)[0]
+    tab, said = applied(before, request)
+    gone = {curve.id for curve in before.curves} - {curve.id for curve in tab.curves}
+    left = {name: tuple(key for key in getattr(visit.query, name) if key not in gone) for name in _NAMING_CURVES}
     store = to_store(tab)
     # Read with the new curves, the link loses a model that went with its last one.
-    visit = Visit.of_page(visit.path, visit.query.search(), {"curves": store})
+    visit = Visit.of_page(visit.path, visit.but(**left).query.search(), {"curves": store})
     if request.does != "remove" and (model := visit.results.model_of(tab.shown or "")):
         visit = visit.but(model=model)
-    undoable = request.does in ("remove", "clear") or (request.does == "add" and bool(request.subject))
+    altered = any(curve not in tab.curves for curve in before.curves)
+    undoable = request.does in ("remove", "clear") or (request.does == "add" and altered)
     return Changed(store, said, undoable, visit.link())
 
 

@@ -7,14 +7,15 @@ from dash.development.base_component import Component
 from dashboard.analysis.curves import Curve
 from dashboard.readers import quotas
 from dashboard.results.models import MODELS, model_name
+from dashboard.results.own import content_id
 from dashboard.results.point import AVAILABILITIES
-from dashboard.results.text import MAX_TEXT, counted
+from dashboard.results.text import MAX_TEXT, counted, listed
 from dashboard.web.components.parts import attrs, hint, swatch
 from dashboard.web.editing import outcome, store_button
 from dashboard.web.markup import Children
 from dashboard.web.page import Slots
 from dashboard.web.pages.your_curve.focus import focus, own_curves, tab_of
-from dashboard.web.stores.curves import SOURCE
+from dashboard.web.stores.curves import SOURCE, StoredCurve
 from dashboard.web.visit import Visit
 
 TEMPLATE_PATH = "/files/curve-template.csv"
@@ -72,10 +73,19 @@ def curve_list(visit: Visit) -> Children:
     damaged = any(path == SOURCE for path, _ in visit.bad_stores)
     return [
         html.Ul(rows, className="own-list") if rows else None,
+        _joined_runs(in_tab[shown.id]) if shown and shown.id in in_tab else None,
         _details_form(visit, shown) if shown and shown.id in in_tab else None,
         html.Details(listed_notes, className="notes") if notes else None,
         store_button("Remove all", "curves", "clear", "quiet") if len(in_tab) > 1 or damaged else None,
     ]
+
+
+def _joined_runs(curve: StoredCurve) -> Children:
+    if not curve.joined:
+        return None
+    loads = listed([f"{load:,}" for load in curve.joined])
+    button = store_button("Keep apart", "curves", "part", "quiet", subject=curve.id)
+    return hint([f"Concurrency {loads} was added later. From another system?", button])
 
 
 def _picker(text: str, source: str, **props: str) -> Component:
@@ -129,7 +139,6 @@ def _details_form(visit: Visit, curve: Curve) -> Component:
     ]
     lacking = head.accelerators is None or head.availability is None
     summary = html.Summary("Set its details" if lacking else "Correct its details", **attrs(data_key="correct curves"))
-    # Under another ID the form is built afresh, and keeps nothing that was typed for the last curve.
-    return html.Details(
-        [summary, html.Form(fields)], id=f"details-{curve.id}", className="curve-details", disable_n_clicks=True
-    )
+    # Under another ID the form is built afresh, and keeps nothing that was typed for other details.
+    form_id = f"details-{curve.id}-{content_id([head])}"
+    return html.Details([summary, html.Form(fields)], id=form_id, className="curve-details", disable_n_clicks=True)
