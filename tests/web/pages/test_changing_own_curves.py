@@ -3,13 +3,16 @@ import json
 
 import pytest
 
+from dashboard.analysis.own.acceptance import Acceptance
+from dashboard.analysis.query.parameters import Query
 from dashboard.results.table import to_table
 from dashboard.web.app import create_app
 from dashboard.web.editing import Refused, Request
 from dashboard.web.pages.your_curve.changes import applied
 from dashboard.web.site import Site
 from dashboard.web.stores.curves import Tab, read_tab, to_store
-from tests.builders import curve, store_of
+from dashboard.web.visit import Visit
+from tests.builders import curve, results_of, store_of
 from tests.readers.files import summary, vllm
 from tests.release.curves import MINE, V1
 from tests.web.tab import Tab as Page
@@ -113,6 +116,28 @@ def test_curves_that_are_described_alike_are_replaced_in_their_order(give, press
         return {f"{n}.csv": table(f"A,x,8,{tps + gain}")["t.csv"] for n, tps in enumerate((300, 400))}
 
     assert throughputs(give(give(EMPTY, both(0))[0], both(1), pressed)[0]) == [301, 401]
+
+
+def test_a_new_system_in_a_replacement_takes_no_other_systems_id(give):
+    before = give(EMPTY, table("A,x,8,300", "B,x,8,400"))[0]
+    assert throughputs(give(before, table("A,x,8,301", "C,x,8,500"), 0)[0]) == [301, 400, 500]
+
+
+def test_a_price_stays_through_renaming_and_replacing(client, give):
+    first = give(EMPTY, table("Box,fable,8,300"))[0]
+    prices = {"version": 1, "quotes": {ids(first)[0]: {"price": "61.37"}}}
+    stored = to_store(give(rename(first), table("Box,fable,8,600"), 0)[0])
+    with client.application.test_request_context():
+        visit = Visit.of_route("model=fable", {"curves": stored, "prices": prices})
+    (mine,) = (one for one in visit.curves if one.is_own)
+    assert (mine.head.system, mine.peak_tps, visit.rates.quotes[mine.id].price) == ("Rig", 600, 61.37)
+
+
+def test_a_table_gets_a_verdict_against_a_partly_used_system(give):
+    published = curve("bought", (50, 100), accelerators=48, accelerators_used=32, dataset="prompts")
+    text = f"{HEADER},source_kind,accelerators,dataset\nBox,fable,1,100,50,100,mlperf,48,prompts"
+    bought, mine = results_of(published, give(EMPTY, {"t.csv": text})[0].curves[0].points).of_model("fable").curves
+    assert Acceptance(mine, bought, Query.parse({})).at_requirement.verdict == "pass"
 
 
 def test_a_replacement_spares_other_curves(give):

@@ -76,12 +76,14 @@ def _paired(held: list[StoredCurve], fresh: list[StoredCurve], replaced: StoredC
         return paired
     # The rest of a submission is replaced along with the curve whose button was pressed.
     came_along = [curve.id for curve in held if curve.upload and curve.upload == replaced.upload]
+    # Unless the whole submission was renamed, another name is another system.
+    renamed = all(new.details["system"] not in (replaced.details_as_read["system"], replaced.name) for new in fresh)
     # Curves that are described alike keep their order.
     candidates = [
         (likeness, old.id in came_along[index : index + 1], old is replaced, old.id in came_along, -index, old)
         for old in held
         for index, new in enumerate(fresh)
-        if (likeness := _likeness(old, new)) >= (0 if old is replaced else 2 if old.id in came_along else 4)
+        if (likeness := _likeness(old, new)) >= (0 if old is replaced else 3 if renamed and old.id in came_along else 4)
     ]
     for *_, place, old in sorted(candidates, key=lambda candidate: candidate[:-1], reverse=True):
         last_is_due = old is not replaced and replaced not in paired.values() and len(paired) == len(fresh) - 1
