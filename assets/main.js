@@ -1,13 +1,14 @@
 // What Dash calls: the clientside callbacks, the renderer's hooks, and one component.
 import "./chrome.js";
 import "./intake.js";
+import { root, setProps } from "./dash.js";
 import { loadStores, saveStores } from "./stores.js";
 import { followLocation, goTo, here, showView } from "./view.js";
 import { ended, received, sent } from "./waiting.js";
 
 // The event comes after the last script, Plotly. Without that, dcc.Graph would fetch its far larger full build.
 const scriptsHaveRun = new Promise((done) => document.addEventListener("DOMContentLoaded", done));
-const start = () => scriptsHaveRun.then(loadStores).then(() => here(false));
+const start = () => scriptsHaveRun.then(() => "embedded" in root.dataset || loadStores()).then(() => here(false));
 
 // The winner map's tip. The server made the areas and their text: see dashboard/charts/plotly.py.
 function mapTip(hover, figure) {
@@ -17,9 +18,16 @@ function mapTip(hover, figure) {
   return [Boolean(area), area?.lines.join("\n") ?? "", { x0: across, x1: across, y0: down, y1: down }];
 }
 
+// Plotly also reports each change of size, which need not trouble the server.
+function keepDrag() {
+  const { triggered, triggered_id: id } = window.dash_clientside.callback_context;
+  const relayout = triggered[0]?.value;
+  if (/shapes|range/.test(Object.keys(relayout ?? {}))) setProps("dragged", { data: { ...id, relayout, at: Date.now() } });
+}
+
 // The server escapes this markup: see dashboard/web/markup.py.
 const Html = ({ markup, attributes }) =>
   window.React.createElement("div", { ...attributes, dangerouslySetInnerHTML: { __html: markup } });
 
 window.endpointsComponents = { Html };
-window.dash_clientside.endpoints = { start, showView, goTo, followLocation, saveStores, mapTip, sent, received, ended };
+window.dash_clientside.endpoints = { start, showView, goTo, followLocation, saveStores, mapTip, keepDrag, sent, received, ended };

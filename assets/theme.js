@@ -1,7 +1,8 @@
 // Runs inline, before the first paint, so that a dark page never flashes white.
-document.documentElement.dataset.bsTheme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+const { dataset } = document.documentElement;
+dataset.bsTheme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
 try {
-  document.documentElement.dataset.bsTheme = localStorage.getItem("theme") ?? document.documentElement.dataset.bsTheme;
+  if (!("embedded" in dataset)) dataset.bsTheme = localStorage.getItem("theme") ?? dataset.bsTheme;
 } catch {
   // Storage may be switched off; the system's preference still applies.
 }

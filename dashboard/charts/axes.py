@@ -14,10 +14,23 @@ def axis_for(title: str, values: Iterable[float | None], *, log: bool = False) -
     known = [value for value in values if value and math.isfinite(value)] or [1.0, 10.0]
     if log:
         room = max(1.15, (max(known) / min(known)) ** 0.05)
-        low, high = min(known) / room, max(known) * room
-        return Axis(title, low, high, True, _labelled(_log_ticks(low, high) or _linear_ticks(low, high)))
-    high = max(known) * 1.1
-    return Axis(title, 0, high, False, _labelled(_linear_ticks(0, high)))
+        return axis_between(title, min(known) / room, max(known) * room, log=True)
+    return axis_between(title, 0, max(known) * 1.1, log=False)
+
+
+def axis_between(title: str, low: float, high: float, *, log: bool) -> Axis:
+    """A log axis cannot start at 0, so it starts three decades below its end instead."""
+    low = low or (high / 1000 if log else 0)
+    return Axis(title, low, high, log, _labelled((log and _log_ticks(low, high)) or _linear_ticks(low, high)))
+
+
+def round_value_at(axis: Axis, share: float) -> float:
+    """A value that a person might have typed, within about a hundredth of the axis from that place."""
+    value = value_at(axis, share)
+    finest = abs(value_at(axis, share + 0.01) - value)
+    decade = 10.0 ** math.floor(math.log10(finest))
+    step = next(decade * factor for factor in (1, 2, 5, 10) if decade * factor >= finest)
+    return float(f"{round(value / step) * step:.10g}")
 
 
 def share_of(axis: Axis, value: float) -> float:

@@ -1,22 +1,27 @@
-"""The four charts of an answer: throughput against speed, and three measures against concurrency."""
+"""The four charts of an answer: throughput against speed or a wait, and three measures against concurrency."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from dashboard.analysis.curves import Flags, Floats
+from dashboard.analysis.query.zoom import read_zoom
 from dashboard.analysis.ranking import wording
-from dashboard.analysis.ranking.capacity import MOST_IN_COLOUR, Answer
-from dashboard.analysis.ranking.frontier import XY, falling_steps, worse_steps
+from dashboard.analysis.ranking.capacity import Answer
+from dashboard.analysis.ranking.frontier import XY, worse_steps
+from dashboard.analysis.ranking.holding_back import first_unseen_miss, why_missed
 from dashboard.analysis.ranking.reading import Estimate, Reading
-from dashboard.charts.axes import axis_for
+from dashboard.charts.axes import axis_between, axis_for
 from dashboard.charts.hover import hover_lines
-from dashboard.charts.notes import blank, direct_labels, spread
-from dashboard.charts.spec import Axis, ChartSpec, Guide, LimitLine, Mark, Note, Series
+from dashboard.charts.notes import blank, spread
+from dashboard.charts.spec import Axis, Callout, ChartSpec, Guide, Handle, LimitLine, Mark, Note, Series
+from dashboard.charts.stretches import stretches
 from dashboard.charts.style import style_of
+from dashboard.charts.zoom import cut_to_axes
 from dashboard.results import metrics
-from dashboard.results.criteria import FIRST_TOKEN, SPEED, Limit
+from dashboard.results.criteria import FIRST_TOKEN, SPEED, WHOLE_REPLY, Limit
 from dashboard.results.metrics import exact
 from dashboard.results.point import Point
 from dashboard.results.text import counted, listed
@@ -29,6 +34,7 @@ CHARTS: dict[str, tuple[Measure, Measure]] = {
     "ttft": ("concurrency", FIRST_TOKEN),
     "interactivity": ("concurrency", SPEED),
 }
+X_AXES = {"interactivity": SPEED, "ttft": FIRST_TOKEN, "response": WHOLE_REPLY}  # the main chart's, by `x_axis`
 _GREY_GRID = (60, 40)
 
 
@@ -40,14 +46,18 @@ class _Dimension(NamedTuple):
     limits: Sequence[LimitLine] = ()
 
 
+def measures_of(answer: Answer, name: str) -> tuple[Measure, Measure]:
+    return (X_AXES[answer.query.x_axis], "value") if name == MAIN_CHART else CHARTS[name]
+
+
 def chart_title(answer: Answer, name: str) -> str:
-    x, y = (_dimension(answer, measure, name).name for measure in CHARTS[name])
+    x, y = (_dimension(answer, measure, name).name for measure in measures_of(answer, name))
     return f"{y} vs {x.lower()}"
 
 
-def curve_chart(answer: Answer, name: str = MAIN_CHART) -> ChartSpec:
-    """One of CHARTS: the featured curves in colour, and the others as grey dots."""
-    across, up = (_dimension(answer, measure, name) for measure in CHARTS[name])
+def curve_chart(answer: Answer, name: str = MAIN_CHART, *, whole: bool = False) -> ChartSpec:
+    """One of CHARTS: the featured curves in colour, and the others as grey dots. `whole` ignores a zoom."""
+    across, up = (_dimension(answer, measure, name) for measure in measures_of(answer, name))
     drawn, plottable = answer.featured, _plottable(answer, name)
     series = [_series(answer, reading, across, up, plottable, name) for reading in drawn]
     grey = plottable.copy()
@@ -58,13 +68,15 @@ def curve_chart(answer: Answer, name: str = MAIN_CHART) -> ChartSpec:
     corners = [corner for one in series for corner in (*one.line, *((mark.x, mark.y) for mark in one.marks))]
     x = _axis(across, [corner[0] for corner in corners], grey)
     y = _axis(up, [*(corner[1] for corner in corners), *(value for _, value in ceilings)], grey)
+    if zoom := read_zoom(answer.query.zoom) if answer.query.zoom and name == MAIN_CHART and not whole else None:
+        x, y = axis_between(x.title, *zoom[:2], log=x.log), axis_between(y.title, *zoom[2:], log=y.log)
+        grey &= (x.low <= across.values) & (across.values < x.high) & (y.low <= up.values) & (up.values < y.high)
+        ceilings = [(reading, value) for reading, value in ceilings if y.low <= value <= y.high]
 
     guides = [Guide((x.low, value), (x.high, value), style_of(reading.curve).colour) for reading, value in ceilings]
     labels = [Note(f"Offline {answer.metric.write(at)}", (x.high, at), "right", "bottom") for _, at in ceilings]
     notes = spread(labels, y)
     estimates = _estimates(answer, across, up, name) if answer.query.estimate else []
-    if name == MAIN_CHART and len(answer.selection.shown) > MOST_IN_COLOUR:
-        notes += direct_labels(series, x, y)
     spec = ChartSpec(
         name,
         chart_title(answer, name),
@@ -76,8 +88,15 @@ def curve_chart(answer: Answer, name: str = MAIN_CHART) -> ChartSpec:
         limits=[*across.limits, *up.limits],
         guides=guides + estimates,
         notes=notes,
+        handle=_handle(answer, name),
         remarks=chart_remarks(answer, name),
     )
+    if name == MAIN_CHART:
+        callout = _callout(answer, across, up)
+        spec = spec._replace(
+            callout=callout, faded_means=faded_means(answer), names_curves=True, zoomable=True, zoomed=bool(zoom)
+        )
+    spec = cut_to_axes(spec) if zoom else spec
     hidden = not answer.selection.shown and answer.selection.excluded
     why = "Every curve is hidden by your filters." if hidden else "No curve reports this figure."
     return spec if plottable.any() else blank(spec, why)
@@ -87,6 +106,8 @@ def chart_remarks(answer: Answer, name: str) -> list[str]:
     drawn, plottable, remarks = answer.featured, _plottable(answer, name), []
     if answer.metric.derived and CHARTS[name][1] == "value":
         remarks.append(f"{answer.metric.name} is our figure, not an MLPerf metric.")
+    if answer.query.zoom and name == MAIN_CHART:
+        remarks.append("Zoomed in: part of the curves is out of view.")
     if answer.query.estimate:
         key = f"× estimate at your limits, {wording.ESTIMATE_LABEL}."
         remarks.append(key if any(reading.estimate for reading in drawn) else "No curve has an estimate here.")
@@ -98,8 +119,38 @@ def chart_remarks(answer: Answer, name: str) -> list[str]:
     return remarks
 
 
+def faded_means(answer: Answer) -> str:
+    """What the main chart's faded stretches have missed; nothing if its x axis shows the only limit."""
+    query = answer.query
+    unseen = _unseen_limits(answer).items()
+    return " or ".join(limit.worded(limit.missed, query.ttft_percentile, at) for limit, at in unseen)
+
+
+def _unseen_limits(answer: Answer) -> dict[Limit, float]:
+    return {limit: at for limit, at in answer.query.limits.items() if limit is not X_AXES[answer.query.x_axis]}
+
+
+def _callout(answer: Answer, across: _Dimension, up: _Dimension) -> Callout | None:
+    """Why the leader's ring is not higher, where the axes cannot show that."""
+    leader = answer.first
+    point = leader and first_unseen_miss(leader, X_AXES[answer.query.x_axis])
+    if not (leader and point):
+        return None
+    at = leader.span.start + leader.curve.points.index(point)
+    place = (float(across.values[at]), float(up.values[at]))
+    return Callout(why_missed(leader, point, answer.query), place) if np.isfinite(place).all() else None
+
+
+def _handle(answer: Answer, name: str) -> Handle | None:
+    x, y = measures_of(answer, name)
+    limit = x if isinstance(x, Limit) else y
+    if not isinstance(limit, Limit):
+        return None
+    return Handle("x" if limit is x else "y", limit.parameter, limit.is_floor, answer.query.limits.get(limit))
+
+
 def _plottable(answer: Answer, name: str) -> Flags:
-    across, up = (_dimension(answer, measure, name).values for measure in CHARTS[name])
+    across, up = (_dimension(answer, measure, name).values for measure in measures_of(answer, name))
     # A dedicated Offline run is a ceiling, never a step.
     plottable: Flags = answer.scores.online & np.isfinite(across + up)
     return plottable
@@ -107,9 +158,10 @@ def _plottable(answer: Answer, name: str) -> Flags:
 
 def _dimension(answer: Answer, measure: Measure, chart: str) -> _Dimension:
     query, scores = answer.query, answer.scores
-    axis: Literal["x", "y"] = "x" if CHARTS[chart][0] == measure else "y"
+    axis: Literal["x", "y"] = "x" if measures_of(answer, chart)[0] == measure else "y"
+    is_wait = isinstance(measure, Limit) and not measure.is_floor
     # Waiting times span decades, so they have a scale of their own.
-    log = (query.ttft_scale if measure is FIRST_TOKEN else query.x_scale if axis == "x" else query.y_scale) == "log"
+    log = (query.ttft_scale if is_wait else query.x_scale if axis == "x" else query.y_scale) == "log"
     if measure == "concurrency":
         unit = metrics.concurrency_unit(answer.selection.workload)
         return _Dimension("Concurrency", f"{unit.capitalize()} (log scale)", scores.concurrency, True)
@@ -137,14 +189,20 @@ def _series(
     answer: Answer, reading: Reading, across: _Dimension, up: _Dimension, plottable: Flags, name: str
 ) -> Series:
     curve, span, chosen = reading.curve, reading.span, reading.point
-    columns = (across.values, up.values, answer.scores.qualifies, plottable)
-    rows = zip(curve.points, hover_lines(answer, reading), *(column[span].tolist() for column in columns), strict=True)
-    marks = [Mark(x, y, qualifies, point is chosen, hover) for point, hover, x, y, qualifies, shown in rows if shown]
-    pairs = [(mark.x, mark.y) for mark in marks]
+    unseen = _unseen_limits(answer) if name == MAIN_CHART else {}
+    columns = (across.values[span], up.values[span], answer.scores.qualifies[span], answer.scores.within(unseen, span))
+    rows = zip(curve.points, hover_lines(answer, reading), *(column.tolist() for column in columns), strict=True)
+    marks = [
+        Mark(x, y, qualifies, point is chosen, hover, faded=not passes)
+        for point, hover, x, y, qualifies, passes in compress(rows, plottable[span])
+    ]
+    series = Series(curve.id, curve.label, wording.standing(curve), style_of(curve), marks=marks)
+    if name == MAIN_CHART:
+        solid, faded = stretches(marks, right_is_better=X_AXES[answer.query.x_axis].is_floor)
+        return series._replace(line=solid, faded=faded)
     measure = CHARTS[name][1]
     higher_is_better = measure.is_floor if isinstance(measure, Limit) else True
-    line = falling_steps(pairs) if name == MAIN_CHART else worse_steps(pairs, higher_is_better=higher_is_better)
-    return Series(curve.id, curve.label, wording.standing(curve), style_of(curve), line, marks)
+    return series._replace(line=worse_steps([(mark.x, mark.y) for mark in marks], higher_is_better=higher_is_better))
 
 
 def _ceilings(answer: Answer) -> list[tuple[Reading, float]]:
@@ -159,7 +217,8 @@ def _ceilings(answer: Answer) -> list[tuple[Reading, float]]:
 def _estimates(answer: Answer, across: _Dimension, up: _Dimension, name: str) -> list[Guide]:
     def guide(reading: Reading, point: Point, estimate: Estimate) -> Guide:
         at = reading.span.start + reading.curve.points.index(point)
-        x, y = (estimate.tested[one] if isinstance(one, Limit) else getattr(estimate, one) for one in CHARTS[name])
+        measures = measures_of(answer, name)
+        x, y = (estimate.tested[one] if isinstance(one, Limit) else getattr(estimate, one) for one in measures)
         hover = (reading.curve.label, f"About {answer.metric.text(estimate.value)}", wording.ESTIMATE_LABEL)
         return Guide((float(across.values[at]), float(up.values[at])), (x, y), style_of(reading.curve).colour, hover)
 

@@ -5,17 +5,22 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
-from dashboard.charts.axes import share_of
+from dashboard.charts.axes import share_of, value_at
+from dashboard.charts.labels import ON_SCREEN, placed_labels
+from dashboard.charts.notes import limit_label
 from dashboard.charts.spec import Axis, ChartSpec, LimitLine, Note, Series
-from dashboard.charts.style import GREY
+from dashboard.charts.style import FADED_OPACITY, FADED_WIDTH, GREY, Style, faded_colour
 
 Json = dict[str, Any]
 
 # The style sheet recolours text, grid and rings for the light and dark themes.
 _INK = "#6b7280"
 _FONT = "-apple-system, BlinkMacSystemFont, 'Segoe UI', Roboto, Inter, 'Helvetica Neue', Arial, sans-serif"
-# By these two the style sheet knows direct labels, which it hides where the chart is too narrow for them.
-_LED_NOTE_SIZE, _LEADER_WIDTH = 11.5, 0.6
+# By these two the style sheet knows the curves' names, which it hides where the chart is too narrow for them.
+_NAME_SIZE, _LEADER_WIDTH = 12.25, 0.6
+_LIMIT_LINE = {"color": _INK, "width": 1.5, "dash": "dash"}
+_GRIPS = {"x": "◄\u00a0►", "y": "▲<br>▼"}
+_GRIP_AT = {"x": 0.92, "y": 0.06}  # along the line, where curves seldom are
 MARGINS = {"l": 72, "r": 14, "t": 10, "b": 48}
 
 
@@ -27,29 +32,30 @@ def figure(spec: ChartSpec) -> Json:
         *_rings(spec),
         *_crosses(spec),
     ]
-    shapes = [shape for limit in spec.limits for shape in _limit_shapes(spec, limit)]
-    shapes += _others(spec)
+    notes = [*(note for limit in spec.limits for note in limit_label(spec, limit)), *spec.notes]
+    notes += placed_labels(spec, notes, ON_SCREEN)
+    # `web/gestures.py` knows the handle as the first shape.
+    shapes = [*_handle(spec), *(shape for limit in spec.limits for shape in _limit_shapes(spec, limit)), *_others(spec)]
     shapes += [_segment(spec, guide.start, guide.end, guide.colour, 1.5, "dot") for guide in spec.guides]
     shapes += [
-        _segment(spec, note.at, note.points_to, note.colour, _LEADER_WIDTH) for note in spec.notes if note.points_to
+        _segment(spec, note.at, note.points_to, note.colour, _LEADER_WIDTH if note.colour else 1)
+        for note in notes
+        if note.points_to
     ]
     return {
         "data": traces,
         "layout": {
-            "xaxis": _axis(spec.x, standoff=10),
-            "yaxis": _axis(spec.y, standoff=8),
+            "xaxis": _axis(spec.x, 10, spec.zoomable),
+            "yaxis": _axis(spec.y, 8, spec.zoomable),
             "shapes": shapes,
-            "annotations": [
-                *(_limit_label(spec, limit) for limit in spec.limits),
-                *(_note(spec, n) for n in spec.notes),
-            ],
+            "annotations": [_note(spec, note) for note in notes],
             "margin": MARGINS | {"autoexpand": False},
             "font": {"family": _FONT, "size": 12, "color": _INK},
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",
             **_area_tips(spec),
             "showlegend": False,
-            "dragmode": False,
+            "dragmode": "zoom" if spec.zoomable else False,
             "hovermode": "closest",
             "hoverlabel": {
                 "align": "left",
@@ -71,7 +77,7 @@ def _hover(lines: Sequence[str]) -> str:
     return "<br>".join((f"<b>{heading}</b>", *rest))
 
 
-def _axis(axis: Axis, standoff: int) -> Json:
+def _axis(axis: Axis, standoff: int, zoomable: bool) -> Json:
     return {
         "title": {"text": literal(axis.title), "standoff": standoff, "font": {"size": 12.5}},
         "type": "log" if axis.log else "linear",
@@ -80,7 +86,7 @@ def _axis(axis: Axis, standoff: int) -> Json:
         "ticktext": [literal(text) for _, text in axis.ticks],
         "tickangle": 0,
         "ticklabelstandoff": 5,
-        "fixedrange": True,
+        "fixedrange": not zoomable,
         "zeroline": False,
         "showline": True,
     }
@@ -109,15 +115,18 @@ def _area_tips(spec: ChartSpec) -> Json:
 
 
 def _lines(spec: ChartSpec) -> list[Json]:
+    def trace(corners: Sequence[Any], style: Style, width: float, **more: Any) -> Json:
+        return _scatter(corners, "lines", line={"color": style.colour, "width": width, "dash": style.line}, **more)
+
+    faded = [(one, [at for part in one.faded for at in (*part, (None, None))]) for one in spec.series if one.faded]
     return [
-        _scatter(one.line, "lines", line={"color": one.style.colour, "width": 2, "dash": one.style.line})
-        for one in spec.series
-        if one.line
+        *(trace(corners, one.style, FADED_WIDTH, opacity=FADED_OPACITY) for one, corners in faded),
+        *(trace(one.line, one.style, 2.2) for one in spec.series if one.line),
     ]
 
 
 def _marks(series: Series) -> Json:
-    colour = series.style.colour
+    colour, faded = series.style.colour, faded_colour(series.style.colour)
     return _scatter(
         series.marks,
         "markers",
@@ -132,7 +141,7 @@ def _marks(series: Series) -> Json:
             "size": 12 if series.style.marker == "star" else 9,
             # The style sheet turns this white into the page's colour.
             "color": [colour if mark.filled else "#ffffff" for mark in series.marks],
-            "line": {"color": colour, "width": 1.6},
+            "line": {"color": [faded if mark.faded else colour for mark in series.marks], "width": 1.6},
         },
     )
 
@@ -168,32 +177,48 @@ def _segment(
     spec: ChartSpec, start: Sequence[float], end: Sequence[float], colour: str | None, width: float, dash: str = "solid"
 ) -> Json:
     line = {"color": colour or _INK, "width": width, "dash": dash}
-    return {"type": "line", "line": line} | _place(spec, start, "0") | _place(spec, end, "1")
+    return {"type": "line", "line": line, "layer": "below"} | _place(spec, start, "0") | _place(spec, end, "1")
+
+
+def _across(axis: str, start: float, end: float) -> Json:
+    """From one share of this axis to another, and over the whole of the other axis."""
+    other = "y" if axis == "x" else "x"
+    ends = {f"{axis}0": start, f"{axis}1": end, f"{other}0": 0, f"{other}1": 1}
+    return {"xref": "paper", "yref": "paper"} | ends
 
 
 def _limit_shapes(spec: ChartSpec, limit: LimitLine) -> list[Json]:
-    along, other = (limit.axis, "y" if limit.axis == "x" else "x")
-    at = share_of(getattr(spec, along), limit.value)
-    across = {"xref": "paper", "yref": "paper", f"{other}0": 0, f"{other}1": 1, f"{along}0": at, "layer": "below"}
-    shade = {"type": "rect", "fillcolor": "rgba(128,134,145,0.13)", "line": {"width": 0}}
-    return [
-        across | shade | {f"{along}1": 0 if limit.fails == "below" else 1},
-        across | {"type": "line", f"{along}1": at, "line": {"color": _INK, "width": 1.2, "dash": "dash"}},
-    ]
+    at = share_of(getattr(spec, limit.axis), limit.value)
+    in_view = min(max(at, 0), 1)
+    shade = {"type": "rect", "fillcolor": "rgba(128,134,145,0.13)", "line": {"width": 0}, "layer": "below"}
+    shapes = [shade | _across(limit.axis, in_view, 0 if limit.fails == "below" else 1)]
+    if at == in_view and not spec.handle:
+        shapes.append({"type": "line", "line": _LIMIT_LINE, "layer": "below"} | _across(limit.axis, at, at))
+    return shapes
 
 
-def _limit_label(spec: ChartSpec, limit: LimitLine) -> Json:
-    if limit.axis == "y":
-        right = limit.fails == "above"
-        at = (spec.x.high if right else spec.x.low, limit.value)
-        return _note(spec, Note(limit.label, at, "right" if right else "left", "top" if right else "bottom"))
-    near_right_edge = share_of(spec.x, limit.value) > 0.7
-    return _note(spec, Note(limit.label, (limit.value, spec.y.high), "right" if near_right_edge else "left", "top"))
+def _handle(spec: ChartSpec) -> list[Json]:
+    """The one shape above the plot, and so the only one that the pointer can reach."""
+    if not (handle := spec.handle):
+        return []
+    at = share_of(getattr(spec, handle.axis), handle.value) if handle.value else float(not handle.is_floor)
+    if not 0 <= at <= 1:
+        return []
+    other, side = ("y", spec.y) if handle.axis == "x" else ("x", spec.x)
+    # Plotly drags a shape in both directions, and by its ends. So the line runs far past the plot, which clips it.
+    ends = {
+        f"{other}0": value_at(side, _GRIP_AT[handle.axis] - 3),
+        f"{other}1": value_at(side, _GRIP_AT[handle.axis] + 3),
+        f"{other}ref": other,
+    }
+    font = {"size": 13, "color": _INK}
+    grip = {"text": _GRIPS[handle.axis], "font": font, "textangle": 0, "xanchor": "center", "yanchor": "middle"}
+    line = _LIMIT_LINE if handle.value else _LIMIT_LINE | {"width": 1, "dash": "dot"}
+    return [{"type": "line", "name": "handle", "line": line, "label": grip} | _across(handle.axis, at, at) | ends]
 
 
 def _note(spec: ChartSpec, note: Note) -> Json:
     anchors = {"xanchor": note.align, "yanchor": "middle" if note.valign == "center" else note.valign}
-    font = {"size": _LED_NOTE_SIZE} if note.points_to else {}
-    return (
-        {"text": literal(note.text), "showarrow": False, "borderpad": 3, "font": font} | anchors | _place(spec, note.at)
-    )
+    font = {"size": _NAME_SIZE, "color": note.colour} if note.colour else {}
+    text = {"text": literal(note.text), "font": font | ({"weight": 600} if note.points_to else {})}
+    return text | {"showarrow": False, "borderpad": 3} | anchors | _place(spec, note.at)

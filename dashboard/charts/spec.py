@@ -21,6 +21,7 @@ class Mark(NamedTuple):
     filled: bool = True  # hollow where the point misses a limit
     ringed: bool = False  # the reading
     hover: Sequence[str] = ()  # plain lines; the first is the heading
+    faded: bool = False  # it misses a limit that no axis shows
 
 
 class Series(NamedTuple):
@@ -30,6 +31,7 @@ class Series(NamedTuple):
     style: Style
     line: Sequence[XY] = ()  # every corner, to be joined by straight segments
     marks: Sequence[Mark] = ()
+    faded: Sequence[Sequence[XY]] = ()  # more of the line, through the faded marks
 
 
 class LimitLine(NamedTuple):
@@ -39,6 +41,22 @@ class LimitLine(NamedTuple):
     value: float
     label: str
     fails: Literal["below", "above"]
+
+
+class Handle(NamedTuple):
+    """A limit that the page lets the user drag along an axis. Without a value it rests at the lenient end."""
+
+    axis: Literal["x", "y"]
+    parameter: str
+    is_floor: bool
+    value: float | None
+
+
+class Callout(NamedTuple):
+    """A few words about one point. The renderer finds room for them."""
+
+    text: str
+    at: XY
 
 
 class Guide(NamedTuple):
@@ -58,7 +76,7 @@ class Note(NamedTuple):
     align: Literal["left", "center", "right"] = "left"
     valign: Literal["top", "center", "bottom"] = "center"
     points_to: XY | None = None  # joined by a thin leader
-    colour: str | None = None  # of the leader
+    colour: str | None = None  # of a curve's name and its leader
 
 
 class Area(NamedTuple):
@@ -84,6 +102,12 @@ class ChartSpec(NamedTuple):
     guides: Sequence[Guide] = ()
     notes: Sequence[Note] = ()
     areas: Sequence[Area] = ()
+    callout: Callout | None = None
+    names_curves: bool = False  # on the plot itself
+    handle: Handle | None = None
+    zoomable: bool = False
+    zoomed: bool = False
+    faded_means: str = ""  # for the key
     remarks: Sequence[str] = ()  # sentences to print under the chart
     fills: tuple[str, str] = ("meets the limits", "misses a limit")  # what a filled and a hollow mark mean
 

@@ -13,6 +13,7 @@ LineStyle = Literal["solid", "dot", "dash", "dashdot", "longdash"]
 # The first six follow Okabe and Ito's colour-blind-safe hues, darkened to stand out on white and on near-black.
 COLOURS = ("#1f7fc4", "#d55e00", "#009e73", "#c566a0", "#b58500", "#8a6fd6", "#2f9fb5", "#a8703f", "#e0455e", "#7d8f2a")
 GREY = "#9aa1a9"
+FADED_OPACITY, FADED_WIDTH = 0.4, 1.2  # thinner as well as paler, so that it shows in greyscale too
 _OWN_MARKER: Marker = "star"
 _MARKERS: tuple[Marker, ...] = tuple(marker for marker in get_args(Marker) if marker != _OWN_MARKER)
 _LINE_BY_STATUS: dict[str | None, LineStyle] = {"unverified": "dash", "provisional": "dot"}
@@ -23,6 +24,12 @@ class Style(NamedTuple):
     colour: str
     marker: Marker
     line: LineStyle = "solid"
+
+
+def faded_colour(colour: str) -> str:
+    """Half-way to a light grey, which recedes on white and on near-black."""
+    mixed = ((own + grey) // 2 for own, grey in zip(bytes.fromhex(colour[1:]), (190, 194, 200), strict=True))
+    return f"#{bytes(mixed).hex()}"
 
 
 def style_of(curve: Curve) -> Style:

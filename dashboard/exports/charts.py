@@ -15,7 +15,7 @@ from dashboard.exports.job import APART, Job, listed_in
 
 
 def paper_chart(answer: Answer, name: str = MAIN_CHART) -> ChartSpec:
-    """The page's chart, with no more curves in colour than a legend can name, and no labels in the legend's place."""
+    """The page's chart, with no more curves in colour than a legend can name."""
     spec = curve_chart(answer, name)
     named = {reading.curve.id: reading.curve for reading in listed_in(answer)}
     surplus = [one for one in spec.series if one.key not in named]
@@ -23,7 +23,6 @@ def paper_chart(answer: Answer, name: str = MAIN_CHART) -> ChartSpec:
         series=[one._replace(standing=cited_standing(named[one.key])) for one in spec.series if one.key in named],
         others=[*spec.others, *((mark.x, mark.y) for one in surplus for mark in one.marks)],
         other_count=spec.other_count + len(surplus),
-        notes=[note for note in spec.notes if not note.points_to],
     )
 
 

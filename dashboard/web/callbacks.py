@@ -4,16 +4,15 @@ from typing import Any
 
 from dash import ALL, ClientsideFunction, Dash, Input, Output, State, ctx, dcc, html, no_update, remount
 from dash.development.base_component import Component
-from dash.exceptions import PreventUpdate
-from pydantic import BaseModel, TypeAdapter
+from pydantic import TypeAdapter
 
 from dashboard.web.components.controls import CHOICES, Held, control_value, read_control
 from dashboard.web.components.frame import framed
 from dashboard.web.editing import ALL_STORES, named_stores, store_components
+from dashboard.web.gestures import follow_click, follow_drag
 from dashboard.web.markup import to_dash_json
 from dashboard.web.page import Filler, Page, Slots, differences
-from dashboard.web.routing import page_and_visit
-from dashboard.web.view import Link, PageView, next_view
+from dashboard.web.view import Link, PageView, next_view, shown_page_and_visit
 from dashboard.web.visit import Visit
 
 _CONTROLS = {"param": ALL, "kind": ALL, "place": ALL}
@@ -21,16 +20,6 @@ _CHOICE_CONTROLS = _CONTROLS | {"kind": "choice"}
 _FAULTS = {"fault": ALL, "place": ALL}
 _ONLY_FOR_FILES = ("title", "prepared_by", "purchase_by")  # no verdict on the page rests on these
 _DIGESTS = TypeAdapter(dict[str, str])
-
-
-class _ClickedPoint(BaseModel):
-    customdata: str = ""  # the ID of its curve
-
-
-class _Click(BaseModel):
-    points: list[_ClickedPoint] = []
-    xvals: list[float] = []
-    yvals: list[float] = []
 
 
 def root_layout() -> Component:
@@ -71,11 +60,14 @@ def add_callbacks(app: Dash) -> None:
     )(fill_below)
     clicks = Input({"chart": ALL, "screen": ALL}, "clickData")
     app.callback(Output("go-to", "data"), clicks, view, stores, prevent_initial_call=True)(follow_click)
+    dragged = Output("go-to", "data", allow_duplicate=True), Input("dragged", "data")
+    app.callback(*dragged, view, stores, prevent_initial_call=True)(follow_drag)
 
     for function, *wiring in (
         ("start", Output("route", "data"), Input("page", "id")),
         # Dash calls this one for a new page only because it has an output there.
         ("showView", Output("shown", "data"), Input("view", "data")),
+        ("keepDrag", Input({"chart": ALL, "screen": ALL}, "relayoutData")),
         ("goTo", Input("go-to", "data")),
         ("followLocation", Input("location", "href")),
         ("saveStores", Input(ALL_STORES, "data")),
@@ -92,7 +84,7 @@ def open_page(route: object, view: object, values: list[Any], stores: list[Any])
     state = [
         dcc.Store(id="view", data=_view_data(page, visit, sent=slots.fillers["first"].sent, opened=True)),
         dcc.Store(id="sent-below", data=slots.fillers["below"].sent | {"search": visit.query.search()}),
-        *(dcc.Store(id=name) for name in ("link", "paused", "go-to", "shown")),
+        *(dcc.Store(id=name) for name in ("link", "paused", "go-to", "dragged", "shown")),
         dcc.Location(id="location", refresh="callback-nav"),
     ]
     return to_dash_json(remount(html.Div([*content, *state])))
@@ -136,7 +128,7 @@ def fill_first_screen(
 
 def fill_below(paused: object, sent: object, view: object, stores: list[Any]) -> tuple[Any, ...]:
     filler = Filler(
-        *_page_and_visit(view, stores), _DIGESTS.validate_python(sent), PageView.model_validate(view).withheld
+        *shown_page_and_visit(view, stores), _DIGESTS.validate_python(sent), PageView.model_validate(view).withheld
     )
     slots, charts, mounts = ([one["id"] for one in ids] for ids in ctx.outputs_list[:-1])
     mounted = [one["chart"] for one in charts]
@@ -146,24 +138,6 @@ def fill_below(paused: object, sent: object, view: object, stores: list[Any]) ->
         [no_update if one["mount"] in mounted else filler.graph(one["mount"], "below") for one in mounts],
         filler.sent | {"search": filler.visit.query.search()},
     )
-
-
-def follow_click(clicks: list[Any], view: object, stores: list[Any]) -> dict[str, Any]:
-    """A click on a point opens its curve, unless the page gives that chart's clicks another meaning."""
-    if not (ctx.triggered_id and ctx.triggered[0]["value"]):
-        raise PreventUpdate
-    click, (page, visit) = _Click.model_validate(ctx.triggered[0]["value"]), _page_and_visit(view, stores)
-    if (link_at := page.clicks.get(ctx.triggered_id["chart"])) and click.xvals and click.yvals:
-        return {"href": link_at(visit, click.xvals[0], click.yvals[0])}
-    if click.points and (curve := visit.results.curve(click.points[0].customdata)):
-        # On a touch screen, a tap is the only way to see a point's figures.
-        return {"href": visit.curve_link(curve), "mouse_only": True}
-    raise PreventUpdate
-
-
-def _page_and_visit(view: object, stores: list[Any]) -> tuple[Page, Visit]:
-    shown = PageView.model_validate(view)
-    return page_and_visit(shown.path, shown.search, named_stores(stores))
 
 
 def _held(controls: list[dict[str, Any]]) -> list[Held]:

@@ -25,11 +25,10 @@ _RETRY_AFTER_S = 5
 # Plotly and React set styles inline; scripts get no such leave.
 _POLICY = (
     "default-src 'self'; script-src 'self' {}; style-src 'self' 'unsafe-inline'; "
-    "img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    "img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; form-action 'self'"
 )
 _HEADERS = {
     "X-Content-Type-Options": "nosniff",
-    "X-Frame-Options": "DENY",
     "Referrer-Policy": "same-origin",
     "Cross-Origin-Opener-Policy": "same-origin",
     "Permissions-Policy": "camera=(), geolocation=(), microphone=()",
@@ -88,6 +87,9 @@ def add_headers(app: Dash, inline_script: str) -> None:
 
     def add(response: Response) -> Response:
         response.headers.update(_HEADERS | {"Content-Security-Policy": policy()})
+        if not g.get("embeddable"):
+            response.headers["X-Frame-Options"] = "DENY"
+            response.headers["Content-Security-Policy"] += "; frame-ancestors 'none'"
         response.headers.setdefault("Cache-Control", "no-store" if request.method == "POST" else "no-cache")
         return response
 

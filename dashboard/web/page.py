@@ -20,7 +20,13 @@ _CORRECT_THE_FIELD = [
     html.H1("Correct the marked field to see the answer."),
     html.P("Until then, nothing is ranked or exported."),
 ]
-_GRAPH_CONFIG: Any = {"displayModeBar": False, "showTips": False, "doubleClick": False}
+_GRAPH_CONFIG: Any = {
+    "displayModeBar": False,
+    "showTips": False,
+    "doubleClick": "autosize",
+    "showAxisDragHandles": False,
+    "edits": {"shapePosition": True},
+}
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,7 @@ class Page:
     subject: Callable[[Visit], str] | None = None  # for the tab, where it says more than the title
     summary: Callable[[Visit], str] | None = None  # for link previews
     exists: Callable[[Visit], bool] = lambda visit: True  # otherwise the response is a 404
+    embeddable: bool = False  # other sites may frame it, so it has no header and never sees the visitor's stores
     add_callbacks: Callable[[Dash], None] | None = None
 
     def tab_title(self, visit: Visit) -> str:

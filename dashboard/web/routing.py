@@ -39,7 +39,7 @@ def register_pages(app: Dash) -> None:
 
 def page_and_visit(path: str, search: str, stored: Mapping[str, Any] | None = None) -> tuple[Page, Visit]:
     page = _page_at(path, search)
-    return page, page.settle(Visit.of_page(path, search, stored))
+    return page, page.settle(Visit.of_page(path, search, None if page.embeddable else stored))
 
 
 def _page_at(path: str, search: str) -> Page:

@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from dashboard.analysis.query.parameters import DEFAULTS
 from dashboard.analysis.query.selection import MODEL_SPECIFIC, resolve
 from dashboard.web.components.controls import Held, read_control
+from dashboard.web.editing import named_stores
 from dashboard.web.page import Page
 from dashboard.web.routing import page_and_visit
 from dashboard.web.site import current_site
@@ -70,6 +71,8 @@ def next_view(
         edits = {name: value for name, value in shown if value != getattr(old, name) and name not in linked} | edits
         if link_came_last:
             edits, faults = {name: edits[name] for name in edits.keys() - linked if link.clicked}, {}
+        if link.clicked and link.path != view.path and visit.query.zoom:
+            edits["zoom"] = None  # the next page draws other curves
     if "model" in edits or visit.query.model != shown.model:
         # These were chosen from the last model's options.
         edits = {name: value for name, value in edits.items() if name not in MODEL_SPECIFIC}
@@ -77,6 +80,11 @@ def next_view(
         query, unknown = resolve(visit.results, visit.but(**{"page": 1} | edits).query)
         visit = page.settle(replace(visit, query=query, bad_parameters=tuple(unknown), subjects=None))
     return Next(page, visit, set(edits), faults)
+
+
+def shown_page_and_visit(view: object, stores: list[Any]) -> tuple[Page, Visit]:
+    shown = PageView.model_validate(view)
+    return page_and_visit(shown.path, shown.search, named_stores(stores))
 
 
 def _edits(visit: Visit, held: Sequence[Held]) -> tuple[dict[str, Any], dict[int, str]]:

@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import parse_qsl, quote
 
+from flask import request
+
 from dashboard.analysis.compare.focus import answer_for, why_not_on_one_chart
 from dashboard.analysis.compare.ratios import Pair, pairs_of
 from dashboard.analysis.curves import Curve, Results
@@ -22,6 +24,7 @@ from dashboard.web.stores.prices import stored_rates
 
 _LONGEST_SEARCH = 32_000
 _SET_BY_A_CURVE = ("model", "round", "workload")
+_SET_THE_AXES = ("x_axis", "rank_by", "round", "workload")  # a zoom means nothing once one of these changes
 
 
 @dataclass(frozen=True)
@@ -126,7 +129,13 @@ class Visit:
     def _changed(self, changes: dict[str, Any]) -> Query:
         if changes.get("model", self.query.model) != self.query.model:
             changes = {name: DEFAULTS[name] for name in MODEL_SPECIFIC} | changes
+        if any(changes.get(name, value := getattr(self.query, name)) != value for name in _SET_THE_AXES):
+            changes = changes | {"zoom": None}
         return self.query.but(**changes)
+
+
+def on_a_phone() -> bool:
+    return "Mobi" in request.user_agent.string
 
 
 def parameters_in(search: str) -> dict[str, str]:

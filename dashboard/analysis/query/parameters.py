@@ -19,6 +19,7 @@ from dashboard.analysis.query.fields import (
     some_of,
 )
 from dashboard.analysis.query.prices import linked_rates, spell_rates
+from dashboard.analysis.query.zoom import read_zoom
 from dashboard.results.criteria import BY_THROUGHPUT, FIRST_TOKEN, SPEED, Limit, all_limits, all_rankings
 from dashboard.results.models import model_id
 from dashboard.results.numbers import spell_number
@@ -46,6 +47,7 @@ Users = Annotated[float | None, quantity({"users": 1, "user": 1}, most=1e8), AS_
 TokensPerSecond = Annotated[float | None, quantity(_SPEED_UNITS, most=1e10), AS_A_DEMAND]
 _RankBy = Annotated[str, BeforeValidator(lambda value: choose(value, all_rankings()))]
 _SharedPrices = Annotated[str, AfterValidator(lambda text: spell_rates(linked_rates(text)))]
+_Zoom = Annotated[str, AfterValidator(lambda text: str(read_zoom(text)))]
 _Round = Annotated[Words, BeforeValidator(lambda value: str(value).strip().lower().removeprefix("v"))]
 
 
@@ -104,7 +106,8 @@ class Query(BaseModel):
     )
     x_scale: Annotated[Scale, one_of(*get_args(Scale))] = _about("Speed axis: linear or log.", "linear")
     y_scale: Annotated[Scale, one_of(*get_args(Scale))] = _about("Vertical axes: linear or log.", "linear")
-    ttft_scale: Annotated[Scale, one_of(*get_args(Scale))] = _about("First-token axis: linear or log.", "log")
+    ttft_scale: Annotated[Scale, one_of(*get_args(Scale))] = _about("Axes of waiting times: linear or log.", "log")
+    zoom: _Zoom | None = _about("The part of the main chart to show, as left,right,bottom,top.")
     offline: bool = _about("Draw each system's Offline ceiling.", False)
     estimate: bool = _about("Show interpolated (not official) estimates at the limits.", False)
     fastest: bool = _about("Show each system's fastest measured speed.", False)

@@ -48,7 +48,7 @@ FILTERS = {
     "framework": Filter("Framework", lambda curve: curve.head.framework),
 }
 # These name things that belong to one model, so they are cleared when the model changes.
-MODEL_SPECIFIC = ("round", "workload", "hide", "highlight", "page", "compare", *list(FILTERS)[2:])
+MODEL_SPECIFIC = ("round", "workload", "hide", "highlight", "page", "compare", "zoom", *list(FILTERS)[2:])
 
 
 class Option(NamedTuple):

@@ -4,7 +4,21 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from dashboard.charts.paper.fonts import Typeface
-from dashboard.charts.paper.shapes import Box, Dots, Drawing, Pen, Plot, Polygon, Shape, Text, line, marker, ring, shade
+from dashboard.charts.paper.shapes import (
+    Box,
+    Dots,
+    Drawing,
+    Pen,
+    Plot,
+    Polygon,
+    Shape,
+    Text,
+    faded_line,
+    line,
+    marker,
+    ring,
+    shade,
+)
 from dashboard.charts.spec import Caption, ChartSpec, Series
 from dashboard.charts.style import GREY, Style
 from dashboard.results.text import counted
@@ -175,6 +189,8 @@ def _key(spec: ChartSpec) -> Iterator[tuple[str, str]]:
         if any(mark.filled for mark in marks):
             yield "filled", spec.fills[0]
         yield "hollow", spec.fills[1]
+    if any(mark.faded for mark in marks):
+        yield "faded", spec.faded_means
     if spec.limits:
         yield "shade", "outside the limit"
     if spec.others:
@@ -185,6 +201,8 @@ def _key_sign(kind: str, x: float, y: float, pen: Pen) -> list[Shape]:
     if kind == "shade":
         half = 0.6 * pen.size
         return [shade(Box(x - half, y - half, x + half, y + half))]
+    if kind == "faded":
+        return [faded_line([(x - 0.9 * pen.size, y), (x + 0.9 * pen.size, y)], Style(MUTED, "circle"), pen)]
     if kind == "grey":
         return [Dots([(x, y)], 2.5 * pen.unit, GREY)]
     dot = marker((x, y), Style(MUTED, "circle"), pen, filled=kind != "hollow")

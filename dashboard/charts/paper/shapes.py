@@ -6,8 +6,10 @@ from typing import Literal, NamedTuple
 
 from dashboard.analysis.ranking.frontier import XY
 from dashboard.charts.axes import share_of
+from dashboard.charts.labels import ON_SCREEN, placed_labels
+from dashboard.charts.notes import limit_label
 from dashboard.charts.spec import ChartSpec, LimitLine, Note, Series
-from dashboard.charts.style import GREY, LineStyle, Marker, Style
+from dashboard.charts.style import FADED_OPACITY, FADED_WIDTH, GREY, LineStyle, Marker, Style, faded_colour
 
 Align = Literal["left", "center", "right"]
 SHARE_BEFORE_ANCHOR: dict[Align, float] = {"left": 0, "center": 0.5, "right": 1}
@@ -123,6 +125,7 @@ _DASHES: dict[LineStyle, tuple[float, ...]] = {
     "longdash": (15, 6),
 }
 _SHADE = "#808691"
+_NARROWEST_WITH_NAMES = 30  # ems; the style sheet hides them on the same phones
 
 
 def marker(at: XY, style: Style, pen: Pen, *, filled: bool = True) -> Shape:
@@ -139,6 +142,10 @@ def ring(at: XY, colour: str, pen: Pen) -> Shape:
 
 def line(points: Sequence[XY], colour: str, kind: LineStyle, pen: Pen, width: float = 2) -> Stroke:
     return Stroke(points, colour, width * pen.unit, [length * pen.unit for length in _DASHES[kind]])
+
+
+def faded_line(points: Sequence[XY], style: Style, pen: Pen) -> Stroke:
+    return line(points, style.colour, style.line, pen, FADED_WIDTH)._replace(opacity=FADED_OPACITY)
 
 
 def shade(box: Box) -> Shape:
@@ -165,6 +172,8 @@ class Plot(NamedTuple):
         if spec.others:
             yield Dots([self.at(*pair) for pair in spec.others], 2 * pen.unit, GREY, opacity=0.45)
         for one in spec.series:
+            yield from (faded_line([self.at(*pair) for pair in part], one.style, pen) for part in one.faded)
+        for one in spec.series:
             if one.line:
                 yield line([self.at(*pair) for pair in one.line], one.style.colour, one.style.line, pen)
         for guide in spec.guides:
@@ -172,16 +181,27 @@ class Plot(NamedTuple):
             yield line([self.at(*guide.start), (x, y)], guide.colour, "dot", pen, 1.5)
             for rise in (arm, -arm) if guide.hover else ():
                 yield line([(x - arm, y - rise), (x + arm, y + rise)], guide.colour, "solid", pen)
-        notes = [*map(self._limit_label, spec.limits), *spec.notes]
-        for note in notes:
+        # On paper there is room above the plot, clear of the curves' peaks.
+        notes = [note for limit in spec.limits for note in limit_label(spec, limit, above_plot=bool(pen.paper))]
+        notes += spec.notes
+        labels = self._labels(notes)
+        for note in labels:
             if note.points_to:
                 yield line([self.at(*note.at), self.at(*note.points_to)], note.colour or pen.ink, "solid", pen, 0.6)
-        texts = list(self._unstacked(list(map(self._note, notes))))
+        texts = [*self._unstacked(list(map(self._note, notes))), *map(self._note, labels)]
         # A note's backing quietens the lines behind it, but never hides a point.
         yield from (Polygon(pen.extent(text).corners, pen.paper, opacity=0.8) for text in texts if pen.paper)
         for one in spec.series:
             yield from self._marks(one)
         yield from texts
+
+    def _labels(self, fixed: list[Note]) -> list[Note]:
+        spec, box, pen = self
+        if not pen.paper:
+            narrow = box.right - box.left < _NARROWEST_WITH_NAMES * pen.size
+            return [note for note in placed_labels(spec, fixed, ON_SCREEN) if not (narrow and note.colour)]
+        size = ((box.right - box.left) / pen.size, (box.bottom - box.top) / pen.size)
+        return placed_labels(spec, fixed, size, lambda text: pen.width_of(text) / pen.size + 0.4)
 
     def _axes(self, y_title_at: float) -> Iterator[Shape]:
         spec, (left, top, right, bottom), pen = self
@@ -214,30 +234,23 @@ class Plot(NamedTuple):
 
     def _limit(self, limit: LimitLine) -> Iterator[Shape]:
         box, below = self.box, limit.fails == "below"
+        axis = getattr(self.spec, limit.axis)
+        in_view = min(max(limit.value, axis.low), axis.high)
         if limit.axis == "x":
-            x = self.at(limit.value, self.spec.y.high)[0]
+            x = self.at(in_view, self.spec.y.high)[0]
             failing, ends = box._replace(**{"right" if below else "left": x}), [(x, box.top), (x, box.bottom)]
         else:
-            y = self.at(self.spec.x.high, limit.value)[1]
+            y = self.at(self.spec.x.high, in_view)[1]
             failing, ends = box._replace(**{"top" if below else "bottom": y}), [(box.left, y), (box.right, y)]
         yield shade(failing)
-        yield line(ends, self.pen.ink, "dash", self.pen, 1.2)
-
-    def _limit_label(self, limit: LimitLine) -> Note:
-        x, y = self.spec.x, self.spec.y
-        if limit.axis == "x":
-            # On paper there is room above the plot, clear of the curves' peaks.
-            side: Align = "right" if share_of(x, limit.value) > 0.7 else "left"
-            return Note(limit.label, (limit.value, y.high), side, "bottom" if self.pen.paper else "top")
-        if limit.fails == "above":
-            has_room_below = share_of(y, limit.value) > 0.1
-            return Note(limit.label, (x.high, limit.value), "right", "top" if has_room_below else "bottom")
-        return Note(limit.label, (x.low, limit.value), "left", "bottom")
+        if in_view == limit.value:
+            yield line(ends, self.pen.ink, "dash", self.pen, 1.2)
 
     def _marks(self, series: Series) -> Iterator[Shape]:
         for mark in series.marks:
             at = self.at(mark.x, mark.y)
-            yield marker(at, series.style, self.pen, filled=mark.filled)
+            style = series.style._replace(colour=faded_colour(series.style.colour)) if mark.faded else series.style
+            yield marker(at, style, self.pen, filled=mark.filled)
             if mark.ringed:
                 yield ring(at, series.style.colour, self.pen)
 
@@ -246,7 +259,8 @@ class Plot(NamedTuple):
         before, after = x - self.box.left, self.box.right - x
         shift, room = {"left": (gap, after), "right": (-gap, before), "center": (0, 2 * min(before, after))}[note.align]
         drop = {"top": gap + 0.8 * pen.size, "center": 0.35 * pen.size, "bottom": -gap - 0.15 * pen.size}[note.valign]
-        return Text(pen.shortened(note.text, room - gap), (x + shift, y + drop), pen.size, pen.ink, note.align)
+        text, bold = pen.shortened(note.text, room - gap), bool(note.points_to)
+        return Text(text, (x + shift, y + drop), pen.size, note.colour or pen.ink, note.align, bold)
 
     def _unstacked(self, texts: list[Text]) -> Iterator[Text]:
         """A spec spaces its notes for the screen. In a lower plot, those in one column need moving apart."""

@@ -6,21 +6,21 @@ from functools import partial
 from dash import html
 from dash.development.base_component import Component
 
-from dashboard.analysis.query.wording import failing
-from dashboard.charts.curves import CHARTS, MAIN_CHART, chart_remarks, chart_title, curve_chart
+from dashboard.charts.curves import CHARTS, MAIN_CHART, chart_remarks, chart_title, curve_chart, faded_means
 from dashboard.charts.spec import ChartSpec
 from dashboard.results.text import counted
 from dashboard.web.components import controls
-from dashboard.web.components.parts import curve_name, panel_head
+from dashboard.web.components.parts import action, curve_name, panel_head
 from dashboard.web.markup import Children
 from dashboard.web.page import Builder, Slots
-from dashboard.web.visit import Visit
+from dashboard.web.visit import Visit, on_a_phone
 
+_SMALL_CHARTS = [name for name in CHARTS if name != MAIN_CHART]
 _LISTED_BELOW = "Its figures are in the table of points below."
 _OPTIONS = {
     "x_scale": "Log speed axis",
     "y_scale": "Log vertical axes",
-    "ttft_scale": "Log first-token axis",
+    "ttft_scale": "Log time axes",
     "offline": "Offline ceiling",
     "estimate": "Estimate between points: interpolated (not official)",
     "fastest": "Each system's fastest measured speed",
@@ -28,18 +28,15 @@ _OPTIONS = {
 
 
 def main_panel(slots: Slots, *, below: bool = False) -> Component:
-    head = [slots.place(f"{MAIN_CHART}-title", html.H2), slots.menu("chart-options", "Chart options", "to-left")]
-    key = [
-        html.Span("the reading", className="key-ring"),
-        html.Span("within your limits", className="key-filled"),
-        slots.place("failing", html.Span, className="key-hollow"),
-        slots.place(f"{MAIN_CHART}-remarks", html.Span),
-    ]
-    description = f"Step chart of throughput against speed per user. {_LISTED_BELOW}"
+    x_axis = controls.select(slots.visit, "x_axis", html.Span("Horizontal axis", className="visually-hidden"))
+    head = [slots.place("ranked", html.H2), x_axis, slots.menu("chart-options", "Chart options", "to-left")]
+    description = f"Step chart of throughput against speed per user or waiting time. {_LISTED_BELOW}"
     chart = slots.chart(MAIN_CHART, description, "main-chart", below=below)
-    return html.Section(
-        [html.Div(head, className="panel-head"), chart, html.P(key, className="key")], className="chart-panel"
-    )
+    return html.Section([html.Div(head, className="panel-head"), chart, chart_key(slots)], className="chart-panel")
+
+
+def chart_key(slots: Slots) -> Component:
+    return slots.place("key", html.P, className="key")
 
 
 def concurrency_panels(slots: Slots) -> Component:
@@ -51,8 +48,7 @@ def concurrency_panels(slots: Slots) -> Component:
                 slots.place(f"{name}-remarks", html.P, below=True, className="key"),
             ]
         )
-        for name in CHARTS
-        if name != MAIN_CHART
+        for name in _SMALL_CHARTS
     ]
     head = panel_head("As the load grows", "concurrency")
     legend = slots.place("legend", below=True, className="legend")
@@ -63,11 +59,25 @@ def _legend(visit: Visit) -> Children:
     drawn = visit.answer.featured
     others = len(visit.answer.selection.shown) - len(drawn)
     entries = [html.Span(curve_name(visit, reading.curve)) for reading in drawn]
-    return [entries, others > 0 and html.Span(f"Grey: {counted(others, 'other curve')}")]
+    hollow = visit.query.has_limits and html.Span("Hollow: misses a limit", className="hint")
+    return [entries, others > 0 and html.Span(f"Grey: {counted(others, 'other curve')}"), hollow]
+
+
+def _key(visit: Visit) -> Children:
+    faded, zoomed = faded_means(visit.answer), visit.query.zoom
+    how = "Drag to zoom"
+    return [
+        html.Span("best within limits" if visit.query.has_limits else "best point", className="key-ring"),
+        faded and html.Span(faded, className="key-faded"),
+        html.Span(_remarks(MAIN_CHART, visit)),
+        action(visit, "Reset zoom", "zoom", zoom=None) if zoomed else html.Span(how, className="with-a-mouse"),
+    ]
 
 
 def _chart(name: str, visit: Visit) -> ChartSpec:
-    return curve_chart(visit.answer, name)
+    spec = curve_chart(visit.answer, name)
+    # There a drag across the chart must scroll the page. "Zoom to" under its options does the job.
+    return spec._replace(zoomable=False) if on_a_phone() else spec
 
 
 def _title(name: str, visit: Visit) -> str:
@@ -79,13 +89,19 @@ def _remarks(name: str, visit: Visit) -> str:
 
 
 CURVE_CHARTS: dict[str, Callable[[Visit], ChartSpec]] = {name: partial(_chart, name) for name in CHARTS}
-TITLES: dict[str, Builder] = {f"{name}-title": partial(_title, name) for name in CHARTS}
+TITLES: dict[str, Builder] = {
+    "ranked": lambda visit: f"{visit.answer.metric.name} vs",
+    **{f"{name}-title": partial(_title, name) for name in _SMALL_CHARTS},
+}
 SLOTS: dict[str, Builder] = {
     **TITLES,
-    **{f"{name}-remarks": partial(_remarks, name) for name in CHARTS},
+    **{f"{name}-remarks": partial(_remarks, name) for name in _SMALL_CHARTS},
     "legend": _legend,
-    "failing": lambda visit: failing(visit.query),
+    "key": _key,
 }
 MENUS: dict[str, Builder] = {
-    "chart-options": lambda visit: [controls.switch(visit, name, label) for name, label in _OPTIONS.items()]
+    "chart-options": lambda visit: [
+        controls.select(visit, "zoom", "Zoom to"),
+        [controls.switch(visit, name, label) for name, label in _OPTIONS.items()],
+    ]
 }

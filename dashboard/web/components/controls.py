@@ -11,6 +11,8 @@ from pydantic import BaseModel, Field
 from dashboard.analysis.query.parameters import DEFAULTS, Query, spell
 from dashboard.analysis.query.selection import FILTERS, UNSTATED, Option
 from dashboard.analysis.ranking import wording
+from dashboard.charts.curves import X_AXES, curve_chart
+from dashboard.charts.zoom import zoom_around
 from dashboard.exports.charts import EXPORTABLE
 from dashboard.exports.page_charts import LABELS, PAGE_CHARTS, chart_on
 from dashboard.results.criteria import all_rankings
@@ -22,6 +24,7 @@ from dashboard.web.visit import Visit
 ControlKind = Literal["text", "choice", "switch"]
 Options = list[dict[str, Any]]
 _SCALES = ("x_scale", "y_scale", "ttft_scale")
+_EVERYTHING = " "  # reads as no zoom. A select would make an empty value its placeholder, which cannot be chosen.
 
 
 class Held(BaseModel):
@@ -79,6 +82,15 @@ def _published_curves(visit: Visit) -> Options:
     return _labelled({"": "Choose a published curve"} | {curve.id: wording.named(curve) for curve in curves})
 
 
+def _zooms(visit: Visit) -> Options:
+    spec = curve_chart(visit.answer, whole=True)
+    parts = {one.label: [(mark.x, mark.y) for mark in one.marks] for one in spec.series}
+    ringed = [(mark.x, mark.y) for one in spec.series for mark in one.marks if mark.ringed]
+    parts = ({"The ringed points": ringed} if ringed else {}) | parts
+    labels = {_EVERYTHING: "Everything"} | {str(zoom_around(at, spec.x, spec.y)): name for name, at in parts.items()}
+    return _labelled(labels | {(zoom := control_value(visit, "zoom")): labels.get(zoom, "Your selection")})
+
+
 _CONTENTS = {
     "all": "Everything, for your team",
     "published": "Without your prices, plan and curves",
@@ -90,6 +102,8 @@ CHOICES: Mapping[str, Callable[[Visit], Options]] = {
     "workload": lambda visit: _counted_as_drawn(visit, "workload", visit.answer.selection.workloads),
     "ttft_percentile": lambda visit: _labelled({percentile: f"P{percentile}" for percentile in PERCENTILES}),
     "rank_by": _rankings,
+    "x_axis": lambda visit: _labelled({name: limit.subject for name, limit in X_AXES.items()}),
+    "zoom": _zooms,
     "compare": _published_curves,
     "chart": _charts,
     "contents": lambda visit: _labelled(_CONTENTS),
@@ -102,6 +116,7 @@ _CHOSEN: Mapping[str, Callable[[Visit], str]] = {
     "round": lambda visit: visit.answer.selection.round or UNSTATED,
     "workload": lambda visit: visit.answer.selection.workload,
     "chart": lambda visit: chart_on(visit.path.strip("/"), visit.query.chart),
+    "zoom": lambda visit: visit.query.zoom or _EVERYTHING,
     "compare": lambda visit: visit.bought_on.id if visit.bought_on else "",
 }
 

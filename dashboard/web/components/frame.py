@@ -21,7 +21,7 @@ def with_frame(page: Page) -> Page:
     return replace(
         page,
         slots={"notices": _notices, **requirement.SLOTS, **chart_panels.SLOTS, **page.slots},
-        impartial={"notices", "presets", "more-filters", *chart_panels.TITLES, *page.impartial},
+        impartial={"notices", "presets", "more-limits", "more-filters", *chart_panels.TITLES, *page.impartial},
         menus={"export": export_menu, **requirement.MENUS, **chart_panels.MENUS, **page.menus},
         charts={**chart_panels.CURVE_CHARTS, **page.charts},
     )
@@ -30,7 +30,8 @@ def with_frame(page: Page) -> Page:
 def framed(page: Page, visit: Visit, slots: Slots) -> list[Children]:
     banner = html.P("Demonstration: every vendor, system and figure here is fictional.", className="banner")
     content = [visit.site.demo and banner, slots.place("notices", role="status"), page.layout(visit, slots)]
-    return [header(visit, slots), html.Main(content, id="content", tabIndex=-1, disable_n_clicks=True)]
+    main = html.Main(content, id="content", tabIndex=-1, disable_n_clicks=True)
+    return [main] if page.embeddable else [header(visit, slots), main]
 
 
 def headline_slot(slots: Slots) -> Component:

@@ -5,7 +5,7 @@ from dash.development.base_component import Component
 
 from dashboard.analysis.query.presets import PRESETS
 from dashboard.analysis.query.selection import FILTERS
-from dashboard.results.criteria import FIRST_TOKEN, Limit, all_limits
+from dashboard.results.criteria import FIRST_TOKEN, SPEED, Limit, all_limits
 from dashboard.web.components import controls
 from dashboard.web.components.glossary import TERMS
 from dashboard.web.components.parts import action, attrs, help_tip, hint
@@ -13,6 +13,7 @@ from dashboard.web.markup import Children
 from dashboard.web.page import Builder, Slots
 from dashboard.web.visit import Visit
 
+_ALWAYS_SHOWN = (FIRST_TOKEN, SPEED)
 _MORE_FILTERS = [name for name, rule in FILTERS.items() if not rule.choices]
 
 
@@ -20,7 +21,8 @@ def requirement_bar(visit: Visit, slots: Slots, *, choose_model: bool = True) ->
     parts: list[Children] = [
         choose_model and controls.select(visit, "model", "Model", className="model"),
         slots.place("presets", className="presets", role="group", **attrs(aria_label="Typical buyers")),
-        *(_limit_field(visit, limit) for limit in all_limits()),
+        *(_limit_field(visit, limit) for limit in _ALWAYS_SHOWN),
+        slots.menu("more-limits", slots.place("more-limits", html.Span), "more-limits to-left"),
     ]
     return html.Section(parts, className="requirement", **attrs(aria_label="Your requirement"))
 
@@ -34,6 +36,17 @@ def _limit_field(visit: Visit, limit: Limit) -> Component:
         )
     term = limit.column.partition("_")[0]
     return html.Div([*parts, help_tip(term) if term in TERMS else None], className="limit")
+
+
+def _more_limits(visit: Visit) -> Children:
+    return [_limit_field(visit, limit) for limit in all_limits() if limit not in _ALWAYS_SHOWN]
+
+
+def _more_limits_title(visit: Visit) -> Children:
+    """A limit that is set stays in sight."""
+    limits = visit.query.other_limits.items()
+    set_here = [f"{limit.subject.capitalize()} {limit.metric.text(value)}" for limit, value in limits]
+    return html.Strong(", ".join(set_here)) if set_here else "More"
 
 
 def filter_bar(visit: Visit, slots: Slots) -> Component:
@@ -102,5 +115,10 @@ def _hidden_curves(visit: Visit) -> Children:
     return parts
 
 
-SLOTS: dict[str, Builder] = {"presets": _presets, "more-filters": _more_filters_title, "hidden": _hidden_curves}
-MENUS: dict[str, Builder] = {"more-filters": _more_filters}
+SLOTS: dict[str, Builder] = {
+    "presets": _presets,
+    "more-limits": _more_limits_title,
+    "more-filters": _more_filters_title,
+    "hidden": _hidden_curves,
+}
+MENUS: dict[str, Builder] = {"more-limits": _more_limits, "more-filters": _more_filters}

@@ -4,7 +4,7 @@ import re
 
 from dash import Dash, html
 from dash.development.base_component import Component
-from flask import abort, after_this_request, make_response, request
+from flask import abort, after_this_request, g, make_response, request
 from markupsafe import Markup
 
 from dashboard.charts.paper.svg import bare_svg
@@ -16,6 +16,7 @@ from dashboard.web.markup import Children, to_html
 from dashboard.web.page import Keyed, Size, Slots
 from dashboard.web.routing import page_and_visit
 from dashboard.web.static import INLINE_SCRIPT, MODULES, static_path
+from dashboard.web.visit import on_a_phone
 
 THEME_SCRIPT = (ASSETS / INLINE_SCRIPT).read_text(encoding="utf-8")
 _NOT_PAGES = ("/api/", "/export/", "/files/", "/static/", "/_")
@@ -27,7 +28,7 @@ _UNUSED_SCRIPTS = re.compile(r'<script src="[^"]*/(polyfill@|dash_table/).*?</sc
 _VERSIONS = re.compile(r'"\w+_version(_url)?":"[^"]*",')
 # Scripts run in this order, once the page is on screen.
 _DOCUMENT = Markup("""<!DOCTYPE html>
-<html lang="en" data-prefix="{prefix}">
+<html lang="en" data-prefix="{prefix}"{embedded}>
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -60,11 +61,13 @@ class FirstPaintDash(Dash):
         page, visit = page_and_visit(request.path, request.query_string.decode(errors="replace"))
         if not page.exists(visit):
             after_this_request(lambda response: make_response(response, 404))
+        g.embeddable = page.embeddable
         static = visit.site.prefix + static_path()
         scripts = _UNUSED_SCRIPTS.sub("", parts["scripts"])
         preload = Markup('<link rel="modulepreload" fetchpriority="low" href="{}/{}">')
         text = _DOCUMENT.format(
             prefix=visit.site.prefix,
+            embedded=" data-embedded" if page.embeddable else "",
             static=static,
             title=page.tab_title(visit),
             summary=page.summary(visit) if page.summary else _ABOUT,
@@ -94,6 +97,6 @@ class _StillSlots(Slots):
         return self.page.menus[name](self.visit)
 
     def _drawing(self, name: str, size: Size, below: bool) -> Component:
-        width, height = (_PHONE_WIDTH, min(size[1], _PHONE_HEIGHT)) if "Mobi" in request.user_agent.string else size
+        width, height = (_PHONE_WIDTH, min(size[1], _PHONE_HEIGHT)) if on_a_phone() else size
         svg = bare_svg(self.page.charts[name](self.visit), width, height).decode()
         return html.Div(Markup(svg), className="stand-in")

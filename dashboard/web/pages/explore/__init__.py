@@ -6,6 +6,7 @@ from dashboard.analysis.compare.comparability import comparability_line
 from dashboard.analysis.compare.ratios import MOST_COMPARED
 from dashboard.analysis.query.wording import requirement
 from dashboard.analysis.ranking import wording
+from dashboard.analysis.ranking.holding_back import holding_back
 from dashboard.exports.citation import source_line
 from dashboard.results.criteria import BY_THROUGHPUT
 from dashboard.web.components import controls
@@ -17,7 +18,7 @@ from dashboard.web.components.requirement import filter_bar, requirement_bar
 from dashboard.web.markup import Children
 from dashboard.web.page import Page, Slots
 from dashboard.web.pages.explore.points import points_table
-from dashboard.web.pages.explore.shortlist import listed_readings, shortlist
+from dashboard.web.pages.explore.shortlist import all_plain, listed_readings, shortlist
 from dashboard.web.visit import Visit
 
 
@@ -29,7 +30,9 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         slots.place("hidden", className="hidden-curves"),
         slots.place("source-line", html.P, className="comparability"),
     ]
+    about = " AI serving systems under rising load"
     return [
+        not visit.site.demo and html.P([html.Strong("MLPerf® Endpoints results:"), about], className="kicker"),
         requirement_bar(visit, slots),
         filter_bar(visit, slots),
         headline_slot(slots),
@@ -43,7 +46,7 @@ def _layout(visit: Visit, slots: Slots) -> Children:
 def _headline(visit: Visit) -> Children:
     answer = visit.answer
     first = answer.first
-    summary: list[Children] = [wording.tally(answer)]
+    summary: list[Children] = [f"{wording.tally(answer)} {holding_back(answer)}".strip()]
     if first is None and answer.selection.excluded:
         standings = {wording.standing(curve) for curve, _ in answer.selection.excluded}
         only = len(answer.selection.excluded) == 1
@@ -79,7 +82,8 @@ def _comparability(visit: Visit) -> Children:
 
 def _source_line(visit: Visit) -> Children:
     line = source_line([reading.curve for reading in visit.answer.featured])
-    return line and [line, " ", html.A("Sources", href="#sources")]
+    standing = "All verified and Available. " if all_plain(visit) else ""
+    return line and [standing, line, " ", html.A("Sources", href="#sources")]
 
 
 def _sources(visit: Visit) -> Children:

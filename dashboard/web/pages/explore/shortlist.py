@@ -25,17 +25,23 @@ def listed_readings(visit: Visit) -> list[Reading]:
     return list(dict.fromkeys([*readings, *answer.featured])) if paging.page == 1 else readings
 
 
+def all_plain(visit: Visit) -> bool:
+    """Whether every listed curve is verified and Available, which is then said once."""
+    return all(len(_plain_words(reading)) == 2 for reading in listed_readings(visit))
+
+
 def shortlist(visit: Visit) -> Children:
     readings = listed_readings(visit)
     if not readings:
         return hint("No curve is shown.")
-    together = [_row(visit, reading) for reading in readings if not reading.apart]
-    apart = [_row(visit, reading) for reading in readings if reading.apart]
+    plain = all_plain(visit)
+    together = [_row(visit, reading, plain) for reading in readings if not reading.apart]
+    apart = [_row(visit, reading, plain) for reading in readings if reading.apart]
     heading = html.H3("Listed apart: not comparable with MLPerf results")
     return Html([together and html.Ol(together), apart and [heading, html.Ol(apart)], _paging(visit).pager()])
 
 
-def _row(visit: Visit, reading: Reading) -> Component:
+def _row(visit: Visit, reading: Reading, plain: bool) -> Component:
     answer, query, curve = visit.answer, visit.query, reading.curve
     in_colour = reading in answer.featured
     doubt = wording.row_doubt(answer, reading)
@@ -43,6 +49,8 @@ def _row(visit: Visit, reading: Reading) -> Component:
         visit, "×", f"hide {curve.id}", className="hide", label=f"Hide {curve.label}", hide=(*query.hide, curve.id)
     )
     details = wording.operating_point(answer, reading)
+    if not plain and (words := _plain_words(reading)):
+        details.append(", ".join(words))
     cost = answer.ranking.uses_prices and reading_cost_text(answer.rates, reading)
     remarks = " ".join(wording.remarks(answer, reading))
     return html.Li(
@@ -54,7 +62,7 @@ def _row(visit: Visit, reading: Reading) -> Component:
             _bar(visit, reading, in_colour),
             html.Div(
                 [
-                    html.P(" · ".join([*details, *_plain_standing(reading)])),
+                    html.P(" · ".join(details)),
                     cost and html.P(cost),
                     html.P(
                         [*offers(visit, reading, "step"), _colour_link(visit, reading, in_colour)], className="steps"
@@ -70,11 +78,10 @@ def _row(visit: Visit, reading: Reading) -> Component:
     )
 
 
-def _plain_standing(reading: Reading) -> list[str]:
+def _plain_words(reading: Reading) -> list[str]:
     """The part of its standing that no tag beside the name shows."""
     head = reading.curve.head
-    words = [word for word in (head.status, head.availability) if word in ("verified", "Available")]
-    return [", ".join(words)] if words else []
+    return [word for word in (head.status, head.availability) if word in ("verified", "Available")]
 
 
 def _bar(visit: Visit, reading: Reading, in_colour: bool) -> Children:
