@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 # Imports wait for the first call, so that `--help` and worker processes start without pandas.
 if TYPE_CHECKING:
     import pandas as pd
+    import plotly.graph_objects as go
 
     from dashboard.planning import Rows
 
-__all__ = ["capacity", "load", "plan"]
+__all__ = ["capacity", "figure", "load", "plan"]
 
 
 def load(*paths: str | os.PathLike[str]) -> pd.DataFrame:
@@ -62,6 +63,24 @@ def capacity(table: pd.DataFrame, *, prices: str | os.PathLike[str] | None = Non
         for problem in problems:
             warnings.warn(str(problem), stacklevel=2)
     return pd.DataFrame(shortlist_rows(answer(results, parsed, rates)), columns=list(SHORTLIST_COLUMNS))
+
+
+def figure(table: pd.DataFrame, chart: str = "frontier", **query: Any) -> go.Figure:
+    """An exported chart as a Plotly figure, with its title and sources. Other keywords are the link parameters.
+
+    Raises ValueError, naming the keyword, if one cannot be used.
+    """
+    from dashboard.analysis.curves import Results
+    from dashboard.analysis.query.parameters import Query
+    from dashboard.analysis.query.prices import linked_rates
+    from dashboard.analysis.query.rates import NO_RATES
+    from dashboard.charts.notebook import standalone_figure
+    from dashboard.exports.job import Job
+    from dashboard.exports.page_charts import captioned_chart, narrowed
+
+    parsed = Query.parse({"include_other": True, **query, "chart": chart})
+    job = Job.of(Results(table), parsed, linked_rates(parsed.shared_prices) if parsed.shared_prices else NO_RATES)
+    return standalone_figure(*captioned_chart(narrowed(job)))
 
 
 def plan(table: pd.DataFrame, applications: Rows, prices: Rows | None = None, **query: Any) -> pd.DataFrame:

@@ -9,19 +9,21 @@ from dashboard.results.metrics import exact
 _MOST_TICKS = 7
 
 
-def axis_for(title: str, values: Iterable[float | None], *, log: bool = False) -> Axis:
+def axis_for(title: str, values: Iterable[float | None], *, log: bool = False, scale: float = 1) -> Axis:
     """An axis that holds all these values with a little room. A linear one starts at zero."""
     known = [value for value in values if value and math.isfinite(value)] or [1.0, 10.0]
     if log:
         room = max(1.15, (max(known) / min(known)) ** 0.05)
-        return axis_between(title, min(known) / room, max(known) * room, log=True)
-    return axis_between(title, 0, max(known) * 1.1, log=False)
+        return axis_between(title, min(known) / room, max(known) * room, log=True, scale=scale)
+    return axis_between(title, 0, max(known) * 1.1, log=False, scale=scale)
 
 
-def axis_between(title: str, low: float, high: float, *, log: bool) -> Axis:
-    """A log axis cannot start at 0, so it starts three decades below its end instead."""
-    low = low or (high / 1000 if log else 0)
-    return Axis(title, low, high, log, _labelled((log and _log_ticks(low, high)) or _linear_ticks(low, high)))
+def axis_between(title: str, low: float, high: float, *, log: bool, scale: float = 1) -> Axis:
+    """Ticks are labelled with their values over `scale`."""
+    low = low or (high / 1000 if log else 0)  # a log axis cannot start at 0
+    ends = (low / scale, high / scale)
+    ticks = _labelled((log and _log_ticks(*ends)) or _linear_ticks(*ends))
+    return Axis(title, low, high, log, [(tick * scale, text) for tick, text in ticks])
 
 
 def round_value_at(axis: Axis, share: float) -> float:
@@ -56,7 +58,7 @@ def _log_ticks(low: float, high: float) -> list[float]:
         ticks = [tick for decade in decades for factor in factors if low <= (tick := factor * 10.0**decade) <= high]
         if len(ticks) < _MOST_TICKS:
             break
-    return ticks[:: math.ceil(len(ticks) / _MOST_TICKS)] if len(ticks) > 1 else []
+    return ticks[:: math.ceil(len(ticks) / _MOST_TICKS)] if len(ticks) > 2 else []
 
 
 def _labelled(ticks: list[float]) -> list[tuple[float, str]]:

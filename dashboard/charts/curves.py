@@ -22,7 +22,6 @@ from dashboard.charts.style import style_of
 from dashboard.charts.zoom import cut_to_axes
 from dashboard.results import metrics
 from dashboard.results.criteria import FIRST_TOKEN, SPEED, WHOLE_REPLY, Limit
-from dashboard.results.metrics import exact
 from dashboard.results.point import Point
 from dashboard.results.text import counted, listed
 
@@ -35,6 +34,7 @@ CHARTS: dict[str, tuple[Measure, Measure]] = {
     "interactivity": ("concurrency", SPEED),
 }
 X_AXES = {"interactivity": SPEED, "ttft": FIRST_TOKEN, "response": WHOLE_REPLY}  # the main chart's, by `x_axis`
+_MOST_NAMED = 4
 _GREY_GRID = (60, 40)
 
 
@@ -44,6 +44,7 @@ class _Dimension(NamedTuple):
     values: Floats  # one per point of the selection
     log: bool
     limits: Sequence[LimitLine] = ()
+    scale: float = 1  # see `Metric`
 
 
 def measures_of(answer: Answer, name: str) -> tuple[Measure, Measure]:
@@ -69,7 +70,8 @@ def curve_chart(answer: Answer, name: str = MAIN_CHART, *, whole: bool = False) 
     x = _axis(across, [corner[0] for corner in corners], grey)
     y = _axis(up, [*(corner[1] for corner in corners), *(value for _, value in ceilings)], grey)
     if zoom := read_zoom(answer.query.zoom) if answer.query.zoom and name == MAIN_CHART and not whole else None:
-        x, y = axis_between(x.title, *zoom[:2], log=x.log), axis_between(y.title, *zoom[2:], log=y.log)
+        x = axis_between(x.title, *zoom[:2], log=x.log, scale=across.scale)
+        y = axis_between(y.title, *zoom[2:], log=y.log)
         grey &= (x.low <= across.values) & (across.values < x.high) & (y.low <= up.values) & (up.values < y.high)
         ceilings = [(reading, value) for reading, value in ceilings if y.low <= value <= y.high]
 
@@ -89,12 +91,12 @@ def curve_chart(answer: Answer, name: str = MAIN_CHART, *, whole: bool = False) 
         guides=guides + estimates,
         notes=notes,
         handle=_handle(answer, name),
-        remarks=chart_remarks(answer, name),
+        remarks=chart_remarks(answer, name) + (["Zoomed in on a part of the curves."] if zoom else []),
     )
     if name == MAIN_CHART:
         callout = _callout(answer, across, up)
         spec = spec._replace(
-            callout=callout, faded_means=faded_means(answer), names_curves=True, zoomable=True, zoomed=bool(zoom)
+            callout=callout, faded_means=faded_means(answer), series=_tagged(spec.series, drawn), zoomable=True, zoomed=bool(zoom)
         )
     spec = cut_to_axes(spec) if zoom else spec
     hidden = not answer.selection.shown and answer.selection.excluded
@@ -106,8 +108,8 @@ def chart_remarks(answer: Answer, name: str) -> list[str]:
     drawn, plottable, remarks = answer.featured, _plottable(answer, name), []
     if answer.metric.derived and CHARTS[name][1] == "value":
         remarks.append(f"{answer.metric.name} is our figure, not an MLPerf metric.")
-    if answer.query.zoom and name == MAIN_CHART:
-        remarks.append("Zoomed in: part of the curves is out of view.")
+    if WHOLE_REPLY in measures_of(answer, name) and answer.selection.workload == "agentic":
+        remarks.append(metrics.ONE_TURN)
     if answer.query.estimate:
         key = f"× estimate at your limits, {wording.ESTIMATE_LABEL}."
         remarks.append(key if any(reading.estimate for reading in drawn) else "No curve has an estimate here.")
@@ -123,11 +125,27 @@ def faded_means(answer: Answer) -> str:
     """What the main chart's faded stretches have missed; nothing if its x axis shows the only limit."""
     query = answer.query
     unseen = _unseen_limits(answer).items()
-    return " or ".join(limit.worded(limit.missed, query.ttft_percentile, at) for limit, at in unseen)
+    missed = [limit.worded(limit.missed, query.ttft_percentile, at) for limit, at in unseen]
+    unknown = any(np.isnan(answer.scores.tested[limit][answer.scores.online]).any() for limit, _ in unseen)
+    return " or ".join([*missed, *(["not reported"] if unknown else [])])
 
 
 def _unseen_limits(answer: Answer) -> dict[Limit, float]:
     return {limit: at for limit, at in answer.query.limits.items() if limit is not X_AXES[answer.query.x_axis]}
+
+
+def _tagged(series: Sequence[Series], drawn: Sequence[Reading]) -> list[Series]:
+    """In a crowd, names would hide the curves. There the first few are named, and the rest have their ranks."""
+    crowded, readings = len(series) > _MOST_NAMED + 2, {reading.curve.id: reading for reading in drawn}
+    tagged = []
+    for place, one in enumerate(series):
+        reading, name = readings[one.key], one.label.replace(" · ", " ", 1)
+        number = reading.rank if crowded else None
+        if crowded and place >= _MOST_NAMED and not reading.curve.is_own:
+            tagged.append(one._replace(tag=str(number or ""), number=number))
+        else:
+            tagged.append(one._replace(tag=f"{number}. {name}" if number else name, number=number))
+    return tagged
 
 
 def _callout(answer: Answer, across: _Dimension, up: _Dimension) -> Callout | None:
@@ -171,18 +189,19 @@ def _dimension(answer: Answer, measure: Measure, chart: str) -> _Dimension:
         return _Dimension(ranked.name, title, scores.value, log)
     lines = []
     if value := query.limits.get(measure):
-        label = f"{exact(value)} {measure.short_unit} {measure.kind}"
+        label = f"{measure.stated(value)} {measure.kind}"
         lines.append(LimitLine(axis, value, label, "below" if measure.is_floor else "above"))
     at = query.ttft_percentile
     name, title = measure.worded(measure.metric.name, at), measure.worded(measure.metric.title, at)
     # A chart plots only what was measured, so no higher percentile stands in.
-    return _Dimension(name, title, answer.selection.measures[measure.columns[at][at]], log, lines)
+    return _Dimension(name, title, answer.selection.measures[measure.columns[at][at]], log, lines, measure.metric.scale)
 
 
 def _axis(dimension: _Dimension, values: list[float], grey: Flags) -> Axis:
     rest = dimension.values[grey]
     values = [*values, *(limit.value for limit in dimension.limits)]
-    return axis_for(dimension.title, values + ([rest.min(), rest.max()] if len(rest) else []), log=dimension.log)
+    values += [rest.min(), rest.max()] if len(rest) else []
+    return axis_for(dimension.title, values, log=dimension.log, scale=dimension.scale)
 
 
 def _series(

@@ -16,7 +16,7 @@ ON_SCREEN = (56.0, 31.0)  # the main chart in a small laptop's window; in a larg
 _CELLS_PER_EM = 2
 _TEXT_HEIGHT, _TEXT_GAP = 1.4, 0.35
 _LONGEST_NAME = 36
-_DISTANCES = (1.3, 2.6, 4.5, 7, 10.5, 15, 20, 26)
+_DISTANCES = (1.3, 2.6, 4.5, 7, 10.5, 15)
 _BEARINGS = np.radians([0, 25, 55, 80, 100, 125, 155, 180, 205, 235, 305, 335])
 _REACH = np.repeat(_DISTANCES, len(_BEARINGS))
 _DX, _DY = (_REACH * np.tile(part(_BEARINGS), len(_DISTANCES)) for part in (np.cos, np.sin))
@@ -82,7 +82,8 @@ def placed_labels(
     spec: ChartSpec, fixed: Sequence[Note], size: XY, width_of: Callable[[str], float] = lambda text: 0.56 * len(text)
 ) -> list[Note]:
     """The callout and the curves' names, on a plot of this size that already holds the `fixed` notes. In ems."""
-    if not (spec.callout or spec.names_curves):
+    drawn = [one for one in spec.series if one.marks]
+    if not (spec.callout or any(one.tag for one in drawn)):
         return []
     sheet = _drawn(spec, *size)
     for note in fixed:
@@ -90,18 +91,20 @@ def placed_labels(
     notes = []
     if callout := spec.callout:
         notes.append(sheet.best_note(callout.text, width_of(callout.text), [callout.at], np.zeros(1)))
-    drawn = [one for one in spec.series if one.marks] if spec.names_curves else []
     places = [np.array([sheet.place_of(mark[:2]) for mark in one.marks]) for one in drawn]
     for index, one in enumerate(drawn):
+        if not one.tag:
+            continue
         # A name belongs at a point that no other curve shares, and best of all at its ring.
         others = np.concatenate([[(-1e3, -1e3)], *places[:index], *places[index + 1 :]])
         nearest = np.linalg.norm(places[index][:, None] - others, axis=2).min(axis=1)
         peak = max(mark.y for mark in one.marks)
         reluctance = 14 * np.maximum(0, 1.5 - nearest) + [0 if m.ringed else 4 if m.y == peak else 7 for m in one.marks]
         reluctance += [100 * (callout is not None and callout.at == mark[:2]) for mark in one.marks]
+        if one.tag.isdigit():
+            reluctance += [0 if mark.ringed else 150 for mark in one.marks]
         chosen = np.argsort(reluctance, kind="stable")[:_MOST_ANCHORS]
-        name = one.label.replace(" · ", " ", 1)
-        name = name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+        name = one.tag if len(one.tag) <= _LONGEST_NAME else one.tag[: _LONGEST_NAME - 1] + "…"
         anchors = [(one.marks[at].x, one.marks[at].y) for at in chosen]
         note = sheet.best_note(name, 1.06 * width_of(name), anchors, reluctance[chosen])
         notes.append(note._replace(colour=one.style.colour))

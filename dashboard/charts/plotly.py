@@ -149,7 +149,9 @@ def _marks(series: Series) -> Json:
 def _rings(spec: ChartSpec) -> list[Json]:
     ringed = [(mark, one.style.colour) for one in spec.series for mark in one.marks if mark.ringed]
     marker = {"symbol": "circle-open", "size": 23, "color": [colour for _, colour in ringed], "line": {"width": 2}}
-    return [_scatter([mark for mark, _ in ringed], "markers", name="readings", marker=marker, cliponaxis=False)]
+    # Without any ring, Plotly would drop the trace, and with it leave points hidden that a zoom had hidden.
+    places: list[Any] = [mark[:2] for mark, _ in ringed] or [(None, None)]
+    return [_scatter(places, "markers", name="readings", marker=marker, cliponaxis=False)]
 
 
 def _others(spec: ChartSpec) -> list[Json]:

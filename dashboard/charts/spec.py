@@ -32,6 +32,12 @@ class Series(NamedTuple):
     line: Sequence[XY] = ()  # every corner, to be joined by straight segments
     marks: Sequence[Mark] = ()
     faded: Sequence[Sequence[XY]] = ()  # more of the line, through the faded marks
+    tag: str = ""  # its name on the plot itself
+    number: int | None = None  # its rank, where the plot has room for no more than that
+
+    @property
+    def legend_label(self) -> str:
+        return f"{self.number}. {self.label}" if self.number else self.label
 
 
 class LimitLine(NamedTuple):
@@ -103,7 +109,6 @@ class ChartSpec(NamedTuple):
     notes: Sequence[Note] = ()
     areas: Sequence[Area] = ()
     callout: Callout | None = None
-    names_curves: bool = False  # on the plot itself
     handle: Handle | None = None
     zoomable: bool = False
     zoomed: bool = False

@@ -14,9 +14,9 @@ from dashboard.exports.citation import CONFIDENTIAL, cited_figure, cited_standin
 from dashboard.exports.job import APART, Job, listed_in
 
 
-def paper_chart(answer: Answer, name: str = MAIN_CHART) -> ChartSpec:
-    """The page's chart, with no more curves in colour than a legend can name."""
-    spec = curve_chart(answer, name)
+def paper_chart(answer: Answer, name: str = MAIN_CHART, *, whole: bool = True) -> ChartSpec:
+    """The page's chart, with no more curves in colour than a legend can name. A report ignores a zoom."""
+    spec = curve_chart(answer, name, whole=whole)
     named = {reading.curve.id: reading.curve for reading in listed_in(answer)}
     surplus = [one for one in spec.series if one.key not in named]
     return spec._replace(
@@ -32,10 +32,12 @@ def paper_winners(answer: Answer) -> ChartSpec:
     return spec._replace(series=[one._replace(standing=standings.get(one.key, "")) for one in spec.series])
 
 
-_LABELS = ("Throughput vs speed", "Throughput vs load", "First token vs load", "Speed vs load")
+_LABELS = ("Main chart", "Throughput vs load", "First token vs load", "Speed vs load")
 # By the name that `chart` takes: what the Export menu calls it, and how to make it.
 EXPORTABLE: dict[str, tuple[str, Callable[[Answer], ChartSpec]]] = {
-    **{name: (label, partial(paper_chart, name=name)) for name, label in zip(CHARTS, _LABELS, strict=True)},
+    **{
+        name: (label, partial(paper_chart, name=name, whole=False)) for name, label in zip(CHARTS, _LABELS, strict=True)
+    },
     WINNER_MAP: ("Winner map", paper_winners),
 }
 
@@ -46,7 +48,8 @@ def caption(job: Job, spec: ChartSpec) -> Caption:
     details = {}
     for reading in readings:
         figure = cited_figure(answer, reading)
-        details[reading.curve.id] = f"{figure} at {wording.load(reading.point)}" if reading.point else "limits not met"
+        unmet = "not reported" if reading.untested else "limits not met"
+        details[reading.curve.id] = f"{figure} at {wording.load(reading.point)}" if reading.point else unmet
     subject = f"{answer.model_name}: {spec.title[0].lower()}{spec.title[1:]}"
     subtitle = [
         CONFIDENTIAL if job.confidential else "",

@@ -92,15 +92,15 @@ class _Flow:
         if any(area.series == series.key for area in spec.areas):
             patch = Box(self.left, y - 0.6 * size, end, y + 0.6 * size)
             self.shapes.append(Polygon(patch.corners, style.colour, opacity=0.5))
-        if series.line:
+        if series.line or series.faded:
             self.shapes.append(line([(self.left, y), (end, y)], style.colour, style.line, pen))
         self.shapes.append(marker(((self.left + end) / 2, y), style, pen))
-        indent = _SWATCH * size
+        indent, label = _SWATCH * size, series.legend_label
         if detail is None:
             standing = f" ({series.standing})" if series.standing else ""
-            self.write(series.label + standing, size, INK, indent=indent)
+            self.write(label + standing, size, INK, indent=indent)
         else:
-            self.write(series.label, size, INK, bold=True, indent=indent)
+            self.write(label, size, INK, bold=True, indent=indent)
             parts = [part for part in (series.standing, detail) if part]
             joined = " · ".join(parts)
             fits = len(self.face.wrap(joined, 0.92 * size, _SPARE * (self.right - self.left - indent))) == 1

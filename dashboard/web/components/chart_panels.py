@@ -65,12 +65,12 @@ def _legend(visit: Visit) -> Children:
 
 def _key(visit: Visit) -> Children:
     faded, zoomed = faded_means(visit.answer), visit.query.zoom
-    how = "Drag to zoom"
+    how = not on_a_phone() and html.Span("Drag to zoom", className="with-a-mouse")
     return [
         html.Span("best within limits" if visit.query.has_limits else "best point", className="key-ring"),
         faded and html.Span(faded, className="key-faded"),
         html.Span(_remarks(MAIN_CHART, visit)),
-        action(visit, "Reset zoom", "zoom", zoom=None) if zoomed else html.Span(how, className="with-a-mouse"),
+        action(visit, "Reset zoom", "zoom", zoom=None) if zoomed else how,
     ]
 
 

@@ -15,7 +15,7 @@ from dashboard.charts.curves import X_AXES, curve_chart
 from dashboard.charts.zoom import zoom_around
 from dashboard.exports.charts import EXPORTABLE
 from dashboard.exports.page_charts import LABELS, PAGE_CHARTS, chart_on
-from dashboard.results.criteria import all_rankings
+from dashboard.results.criteria import WHOLE_REPLY, all_rankings
 from dashboard.results.models import model_name
 from dashboard.results.point import PERCENTILES
 from dashboard.web.markup import Children
@@ -111,11 +111,12 @@ CHOICES: Mapping[str, Callable[[Visit], Options]] = {
     "size": lambda visit: _labelled({"page": "Page", "slide": "Slide"}),
     **{name: _filter_options(name) for name in FILTERS},
 }
-# Choices that show what an absent parameter stands for.
+# Controls that show what an absent parameter stands for, or a value in their own way.
 _CHOSEN: Mapping[str, Callable[[Visit], str]] = {
     "round": lambda visit: visit.answer.selection.round or UNSTATED,
     "workload": lambda visit: visit.answer.selection.workload,
     "chart": lambda visit: chart_on(visit.path.strip("/"), visit.query.chart),
+    "max_response": lambda visit: WHOLE_REPLY.stated(ms) if (ms := visit.query.max_response) else "",
     "zoom": lambda visit: visit.query.zoom or _EVERYTHING,
     "compare": lambda visit: visit.bought_on.id if visit.bought_on else "",
 }

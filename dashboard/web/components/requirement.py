@@ -28,24 +28,27 @@ def requirement_bar(visit: Visit, slots: Slots, *, choose_model: bool = True) ->
 
 
 def _limit_field(visit: Visit, limit: Limit) -> Component:
-    parts = [controls.text_field(visit, limit.parameter, limit.label, limit.short_unit)]
+    parts = [controls.text_field(visit, limit.parameter, limit.label, limit.short_unit if limit.metric.scale == 1 else "")]
     # The limits share one percentile.
     if limit is FIRST_TOKEN:
         parts.append(
             controls.select(visit, "ttft_percentile", ["at", html.Span(" percentile", className="visually-hidden")])
         )
     term = limit.column.partition("_")[0]
-    return html.Div([*parts, help_tip(term) if term in TERMS else None], className="limit")
+    return html.Div([*parts, help_tip(term) if limit in _ALWAYS_SHOWN else None], className="limit")
 
 
 def _more_limits(visit: Visit) -> Children:
-    return [_limit_field(visit, limit) for limit in all_limits() if limit not in _ALWAYS_SHOWN]
+    fields = [_limit_field(visit, limit) for limit in all_limits() if limit not in _ALWAYS_SHOWN]
+    return [fields, hint(TERMS["response"].meaning)]
 
 
 def _more_limits_title(visit: Visit) -> Children:
     """A limit that is set stays in sight."""
     limits = visit.query.other_limits.items()
-    set_here = [f"{limit.subject.capitalize()} {limit.metric.text(value)}" for limit, value in limits]
+    set_here = [
+        f"{limit.subject.removeprefix('whole ').capitalize()} ≤ {limit.stated(value)}" for limit, value in limits
+    ]
     return html.Strong(", ".join(set_here)) if set_here else "More"
 
 

@@ -30,9 +30,8 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         slots.place("hidden", className="hidden-curves"),
         slots.place("source-line", html.P, className="comparability"),
     ]
-    about = " AI serving systems under rising load"
     return [
-        not visit.site.demo and html.P([html.Strong("MLPerf® Endpoints results:"), about], className="kicker"),
+        not visit.site.demo and html.P([html.Strong("MLPerf® Endpoints"), " AI serving benchmark"], className="kicker"),
         requirement_bar(visit, slots),
         filter_bar(visit, slots),
         headline_slot(slots),

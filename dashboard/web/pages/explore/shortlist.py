@@ -57,7 +57,10 @@ def _row(visit: Visit, reading: Reading, plain: bool) -> Component:
         [
             html.Span(reading.rank or "–", className="rank"),
             html.Span(curve_name(visit, curve, in_colour=in_colour), className="name"),
-            html.Span(ranked_figure(answer, reading, short=True) if reading.meets else "not met", className="value"),
+            html.Span(
+                ranked_figure(answer, reading, short=True) if reading.meets else wording.no_reading(reading),
+                className="value",
+            ),
             hide,
             _bar(visit, reading, in_colour),
             html.Div(
