@@ -96,7 +96,11 @@ def curve_chart(answer: Answer, name: str = MAIN_CHART, *, whole: bool = False) 
     if name == MAIN_CHART:
         callout = _callout(answer, across, up)
         spec = spec._replace(
-            callout=callout, faded_means=faded_means(answer), series=_tagged(spec.series, drawn), zoomable=True, zoomed=bool(zoom)
+            callout=callout,
+            faded_means=faded_means(answer),
+            series=_tagged(spec.series, drawn),
+            zoomable=True,
+            zoomed=bool(zoom),
         )
     spec = cut_to_axes(spec) if zoom else spec
     hidden = not answer.selection.shown and answer.selection.excluded

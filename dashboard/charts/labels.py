@@ -101,7 +101,7 @@ def placed_labels(
         peak = max(mark.y for mark in one.marks)
         reluctance = 14 * np.maximum(0, 1.5 - nearest) + [0 if m.ringed else 4 if m.y == peak else 7 for m in one.marks]
         reluctance += [100 * (callout is not None and callout.at == mark[:2]) for mark in one.marks]
-        if one.tag.isdigit():
+        if one.number:
             reluctance += [0 if mark.ringed else 150 for mark in one.marks]
         chosen = np.argsort(reluctance, kind="stable")[:_MOST_ANCHORS]
         name = one.tag if len(one.tag) <= _LONGEST_NAME else one.tag[: _LONGEST_NAME - 1] + "…"

@@ -19,7 +19,9 @@ def standalone_figure(spec: ChartSpec, caption: Caption) -> go.Figure:
     drawn.update_traces(showlegend=False)
     for one in spec.series:
         name = literal(one.legend_label + (f" ({one.standing})" if one.standing else ""))
-        drawn.add_scatter(x=[None], mode="markers", name=name, marker={"color": one.style.colour, "symbol": one.style.marker})
+        drawn.add_scatter(
+            x=[None], mode="markers", name=name, marker={"color": one.style.colour, "symbol": one.style.marker}
+        )
     if spec.others:
         x, y = zip(*spec.others, strict=True)
         grey = {"color": GREY, "size": 4, "opacity": 0.45}

@@ -149,8 +149,8 @@ def _marks(series: Series) -> Json:
 def _rings(spec: ChartSpec) -> list[Json]:
     ringed = [(mark, one.style.colour) for one in spec.series for mark in one.marks if mark.ringed]
     marker = {"symbol": "circle-open", "size": 23, "color": [colour for _, colour in ringed], "line": {"width": 2}}
-    # Without any ring, Plotly would drop the trace, and with it leave points hidden that a zoom had hidden.
-    places: list[Any] = [mark[:2] for mark, _ in ringed] or [(None, None)]
+    # Without any ring, Plotly would drop the trace, and then leave points hidden that the zooming had hidden.
+    places: list[Any] = [mark[:2] for mark, _ in ringed] or [(None, None)] * spec.zoomable
     return [_scatter(places, "markers", name="readings", marker=marker, cliponaxis=False)]
 
 

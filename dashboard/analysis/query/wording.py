@@ -15,11 +15,6 @@ def requirement(query: Query, workload: str | None = None) -> str:
     return listed(phrases) or f"no limit on {listed((limit.noun for limit in all_limits()), 'or')}"
 
 
-def failing(query: Query) -> str:
-    """What a hollow point has missed."""
-    return " or ".join(limit.worded(limit.missed, query.ttft_percentile, at) for limit, at in query.limits.items())
-
-
 def demand_in_full(query: Query, workload: str) -> str | None:
     """ "5,000 users at the same moment, plus 20% headroom"."""
     parts = []

@@ -214,7 +214,7 @@ def remarks(answer: Answer, reading: Reading) -> list[str]:
     if point is None and step and not all(one.measured(step.point, query.ttft_percentile) for one in step.loosened):
         notes.append(f"P{query.ttft_percentile} is not reported, and may be within your limit.")
     if (lead := answer.lead_over(reading)) and lead.level:
-        notes.append(f"Level with no. {lead.ahead.rank}: under 5% apart, as two runs of one system may be.")
+        notes.append(f"Level with no. {lead.ahead.rank}: under 5% apart.")
     if lower := lower_load_note(reading, query):
         notes.append(lower)
     if reading.at_least:

@@ -29,7 +29,7 @@ _OPTIONS = {
 
 def main_panel(slots: Slots, *, below: bool = False) -> Component:
     x_axis = controls.select(slots.visit, "x_axis", html.Span("Horizontal axis", className="visually-hidden"))
-    head = [slots.place("ranked", html.H2), x_axis, slots.menu("chart-options", "Chart options", "to-left")]
+    head = [slots.place("ranked", html.H2), x_axis, slots.menu("chart-options", "Options", "to-left")]
     description = f"Step chart of throughput against speed per user or waiting time. {_LISTED_BELOW}"
     chart = slots.chart(MAIN_CHART, description, "main-chart", below=below)
     return html.Section([html.Div(head, className="panel-head"), chart, chart_key(slots)], className="chart-panel")

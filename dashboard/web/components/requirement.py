@@ -28,7 +28,9 @@ def requirement_bar(visit: Visit, slots: Slots, *, choose_model: bool = True) ->
 
 
 def _limit_field(visit: Visit, limit: Limit) -> Component:
-    parts = [controls.text_field(visit, limit.parameter, limit.label, limit.short_unit if limit.metric.scale == 1 else "")]
+    parts = [
+        controls.text_field(visit, limit.parameter, limit.label, limit.short_unit if limit.metric.scale == 1 else "")
+    ]
     # The limits share one percentile.
     if limit is FIRST_TOKEN:
         parts.append(
