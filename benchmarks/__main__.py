@@ -166,6 +166,7 @@ def main(parts, work, seconds):
     row("Measure", "Official viewer", "This dashboard", "Target", f"Release {RELEASE}")
     print("|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        os.environ.update(ENDPOINTS_DATA=f"{scratch}/data", ENDPOINTS_REPO=f"{scratch}/no-repository")
         browser = launch(playwright)
         for name in parts or PARTS:
             PARTS[name](browser, (work or Path(scratch)).resolve(), seconds)

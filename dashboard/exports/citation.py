@@ -100,8 +100,8 @@ def source_line(curves: Sequence[Curve]) -> str | None:
     dates = _distinct(curve.head.retrieved for curve in published)
     retrieved = f", retrieved {' to '.join(dict.fromkeys((dates[0], dates[-1])))}" if dates else ""
     copied = ["model-transcribed" in (curve.head.obtained or "") for curve in published]
-    caveat = f" {'Figures' if all(copied) else 'Some figures'} were transcribed by an AI model."
-    return f"Source: {benchmark(published)}{retrieved}.{caveat if any(copied) else ''}"
+    caveat = f", {'' if all(copied) else 'partly '}transcribed by an AI model" if any(copied) else ""
+    return f"Source: {benchmark(published)}{retrieved}{caveat}."
 
 
 def is_fictional(curve: Curve) -> bool:

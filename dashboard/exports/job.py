@@ -24,7 +24,7 @@ LOCAL_ADDRESS = "http://127.0.0.1:8050"
 APART = "Not MLPerf runs: not comparable with MLPerf results"
 MOST_LISTED = 2 * MOST_IN_COLOUR
 # A report goes to vendors, so its link must not carry what each of them quoted.
-_NOT_IN_THE_LINK = (*DOCUMENT_PARAMETERS, "size", "chart", "page", "shared_prices", "compare")
+_NOT_IN_THE_LINK = (*DOCUMENT_PARAMETERS, "size", "chart", "page", "find", "sort", "zoom", "shared_prices", "compare")
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from dashboard.readers.documents import Unreadable
 from dashboard.results.metrics import interactivity_from_tpot
 from dashboard.results.models import model_id
 from dashboard.results.point import Point, Problem
-from dashboard.results.text import slug, stated
+from dashboard.results.text import counted, slug, stated
 
 UNKNOWN_MODEL = "unknown model"
 Percentiles = dict[int, float | None]
@@ -36,7 +36,7 @@ def caveat(sent: int | None, failed: int | None, finished: bool = True, complete
         raise Unreadable(f"all {failed:,} requests failed")
     doubts = [] if finished else ["the run did not finish"]
     if failed:
-        doubts.append(f"{failed:,}{f' of {sent:,}' if sent else ''} requests failed")
+        doubts.append(f"{failed:,} of {sent:,} requests failed" if sent else f"{counted(failed, 'request')} failed")
     # A request that the client gave up waiting for counts as neither completed nor failed.
     if sent and completed is not None and completed + (failed or 0) < sent:
         doubts.append(f"only {completed:,} of {sent:,} requests completed")

@@ -33,4 +33,4 @@ def embed_code(visit: Visit) -> str:
     kept |= {"rank_by": BY_THROUGHPUT.name} if visit.answer.ranking.uses_prices else {"zoom": query.zoom}
     source = f"{request.host_url.rstrip('/')}{visit.site.prefix}{EMBED_PATH}?{query.but(**kept).search()}"
     title = f"{visit.answer.model_name} on the Endpoints Dashboard"
-    return tag("iframe", "", {"src": source, "title": title, "width": "800", "height": "600", "style": "border: 0"})
+    return tag("iframe", "", {"src": source, "title": title, "width": "800", "height": "600", "style": {"border": 0}})

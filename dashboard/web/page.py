@@ -112,6 +112,12 @@ def differences(wanted: list[Any], present: list[Any]) -> list[Any]:
     return [no_update if new == old else new for new, old in zip(wanted, present, strict=True)]
 
 
+def slot_in_a_menu(name: str, content: Children) -> Component:
+    """A menu is built once, so what must follow the view there is a slot too."""
+    marks: dict[str, Any] = {"data-slot": name}
+    return html.Div(content, id={"slot": name, "screen": "first"}, disable_n_clicks=True, **marks)
+
+
 class Slots:
     """Places a page's slots, menus and charts in its layout. What is `below` the fold waits until typing pauses."""
 

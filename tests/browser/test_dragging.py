@@ -88,7 +88,9 @@ def test_a_zoom_outlasts_a_new_limit_but_not_a_new_axis_or_page_and_has_a_reset(
 
 def test_a_phone_zooms_to_a_curve_from_the_options(open_page):
     page = open_page("/?model=qwen3.6-35b-a3b", viewport=PHONE, user_agent="Mobile", has_touch=True)
-    assert page.locator('#page [data-chart="frontier"] .js-plotly-plot').evaluate("plot => plot.layout.dragmode") is False
+    assert (
+        page.locator('#page [data-chart="frontier"] .js-plotly-plot').evaluate("plot => plot.layout.dragmode") is False
+    )
     choice = open_menu(page, "Options").get_by_label("Zoom to")
     after(page, lambda: choice.select_option(label="Intel · 2× Xeon 6980P"))
     assert [name for name, trace in plotted(page).items() if trace["x"]] == ["Intel · 2× Xeon 6980P"]

@@ -22,7 +22,7 @@ def test_the_copied_code_shows_this_view_live_and_reads_no_store(open_page, publ
     code = copy_with(page, "Copy embed code")
     assert f'src="{published_site}/embed?model=kimi-k3&min_interactivity=30"' in unescape(code)
 
-    page.evaluate("text => localStorage.setItem('{\"stored\":\"prices\"}', text)", kept := json.dumps({"mine": 1}))
+    page.evaluate('text => localStorage.setItem(\'{"stored":"prices"}\', text)', kept := json.dumps({"mine": 1}))
     page.context.add_init_script(WATCH_STORAGE)
     page.goto(f"{published_site}/healthz")
     page.set_content(code)
@@ -31,7 +31,7 @@ def test_the_copied_code_shows_this_view_live_and_reads_no_store(open_page, publ
     assert len(plotted(frame)) == 4 and frame.evaluate("reads") == []
     expect(frame.locator(".footnote")).to_contain_text("MLPerf® Endpoints v1.0")
     assert frame.locator("a:not([target=_blank]):visible, nav").count() == 0
-    assert page.evaluate("localStorage['{\"stored\":\"prices\"}']") == kept
+    assert page.evaluate('localStorage[\'{"stored":"prices"}\']') == kept
 
 
 @pytest.mark.parametrize("path", ["/", "/plan", "/embedded", "/embed/x", "/api/v1/points"])

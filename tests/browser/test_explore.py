@@ -169,7 +169,7 @@ def test_the_view_survives_reload_back_and_a_new_tab(open_page):
     colours = {name: trace["marker"]["line"]["color"] for name, trace in plotted(page).items()}
     follow(page, f"Hide {GOOGLE}")
     type_into(page, "First token within", "2s")
-    open_menu(page, "Chart options")
+    open_menu(page, "Options")
     for option in ("Log speed axis", "Estimate between points"):
         tick(page, option)
 

@@ -94,8 +94,6 @@ def test_a_copied_table_keeps_names_as_text():
 
 def test_the_short_source_line_says_when_figures_were_transcribed(published):
     real = ask(published, model="kimi-k3").selection.shown
-    assert source_line(real) == (
-        "Source: MLPerf® Endpoints v1.0, retrieved 2026-12-25. Figures were transcribed by an AI model."
-    )
+    assert source_line(real) == ("Source: MLPerf® Endpoints v1.0, retrieved 2026-12-25, transcribed by an AI model.")
     read = ask(results_of(curve("A", (10, 10), source_kind="mlperf", obtained="read from the files"))).selection.shown
     assert source_line(read) == "Source: MLPerf® Endpoints v1.0."

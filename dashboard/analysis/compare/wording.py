@@ -86,6 +86,8 @@ def overview(pairs: Sequence[Pair]) -> Statement:
     readings = [pairs[0].readings[1], *(pair.readings[0] for pair in pairs)]
     ranked = sorted((reading for reading in readings if reading.value), key=lambda reading: -(reading.value or 0))
     meeting = [reading for reading in readings if reading.meets]
+    if len(meeting) < 2 and (untested := next((reading for reading in readings if reading.untested), None)):
+        return Statement(wording.cannot_be_tested(untested, query))
     if not meeting:
         return Statement(f"None of these {total} systems meets your limits.")
     if len(meeting) == 1:
@@ -214,6 +216,8 @@ def _equal_load(pair: Pair) -> str | None:
 
 
 def _why_none(pair: Pair) -> str:
+    if untested := next((reading for reading in pair.readings if reading.untested), None):
+        return wording.cannot_be_tested(untested, pair.query)
     meeting: list[Reading] = [reading for reading in pair.readings if reading.meets]
     if not meeting:
         return f"Neither {wording.named(pair.other)} nor {wording.named(pair.baseline)} meets your limits."

@@ -37,7 +37,7 @@ class Placing(NamedTuple):
         """ "no. 2 of 4", counting the curve itself and the published ones that are ranked."""
         if self.reading.would_rank:
             return f"no. {self.reading.would_rank:,} of {self.answer.ranked_count + 1:,}"
-        return "not ranked" if self.reading.meets else "not met"
+        return "not ranked" if self.reading.meets else wording.no_reading(self.reading)
 
     @property
     def carried(self) -> str | None:

@@ -252,6 +252,11 @@ def _contender(answer: Answer) -> str:
     return "comparable system" if answer.first.curve.is_own else "published system"
 
 
+def cannot_be_tested(reading: Reading, query: Query) -> str:
+    why = why_unreachable(reading, query)
+    return f"{named(reading.curve)} cannot be tested against your limits: {why[0].lower()}{why[1:]}"
+
+
 def why_unreachable(reading: Reading, query: Query) -> str:
     points = reading.curve.steps
     if not points:

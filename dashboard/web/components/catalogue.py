@@ -16,12 +16,15 @@ PATH = "/catalogue"
 CHECK, GO_BACK = "check", "go-back"
 
 
-def catalogue_note(visit: Visit, place: str = "top") -> Children:
-    """An inline note. Two on one page need a different `place` each, and none can stand inside `Html`."""
+def catalogue_note(visit: Visit, place: str = "top", *, dated: bool = True) -> Children:
+    """An inline note. Two on one page need a different `place` each, and none can stand inside `Html`.
+
+    Where the date is already given, the bundled figures' age need not be.
+    """
     published, checker = visit.site.published, offered_checker(visit.site)
     if visit.site.demo or not published.retrieved:
         return None
-    parts: list[Children] = [_age(published)]
+    parts: list[Children] = [(dated or published.origin == "saved" or published.passed_over) and _age(published)]
     if checker and isinstance(checker.state, UnderWay):
         return html.Span([*parts, " ", html.A("A check is running", href=visit.link(PATH))], className="catalogue-note")
     if checker and isinstance(checker.state, Failed):

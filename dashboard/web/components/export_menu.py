@@ -7,8 +7,11 @@ from dash.development.base_component import Component
 from dashboard.exports.formats import SYSTEMS_EXPORTS, export_formats
 from dashboard.exports.page_charts import PAGE_CHARTS
 from dashboard.web.components import controls
+from dashboard.web.components.footnote import copy_button
 from dashboard.web.components.parts import attrs, hint
+from dashboard.web.embedding import embed_code
 from dashboard.web.markup import Children
+from dashboard.web.page import slot_in_a_menu
 from dashboard.web.visit import Visit
 
 _ABOUT_THE_REPORT = "Explore's ranking at your limits, with charts, your plan, RFP clauses and sources."
@@ -36,12 +39,18 @@ def export_menu(visit: Visit) -> Children:
     ]
     report = [hint(_ABOUT_THE_REPORT), controls.select(visit, "contents", "Contents"), _links(visit, "report")]
     chart = [controls.select(visit, "chart", "Chart"), controls.select(visit, "size", "Size")]
+    embed = visit.path == "/" and slot_in_a_menu("embed-code", embed_button(visit))
     return [
         html.Fieldset([html.Legend("Report"), *report]),
-        html.Fieldset([html.Legend("One chart"), *chart, _links(visit, "chart")]),
+        html.Fieldset([html.Legend("One chart"), *chart, _links(visit, "chart"), embed]),
         _outcome(),
         html.Details([html.Summary("Title, paper and RFP details"), html.Div(options)], className="export-options"),
     ]
+
+
+def embed_button(visit: Visit) -> Children:
+    about = "The published results, live from this server, without your prices or curves."
+    return [copy_button("Copy embed code", embed_code(visit)), hint(about)]
 
 
 def _systems_menu(visit: Visit) -> Children:

@@ -7,7 +7,7 @@ from dash.development.base_component import Component
 
 from dashboard.results.text import counted
 from dashboard.web.components import chart_panels, requirement
-from dashboard.web.components.export_menu import export_menu
+from dashboard.web.components.export_menu import embed_button, export_menu
 from dashboard.web.components.header import header
 from dashboard.web.components.parts import attrs
 from dashboard.web.markup import Children
@@ -20,7 +20,13 @@ _MOST_NOTICES = 20
 def with_frame(page: Page) -> Page:
     return replace(
         page,
-        slots={"notices": _notices, **requirement.SLOTS, **chart_panels.SLOTS, **page.slots},
+        slots={
+            "notices": _notices,
+            "embed-code": embed_button,
+            **requirement.SLOTS,
+            **chart_panels.SLOTS,
+            **page.slots,
+        },
         impartial={"notices", "presets", "more-limits", "more-filters", *chart_panels.TITLES, *page.impartial},
         menus={"export": export_menu, **requirement.MENUS, **chart_panels.MENUS, **page.menus},
         charts={**chart_panels.CURVE_CHARTS, **page.charts},

@@ -68,6 +68,10 @@ def _sections(visit: Visit) -> dict[str, list[Children]]:
                 "two, so it never promises more than was shown. Vendors choose where to measure, and "
                 "a wide step can make a good system look weak at your limits: a gap is not a lead."
             ),
+            html.P(
+                "The shaded side of the chart misses the limit on its axis: drag the line to move that limit. A faded "
+                "stretch misses another, such as the first token's. The ring is the best point left."
+            ),
             _terms("reading", "level"),
             html.P([_page_link(visit, "Compare", "/compare"), " shows what else lies behind a lead."]),
         ],
@@ -94,6 +98,15 @@ def _sections(visit: Visit) -> dict[str, list[Children]]:
         ],
         "What to ask for in an RFP": [_bullets(_ASK_FOR)],
         "What the benchmark does not tell you": [_bullets(_NOT_TOLD)],
+        "Earlier generations": [
+            html.P(
+                [
+                    _page_link(visit, "History", "/history"),
+                    " shows the best system of each round of MLPerf Inference. That is another benchmark, and its "
+                    "figures cannot be compared with these.",
+                ]
+            )
+        ],
     }
 
 

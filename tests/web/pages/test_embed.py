@@ -11,5 +11,7 @@ def test_an_embedded_chart_ignores_stores_even_if_they_are_sent(open_tab):
 
 
 def test_an_embed_shows_the_chart_that_its_link_names_and_says_when_there_is_none(open_tab):
-    assert open_tab("/embed?chart=ttft&max_ttft=400").figure("ttft")["layout"]["yaxis"]["title"]["text"].endswith("(ms)")
+    assert (
+        open_tab("/embed?chart=ttft&max_ttft=400").figure("ttft")["layout"]["yaxis"]["title"]["text"].endswith("(ms)")
+    )
     assert "“pie” must be frontier" in open_tab("/embed?chart=pie").text("notices")

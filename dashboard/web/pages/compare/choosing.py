@@ -85,7 +85,8 @@ def _card(visit: Visit, curve: Curve) -> Component:
     answer = answer_for([curve], visit.query, visit.rates)
     reading, query = reading_in(answer, curve), visit.query
     rest = tuple(other for other in _ids(visit) if other != curve.id)
-    figure = ranked_figure(answer, reading) if reading.meets else "Does not meet your limits"
+    unmet = "Lacks a figure that your limits test" if reading.untested else "Does not meet your limits"
+    figure = ranked_figure(answer, reading) if reading.meets else unmet
     late = preview_warning(curve.head, datetime.date.today(), query.purchase_by)
     key, name = f"baseline {curve.id}", curve.label
     tools = [

@@ -18,8 +18,8 @@ def ratio_key(visit: Visit) -> Children:
         return hint("A ratio needs two systems that can be compared.")
     names = [html.Span(curve_name(visit, pair.other)) for pair in pairs]
     baseline = html.Span([f"{visit.answer.metric.name} as a multiple of ", html.Strong(pairs[0].baseline.label), ":"])
-    limit = requirement(visit.query.but(min_interactivity=None))
-    held = f", keeping {limit}" if visit.query.max_ttft else ""
+    others = visit.query.but(min_interactivity=None)
+    held = f", keeping {requirement(others)}" if others.has_limits else ""
     note = (
         f"By floor, each system is read at its best measured point{held}, so jumps show where points were measured. "
         "By concurrency, your limits play no part. Hollow: the two points used different numbers of accelerators. "

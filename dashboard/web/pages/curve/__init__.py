@@ -82,6 +82,8 @@ def _missing(visit: Visit, slots: Slots) -> Children:
 def _sentence(visit: Visit, curve: Curve) -> str:
     answer, name = visit.answer, wording.named(curve)
     reading = reading_in(answer, curve)
+    if reading.untested:
+        return wording.cannot_be_tested(reading, visit.query)
     if reading.point is None:
         return f"{name} has no {answer.model_name} point that meets your limits."
     where = "at your limits" if visit.query.has_limits else "at its peak, with no limits set"

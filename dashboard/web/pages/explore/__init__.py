@@ -10,6 +10,7 @@ from dashboard.analysis.ranking.holding_back import holding_back
 from dashboard.exports.citation import source_line
 from dashboard.results.criteria import BY_THROUGHPUT
 from dashboard.web.components import controls
+from dashboard.web.components.catalogue import catalogue_note
 from dashboard.web.components.chart_panels import concurrency_panels, main_panel
 from dashboard.web.components.footnote import source_note
 from dashboard.web.components.frame import headline_slot
@@ -76,13 +77,17 @@ def _comparability(visit: Visit) -> Children:
     line = comparability_line(visit.answer)
     ranked = [reading.curve.id for reading in visit.answer.featured if reading.rank or reading.would_rank]
     text = "Compare them" if len(ranked) <= MOST_COMPARED else f"Compare the first {MOST_COMPARED}"
+    line = line and line.replace("The ranked systems", "They")
     return line and [line, " ", html.A(text, href=visit.link("/compare", compare=tuple(ranked[:MOST_COMPARED])))]
 
 
 def _source_line(visit: Visit) -> Children:
     line = source_line([reading.curve for reading in visit.answer.featured])
     standing = "All verified and Available. " if all_plain(visit) else ""
-    return line and [standing, line, " ", html.A("Sources", href="#sources")]
+    if not line:
+        return None
+    source = [html.A("Source", href="#sources"), line.removeprefix("Source")]
+    return [standing, source, " ", catalogue_note(visit, dated=False)]
 
 
 def _sources(visit: Visit) -> Children:

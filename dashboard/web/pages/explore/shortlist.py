@@ -49,8 +49,7 @@ def _row(visit: Visit, reading: Reading, plain: bool) -> Component:
         visit, "×", f"hide {curve.id}", className="hide", label=f"Hide {curve.label}", hide=(*query.hide, curve.id)
     )
     details = wording.operating_point(answer, reading)
-    if not plain and (words := _plain_words(reading)):
-        details.append(", ".join(words))
+    details += [] if plain else _plain_words(reading)
     cost = answer.ranking.uses_prices and reading_cost_text(answer.rates, reading)
     remarks = " ".join(wording.remarks(answer, reading))
     return html.Li(
@@ -65,7 +64,7 @@ def _row(visit: Visit, reading: Reading, plain: bool) -> Component:
             _bar(visit, reading, in_colour),
             html.Div(
                 [
-                    html.P(" · ".join(details)),
+                    html.P(", ".join(details)),
                     cost and html.P(cost),
                     html.P(
                         [*offers(visit, reading, "step"), _colour_link(visit, reading, in_colour)], className="steps"

@@ -109,7 +109,12 @@ def _systems(visit: Visit) -> Children:
     terms = [html.Span([html.B(term), f": {meaning}. "]) for term, meaning in wording.key(matrix).items()]
     source = source_line([reading.curve for row in rows for reading in row.readings])
     below = Html([paging.pager(to_top=True), hint([terms, wording.CLOSE_FIGURES])], className="systems-below")
-    return [above, systems_table(visit, matrix, rows), below, source and hint([source, " ", catalogue_note(visit)])]
+    return [
+        above,
+        systems_table(visit, matrix, rows),
+        below,
+        source and hint([source, " ", catalogue_note(visit, dated=False)]),
+    ]
 
 
 def _sources(visit: Visit) -> Children:
