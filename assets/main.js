@@ -20,9 +20,10 @@ function mapTip(hover, figure) {
 
 // Plotly also reports each change of size, which need not trouble the server.
 function keepDrag() {
-  const { triggered, triggered_id: id } = window.dash_clientside.callback_context;
-  const relayout = triggered[0]?.value;
-  if (/shapes|range/.test(Object.keys(relayout ?? {}))) setProps("dragged", { data: { ...id, relayout, at: Date.now() } });
+  const { triggered: [{ value: relayout } = {}], triggered_id: id } = window.dash_clientside.callback_context;
+  if (!/shapes|range/.test(Object.keys(relayout ?? {}))) return;
+  setProps("dragged", { data: { ...id, relayout, at: Date.now() } });
+  setProps(id, { relayoutData: null }); // or the same gesture again would go unreported
 }
 
 // The server escapes this markup: see dashboard/web/markup.py.

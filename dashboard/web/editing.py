@@ -126,7 +126,7 @@ def add_editor(app: Dash, editor: Editor) -> None:
         return (
             no_update if changed.content == stored else changed.content,
             None if asked else no_update,
-            ({"content": before} if changed.undoable else None) if speaks else no_update,
+            ({"content": before, "search": view["search"]} if changed.undoable else None) if speaks else no_update,
             differences([value_at(changed.content, path) for path in held], list(held.values())),
             differences([wrong.get(path) for path in fault_paths], told),
             [said if speaks else no_update] * places,
@@ -142,12 +142,21 @@ def _carried_out(editor: Editor, content: Any, request: Request, undo: Any, view
             raise Refused(request.failure)
         if request.does == "undo":
             changed = Changed(undo["content"] if undo else content, "Undone.")
+            if undo and editor.store == "curves":
+                changed = changed._replace(href=_with_curves_as_in(undo, view))
         else:
             changed = editor.carry_out(content, request, visit)
     except Refused as refusal:
         return Changed(content), to_dash_json([html.P(str(refusal), className="refused"), _listed(request.problems)])
     undo_button = changed.undoable and store_button("Undo", editor.store, "undo", "quiet")
     return changed, to_dash_json([changed.said and html.P([changed.said, undo_button]), _listed(request.problems)])
+
+
+def _with_curves_as_in(undo: Any, view: Any) -> str:
+    """The view, with the curves that it named before the change. Limits typed since then stay."""
+    stores = {"curves": undo["content"]}
+    now, then = (Visit.of_page(str(view["path"]), str(one["search"]), stores) for one in (view, undo))
+    return now.link(**{name: getattr(then.query, name) for name in ("model", "compare", "hide", "highlight")})
 
 
 def _listed(problems: list[_Problem]) -> Children:

@@ -1,5 +1,7 @@
 """Limits that are dragged, and zooming."""
 
+import re
+
 import pytest
 
 from tests.browser.driver import PHONE, after, open_menu, plotted
@@ -100,7 +102,7 @@ def test_a_phone_zooms_to_a_curve_from_the_options(open_page):
 
 def test_the_whole_reply_is_a_limit_under_more_and_stays_in_sight(open_page):
     page = open_page("/?model=deepseek-r1")
-    open_menu(page, "More")
+    open_menu(page, re.compile("^More$"))
     type_into(page, "Whole reply within", "90s")
     assert "82,686 tokens/s across 512" in headline(page) and "whole-reply limit holds it back" in headline(page)
     assert page.locator(".more-limits summary").inner_text() == "Reply ≤ 90 s"

@@ -10,6 +10,7 @@ from tests.browser.driver import copy_with, open_menu, plotted, settled
 from tests.browser.test_explore import type_into
 
 PRICE = "USD,1.0.0.kimi-k3.agentic_combined.1:77.77/system-hour"
+NO_ICON = '<link rel="icon" href="data:,">'
 WATCH_STORAGE = "window.reads = []; Storage.prototype.getItem = function (key) { reads.push(key); return null }"
 
 
@@ -24,8 +25,8 @@ def test_the_copied_code_shows_this_view_live_and_reads_no_store(open_page, publ
 
     page.evaluate('text => localStorage.setItem(\'{"stored":"prices"}\', text)', kept := json.dumps({"mine": 1}))
     page.context.add_init_script(WATCH_STORAGE)
-    page.goto(f"{published_site}/healthz")
-    page.set_content(code)
+    page.route("**/host", lambda route: route.fulfill(content_type="text/html", body=NO_ICON + code))
+    page.goto(f"{published_site}/host")
     frame = page.frames[1]
     settled(frame)
     assert len(plotted(frame)) == 4 and frame.evaluate("reads") == []

@@ -239,6 +239,8 @@ def test_a_submission_of_two_curves_keeps_its_names_and_place_in_compare(open_pa
     go_to(page, "Your curve")
     press(page, "Remove Rig")
     assert ("own-" in page.url, "compare=rival" in page.url) == (False, True)
+    press(page, "Undo")
+    assert (own_ids(page), ids[0] in page.url) == (ids, True)
 
 
 def test_a_later_run_joins_its_sweep_and_can_be_kept_apart(open_page, site, tmp_path):

@@ -42,7 +42,9 @@ def test_the_solid_line_is_what_a_limit_there_would_read_and_the_faded_one_ignor
             solid, either = height_at([series.line], x), height_at([series.line, *series.faded], x)
             if solid:
                 assert solid == max(point.system_tps for point in unfaded if passes(point, axis, x))
-                assert either == max(point.system_tps for point in points if passes(point, axis, x))
+                most = max(point.system_tps for point in points if passes(point, axis, x))
+                # No line runs on past the curve's peak.
+                assert either == most or most == max(point.system_tps for point in points)
                 checked, apart = checked + 1, apart + (either > solid)
     assert checked > 150 and apart > 30
 

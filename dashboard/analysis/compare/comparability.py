@@ -217,8 +217,11 @@ def checklist(readings: Sequence[Reading]) -> list[Check]:
     return sorted(checks, key=lambda check: VERDICTS.index(check.verdict))
 
 
-def comparability_line(answer: Answer) -> str | None:
-    """What sets the ranked systems apart at their readings; None if nothing does. Of many, it looks at the featured."""
+def comparability_line(answer: Answer, *, brief: bool = False) -> str | None:
+    """What sets the ranked systems apart at their readings; None if nothing does. Of many, it looks at the featured.
+
+    `brief`, beside a link to the whole checklist, gives the first sentence alone.
+    """
     ranked = [reading for reading in answer.featured if reading.rank or reading.would_rank]
     points = list(map(compared_point, ranked))
     if len(points) < 2:
@@ -236,7 +239,7 @@ def comparability_line(answer: Answer) -> str | None:
         f"The ranked systems differ in {listed(differing)}." if differing else "",
         f"Not all {'' if differing else 'of the ranked systems '}disclose {listed(hidden, 'or')}." if hidden else "",
     ]
-    return " ".join(filter(None, sentences)) or None
+    return " ".join(list(filter(None, sentences))[: 1 if brief else None]) or None
 
 
 def unconfirmed(fact: Fact, delivered: Point, published: Point, remedy: str) -> str:

@@ -41,7 +41,9 @@ def _labelled(labels: Mapping[Any, str]) -> Options:
 
 
 def _counted(options: Iterable[Option]) -> Options:
-    return _labelled({option.key: f"{option.label} ({option.curves:,})" for option in options})
+    return _labelled(
+        {option.key: option.label + (f" ({option.curves:,})" if option.curves else "") for option in options}
+    )
 
 
 def _counted_as_drawn(visit: Visit, name: str, options: Iterable[Option]) -> Options:

@@ -6,6 +6,7 @@ from dashboard.analysis.compare.comparability import comparability_line
 from dashboard.analysis.compare.ratios import MOST_COMPARED
 from dashboard.analysis.query.wording import requirement
 from dashboard.analysis.ranking import wording
+from dashboard.analysis.ranking.capacity import MOST_IN_COLOUR
 from dashboard.analysis.ranking.holding_back import holding_back
 from dashboard.exports.citation import source_line
 from dashboard.results.criteria import BY_THROUGHPUT
@@ -19,7 +20,7 @@ from dashboard.web.components.requirement import filter_bar, requirement_bar
 from dashboard.web.markup import Children
 from dashboard.web.page import Page, Slots
 from dashboard.web.pages.explore.points import points_table
-from dashboard.web.pages.explore.shortlist import all_plain, listed_readings, shortlist
+from dashboard.web.pages.explore.shortlist import listed_readings, shortlist
 from dashboard.web.visit import Visit
 
 
@@ -32,7 +33,8 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         slots.place("source-line", html.P, className="comparability"),
     ]
     return [
-        not visit.site.demo and html.P([html.Strong("MLPerf® Endpoints"), " AI serving benchmark"], className="kicker"),
+        not visit.site.demo
+        and html.P([html.Strong("MLPerf® Endpoints:"), " an AI serving benchmark"], className="kicker"),
         requirement_bar(visit, slots),
         filter_bar(visit, slots),
         headline_slot(slots),
@@ -46,7 +48,10 @@ def _layout(visit: Visit, slots: Slots) -> Children:
 def _headline(visit: Visit) -> Children:
     answer = visit.answer
     first = answer.first
-    summary: list[Children] = [f"{wording.tally(answer)} {holding_back(answer)}".strip()]
+    held_back = holding_back(answer)
+    # A shortlist that lists every curve is its own tally.
+    needs_tally = not held_back or len(answer.selection.shown) > MOST_IN_COLOUR
+    summary: list[Children] = [f"{wording.tally(answer) if needs_tally else ''} {held_back}".strip()]
     if first is None and answer.selection.excluded:
         standings = {wording.standing(curve) for curve, _ in answer.selection.excluded}
         only = len(answer.selection.excluded) == 1
@@ -74,20 +79,18 @@ def _summary(visit: Visit) -> str:
 
 
 def _comparability(visit: Visit) -> Children:
-    line = comparability_line(visit.answer)
+    line = comparability_line(visit.answer, brief=True)
     ranked = [reading.curve.id for reading in visit.answer.featured if reading.rank or reading.would_rank]
     text = "Compare them" if len(ranked) <= MOST_COMPARED else f"Compare the first {MOST_COMPARED}"
-    line = line and line.replace("The ranked systems", "They")
     return line and [line, " ", html.A(text, href=visit.link("/compare", compare=tuple(ranked[:MOST_COMPARED])))]
 
 
 def _source_line(visit: Visit) -> Children:
     line = source_line([reading.curve for reading in visit.answer.featured])
-    standing = "All verified and Available. " if all_plain(visit) else ""
     if not line:
         return None
     source = [html.A("Source", href="#sources"), line.removeprefix("Source")]
-    return [standing, source, " ", catalogue_note(visit, dated=False)]
+    return [source, " ", catalogue_note(visit, dated=False)]
 
 
 def _sources(visit: Visit) -> Children:

@@ -25,8 +25,8 @@ def listed_readings(visit: Visit) -> list[Reading]:
     return list(dict.fromkeys([*readings, *answer.featured])) if paging.page == 1 else readings
 
 
-def all_plain(visit: Visit) -> bool:
-    """Whether every listed curve is verified and Available, which is then said once."""
+def _all_plain(visit: Visit) -> bool:
+    """Whether every listed curve is verified and Available, which the filters' counts then say."""
     return all(len(_plain_words(reading)) == 2 for reading in listed_readings(visit))
 
 
@@ -34,7 +34,7 @@ def shortlist(visit: Visit) -> Children:
     readings = listed_readings(visit)
     if not readings:
         return hint("No curve is shown.")
-    plain = all_plain(visit)
+    plain = _all_plain(visit)
     together = [_row(visit, reading, plain) for reading in readings if not reading.apart]
     apart = [_row(visit, reading, plain) for reading in readings if reading.apart]
     heading = html.H3("Listed apart: not comparable with MLPerf results")
