@@ -166,7 +166,7 @@ def test_status_and_availability_filters_on_the_demo(open_page, demo_site):
 
 def test_the_view_survives_reload_back_and_a_new_tab(open_page):
     page = open_page("/")
-    colours = {name: trace["marker"]["line"]["color"] for name, trace in plotted(page).items()}
+    colours = {name: trace["hoverlabel"]["bordercolor"] for name, trace in plotted(page).items()}
     follow(page, f"Hide {GOOGLE}")
     type_into(page, "First token within", "2s")
     open_menu(page, "Options")
@@ -180,7 +180,7 @@ def test_the_view_survives_reload_back_and_a_new_tab(open_page):
     before = state(page)
     assert before[3] == "log" and "interpolated (not official)" in before[2]
     del colours[GOOGLE]
-    assert {name: trace["marker"]["line"]["color"] for name, trace in before[1].items()} == colours
+    assert {name: trace["hoverlabel"]["bordercolor"] for name, trace in before[1].items()} == colours
 
     choose(page, "Model", "kimi-k3")
     assert "hide" not in parameters(page)

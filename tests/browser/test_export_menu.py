@@ -58,7 +58,7 @@ def test_every_format_downloads_with_the_view_and_the_visitors_curves(open_page)
 def test_the_menus_options_reach_the_file_and_its_faults_are_told(open_page):
     page = open_page(f"{R1}&margin=5", expected_errors=("400",))
     menu = open_export(page)
-    expect(menu.get_by_role("combobox", name="Chart").locator(":checked")).to_have_text("Throughput vs speed")
+    expect(menu.get_by_role("combobox", name="Chart").locator(":checked")).to_have_text("Main chart")
     after(page, lambda: menu.get_by_role("combobox", name="Chart").select_option("ttft"))
     assert "400 ms limit" in text_of(download(page, "Chart as SVG")[1], "svg")
     menu.get_by_label("Users at once").fill("many")

@@ -76,7 +76,7 @@ def test_back_from_a_curve_returns_to_the_same_place_in_the_table(open_page, pat
 
 def test_a_copied_link_has_no_fragment(open_page):
     page = open_page(R1, permissions=["clipboard-read", "clipboard-write"])
-    page.get_by_role("link", name="Sources", exact=True).click()
+    page.get_by_role("link", name="Source", exact=True).click()
     assert page.url.endswith("#sources") and copy_with(page, "Copy link").endswith(R1)
     page.get_by_role("textbox", name="First token within").fill("444")
     assert copy_with(page, "Copy link").endswith(R1.replace("400", "444"))

@@ -100,7 +100,7 @@ def test_the_whole_job_works_by_keyboard(open_page):
     tab_to(page.get_by_role("textbox", name="First token within"))
     page.keyboard.type("380")
     announced = page.locator("[aria-live=polite]").first
-    expect(page.locator(".key-hollow")).to_contain_text("380 ms")
+    expect(page.locator(".key-faded")).to_contain_text("380 ms")
     expect(announced).to_contain_text("82,686")
     settled(page)
     tab_to(page.locator(".step"))

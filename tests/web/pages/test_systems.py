@@ -47,6 +47,7 @@ def test_the_table_follows_the_controls(open_tab):
     tab.edit(status=["verified", "unverified"], find="dell")
     assert "XE9680" in tab.text("systems") and "GB300" not in tab.text("systems")
     assert "find=dell" in tab.view["search"]
+    tab.set({"menu": "more-limits"}, "n_clicks", 1)
     tab.edit(find="72x google", max_ttft="", min_interactivity="", max_response="10s")
     assert "192,484" in tab.text("systems") and "one turn" in tab.text("headline")
 

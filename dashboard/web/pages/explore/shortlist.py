@@ -26,8 +26,8 @@ def listed_readings(visit: Visit) -> list[Reading]:
 
 
 def _all_plain(visit: Visit) -> bool:
-    """Whether every listed curve is verified and Available, which the filters' counts then say."""
-    return all(len(_plain_words(reading)) == 2 for reading in listed_readings(visit))
+    """Whether every listed published curve is verified and Available, which the filters' counts then say."""
+    return all(len(_plain_words(reading)) == 2 for reading in listed_readings(visit) if not reading.curve.is_own)
 
 
 def shortlist(visit: Visit) -> Children:
@@ -49,7 +49,7 @@ def _row(visit: Visit, reading: Reading, plain: bool) -> Component:
         visit, "×", f"hide {curve.id}", className="hide", label=f"Hide {curve.label}", hide=(*query.hide, curve.id)
     )
     details = wording.operating_point(answer, reading)
-    details += [] if plain else _plain_words(reading)
+    details += [] if plain and not curve.is_own else _plain_words(reading)
     cost = answer.ranking.uses_prices and reading_cost_text(answer.rates, reading)
     remarks = " ".join(wording.remarks(answer, reading))
     return html.Li(
