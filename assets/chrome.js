@@ -47,8 +47,8 @@ async function write(button, text, markup) {
   if (!copied) throw new Error("not copied");
 }
 
-// Prices travel only in the link that says so.
-const plainLink = () => new URL(currentSearch().replace(/&shared_prices=[^&]*/, ""), location).href;
+// Prices travel only in the link that says so, and a budget in none.
+const plainLink = () => new URL(currentSearch().replace(/&(shared_prices|budget)=[^&]*/g, ""), location).href;
 
 onClick("[data-copy-text], [data-copy-link]", async (button) => {
   const { copyText = answered().then(plainLink), copyHtml } = button.dataset;

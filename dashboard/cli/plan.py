@@ -2,64 +2,122 @@ from pathlib import Path
 
 import click
 
-from dashboard.analysis.plan import portfolio_wording
+from dashboard.analysis.plan import per_token_wording, portfolio_wording, purchase_wording
 from dashboard.analysis.plan import wording as plan_wording
-from dashboard.analysis.plan.portfolio import ALLOWANCES, Entry, Portfolio
+from dashboard.analysis.plan.application import Entry
+from dashboard.analysis.plan.portfolio import Portfolio
+from dashboard.analysis.plan.purchase import QUERY_SETTINGS, PurchaseError
+from dashboard.analysis.plan.review import Review
 from dashboard.analysis.query.parameters import Query
-from dashboard.analysis.query.rates import Rates
-from dashboard.analysis.query.selection import FILTERS
 from dashboard.analysis.ranking import wording
 from dashboard.cli.export import chosen_notices
 from dashboard.cli.output import ending_of, format_option, output_option, print_data, write_file
-from dashboard.cli.prices import table_bytes, with_prices, with_problems
+from dashboard.cli.prices import PRICES_HELP, table_bytes, with_problems
 from dashboard.cli.query import with_query
 from dashboard.cli.sources import Sources, with_sources
 from dashboard.exports.formats import export_plan, plan_writers
-from dashboard.exports.spreadsheet.plan_files import load_applications
 from dashboard.exports.spreadsheet.plan_rows import plan_csv, plan_json
 from dashboard.results.text import counted, listed
+from dashboard.web.stores.purchase import File, assembled, is_purchase_file, purchase_file, with_own_curves
 
 _MOST_LISTED = 5
+_FLAGS = tuple(name for name in QUERY_SETTINGS if name != "share")
 _ENDINGS = listed((f".{one}" for one in plan_writers()), "or")
+_BEYOND_THE_WORKBOOK = (
+    "The workbook's formulas give every application a fleet of its own, paid all day at one quote and published kW, "
+    "so their totals may differ from this plan's."
+)
+_TABLE = click.Path(path_type=Path)
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("file", type=_TABLE)
 @format_option
-@output_option(help=f"Also write the plan as {_ENDINGS}. A workbook has live formulas.")
+@output_option(help=f"Also write the plan as {_ENDINGS}, or save the purchase as .json. A workbook has live formulas.")
 @with_sources
-@with_prices
-@with_query(*ALLOWANCES, "round", *FILTERS, "hide", "title", "prepared_by", "paper")
-def command(file: Path, sources: Sources, rates: Rates, query: Query, output_format: str, output: Path | None) -> None:
-    """Size and price a fleet for each of your applications.
+@click.option("--prices", type=_TABLE, metavar="FILE", help=PRICES_HELP)
+@click.option(
+    "--api-prices", type=_TABLE, metavar="FILE", help="A table with model, name, input and output, per million tokens."
+)
+@click.option("--share/--no-share", default=None, help=Query.model_fields["share"].description)
+@with_query(*_FLAGS)
+def command(file: Path, sources: Sources, output_format: str, output: Path | None, **options: Path | None) -> None:
+    """Size and price a purchase for all of your applications.
 
-    FILE is a table with name, model, max_ttft, ttft_percentile, min_interactivity, and users or tokens_per_s.
+    FILE is a saved purchase, or a table with name, model, max_ttft, ttft_percentile, min_interactivity, and users,
+    tokens_per_s or tokens_per_day. Flags overrule what a purchase holds.
     """
-    extension = ending_of(output, plan_writers()) if output else ""
-    prices = click.get_current_context().params["prices"]
-    if output and output.exists() and any(path and path.exists() and output.samefile(path) for path in (file, prices)):
+    extension = ending_of(output, [*plan_writers(), "json"]) if output else ""
+    paths = (file, options["prices"], options["api_prices"])
+    main, prices, api_prices = (File(table_bytes(path), str(path)) if path else None for path in paths)
+    assert main
+    # A purchase may be saved over itself, since it loses nothing.
+    guarded = paths[extension == "json" and is_purchase_file(*main) :]
+    if output and output.exists() and any(path and output.samefile(path) for path in guarded):
         raise click.BadParameter(f"{output.name} is an input, and would be overwritten", param_hint="--output")
-    applications, _, problems = load_applications(table_bytes(file), str(file))
+    # As typed, so that a flag overrules the file even with the default's value.
+    typed = click.get_current_context().params
+    flags = {name: typed[name] for name in QUERY_SETTINGS if typed[name] is not None}
+    try:
+        review, problems = assembled(sources.results, main, prices, api_prices, settings=flags)
+    except PurchaseError as error:
+        with_problems(sources, error.problems)
+        raise click.ClickException(str(error)) from error
     sources = with_problems(sources, problems)
-    if not applications:
-        raise click.ClickException("no application could be read.")
-    plan = Portfolio(sources.results, applications, query, rates)
+    for question in review.questions:
+        click.echo(f"Warning: {question}", err=True)
     if output:
-        report = export_plan(plan, extension, chosen_notices(None))
-        write_file(output, report.content)
-        click.echo("\n".join([*(f"Warning: {text}" for text in report.warnings), f"Wrote {output}"]), err=True)
+        _write(output, extension, review, sources)
     if output_format == "json":
-        print_data(plan_json(plan, sources.problems))
+        print_data(plan_json(review.plan, sources.problems, review.changes))
     elif output_format == "csv":
-        print_data(plan_csv(plan))
+        print_data(plan_csv(review.plan))
     else:
-        print_data("\n".join(_lines(plan)))
+        print_data("\n".join(_lines(review.plan, review.changes)))
 
 
-def _lines(plan: Portfolio) -> list[str]:
-    lines = [portfolio_wording.summary(plan), *portfolio_wording.overview(plan)]
-    for entry in plan.entries:
-        lines += ["", f"{entry.name}: {portfolio_wording.needs(entry)}", *(f"  {line}" for line in _options(entry))]
+def _write(output: Path, extension: str, review: Review, sources: Sources) -> None:
+    warnings: list[str] = []
+    if extension == "json":
+        try:
+            content = purchase_file(Review(with_own_curves(review.purchase, sources.own), review.results))
+        except PurchaseError as error:
+            raise click.ClickException(f"{output}: cannot be written: {error}") from error
+    else:
+        content, _, warnings = export_plan(review.plan, extension, chosen_notices(None))
+        warnings += [_BEYOND_THE_WORKBOOK] if extension == "xlsx" and _is_beyond_the_workbook(review.plan) else []
+    write_file(output, content)
+    click.echo("\n".join([*(f"Warning: {text}" for text in warnings), f"Wrote {output}"]), err=True)
+
+
+def _is_beyond_the_workbook(plan: Portfolio) -> bool:
+    when_used = any(quote.billing == "when-used" for quote in plan.rates.quotes.values())
+    return bool(not plan.is_each_best or plan.set_aside or plan.rates.further or plan.rates.power_kw or when_used)
+
+
+def _lines(plan: Portfolio, changes: list[str]) -> list[str]:
+    said = (purchase_wording.recommendation(plan), *purchase_wording.verdicts(plan))
+    lines = [purchase_wording.headline(plan), "", *filter(None, (*said, portfolio_wording.single_submitter(plan)))]
+    fleets = [
+        line
+        for order in plan.orders
+        for line in (
+            f"{purchase_wording.order_line(order)}: {purchase_wording.order_terms(plan, order)}.",
+            f"  {purchase_wording.fullness(order)}",
+        )
+    ]
+    compared = [one for entry, some in plan.comparisons.items() if entry not in plan.set_aside for one in some]
+    api = [" ".join(per_token_wording.sentences(one, plan.rates.currency)) for one in compared]
+    sections = {
+        "Since it was saved": changes,
+        "Fleets": fleets,
+        "Against an API": api and [*api, per_token_wording.UNMEASURED],
+        "Risks": purchase_wording.risks(plan),
+    }
+    own = "" if plan.is_each_best else " (each option on its own)"
+    titled = [(f"{entry.name}: {portfolio_wording.needs(entry)}{own}", _options(entry)) for entry in plan.entries]
+    for title, texts in (*sections.items(), *titled):
+        lines += ["", title, *(f"  {text}" for text in texts)] if texts else []
     return [*lines, "", plan_wording.ASSUMPTIONS]
 
 

@@ -14,13 +14,15 @@ from dashboard.exports.spreadsheet.plan_files import load_prices
 from dashboard.readers.quotas import MAX_TABLE_BYTES
 from dashboard.results.point import Problem
 
-_HELP = "Your quotes: a table with curve_id, price and per (system-hour, accelerator-hour or purchase)."
+PRICES_HELP = (
+    "Your quotes: a table with system_id or curve_id, price and per (system-hour, accelerator-hour or purchase)."
+)
 
 
 def with_prices(command: Callable[..., None]) -> Callable[..., None]:
     """Below `with_sources`: give a command --prices FILE, and pass it `rates` in its place."""
 
-    @click.option("--prices", type=click.Path(path_type=Path), metavar="FILE", help=_HELP)
+    @click.option("--prices", type=click.Path(path_type=Path), metavar="FILE", help=PRICES_HELP)
     @functools.wraps(command)
     def run(sources: Sources, prices: Path | None, **rest: Any) -> None:
         rates = NO_RATES

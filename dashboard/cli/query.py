@@ -35,7 +35,7 @@ def with_query(*names: str) -> Callable[[Command], Command]:
         for name in reversed(names):
             default, text = DEFAULTS[name], Query.model_fields[name].description
             if isinstance(default, bool):
-                decorated = click.option(flag(name), is_flag=True, help=text)(decorated)
+                decorated = click.option(flag(name), is_flag=True, default=None, help=text)(decorated)
             else:
                 text = f"{text} [default: {spell(default)}]" if default else text
                 decorated = click.option(flag(name), metavar="VALUE", help=text)(decorated)

@@ -10,7 +10,7 @@ from dashboard.analysis.curves import Curve, Results
 from dashboard.analysis.plan.fleet import has_demand
 from dashboard.analysis.plan.portfolio import Application, Entry, Portfolio
 from dashboard.analysis.plan.sizing import Sizing
-from dashboard.analysis.query.parameters import DEFAULTS, DOCUMENT_PARAMETERS, Query
+from dashboard.analysis.query.parameters import CONFIDENTIAL_PARAMETERS, DEFAULTS, DOCUMENT_PARAMETERS, Query
 from dashboard.analysis.query.rates import NO_RATES, Rates
 from dashboard.analysis.query.selection import FILTERS
 from dashboard.analysis.ranking.capacity import MOST_IN_COLOUR, Answer, answer
@@ -24,7 +24,7 @@ LOCAL_ADDRESS = "http://127.0.0.1:8050"
 APART = "Not MLPerf runs: not comparable with MLPerf results"
 MOST_LISTED = 2 * MOST_IN_COLOUR
 # A report goes to vendors, so its link must not carry what each of them quoted.
-_NOT_IN_THE_LINK = (*DOCUMENT_PARAMETERS, "size", "chart", "page", "shared_prices", "compare")
+_NOT_IN_THE_LINK = (*DOCUMENT_PARAMETERS, *CONFIDENTIAL_PARAMETERS, "size", "chart", "page", "compare")
 
 
 @dataclass(frozen=True)

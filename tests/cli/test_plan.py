@@ -92,7 +92,7 @@ def test_the_summary_flags_an_unsure_fleet(run, tmp_path):
         "name,model,max_ttft,min_interactivity,users\nChat,gpt-oss-120b,600,20,20000\nCode,kimi-k3,,20,100\n"
     )
     summary = run("plan", tmp_path / "apps.csv").stdout.splitlines()[0]
-    assert summary.startswith("2 applications take") and summary.endswith(", but 1 fleet may miss your limits.")
+    assert summary == "2 systems with 104 of 120 accelerators in use, but it may miss your limits"
 
 
 @pytest.mark.parametrize(("electricity", "said"), [("0.15", True), ("", False)])

@@ -9,6 +9,7 @@ from dashboard.analysis.ranking.scoring import Scores
 
 Verdict = Literal["meets", "unsure", "dropped"]
 DECIMALS = 6  # a load this close to a measured one is that load
+_WHOLE_DEMAND = 1e6  # large enough for DECIMALS to keep the loads of a large fleet apart
 
 
 class Running(NamedTuple):
@@ -21,17 +22,34 @@ class Running(NamedTuple):
     verdict: Verdict
 
 
+class Together(NamedTuple):
+    """Several demands at once, for each point of the scores."""
+
+    need: Floats  # in systems, without headroom
+    qualifies: Flags  # under all their limits
+    by_tokens: bool  # none of them counts users
+
+
 class AtLoad:
     """One entry for each point of the scores, as if that point sized the fleet."""
 
-    def __init__(self, scores: Scores, working: Floats) -> None:
+    def __init__(self, scores: Scores, working: Floats, together: Together | None = None) -> None:
         query, self._scores = scores.query, scores
-        in_flight, tokens = (query.users or 0) * query.requests_per_user, query.tokens_per_s or 0
-        self._by_tokens = tokens / scores.tps > in_flight / scores.concurrency
-        self._carries = np.where(self._by_tokens, scores.tps, scores.concurrency)
-        self._load = np.minimum(np.where(self._by_tokens, tokens, in_flight) / working, self._carries)
+        self._qualifies = together.qualifies if together else scores.qualifies
         self._below, self._above = np.full((2, len(working)), -1)
-        for axis, decides in ((scores.concurrency, ~self._by_tokens), (scores.tps, self._by_tokens)):
+        if together:
+            # Users and tokens have no common unit, so points are ordered by how much of the whole demand they carry.
+            self._by_tokens = np.full(len(working), together.by_tokens)
+            self._carries = _WHOLE_DEMAND / together.need
+            self._load = np.minimum(_WHOLE_DEMAND / working, self._carries)
+            axes = [(self._carries, scores.online)]
+        else:
+            in_flight, tokens = (query.users or 0) * query.requests_per_user, query.tokens_per_s or 0
+            self._by_tokens = tokens / scores.tps > in_flight / scores.concurrency
+            self._carries = np.where(self._by_tokens, scores.tps, scores.concurrency)
+            self._load = np.minimum(np.where(self._by_tokens, tokens, in_flight) / working, self._carries)
+            axes = [(scores.concurrency, ~self._by_tokens), (scores.tps, self._by_tokens)]
+        for axis, decides in axes:
             if (points := np.flatnonzero(decides & scores.online)).size:
                 self._below[points], self._above[points] = self._either_side(axis, points)
 
@@ -53,7 +71,7 @@ class AtLoad:
 
     def all_meet(self, points: Indices) -> bool:
         """Whether none of these points' fleets is in doubt."""
-        qualifies, below = self._scores.qualifies, self._below[points]
+        qualifies, below = self._qualifies, self._below[points]
         return bool((qualifies[self._above[points]] & ((below < 0) | qualifies[below])).all())
 
     def sides(self, at: int) -> tuple[int, ...]:
@@ -61,6 +79,8 @@ class AtLoad:
 
     def running(self, at: int) -> Running:
         sides, load = self.sides(at), float(self._load[at])
-        met = [self._scores.qualifies[side] for side in sides]
+        met = [self._qualifies[side] for side in sides]
         verdict: Verdict = "meets" if all(met) else "unsure" if any(met) or self._below[at] < 0 else "dropped"
-        return Running(load, bool(self._by_tokens[at]), load / float(self._carries[at]), sides, verdict)
+        by_tokens, carries = bool(self._by_tokens[at]), float(self._carries[at])
+        in_its_unit = float((self._scores.tps if by_tokens else self._scores.concurrency)[at]) / carries
+        return Running(load * in_its_unit, by_tokens, load / carries, sides, verdict)

@@ -1,13 +1,14 @@
 """A fleet of one system, and the arithmetic that sizes and prices it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from dashboard.analysis.curves import Curve, Flags, Floats, positive
+from dashboard.analysis.curves import Curve, Flags, Floats, Indices, positive
 from dashboard.analysis.plan.at_load import Running
 from dashboard.analysis.query.parameters import Query
-from dashboard.analysis.query.rates import HOURS_PER_MONTH, HOURS_PER_YEAR, Per
+from dashboard.analysis.query.rates import HOURS_PER_MONTH, HOURS_PER_YEAR, Per, Quote
 from dashboard.analysis.ranking.reading import Step
 from dashboard.analysis.ranking.scoring import Scores
 
@@ -33,14 +34,33 @@ class Fleet(NamedTuple):
     break_even: float | None  # in the unit of `per`; 0 if no price would be low enough
     per: Per
     running: Running
+    quote: Quote | None = None  # the cheapest for it
+    paid: float = 1.0  # the share of all hours that the quote charges for
 
     @property
     def hourly_cost(self) -> float | None:
-        return self.system_hourly_cost and self.systems * self.system_hourly_cost
+        """Averaged over the day."""
+        return self.system_hourly_cost and self.systems * self.system_hourly_cost * self.paid
 
     @property
     def monthly_cost(self) -> float | None:
         return self.hourly_cost and self.hourly_cost * HOURS_PER_MONTH
+
+    @property
+    def annual_cost(self) -> float | None:
+        return self.hourly_cost and self.hourly_cost * HOURS_PER_YEAR
+
+
+class Candidates(NamedTuple):
+    """Fleets as arrays, for searches. Missing is NaN."""
+
+    points: Indices
+    curves: Indices  # positions in the selection
+    systems: Floats
+    hourly_cost: Floats
+    accelerators: Floats
+    power_kw: Floats
+    load: Floats
 
 
 class Saving(NamedTuple):
@@ -66,19 +86,28 @@ def whole_systems(load: Floats) -> Floats:
     return np.maximum(1, np.ceil(load * (1 - FLOAT_SLACK)))
 
 
-def break_even_prices(scores: Scores, kept: Flags, systems: Floats, cheapest: float) -> Floats:
+def break_even_prices(
+    scores: Scores,
+    kept: Flags,
+    systems: Floats,
+    cheapest: float,
+    quotes: Sequence[Quote | None],
+    used: float,
+    power_kw: Floats,
+) -> Floats:
     """The price at which each kept point's fleet would cost what the cheapest does; NaN elsewhere.
 
-    In the unit of its curve's quote, or per system-hour if it has none. Below zero where electricity alone costs more.
+    In the unit of its curve's entry in `quotes`, else per system-hour. Below zero where electricity alone costs more.
     """
     selection = scores.selection
-    terms = np.tile([0.0, 1.0, 0.0], (len(selection.shown), 1))
-    for curve_id, quote in scores.rates.quotes.items():
-        if quote.per != "system-hour" and (position := selection.positions.get(curve_id)) is not None:
+    terms = np.tile([0.0, 1.0, 0.0, 1.0], (len(selection.shown), 1))
+    for position, quote in enumerate(quotes):
+        if quote and (quote.per, quote.billing) != ("system-hour", "always"):
             hours = quote.years * HOURS_PER_YEAR if quote.years else 1
-            terms[position] = (quote.per == "accelerator-hour", hours, quote.electricity or 0)
-    per_accelerator, hours_paid, electricity = terms[selection.owners].T
-    units = systems * np.where(per_accelerator > 0, positive(selection.measures["accelerators_used"]), 1)
-    power = np.where(electricity > 0, electricity * np.nan_to_num(selection.measures["power_kw"]), 0)
+            paid = used if quote.billing == "when-used" else 1
+            terms[position] = (quote.per == "accelerator-hour", hours, quote.electricity or 0, paid)
+    per_accelerator, hours_paid, electricity, share = terms[selection.owners].T
+    units = systems * share * np.where(per_accelerator > 0, positive(selection.measures["accelerators_used"]), 1)
+    power = np.where(electricity > 0, electricity * np.nan_to_num(power_kw), 0)
     comparable = kept & ~np.isin(selection.owners, list(selection.apart))
     return np.where(comparable, (cheapest / units - power) * hours_paid, np.nan)

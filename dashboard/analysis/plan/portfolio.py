@@ -1,110 +1,52 @@
 """A plan for all of a buyer's applications at once."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple
+
+import numpy as np
 
 from dashboard.analysis.curves import Results
-from dashboard.analysis.plan.fleet import Fleet, has_demand
-from dashboard.analysis.plan.sizing import Sizing
+from dashboard.analysis.plan.application import Application, Entry, read_application
+from dashboard.analysis.plan.fleet import Fleet
+from dashboard.analysis.plan.frontier import CAP_SLACK, Chosen
+from dashboard.analysis.plan.order import Order
+from dashboard.analysis.plan.per_token import ApiPrice, Comparison
+from dashboard.analysis.plan.planner import Found, Planner, choices, contenders
+from dashboard.analysis.plan.totals import Sum, Totals
 from dashboard.analysis.query.parameters import Query
-from dashboard.analysis.query.prices import Faults, is_blank
-from dashboard.analysis.query.rates import HOURS_PER_MONTH, Rates
-from dashboard.analysis.query.selection import resolve, select
-from dashboard.results.criteria import limit_parameters
-from dashboard.results.text import MAX_TEXT, printable
+from dashboard.analysis.query.rates import HOURS_PER_YEAR, Rates
 
-MAX_APPLICATIONS = 500
-NEEDS = ("model", *limit_parameters(), "users", "tokens_per_s")
-ALLOWANCES = ("requests_per_user", "headroom", "spares")  # left blank, they are those of the whole plan
-APPLICATION_FIELDS = ("name", *NEEDS, *ALLOWANCES)
+__all__ = ["Application", "Entry", "Plan", "Portfolio", "RunnerUp", "SingleSubmitter", "Totals", "read_application"]
+
+Standing = Literal["within", "over", "unknown"]
 
 
-class Application(NamedTuple):
-    name: str
-    parameters: Mapping[str, Any]  # valid values for NEEDS, and for the ALLOWANCES that it sets
+class Plan(NamedTuple):
+    """Fleets that together serve one application of each choice."""
 
-    @classmethod
-    def of(cls, name: str, query: Query) -> "Application":
-        return cls(name, {field: getattr(query, field) for field in NEEDS})
-
-
-def read_application(values: Mapping[str, Any], unnamed: str) -> tuple[Application | None, Faults]:
-    """No application if a field is at fault: without one of its limits, it would get too small a fleet."""
-    query, problems = Query.read({name: values.get(name) for name in (*NEEDS, *ALLOWANCES)})
-    faults = dict(problems)
-    if is_blank(values.get("model")):
-        faults["model"] = "A model is needed"
-    if not has_demand(query) and not faults.keys() & {"users", "tokens_per_s"}:
-        faults["users"] = "A demand is needed, as users or as tokens/s"
-    if faults:
-        return None, faults
-    own = [name for name in ALLOWANCES if not is_blank(values.get(name))]
-    name = printable(str(values.get("name") or ""))[:MAX_TEXT] or unnamed
-    return Application(name, {field: getattr(query, field) for field in (*NEEDS, *own)}), {}
-
-
-class Entry(NamedTuple):
-    """An application, sized. `unknown` says why there are no curves to size it from."""
-
-    name: str
-    query: Query
-    sizing: Sizing | None
-    unknown: str | None = None
+    orders: Sequence[Order]
 
     @property
-    def parameters(self) -> dict[str, Any]:
-        """What it was sized for."""
-        return {field: getattr(self.query, field) for field in (*NEEDS, *ALLOWANCES)}
+    def totals(self) -> Totals:
+        return Totals([order.fleet for order in self.orders])
 
     @property
-    def best(self) -> Fleet | None:
-        return self.sizing.best if self.sizing else None
+    def shares(self) -> bool:
+        return any(order.is_shared for order in self.orders)
 
 
-class Sum(NamedTuple):
-    """A total over the fleets that state the figure."""
+class RunnerUp(NamedTuple):
+    """The next best plan with one fleet moved to another system."""
 
-    known: float
-    missing: int
-
-    @property
-    def value(self) -> float | None:
-        return None if self.missing else self.known
-
-
-class Totals(NamedTuple):
-    fleets: Sequence[Fleet]
-
-    @property
-    def systems(self) -> int:
-        return sum(fleet.systems for fleet in self.fleets)
-
-    @property
-    def at_most(self) -> bool:
-        return any(fleet.at_most for fleet in self.fleets) and not self.unsure
-
-    @property
-    def unsure(self) -> int:
-        """How many fleets may miss their limits at their load."""
-        return sum(fleet.running.verdict == "unsure" for fleet in self.fleets)
-
-    def sum(self, figure: str) -> Sum:
-        known = [value for fleet in self.fleets if (value := getattr(fleet, figure)) is not None]
-        return Sum(math.fsum(known), len(self.fleets) - len(known))
-
-    @property
-    def hourly_cost(self) -> float | None:
-        return self.sum("hourly_cost").value or None
-
-    @property
-    def monthly_cost(self) -> float | None:
-        return self.hourly_cost and self.hourly_cost * HOURS_PER_MONTH
+    plan: Plan
+    instead_of: Order
+    order: Order
 
 
 class SingleSubmitter(NamedTuple):
-    """The best plan that buys from one submitter only."""
+    """The best plan that buys from one submitter only, with a fleet for each application and no power cap."""
 
     name: str
     served: Sequence[tuple[Entry, Fleet]]
@@ -117,19 +59,146 @@ class SingleSubmitter(NamedTuple):
 
 
 class Portfolio:
-    """Each application gets a fleet of its own. The query's filters and allowances apply to all of them."""
+    """The recommended plan, and what it is compared with. The query's filters and allowances apply to all of it.
 
-    def __init__(self, results: Results, applications: Sequence[Application], query: Query, rates: Rates) -> None:
-        self.query, self.rates = query, rates
-        self.entries = [_entry(results, application, query, rates) for application in applications]
-        self.served = [(entry, fleet) for entry in self.entries if (fleet := entry.best)]
-        self.unserved = [entry for entry in self.entries if entry.best is None]
-        self.totals = Totals([fleet for _, fleet in self.served])
+    `incomplete`: some application or assumption could not be read, so nothing is said to be within a limit.
+    """
+
+    def __init__(
+        self,
+        results: Results,
+        applications: Sequence[Application],
+        query: Query,
+        rates: Rates,
+        api_prices: Sequence[ApiPrice] = (),
+        *,
+        incomplete: bool = False,
+    ) -> None:
+        self.query, self.rates, self.api_prices, self.incomplete = query, rates, api_prices, incomplete
+        self.entries = [Entry.of(results, application, query, rates) for application in applications]
+        self._planner = Planner(self.entries)
+        self._places = {entry: place for place, entry in enumerate(self.entries)}
+        self.cheapest, self.plan, self.search = self._plans(share=query.share)  # whatever the cap, and within it
+        self.orders, self.totals = self.plan.orders, self.plan.totals
+        self.order_of = {entry: order for order in self.orders for entry in order.entries}
+        self.served = [(entry, self.order_of[entry].fleet) for entry in self.entries if entry in self.order_of]
+        self.choices = [some for some in choices(self.entries) if len(some) > 1]
+        self.unserved = [slot[0] for slot in map(contenders, choices(self.entries)) if slot[0].best is None]
+        # Alternatives that do not count.
+        self.set_aside = [entry for entry in self.entries if entry not in self.order_of and entry not in self.unserved]
+
+    def _plans(self, *, share: bool) -> tuple[Plan, Plan, Found]:
+        found, cap = self._planner.cheapest(share=share), self.query.power_cap
+        cheapest = self._plan(found.chosen or [])
+        if cap is None or not _exceeds(cheapest.totals.sum("power_kw"), cap):
+            return cheapest, cheapest, found
+        found = self._planner.cheapest(share=share, cap=cap)
+        return cheapest, self._plan(found.chosen) if found.chosen else cheapest, found
+
+    def _plan(self, chosen: Sequence[Chosen]) -> Plan:
+        orders = (options.build(place) for options, place in chosen)
+        return Plan(sorted(orders, key=lambda order: self._places[order.entries[0]]))
+
+    @property
+    def is_capped(self) -> bool:
+        """Whether the cheapest plan gave way to one that keeps the power cap."""
+        return self.plan is not self.cheapest
+
+    @property
+    def is_each_best(self) -> bool:
+        """Whether every application that counts simply has its own best fleet."""
+        return not (self.is_capped or self.plan.shares)
+
+    @cached_property
+    def other_way(self) -> Plan:
+        """The plan with sharing switched the other way."""
+        return self._plans(share=not self.query.share)[1]
+
+    @property
+    def apart(self) -> Plan:
+        return self.other_way if self.query.share else self.plan
+
+    @property
+    def shared(self) -> Plan:
+        return self.plan if self.query.share else self.other_way
+
+    @property
+    def sharing_saves(self) -> float | None:
+        """A year, whether sharing is on or off. None without every price."""
+        apart, shared = self.apart.totals.annual_cost, self.shared.totals.annual_cost
+        return None if apart is None or shared is None else round(apart - shared, 6)
+
+    @property
+    def against_budget(self) -> Standing | None:
+        return self._against(self.totals.sum("annual_cost"), self.query.budget)
+
+    @property
+    def against_cap(self) -> Standing | None:
+        """ "over" means that no plan was found to keep it."""
+        return self._against(self.totals.sum("power_kw"), self.query.power_cap)
+
+    def _against(self, total: Sum, most: float | None) -> Standing | None:
+        if most is None:
+            return None
+        if _exceeds(total, most):
+            return "over"
+        return "unknown" if total.missing or self.unserved or self.incomplete or not self.orders else "within"
+
+    @cached_property
+    def annual_costs(self) -> dict[Entry, float | None]:
+        """By application, adding up to the total. A shared fleet's cost is split by the work that each gives it."""
+        costs = {
+            entry: order.fleet.annual_cost and order.fleet.annual_cost * share
+            for order in self.orders
+            for entry, share in zip(order.entries, order.shares, strict=True)
+        }
+        return {entry: costs[entry] for entry, _ in self.served}
+
+    @cached_property
+    def runner_up(self) -> RunnerUp | None:
+        """It keeps the power cap if the plan does. Where any fleet has a cost, only costs are compared."""
+        found, priced = [], any(order.fleet.hourly_cost for order in self.orders)
+        cap = self.query.power_cap if self.against_cap == "within" or self.is_capped else None
+        for order in self.orders:
+            fleet, sizing, options = order.fleet, order.entries[0].sizing, self._planner.options(order.entries)
+            assert sizing
+            fits = options.curves != sizing.selection.positions[fleet.curve.id]
+            if cap:
+                fits &= options.power_kw + (self.totals.power_kw or 0) - (fleet.power_kw or 0) <= cap * (1 + CAP_SLACK)
+            if fits.any() and bool(fleet.hourly_cost) == priced:
+                place = int(np.argmax(fits))
+                extra = abs(options.outlay[place]) - (fleet.hourly_cost or fleet.accelerators or 0)
+                found.append((extra, order, options, place))
+        if not found:
+            return None
+        _, old, options, place = min(found, key=lambda one: one[0])
+        new = options.build(place)
+        return RunnerUp(Plan([new if order is old else order for order in self.orders]), old, new)
+
+    @cached_property
+    def comparisons(self) -> dict[Entry, list[Comparison]]:
+        """For each application whose model has API prices, cheapest API first."""
+        found = {}
+        for entry in self.entries:
+            model, order = (entry.query.model or "").casefold(), self.order_of.get(entry)
+            if prices := [price for price in self.api_prices if price.model.casefold() == model]:
+                fleet = order.fleet if order and not order.is_shared else entry.best
+                adds = self._adds(entry, order) if order and order.is_shared else None
+                some = (Comparison(entry, price, fleet, adds) for price in prices)
+                found[entry] = sorted(some, key=lambda one: one.per_million or math.inf)
+        return found
+
+    def _adds(self, entry: Entry, order: Order) -> float | None:
+        rest = [other for other in order.entries if other is not entry]
+        apart = sum(self._planner.options([other]).least.real for other in rest)
+        without = min(apart, self._planner.options(rest).least.real)
+        return order.fleet.hourly_cost and max(0.0, round(order.fleet.hourly_cost - without, 6)) * HOURS_PER_YEAR
 
     @property
     def mixes_submitters(self) -> bool:
         """Whether buying from a single submitter would be another plan."""
-        return bool(self.single_submitter and self.single_submitter.totals.fleets != self.totals.fleets)
+        single = self.single_submitter if self.is_each_best else None
+        return bool(single and single.totals.fleets != self.totals.fleets)
 
     @cached_property
     def single_submitter(self) -> SingleSubmitter | None:
@@ -154,11 +223,6 @@ class Portfolio:
         return SingleSubmitter(name, served_by_it, lacking, unpriced if cheapest != math.inf else 0)
 
 
-def _entry(results: Results, application: Application, shared: Query, rates: Rates) -> Entry:
-    query = shared.but(**application.parameters, page=1)
-    if query.model != shared.model:
-        query = query.but(workload=None)
-    resolved, problems = resolve(results, query)
-    if problems:
-        return Entry(application.name, query, None, f"{problems[0].path} {problems[0].message}")
-    return Entry(application.name, resolved, Sizing(select(results, resolved), resolved, rates))
+def _exceeds(total: Sum, most: float) -> bool:
+    """What is known already does, whatever is missing."""
+    return total.known > most * (1 + CAP_SLACK)

@@ -1,11 +1,15 @@
 """A portfolio in words."""
 
 from dashboard.analysis.plan import wording as plan_wording
+from dashboard.analysis.plan.application import Entry
 from dashboard.analysis.plan.fleet import Fleet
-from dashboard.analysis.plan.portfolio import Entry, Portfolio, Sum, Totals
+from dashboard.analysis.plan.hours import ALL_DAY
+from dashboard.analysis.plan.portfolio import Portfolio
 from dashboard.analysis.plan.sizing import Sizing
+from dashboard.analysis.plan.totals import Sum, Totals
 from dashboard.analysis.query.wording import requirement
 from dashboard.analysis.ranking.costs import money
+from dashboard.results.metrics import exact
 from dashboard.results.models import model_name
 from dashboard.results.text import at_most, counted, listed
 
@@ -13,7 +17,7 @@ _MOST_NAMED = 5
 
 
 def summary(plan: Portfolio) -> str:
-    served, total = len(plan.served), len(plan.entries)
+    served, total = len(plan.served), len(plan.served) + len(plan.unserved)
     if not served:
         sizings = [entry.sizing for entry in plan.entries if entry.sizing]
         narrowed = any(sizing.count or sizing.selection.excluded for sizing in sizings)
@@ -62,7 +66,7 @@ def overview(plan: Portfolio) -> list[str]:
 
 def single_submitter(plan: Portfolio) -> str | None:
     single, currency = plan.single_submitter, plan.rates.currency
-    if single is None or (len(plan.served) < 2 and not plan.mixes_submitters):
+    if single is None or not plan.is_each_best or (len(plan.served) < 2 and not plan.mixes_submitters):
         return None
     sums, mixed = single.totals, plan.totals
     if lacking := [entry.name for entry in single.lacking]:
@@ -89,10 +93,19 @@ def single_submitter(plan: Portfolio) -> str | None:
     return text
 
 
+def demand(entry: Entry) -> str:
+    """ "3,000 users from 08:00 to 20:00"."""
+    application, hours = entry.application, entry.hours
+    stated = entry.query.but(tokens_per_s=application.parameters.get("tokens_per_s", entry.query.tokens_per_s))
+    daily = f"{exact(application.tokens_per_day)} tokens a day" if application.tokens_per_day else ""
+    text = " and ".join(filter(None, (plan_wording.demand(stated), daily)))
+    return text if hours == ALL_DAY else f"{text} from {hours.clock.replace('-', ' to ')}"
+
+
 def needs(entry: Entry) -> str:
     """Model, demand and limits."""
     query = entry.query
-    return f"{model_name(query.model or '')}, {plan_wording.demand(query)}, {requirement(query)}"
+    return f"{model_name(query.model or '')}, {demand(entry)}, {requirement(query)}"
 
 
 def why_unserved(entry: Entry) -> str:

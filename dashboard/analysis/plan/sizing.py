@@ -7,9 +7,9 @@ import numpy as np
 
 from dashboard.analysis.curves import Curve, Flags, Floats, Indices, positive
 from dashboard.analysis.plan.at_load import AtLoad
-from dashboard.analysis.plan.fleet import Fleet, Saving, break_even_prices, has_demand, loads, whole_systems
+from dashboard.analysis.plan.fleet import Candidates, Fleet, Saving, break_even_prices, has_demand, loads, whole_systems
 from dashboard.analysis.query.parameters import Query
-from dashboard.analysis.query.rates import Rates
+from dashboard.analysis.query.rates import Per, Quote, Rates
 from dashboard.analysis.query.selection import Selection
 from dashboard.analysis.ranking.capacity import Answer
 from dashboard.analysis.ranking.leads import are_level
@@ -26,8 +26,9 @@ class Sizing:
     The order is computed for all curves at once; a `Fleet` is built only when it is looked at.
     """
 
-    def __init__(self, selection: Selection, query: Query, rates: Rates) -> None:
-        self.selection, self.query, self.rates = selection, query, rates
+    def __init__(self, selection: Selection, query: Query, rates: Rates, used: float = 1.0) -> None:
+        """`used` is the share of the day in which there is demand."""
+        self.selection, self.query, self.rates, self.used = selection, query, rates, used
         self.answer = Answer(selection, query.but(rank_by=BY_THROUGHPUT.name), rates)
         self.scores = scores = self.answer.scores
         self._load = loads(query, scores.concurrency, scores.tps)
@@ -35,7 +36,9 @@ class Sizing:
         self._at_load = AtLoad(scores, self._systems - query.spares)
         self._kept = self._at_load.kept(scores.qualifies)
         self._accelerators = self._systems * positive(selection.measures["accelerators_used"])
-        self._cost = self._systems * scores.hourly_cost
+        costs = rates.costs(selection)
+        self._priced, self._power_kw = costs.cheapest(used), costs.power_kw
+        self._cost = self._systems * self._priced.each * self._priced.paid
 
         # Among equals, the point with most room left, the most throughput, then the quickest to start.
         # Missing figures sort last.
@@ -81,6 +84,19 @@ class Sizing:
     @property
     def best(self) -> Fleet | None:
         return self.leaders[0] if self.leaders else None
+
+    @cached_property
+    def candidates(self) -> Candidates:
+        """Every fleet that may be bought: also those that another point of the same curve beats."""
+        points = np.flatnonzero(self._kept & self.selection.contenders[self.selection.owners])
+        systems = self._systems[points]
+        figures = (self._cost[points], self._accelerators[points], systems * positive(self._power_kw[points]))
+        return Candidates(points, self.selection.owners[points], systems, *figures, self._load[points])
+
+    def fleet_at(self, point: int) -> Fleet:
+        """One of the `candidates`."""
+        place = np.flatnonzero(self.selection.owners[self._points] == self.selection.owners[point])
+        return self._fleets(place, np.array([point]))[0]
 
     def of_submitter(self, submitter: str) -> Fleet:
         return self._fleets(np.array([self.submitters[submitter][0]]))[0]
@@ -250,8 +266,8 @@ class Sizing:
         columns = (
             *(owners, points, self._places[places], self._valued[places], self._contends[places]),
             *(scores.concurrency[points], scores.tps[points], self._load[points], systems),
-            *(systems * measures["accelerators_used"][points], systems * measures["power_kw"][points]),
-            *(scores.hourly_cost[points], self._ends_early[owners]),
+            *(systems * measures["accelerators_used"][points], systems * self._power_kw[points]),
+            *(self._priced.each[points], self._ends_early[owners]),
             self._break_even[owners] if at is None else self._break_even_at[at],
         )
         fleets = []
@@ -265,10 +281,28 @@ class Sizing:
             # A fleet that may miss its limits may also need more systems, so its size is no upper bound.
             at_most = ends and count - self.query.spares > 1 and running.verdict == "meets"
             break_even = None if rank == 1 or math.isnan(even) else max(even, 0.0)
-            per = quote.per if (quote := self.rates.quotes.get(curve.id)) else "system-hour"
-            rest = (at_most, break_even, per, running)
-            fleets.append(Fleet(curve, point, rank, would_rank, int(each), tps, load, *size, *rest))
+            per: Per = quote.per if (quote := self._quotes[position]) else "system-hour"
+            fleet = Fleet(
+                curve, point, rank, would_rank, int(each), tps, load, *size, at_most, break_even, per, running
+            )
+            fleets.append(fleet._replace(quote=self._quote_at(curve, point), paid=float(self._priced.paid[point])))
         return fleets
+
+    def _quote_at(self, curve: Curve, point: int) -> Quote | None:
+        offers = self.rates.offers(curve.id)
+        return offers[self._priced.quote[point]] if offers else None
+
+    @cached_property
+    def _quotes(self) -> list[Quote | None]:
+        """Per curve, the quote of its best fleet."""
+        shown, further = self.selection.shown, self.rates.further
+        quotes = [self.rates.quotes.get(curve.id) for curve in shown]
+        points = self._points[self._priced.quote[self._points] > 0]
+        for position, row in zip(
+            self.selection.owners[points].tolist(), self._priced.quote[points].tolist(), strict=True
+        ):
+            quotes[position] = further[shown[position].id][row - 1]
+        return quotes
 
     @cached_property
     def _ends_early(self) -> Flags:
@@ -279,7 +313,8 @@ class Sizing:
     @cached_property
     def _break_even_at(self) -> Floats:
         cheapest = self._cost[self._points[self._contends][0]] if self.by_cost else np.nan
-        return break_even_prices(self.scores, self._kept, self._systems, float(cheapest))
+        terms = (self._quotes, self.used, self._power_kw)
+        return break_even_prices(self.scores, self._kept, self._systems, float(cheapest), *terms)
 
     @cached_property
     def _break_even(self) -> Floats:

@@ -20,7 +20,8 @@ ASSUMPTIONS = (
     "Systems are assumed to scale linearly: each is sized by one measured point, and two carry twice what one does. "
     "A fleet is checked against the points either side of its load. Cost per token assumes a full system. "
     "Nothing is interpolated. Accelerators and provisioned kW are those that the point uses. "
-    f"A month is {HOURS_PER_MONTH} hours, all of them paid for. "
+    f"A month is {HOURS_PER_MONTH} hours and a year {HOURS_PER_YEAR:,}, "
+    "all paid for unless a quote is billed when used. "
     "Fleets and costs are derived here: they are not MLPerf results, and MLCommons has not verified them."
 )
 _RIVALS_CHECKED = 10
@@ -29,7 +30,7 @@ _MOST_NAMED = 2
 
 def demand(query: Query) -> str:
     figures = ((query.users, plural("user", query.users or 0)), (query.tokens_per_s, THROUGHPUT.unit))
-    return " and ".join(f"{exact(figure)} {unit}" for figure, unit in figures if figure)
+    return " and ".join(f"{exact(round(figure, 2) or figure)} {unit}" for figure, unit in figures if figure)
 
 
 def allowances(query: Query, workload: str) -> str:
@@ -50,10 +51,14 @@ def accelerators(fleets: Sequence[Fleet]) -> str:
     return f"{used:,} of {held:,} accelerators in use" if used < held else counted(used, "accelerator")
 
 
+def an_hour(fleet: Fleet, currency: str) -> str:
+    return f"{money(fleet.hourly_cost or 0, currency)} an hour" + (" on average" if fleet.paid < 1 else "")
+
+
 def cost(sizing: Sizing, fleet: Fleet, *, bounded: bool = True) -> str:
     if fleet.hourly_cost is None:
         return sizing.unpriced(fleet) or ""
-    return at_most(f"{money(fleet.hourly_cost, sizing.rates.currency)} an hour", fleet.at_most and bounded)
+    return at_most(an_hour(fleet, sizing.rates.currency), fleet.at_most and bounded)
 
 
 def headline(sizing: Sizing) -> str:
@@ -68,7 +73,7 @@ def headline(sizing: Sizing) -> str:
         return wording.headline(sizing.answer)
     name, fleet = wording.named(best.curve), systems(best)
     if best.hourly_cost:
-        fleet += f", {money(best.hourly_cost, currency)} an hour"
+        fleet += f", {an_hour(best, currency)}"
     elif best.accelerators:
         fleet += f" with {accelerators([best])}"
     serves = "serves" if best.running.verdict == "meets" else "may serve"
@@ -122,8 +127,8 @@ def cautions(sizing: Sizing) -> list[str]:
         used = wording.accelerators_used(point)
         notes.append(f"Its cost counts {used} accelerators a system: check that the rest need not be paid for.")
     notes.append(_fewer_in_whole_systems(sizing, best, fleets))
-    priced = [quote for fleet in fleets if fleet.hourly_cost and (quote := sizing.rates.quotes.get(fleet.curve.id))]
-    if unpowered := [f.curve.label for f in fleets if sizing.rates.lacks_electricity(sizing.point(f))]:
+    priced = [fleet.quote for fleet in fleets if fleet.hourly_cost and fleet.quote]
+    if unpowered := [f.curve.label for f in fleets if sizing.rates.lacks_electricity(sizing.point(f), f.quote)]:
         notes.append(f"Costed without electricity, for lack of a power figure: {listed(unpowered)}.")
     if len({quote.per == "purchase" for quote in priced}) > 1:
         notes.append("A purchase is compared with a rental here, but leaves out hosting, staff and finance.")
@@ -164,18 +169,19 @@ def fleet_sum(sizing: Sizing, fleet: Fleet) -> str:
 
 def cost_sum(sizing: Sizing, fleet: Fleet) -> str | None:
     """ "3 × $36 per system-hour = $108 an hour, $78,840 a month"."""
-    currency, quote, point = sizing.rates.currency, sizing.rates.quotes.get(fleet.curve.id), sizing.point(fleet)
+    currency, quote, point = sizing.rates.currency, fleet.quote, sizing.point(fleet)
     if not (quote and fleet.hourly_cost and fleet.monthly_cost):
         return None
-    each = quote_text(quote, currency)
+    each, kw = quote_text(quote, currency), sizing.rates.power_at(point)
     if quote.per == "accelerator-hour":
         each = f"{point.accelerators_used:,} × {each}"
     elif quote.years:
         each = f"{quoted_price(quote.price, currency)} ÷ ({exact(quote.years)} years × {HOURS_PER_YEAR:,} hours)"
-        if quote.electricity and point.power_kw:
-            each = f"({each} + {exact(point.power_kw)} kW × {quoted_price(quote.electricity, currency)} per kWh)"
-    total = f"{money(fleet.hourly_cost, currency)} an hour, {money(fleet.monthly_cost, currency)} a month"
-    unpowered = ", without electricity" if quote.years and not (quote.electricity and point.power_kw) else ""
+        if quote.electricity and kw:
+            each = f"({each} + {exact(kw)} kW × {quoted_price(quote.electricity, currency)} per kWh)"
+    each += f" × {fleet.paid * 24:.0f} of 24 hours" if fleet.paid < 1 else ""
+    total = f"{an_hour(fleet, currency)}, {money(fleet.monthly_cost, currency)} a month"
+    unpowered = ", without electricity" if quote.years and not (quote.electricity and kw) else ""
     return f"{fleet.systems:,} × {each} = {total}{unpowered}"
 
 
@@ -186,6 +192,7 @@ def particulars(sizing: Sizing, fleet: Fleet) -> list[str]:
     if point.partly_used:
         parts[0] += f" ({wording.accelerators_used(point)} a system)"
     estimated = " (MLC Estimated Power)" if point.power_estimated else ""
+    estimated = estimated if point.power_kw else " (your figure)"
     parts.append(f"{power(fleet.power_kw)} provisioned{estimated}" if fleet.power_kw else "no power figure")
     if fleet.system_hourly_cost:
         tokens = token_cost_text(sizing.rates, fleet.system_hourly_cost, fleet.system_tps, bounded=fleet.at_most)
@@ -203,8 +210,7 @@ def break_even(sizing: Sizing, fleet: Fleet) -> str | None:
     if fleet.break_even == 0:
         return "No price breaks even: its electricity alone costs more than the cheapest fleet."
     text = f"Breaks even at {money(fleet.break_even, sizing.rates.currency, down=True)} {price_unit(fleet.per)}"
-    quote = sizing.rates.quotes.get(fleet.curve.id)
-    if quote and (cut := 1 - fleet.break_even / quote.price) >= 0.005:
+    if fleet.quote and (cut := 1 - fleet.break_even / fleet.quote.price) >= 0.005:
         text += f", {min(cut, 0.99):.0%} below its quote"
     return f"{text}."
 

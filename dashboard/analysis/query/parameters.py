@@ -18,7 +18,7 @@ from dashboard.analysis.query.fields import (
     quantity,
     some_of,
 )
-from dashboard.analysis.query.prices import linked_rates, spell_rates
+from dashboard.analysis.query.prices import budget_units, linked_rates, spell_rates
 from dashboard.results.criteria import BY_THROUGHPUT, FIRST_TOKEN, SPEED, Limit, all_limits, all_rankings
 from dashboard.results.models import model_id
 from dashboard.results.numbers import spell_number
@@ -36,6 +36,7 @@ _TIME_UNITS = {
 }
 _RATE_UNITS = dict.fromkeys(("tokens/s", "tok/s", "t/s", "tps", "tokens/sec", "tokenspersecond"), 1)
 _SPEED_UNITS = {f"{rate}{each}": 1 for rate in _RATE_UNITS for each in ("", "/user", "peruser")}
+_POWER_UNITS = {"kw": 1, "mw": 1000}
 _PERCENT = {"%": 1, "percent": 1}
 
 TtftLimit = Annotated[float | None, quantity(_TIME_UNITS, most=1e9, side="cap", usual=999_999)]
@@ -121,6 +122,11 @@ class Query(BaseModel):
         "Capacity to add above the demand, in percent.", 0.0
     )
     spares: Annotated[int, quantity({}, most=10_000, zero=True)] = _about("Spare systems to add.", 0)
+    share: bool = _about("Let applications on one model share a fleet where that saves.", False)
+    budget: Annotated[float | None, quantity(budget_units(), most=1e15)] = _about("The most to spend in a year.")
+    power_cap: Annotated[float | None, quantity(_POWER_UNITS, most=1e8, side="cap")] = _about(
+        "The most power to provision, in kW."
+    )
     shared_prices: _SharedPrices | None = _about(
         "Prices that whoever has the link may see, such as USD,80%,CURVE_ID:60/system-hour."
     )
@@ -188,6 +194,7 @@ class Query(BaseModel):
         return urlencode(self.parameters(), safe=",/:")
 
 
+CONFIDENTIAL_PARAMETERS = ("shared_prices", "budget")  # never in a link that others may get
 DOCUMENT_PARAMETERS = ("title", "prepared_by", "paper", "include_other", "contents")
 DEFAULTS = {name: field.default for name, field in Query.model_fields.items()}
 

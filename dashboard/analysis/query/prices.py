@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from dashboard.analysis.query.rates import PRICE_UNITS, Per, Quote, Rates
+from dashboard.analysis.query.rates import BILLINGS, PRICE_UNITS, Billing, Per, Quote, Rates
 from dashboard.results.metrics import exact
 from dashboard.results.numbers import figure_of, spell_number, typed_number
 from dashboard.results.text import MAX_TEXT, listed, printable
@@ -13,6 +13,7 @@ from dashboard.results.text import MAX_TEXT, listed, printable
 Faults = dict[str, str]  # the cause, by field
 
 MAX_QUOTES = 5000
+MAX_QUOTES_PER_CURVE = 20
 SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
 _SIGNS = {
     **{symbol: (code,) for code, symbol in SYMBOLS.items()},
@@ -20,6 +21,12 @@ _SIGNS = {
     "¥": ("JPY", "CNY"),
     **{"US$": ("USD",), "C$": ("CAD",), "CA$": ("CAD",), "A$": ("AUD",), "S$": ("SGD",), "R$": ("BRL",)},
     **{"₩": ("KRW",), "円": ("JPY",), "元": ("CNY",), "EURO": ("EUR",), "EUROS": ("EUR",)},
+}
+_NAMES = {
+    **dict.fromkeys(("US DOLLAR", "US DOLLARS"), "USD"),
+    **dict.fromkeys(("POUND", "POUNDS", "STERLING", "POUND STERLING"), "GBP"),
+    **{"YEN": "JPY", "WON": "KRW", "YUAN": "CNY", "RMB": "CNY", "SWISS FRANC": "CHF", "SWISS FRANCS": "CHF"},
+    **{sign: codes[0] for sign, codes in _SIGNS.items()},
 }
 _AN_HOUR = ("/h", "/hr", "/hour", "perhour")
 _YEARS = ("y", "yr", "yrs", "year", "years")
@@ -37,7 +44,14 @@ _SPELLINGS: dict[Per, re.Pattern[str]] = {
     "accelerator-hour": re.compile(f"(per)?(accelerator|gpu|chip)s?(per)?{_HOURLY}"),
     "purchase": re.compile("(per)?(system)?(purchase(price)?|buy|capex)"),
 }
-_LINKED = re.compile(r"(?P<price>[^/]+)/(?P<per>[^/]+)(/(?P<years>[^/]+)y)?(/(?P<electricity>[^/]+)kWh)?")
+_BILLINGS: dict[Billing, re.Pattern[str]] = {
+    "always": re.compile("(always(on)?|reserved|committed|247|24x7)?"),
+    "when-used": re.compile("(when|as)(used|inuse)|ondemand|payasyougo"),
+}
+_LINKED = re.compile(
+    r"(?P<price>[^/]+)/(?P<per>[^/]+)(/(?P<years>[^/]+)y)?(/(?P<electricity>[^/]+)kWh)?"
+    r"(/(?P<billing>when-used))?(/(?P<power_kw>[^/]+)kW)?"
+)
 
 
 def is_blank(value: object) -> bool:
@@ -52,10 +66,16 @@ def read_quote(values: Mapping[str, Any], currency: str) -> tuple[Quote | None, 
         per = _unit(values.get("per"))
     except ValueError as error:
         return None, {"per": str(error)}
-    scale = 1 if currency in _NEAR_THE_DOLLAR else _SMALL_UNITS
+    scale = _scale(currency)
     least, most = _PLAUSIBLE[per]
     ranges = {"price": (least, most * scale, " for a purchase" if per == "purchase" else f" per {per}")}
     faults: Faults = {}
+    spelled = _letters(values.get("billing"))
+    billing = next((one for one, spelling in _BILLINGS.items() if spelling.fullmatch(spelled)), None)
+    if billing is None:
+        faults["billing"] = f"{quoted(values['billing'])} must be {listed(BILLINGS, 'or')}"
+    elif (billing, per) == ("when-used", "purchase"):
+        faults["billing"] = "A purchase is paid for whether it is used or not"
     if per == "purchase":
         ranges |= {"years": (0.25, 30, " years"), "electricity": (0, 10 * scale, " per kWh")}
         if is_blank(values.get("years")):
@@ -70,13 +90,37 @@ def read_quote(values: Mapping[str, Any], currency: str) -> tuple[Quote | None, 
         try:
             if not is_blank(values.get(name)):
                 if name != "years":
-                    _check_currency(values[name], currency)
-                figures[name] = _within(values[name], *bounds, marks=units[name])
+                    check_currency(values[name], currency)
+                figures[name] = within(values[name], *bounds, marks=units[name])
         except ValueError as error:
             faults[name] = str(error)
-    if faults:
+    if faults or billing is None:
         return None, faults
-    return Quote(figures["price"], per, figures.get("years"), figures.get("electricity") or None), {}
+    called = printable(str(values.get("name") or ""))[:MAX_TEXT] or None
+    return Quote(figures["price"], per, figures.get("years"), figures.get("electricity") or None, called, billing), {}
+
+
+def read_power(values: Mapping[str, Any]) -> tuple[float | None, Faults]:
+    """The buyer's figure for one system."""
+    if is_blank(values.get("power_kw")):
+        return None, {}
+    try:
+        return within(values["power_kw"], 0.01, 5000, " kW", marks=("kw",)), {}
+    except ValueError as error:
+        return None, {"power_kw": str(error)}
+
+
+def read_token_price(written: object, currency: str) -> float:
+    """Per million tokens. Raises ValueError."""
+    check_currency(written, currency)
+    marks = _money_units(currency, ("/m", "/mtok", "/mtokens", "/million", "permillion", "permilliontokens"))
+    return within(written, 0, 1000 * _scale(currency), " per million tokens", marks)
+
+
+def budget_units() -> dict[str, float]:
+    """What may stand beside a yearly sum in any currency."""
+    codes = {*_NEAR_THE_DOLLAR, *(code for codes in _SIGNS.values() for code in codes)}
+    return {unit: 1 for code in codes for unit in _money_units(code, ("/y", "/yr", "/year", "ayear", "peryear"))}
 
 
 def read_terms(values: Mapping[str, Any]) -> tuple[str, float, Faults]:
@@ -87,10 +131,10 @@ def read_terms(values: Mapping[str, Any]) -> tuple[str, float, Faults]:
         if re.fullmatch("[A-Z]{3}", code):
             currency = code
         else:
-            faults["currency"] = f"{_quoted(written)} must be a three-letter code, such as EUR"
+            faults["currency"] = f"{quoted(written)} must be a three-letter code, such as EUR"
     if not is_blank(values.get("utilization")):
         try:
-            utilization = _within(values["utilization"], 1, 100, "%", marks=("%",)) / 100
+            utilization = within(values["utilization"], 1, 100, "%", marks=("%",)) / 100
         except ValueError as error:
             faults["utilization"] = str(error)
     return currency, utilization, faults
@@ -98,17 +142,19 @@ def read_terms(values: Mapping[str, Any]) -> tuple[str, float, Faults]:
 
 def currency_code(written: object) -> str:
     text = unicodedata.normalize("NFKC", str(written)).strip().rstrip(".").upper()
-    return next((code for code, symbol in SYMBOLS.items() if text == symbol), text)
+    return _NAMES.get(text, text)
 
 
 def spell_rates(rates: Rates, curve_ids: Iterable[str] | None = None) -> str:
     """For a link: "EUR,80%,a:60/system-hour,b:250000/purchase/5y/0.12kWh"."""
     items = [rates.currency, *([f"{rates.utilization * 100:.12g}%"] if rates.utilization != 1 else [])]
     for curve_id in rates.quotes if curve_ids is None else curve_ids:
-        if quote := rates.quotes.get(curve_id):
+        power = f"/{spell_number(rates.power_kw[curve_id])}kW" if curve_id in rates.power_kw else ""
+        for quote in rates.offers(curve_id):
             years = f"/{spell_number(quote.years)}y" if quote.years else ""
             electricity = f"/{spell_number(quote.electricity)}kWh" if quote.electricity else ""
-            items.append(f"{curve_id}:{spell_number(quote.price)}/{quote.per}{years}{electricity}")
+            billing = "/when-used" if quote.billing == "when-used" else ""
+            items.append(f"{curve_id}:{spell_number(quote.price)}/{quote.per}{years}{electricity}{billing}{power}")
     return ",".join(items)
 
 
@@ -118,28 +164,41 @@ def linked_rates(text: str) -> Rates:
     items = [item for part in re.split(r"(?<!\d),", text) if (item := printable(part))]
     terms = {"utilization" if item.endswith("%") else "currency": item for item in items if ":" not in item}
     currency, utilization, faults = read_terms(terms)
-    quotes = {}
+    quotes: dict[str, list[Quote]] = {}
+    power: dict[str, float] = {}
     for curve_id, _, written in (item.rpartition(":") for item in items if ":" in item):
         match = _LINKED.fullmatch(written)
-        quote, more = read_quote(match.groupdict() if match else {}, currency)
-        faults |= more
+        fields = match.groupdict() if match else {}
+        (quote, more), (kw, of_power) = read_quote(fields, currency), read_power(fields)
+        faults |= more | of_power
         if quote and 0 < len(curve_id) <= MAX_TEXT:
-            quotes[curve_id] = quote
+            quotes.setdefault(curve_id, []).append(quote)
+            power |= {curve_id: kw} if kw else {}
+            if len(quotes[curve_id]) > MAX_QUOTES_PER_CURVE:
+                raise ValueError(f"may list at most {MAX_QUOTES_PER_CURVE} prices for one curve")
         elif not faults:
             raise ValueError("must list prices as CURVE_ID:60/system-hour")
     if faults:
         raise ValueError(f"cannot be used: {next(iter(faults.values()))}")
     if not quotes:
         raise ValueError("must list prices as CURVE_ID:60/system-hour")
-    return Rates.of(quotes, currency, utilization)
+    return Rates.of_several(quotes, power, currency, utilization)
+
+
+def _scale(currency: str) -> int:
+    return 1 if currency in _NEAR_THE_DOLLAR else _SMALL_UNITS
+
+
+def _letters(written: object) -> str:
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", str(written or "")[:MAX_TEXT]).casefold())
 
 
 def _unit(written: object) -> Per:
-    letters = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", str(written or "")[:MAX_TEXT]).casefold())
+    letters = _letters(written)
     for per, spelling in _SPELLINGS.items():
         if spelling.fullmatch(letters):
             return per
-    raise ValueError(f"{_quoted(written or '')} must be {listed(PRICE_UNITS, 'or')}")
+    raise ValueError(f"{quoted(written or '')} must be {listed(PRICE_UNITS, 'or')}")
 
 
 def _money_units(currency: str, rates: Iterable[str]) -> list[str]:
@@ -148,24 +207,24 @@ def _money_units(currency: str, rates: Iterable[str]) -> list[str]:
     return [f"{sign}{code}{rate}".casefold() for sign in signs for code in ("", currency) for rate in ("", *rates)]
 
 
-def _check_currency(written: object, currency: str) -> None:
+def check_currency(written: object, currency: str) -> None:
     for word in figure_of(str(written)).unit.partition("/")[0].upper().split():
         codes = _SIGNS.get(word, (word,) if word in _NEAR_THE_DOLLAR or word in SYMBOLS else ())
         if codes and currency not in codes:
-            raise ValueError(f"{_quoted(written)} is in {word}, but the currency is {currency}; nothing is converted")
+            raise ValueError(f"{quoted(written)} is in {word}, but the currency is {currency}; nothing is converted")
 
 
-def _within(written: object, least: float, most: float, unit: str, marks: Iterable[str]) -> float:
+def within(written: object, least: float, most: float, unit: str, marks: Iterable[str]) -> float:
     try:
         number = typed_number(written, dict.fromkeys(marks, 1), plausible=(least, most))
     except ValueError as error:
-        raise ValueError(f"{_quoted(written)} {error}") from error
+        raise ValueError(f"{quoted(written)} {error}") from error
     if number <= 0 < least:
-        raise ValueError(f"{_quoted(written)} must be above 0")
+        raise ValueError(f"{quoted(written)} must be above 0")
     if not least <= number <= most:
-        raise ValueError(f"{_quoted(written)} must be between {exact(least)} and {exact(most)}{unit}")
+        raise ValueError(f"{quoted(written)} must be between {exact(least)} and {exact(most)}{unit}")
     return number
 
 
-def _quoted(written: object) -> str:
+def quoted(written: object) -> str:
     return f"“{printable(str(written))[:40]}”"

@@ -28,6 +28,15 @@ def money(value: float, currency: str, *, down: bool = False) -> str:
     return _with_currency(digits, currency)
 
 
+def short_money(value: float, currency: str) -> str:
+    """For a headline: "$2.52M", and in full below a million."""
+    rounded = float(f"{value:.3g}")
+    for size, suffix in ((1e9, "B"), (1e6, "M")):
+        if rounded >= size and value >= 1e6:
+            return _with_currency(f"{exact(round(rounded / size, 2))}{suffix}", currency)
+    return money(value, currency)
+
+
 def price_unit(per: Per) -> str:
     return "to buy" if per == "purchase" else f"per {per}"
 
@@ -40,6 +49,8 @@ def quoted_price(price: float, currency: str) -> str:
 
 def quote_text(quote: Quote, currency: str) -> str:
     text = f"{quoted_price(quote.price, currency)} {price_unit(quote.per)}"
+    text += " when used" if quote.billing == "when-used" else ""
+    text += f" ({quote.name})" if quote.name else ""
     if not quote.years:
         return text
     power = f"{quoted_price(quote.electricity, currency)} per kWh" if quote.electricity else "no electricity"
@@ -53,21 +64,23 @@ def token_cost_text(rates: Rates, system_hourly_cost: float, system_tps: float, 
 
 def reading_cost_text(rates: Rates, reading: Reading) -> str | None:
     """The buyer's price, and what it makes tokens cost at the reading."""
-    if not (reading.point and reading.hourly_cost):
+    if not (reading.point and reading.hourly_cost and (quote := rates.quote_at(reading.point))):
         return None
     tokens = token_cost_text(rates, reading.hourly_cost, reading.point.system_tps, bounded=reading.at_least)
-    if rates.lacks_electricity(reading.point):
+    if rates.lacks_electricity(reading.point, quote):
         tokens += ", without electricity (no power figure)"
-    return f"{quote_text(rates.quotes[reading.curve.id], rates.currency)}: {tokens}"
+    return f"{quote_text(quote, rates.currency)}: {tokens}"
 
 
-def cost_figures(rates: Rates, curve_id: str, system_hourly_cost: float | None, system_tps: float) -> tuple[Any, ...]:
+def cost_figures(
+    rates: Rates, quote: Quote | None, system_hourly_cost: float | None, system_tps: float
+) -> tuple[Any, ...]:
     """COST_COLUMNS for one system at one measured point; all null without a price."""
-    quote = rates.quotes.get(curve_id)
     if quote is None:
         return (None,) * len(COST_COLUMNS)
     per_million = rates.per_million_tokens(system_hourly_cost, system_tps)
-    return (*quote, rates.currency, rates.utilization, system_hourly_cost, per_million)
+    terms = (quote.price, quote.per, quote.years, quote.electricity)
+    return (*terms, rates.currency, rates.utilization, system_hourly_cost, per_million)
 
 
 def _with_currency(digits: str, currency: str) -> str:

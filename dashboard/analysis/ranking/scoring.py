@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from dashboard.analysis.curves import Flags, Floats, Indices, positive
 from dashboard.analysis.query.parameters import Query
-from dashboard.analysis.query.rates import Rates, hourly_costs
+from dashboard.analysis.query.rates import Rates
 from dashboard.analysis.query.selection import Selection
 from dashboard.results.criteria import FIRST_TOKEN, SPEED, Limit, all_limits, all_rankings
 
@@ -50,10 +50,7 @@ class Scores:
 
     @cached_property
     def hourly_cost(self) -> Floats:
-        selection = self.selection
-        rates = [self.rates.by_curve.get(curve.id, (np.nan,) * 3) for curve in selection.shown]
-        per_point = np.array(rates, dtype=float).reshape(-1, 3)[selection.owners]
-        return hourly_costs(per_point, selection.measures["accelerators_used"], selection.measures["power_kw"])
+        return self.rates.costs(self.selection).cheapest().each
 
     @cached_property
     def value(self) -> Floats:

@@ -44,7 +44,8 @@ def _row(answer: Answer, reading: Reading) -> dict[str, Any]:
     point, lead, query = reading.point, answer.lead_over(reading), answer.query
     row: dict[str, Any] = dict.fromkeys(SHORTLIST_COLUMNS)
     row |= point._asdict() if point else {name: getattr(reading.curve.head, name) for name in _OF_THE_CURVE}
-    costs = cost_figures(answer.rates, reading.curve.id, reading.hourly_cost, point.system_tps if point else math.nan)
+    quote = answer.rates.quote_at(point or reading.curve.head)
+    costs = cost_figures(answer.rates, quote, reading.hourly_cost, point.system_tps if point else math.nan)
     row |= zip(COST_COLUMNS, costs, strict=True)
     if point and (bound := FIRST_TOKEN.tested(point, query.ttft_percentile)):
         row["ttft_percentile"], row["ttft_ms"] = bound

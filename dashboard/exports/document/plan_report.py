@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Iterator
 
 from dashboard.analysis.curves import Curve
-from dashboard.analysis.plan import portfolio_wording
+from dashboard.analysis.plan import portfolio_wording, purchase_wording
 from dashboard.analysis.plan import wording as plan_wording
 from dashboard.analysis.plan.fleet import Fleet
 from dashboard.analysis.plan.portfolio import Entry, Portfolio
@@ -81,6 +81,10 @@ def sizing_blocks(sizing: Sizing) -> Iterator[Block]:
 def portfolio_blocks(plan: Portfolio) -> Iterator[Block]:
     yield Paragraph(portfolio_wording.summary(plan), "answer")
     yield from map(Paragraph, portfolio_wording.overview(plan))
+    yield from (Paragraph(purchase_wording.choice(plan, some)) for some in plan.choices)
+    if not plan.is_each_best:
+        said = (purchase_wording.recommendation(plan), purchase_wording.power(plan), purchase_wording.sharing(plan))
+        yield Paragraph(" ".join([*filter(None, said), "Below, each application is sized on its own."]))
     header = ("Application", "Best system", "Systems", "Accelerators in use", "kW", "Cost a month")
     widths = (24, 30, 11, 13, 8, 14)
     yield Table(header, [_entry_row(entry) for entry in plan.entries], widths, figures=range(2, 6))

@@ -1,21 +1,34 @@
 """Prices and applications as files: loaded and checked, and saved so that they load again."""
 
+import contextlib
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from dashboard.analysis.curves import Results
-from dashboard.analysis.plan.portfolio import APPLICATION_FIELDS, MAX_APPLICATIONS, Application, read_application
+from dashboard.analysis.plan.application import APPLICATION_FIELDS, MAX_APPLICATIONS, Application, read_application
+from dashboard.analysis.plan.hours import read_hours
+from dashboard.analysis.plan.per_token import API_FIELDS, MAX_API_PRICES, read_api_price
+from dashboard.analysis.plan.purchase import Purchase, PurchaseError
 from dashboard.analysis.query.parameters import Query, spell
 from dashboard.analysis.query.prices import MAX_QUOTES, Faults, currency_code, is_blank, read_quote, read_terms
+from dashboard.analysis.query.quotes import QUOTE_FIELDS, QuoteBook
 from dashboard.analysis.query.rates import Quote, Rates
 from dashboard.exports.spreadsheet.cells import Column, Sheet
 from dashboard.exports.spreadsheet.sheets import to_csv_file
-from dashboard.readers.tables.plan_tables import FORMAT_VERSION, VERSION_COLUMN, read_applications, read_prices
+from dashboard.readers.tables.plan_tables import (
+    FORMAT_VERSION,
+    VERSION_COLUMN,
+    read_api_prices,
+    read_applications,
+    read_prices,
+)
 from dashboard.readers.tables.reader import InputRow, InputTable
-from dashboard.results.point import OWN_PREFIX, Problem
+from dashboard.results.point import Problem
 
 Typed = Mapping[str, Any]  # a row's fields as a person typed them, valid or not
 _WIDTHS = {"curve_id": 58, "name": 30, "system": 36, "model": 22, "per": 16, "price": 12}
+_AT_A_ROW = re.compile(r"\brow \d")
 _SHARED_SIGNS = {"$": ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD", "MXN"), "¥": ("JPY", "CNY")}
 
 
@@ -25,25 +38,74 @@ class LoadedApplications(NamedTuple):
     problems: list[Problem]
 
 
+class LoadedQuotes(NamedTuple):
+    rates: Rates
+    typed: list[Typed]  # the usable rows, each under the ID of its system or curve
+    terms: dict[str, str]  # currency and utilisation, where the file states them
+    problems: list[Problem]
+
+
 def load_prices(content: bytes, name: str, results: Results, *, any_own: bool = False) -> tuple[Rates, list[Problem]]:
+    loaded = load_quotes(content, name, results, any_own=any_own)
+    return loaded.rates, loaded.problems
+
+
+def load_quotes(content: bytes, name: str, results: Results, *, any_own: bool = False) -> LoadedQuotes:
     """Never raises on bad input. A row at fault gives no price. `any_own`: the user has curves beyond `results`."""
     table = read_prices(content, name)
     _refuse_beyond(table, MAX_QUOTES, "prices")
-    quotes: dict[str, Quote] = {}
+    book, usable = QuoteBook(results, any_own=any_own), []
+    seen: dict[tuple[object, ...], Quote] = {}
     stated: dict[str, Any] = {}  # the file's currency and utilisation: those of the first usable row to give them
     for row in table.rows:
-        terms, faults = _terms(row, stated)
-        quote, more = read_quote(_typed(row), terms.get("currency", "USD"))
-        faults |= more
-        curve_id = row["curve_id"] if results.model_of(row["curve_id"]) else row["curve_id"].lower()
-        if not (results.model_of(curve_id) or (any_own and curve_id.startswith(OWN_PREFIX))):
-            faults["curve_id"] = f"no curve has the ID “{row['curve_id']}”"
-        elif quotes.get(curve_id, quote) != quote:
+        (terms, faults), typed = _terms(row, stated), _typed(row)
+        currency = terms.get("currency", "USD")
+        (subject, of_subject), (quote, more) = book.subject(typed), read_quote(typed, currency)
+        if is_blank(row["price"]) and is_blank(row["power_kw"]):
+            more = {"price": "is empty"}
+        if "system_id" in of_subject and "system_id" not in table.headers:
+            of_subject = {"curve_id": "is empty"}
+        faults |= more | of_subject
+        # A system may have any quotes. For a curve, a second price with nothing to tell it apart is a slip.
+        key = (subject.get("curve_id"), quote and quote.name, quote and quote.billing)
+        if quote and key[0] and seen.get(key, quote) != quote:
             faults["curve_id"] = "an earlier row gives this curve another price"
+        cells = {field: typed[field] for field in QUOTE_FIELDS[2:] if field in typed}
+        faults = faults or book.add(subject | cells, currency)
         _report(table, row, faults)
-        if quote and not faults:
-            quotes[curve_id], stated = quote, terms
-    return Rates.of(quotes, stated.get("currency", "USD"), stated.get("utilization", 1.0)), table.problems
+        if not faults:
+            seen |= {key: quote} if quote else {}
+            stated = terms
+            usable.append(subject | cells)
+    rates = book.rates(stated.get("currency", "USD"), stated.get("utilization", 1.0))
+    written = {"currency": rates.currency, "utilization": f"{rates.utilization * 100:.12g}"}
+    return LoadedQuotes(rates, list(usable), {name: written[name] for name in stated}, table.problems)
+
+
+def load_api_prices(content: bytes, name: str, currency: str) -> tuple[list[Typed], list[Problem]]:
+    """The usable rows."""
+    table, usable = read_api_prices(content, name), []
+    _refuse_beyond(table, MAX_API_PRICES, "prices")
+    for row in table.rows:
+        typed = {field: text for field, text in _typed(row).items() if field in API_FIELDS}
+        price, faults = read_api_price(typed, currency)
+        _report(table, row, faults)
+        usable += [{field: spell(value) for field, value in price._asdict().items()}] if price else []
+    return list(usable), table.problems
+
+
+def purchase_of_tables(content: bytes, name: str, results: Results) -> tuple[Purchase, list[Problem]]:
+    """Whichever of applications, quotes and API prices a table or a workbook holds. Raises PurchaseError if none."""
+    applications, quotes = load_applications(content, name), load_quotes(content, name, results, any_own=True)
+    api_prices, of_api = load_api_prices(content, name, quotes.rates.currency)
+    parts = ((applications.typed, applications.problems), (quotes.typed, quotes.problems), (api_prices, of_api))
+    # What a reader says of a file that is not its own kind is no news.
+    problems = [one for rows, some in parts for one in some if rows or _AT_A_ROW.search(one.message)]
+    if not any(rows for rows, _ in parts):
+        causes = dict.fromkeys(one.message for one in problems or (*applications.problems, *quotes.problems))
+        raise PurchaseError(f"{name}: nothing could be read: {'; '.join(causes)}.")
+    purchase = Purchase().with_settings(**quotes.terms).with_rows("applications", applications.typed)
+    return purchase.with_rows("quotes", quotes.typed).with_rows("api_prices", api_prices), problems
 
 
 def load_applications(content: bytes, name: str) -> LoadedApplications:
@@ -66,8 +128,28 @@ def prices_sheet(quotes: Mapping[str, Typed], terms: Typed, results: Results) ->
             curve, (quote, _) = results.curve(curve_id), read_quote(typed, currency)
             about = (curve.label, curve.head.model) if curve else (None, None)
             values = quote or [typed.get(field) for field in Quote._fields]
-            rows.append((curve_id, *values, currency, f"{utilization * 100:.12g}%", *about, FORMAT_VERSION))
-    header = ("curve_id", *Quote._fields, "currency", "utilization", "system", "model", VERSION_COLUMN)
+            rows.append(
+                (
+                    curve_id,
+                    *values[:4],
+                    currency,
+                    f"{utilization * 100:.12g}%",
+                    *about,
+                    FORMAT_VERSION,
+                    *values[4:],
+                    typed.get("power_kw"),
+                )
+            )
+    header: tuple[str, ...] = (
+        "curve_id",
+        *Quote._fields[:4],
+        "currency",
+        "utilization",
+        "system",
+        "model",
+        VERSION_COLUMN,
+    )
+    header += (*Quote._fields[4:], "power_kw")
     return _sheet("Prices", header, rows)
 
 
@@ -95,6 +177,9 @@ def _saved(typed: Typed, field: str) -> Any:
     written = typed.get(field)
     if is_blank(written) or field == "name":
         return written or None
+    if field == "hours":
+        with contextlib.suppress(ValueError):
+            return read_hours(written).clock
     query, problems = Query.read({field: written})
     if problems:
         return written

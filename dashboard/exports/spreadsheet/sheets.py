@@ -88,7 +88,8 @@ _DESCRIPTION = tuple(_COLUMNS)[tuple(_COLUMNS).index("organization") : -1]
 
 def shortlist_sheet(job: Job) -> Sheet:
     answer, asked = job.whole, requirement(job.query, job.whole.selection.workload)
-    quotes = {curve_id: quote_text(quote, answer.rates.currency) for curve_id, quote in answer.rates.quotes.items()}
+    used = {one.curve.id: answer.rates.quote_at(one.point or one.curve.head) for one in answer.readings}
+    quotes = {curve_id: quote_text(quote, answer.rates.currency) for curve_id, quote in used.items() if quote}
     columns = [
         *named_columns("rank", "label", "status", "meets"),
         *_measures(job, _cost_columns(job) if answer.ranking.uses_prices else ()),

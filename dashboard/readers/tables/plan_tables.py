@@ -1,4 +1,4 @@
-"""The columns of a prices file and of an applications file. What their values may be is decided elsewhere."""
+"""The columns of the files of prices, applications and API prices. What their values may be is decided elsewhere."""
 
 from dashboard.readers.tables.reader import MILLISECONDS, InputRow, InputTable, Wanted, read_table
 from dashboard.results.criteria import FIRST_TOKEN, SPEED, all_limits
@@ -10,14 +10,29 @@ _CURRENCIES = ("$", "€", "£", "¥", "USD", "EUR", "GBP", "JPY", "INR", "CHF",
 _SPEEDS = dict.fromkeys(("tokens/s", "tps", "t/s", "tokens/s/user", "tokens/s per user"), 1.0)
 _PER_KWH = dict.fromkeys(("per kWh", *_CURRENCIES, *(f"{money}/kWh" for money in _CURRENCIES)), 1.0)
 _PERCENT = {"%": 1.0, "percent": 1.0}
+_DAILY = {"tokens": 1.0, "tokens/day": 1.0, "B": 1e9}
+_PER_MILLION = dict.fromkeys(
+    (
+        f"{money} {per}".strip()
+        for money in (*_CURRENCIES, "")
+        for per in ("", "per million tokens", "/M tokens")
+        if money or per
+    ),
+    1.0,
+)
+_DEMANDS = {"users", "tokens_per_s", "tokens_per_day"}
 _VERSION = Wanted(VERSION_COLUMN, "whole")
 
 _PRICES = (
-    Wanted("curve_id", aliases=("result_id", "curve", "id"), required=True),
-    Wanted("price", "number", ("quote",), required=True, units=dict.fromkeys(_CURRENCIES, 1.0)),
-    Wanted("per", aliases=("unit", "price unit", "priced per"), required=True),
+    Wanted("curve_id", aliases=("result_id", "curve", "id")),
+    Wanted("system_id", aliases=("system", "system name", "label")),
+    Wanted("price", "number", ("quote",), required=True, may_be_empty=True, units=dict.fromkeys(_CURRENCIES, 1.0)),
+    Wanted("per", aliases=("unit", "price unit", "priced per"), required=True, may_be_empty=True),
     Wanted("years", "number", ("lifetime",), units={"years": 1.0, "year": 1.0, "y": 1.0}),
     Wanted("electricity", "number", ("electricity price",), units=_PER_KWH),
+    Wanted("name", aliases=("quote name",)),
+    Wanted("billing", aliases=("billed",)),
+    Wanted("power_kw", "number", ("kw",), units={"kW": 1.0, "W": 1e-3, "MW": 1e3}),
     Wanted("currency"),
     Wanted("utilization", "number", ("utilisation",), units=_PERCENT),
     _VERSION,
@@ -45,18 +60,34 @@ _APPLICATIONS = (
         for one in all_limits()
         if one not in (FIRST_TOKEN, SPEED)
     ),
-    Wanted("users", "number", ("concurrent users",), units={"users": 1.0}),
+    Wanted("users", "number", ("concurrent users", "users at once"), units={"users": 1.0}),
     Wanted("tokens_per_s", "number", ("output tokens per s", "tps"), units=_SPEEDS | {"s": 1.0, "per s": 1.0}),
-    Wanted("requests_per_user", "number"),
+    Wanted("requests_per_user", "number", ("in flight per user",)),
     Wanted("headroom", "number", units=_PERCENT),
-    Wanted("spares", "number", ("spare systems",)),
+    Wanted("spares", "number", ("spare systems", "spare")),
+    Wanted("hours", aliases=("hours of use", "active hours")),
+    Wanted("tokens_per_day", "number", ("tokens a day", "output tokens per day", "daily tokens"), units=_DAILY),
+    Wanted("choice"),
+    Wanted("picked"),
+    Wanted("input_per_output", "number", ("input tokens per output token",)),
+    _VERSION,
+)
+_API_PRICES = (
+    Wanted("model", required=True),
+    Wanted("name", aliases=("api", "provider")),
+    *(Wanted(way, "number", (f"{way} price",), required=True, units=_PER_MILLION) for way in ("input", "output")),
+    Wanted("currency"),
     _VERSION,
 )
 
 
 def read_prices(content: bytes, name: str) -> InputTable:
     table = _read(content, name, _PRICES, "Prices")
+    if table.rows and not table.headers.keys() & {"curve_id", "system_id"}:
+        table.rows.clear()
+        table.report(f"has no column system_id or curve_id (found {', '.join(table.headers)})")
     for row in table.rows:
+        _leave_to_field(row, "power_kw", unit="kW")
         _share_as_percent(row, "utilization", up_to=1)
         _leave_to_field(row, "price")
         if row["electricity"] and (unit := row.units.get("electricity")):  # so that its currency is checked
@@ -66,9 +97,9 @@ def read_prices(content: bytes, name: str) -> InputTable:
 
 def read_applications(content: bytes, name: str) -> InputTable:
     table = _read(content, name, _APPLICATIONS, "Applications", "Plan")
-    if table.rows and not table.headers.keys() & {"users", "tokens_per_s"}:
+    if table.rows and not table.headers.keys() & _DEMANDS:
         table.rows.clear()
-        table.report(f"has no column users or tokens_per_s (found {', '.join(table.headers)})")
+        table.report(f"has no column users, tokens_per_s or tokens_per_day (found {', '.join(table.headers)})")
     for limit in ("max_ttft", "min_interactivity"):
         if table.rows and limit not in table.headers:
             table.report(f"has no column {limit}, so no application has that limit; add it, even if empty")
@@ -77,8 +108,20 @@ def read_applications(content: bytes, name: str) -> InputTable:
         _share_as_percent(row, "headroom", up_to=0.999)
         for column in ("users", "tokens_per_s", "min_interactivity"):
             _leave_to_field(row, column)
-        if row.units.get("max_ttft", "ms") == "ms":
-            _leave_to_field(row, "max_ttft")
+        _leave_to_field(row, "tokens_per_day", unit="tokens")
+        for one in all_limits():
+            if one.short_unit == "ms":
+                _leave_to_field(row, one.parameter, unit="ms")
+    return table
+
+
+def read_api_prices(content: bytes, name: str) -> InputTable:
+    table = _read(content, name, _API_PRICES, "API prices")
+    for row in table.rows:
+        for way in ("input", "output"):
+            sign = row.units.get(way, "").partition(" ")[0]
+            if money := sign if sign in _CURRENCIES else row["currency"]:
+                row.values[way] = f"{spell_number(row[way])} {money}"  # so that its currency is checked
     return table
 
 
@@ -91,9 +134,9 @@ def _read(content: bytes, name: str, columns: tuple[Wanted, ...], *sheets: str) 
     return table
 
 
-def _leave_to_field(row: InputRow, column: str) -> None:
+def _leave_to_field(row: InputRow, column: str, unit: str | None = None) -> None:
     """People type these files, so a 2.000 that nothing settles is judged as it is in a field, even between commas."""
-    if column in row.unsettled and row[column] > 0:
+    if column in row.unsettled and row[column] > 0 and (unit is None or row.units.get(column, unit) == unit):
         row.values[column] = row.unsettled[column]
 
 

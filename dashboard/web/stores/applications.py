@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from dashboard.analysis.plan.portfolio import APPLICATION_FIELDS, MAX_APPLICATIONS, Application, read_application
+from dashboard.analysis.plan.application import APPLICATION_FIELDS, MAX_APPLICATIONS, Application, read_application
 from dashboard.analysis.query.prices import Faults
 from dashboard.results.point import Problem
 from dashboard.web.stores.prices import store_content, typed_fields

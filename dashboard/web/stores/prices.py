@@ -45,7 +45,7 @@ def typed_prices(stored: object) -> tuple[TypedPrices, list[Problem]]:
     if problems or not isinstance(stored, dict):
         return TypedPrices({}, {}), problems
     typed = {
-        printable(curve_id)[:MAX_TEXT]: {"per": "system-hour"} | typed_fields(fields, Quote._fields)
+        printable(curve_id)[:MAX_TEXT]: {"per": "system-hour"} | typed_fields(fields, (*Quote._fields, "power_kw"))
         for curve_id, fields in quotes.items()
     }
     return TypedPrices(typed_fields(stored, ("currency", "utilization")), typed), []
@@ -53,7 +53,7 @@ def typed_prices(stored: object) -> tuple[TypedPrices, list[Problem]]:
 
 def to_store(rates: Rates) -> dict[str, Any]:
     quotes = {
-        curve_id: {name: spell(value) for name, value in quote._asdict().items() if value}
+        curve_id: {name: spell(value) for name, value in quote._asdict().items() if value and value != "always"}
         for curve_id, quote in rates.quotes.items()
     }
     utilization = f"{rates.utilization * 100:.12g}" if rates.utilization != 1 else ""

@@ -64,7 +64,7 @@ def test_currencies_with_small_units_allow_larger_figures():
 def test_terms_default_to_dollars_and_full_use():
     assert read_terms({}) == ("USD", 1.0, {})
     assert read_terms({"currency": "€", "utilization": "80%"}) == ("EUR", 0.8, {})
-    assert set(read_terms({"currency": "euros", "utilization": "0"})[2]) == {"currency", "utilization"}
+    assert set(read_terms({"currency": "dollars", "utilization": "0"})[2]) == {"currency", "utilization"}
 
 
 def test_a_link_spells_prices_readably_and_reads_them_back():

@@ -3,7 +3,7 @@ import io
 import openpyxl
 import pytest
 
-from dashboard.analysis.plan.portfolio import MAX_APPLICATIONS
+from dashboard.analysis.plan.application import MAX_APPLICATIONS
 from dashboard.analysis.query.rates import Quote
 from dashboard.exports.spreadsheet.plan_files import (
     applications_sheet,

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dashboard.analysis.plan.portfolio import MAX_APPLICATIONS, NEEDS
+from dashboard.analysis.plan.application import MAX_APPLICATIONS, NEEDS
 from dashboard.analysis.query.parameters import spell
 from dashboard.results.text import counted
 from dashboard.web.components.store_fields import FieldPath, value_at

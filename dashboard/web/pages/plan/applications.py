@@ -5,7 +5,7 @@ from functools import partial
 from dash import html
 from dash.development.base_component import Component
 
-from dashboard.analysis.plan.portfolio import ALLOWANCES
+from dashboard.analysis.plan.application import ALLOWANCES
 from dashboard.results.models import model_name
 from dashboard.web.components.parts import attrs, hint
 from dashboard.web.components.store_fields import Fields, value_at

@@ -4,8 +4,9 @@ from dash import html
 
 from dashboard.analysis.plan import portfolio_wording
 from dashboard.analysis.plan import wording as plan_wording
+from dashboard.analysis.plan.application import NEEDS, Entry
 from dashboard.analysis.plan.fleet import Fleet
-from dashboard.analysis.plan.portfolio import NEEDS, Entry, Portfolio
+from dashboard.analysis.plan.portfolio import Portfolio
 from dashboard.analysis.plan.sizing import Sizing
 from dashboard.exports.document.plan_report import plan_sources
 from dashboard.results.text import counted, listed

@@ -8,7 +8,7 @@ from dash.development.base_component import Component
 from flask import request
 
 from dashboard.analysis.curves import Curve
-from dashboard.analysis.plan.portfolio import Portfolio
+from dashboard.analysis.plan.application import Entry
 from dashboard.analysis.query.prices import spell_rates
 from dashboard.analysis.query.rates import NO_RATES, Quote
 from dashboard.analysis.ranking.costs import quote_text
@@ -89,7 +89,7 @@ def _in_fixed_order(curves: Iterable[Curve]) -> list[Curve]:
 
 
 def _quote_row(fields: Fields, curve: Curve) -> Component:
-    price, per, years, electricity = (("quotes", curve.id, name) for name in Quote._fields)
+    price, per, years, electricity = (("quotes", curve.id, name) for name in Quote._fields[:4])
     subject = f"{curve.label} on {model_name(curve.head.model)}"
     purchase: list[Children] = [
         ["over", fields.text(years, f"Years of use of {subject}"), "years", fields.fault(years)],
@@ -126,7 +126,7 @@ def _link(visit: Visit) -> Children:
     priced = [curve.id for curve in visit.answer.selection.shown if curve.id in visit.rates.quotes]
     if visit.query.shared_prices or not priced:
         return None
-    link = request.host_url.rstrip("/") + visit.link(shared_prices=spell_rates(visit.rates, priced))
+    link = request.host_url.rstrip("/") + visit.link(shared_prices=spell_rates(visit.rates, priced), budget=None)
     if len(link) > _LONGEST_LINK:
         return hint("These are too many prices for a link. To share them, save them as a file.")
     warning = html.Span("Whoever has that link sees them.", className="hint")
@@ -138,7 +138,7 @@ def _other_models(visit: Visit) -> Children:
     applications = stored_applications(visit.stored.get("applications")).usable
     others = [one for one in applications if one.parameters["model"] != visit.query.model]
     by_model: dict[str, list[Curve]] = {}
-    for entry in Portfolio(visit.results, others, visit.query, NO_RATES).entries:
+    for entry in (Entry.of(visit.results, one, visit.query, NO_RATES) for one in others):
         if entry.sizing and entry.best:
             curves = by_model.setdefault(
                 entry.sizing.answer.model_name, _typed_for(visit, entry.sizing.selection.shown)

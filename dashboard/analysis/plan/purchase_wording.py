@@ -1,0 +1,283 @@
+"""The whole purchase in words, for page, terminal, memo and deck. A sentence that does not apply is None."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from dashboard.analysis.plan import load_wording, portfolio_wording
+from dashboard.analysis.plan import wording as plan_wording
+from dashboard.analysis.plan.application import Entry
+from dashboard.analysis.plan.order import Order
+from dashboard.analysis.plan.portfolio import Plan, Portfolio
+from dashboard.analysis.ranking import wording
+from dashboard.analysis.ranking.costs import money, quote_text, short_money
+from dashboard.analysis.ranking.leads import are_level
+from dashboard.results.metrics import exact
+from dashboard.results.models import model_name
+from dashboard.results.text import at_least, counted, listed
+
+_MOST_NAMED = 3
+
+
+def headline(plan: Portfolio) -> str:
+    """ "$2.52M a year, 84% of your budget"; without every price, what is known. It has no full stop."""
+    if not plan.entries:
+        return "Add an application to see what it takes"
+    if not plan.orders:
+        return portfolio_wording.summary(plan).removesuffix(".")
+    cost, budget = plan.totals.sum("annual_cost"), plan.query.budget
+    if cost.known:
+        text = f"{'At least ' if cost.missing else ''}{short_money(cost.known, plan.rates.currency)} a year"
+        if budget and plan.against_budget != "unknown":
+            text += f", {_percent(cost.known / budget, over=plan.against_budget == 'over')} of your budget"
+    else:
+        text = _size(plan.plan)
+    if plan.unserved:
+        text += f", for {len(plan.served):,} of {len(plan.served) + len(plan.unserved):,} applications"
+    elif plan.incomplete:
+        text += ", without the entries to correct"
+    doubts = ["is over your power cap"] if plan.against_cap == "over" else []
+    doubts += ["may miss your limits"] if plan.totals.unsure else []
+    return f"{text}, but it {listed(doubts)}" if doubts else text
+
+
+def recommendation(plan: Portfolio) -> str | None:
+    """What to get."""
+    if not plan.orders:
+        return None
+    if len(plan.orders) > _MOST_NAMED:
+        kinds = _some(dict.fromkeys(wording.named(order.fleet.curve) for order in plan.orders))
+        return f"{len(plan.orders):,} fleets, {counted(plan.totals.systems, 'system')} in all, of {kinds}."
+    return f"{'; '.join(map(order_line, plan.orders))}."
+
+
+def order_line(order: Order) -> str:
+    """ "1 system of Google · 72× GB300, shared by Chat and Batch"."""
+    return f"{_fleet(order)}{', shared by' if order.is_shared else ' for'} {names(order.entries)}"
+
+
+def order_terms(plan: Portfolio, order: Order) -> str:
+    """ "72 accelerators, 152 kW, $2,522,880 a year at $4 per accelerator-hour"."""
+    fleet, currency = order.fleet, plan.rates.currency
+    parts = [plan_wording.accelerators([fleet])] if fleet.accelerators else []
+    parts.append(plan_wording.power(fleet.power_kw) if fleet.power_kw else "no power figure")
+    if fleet.annual_cost and fleet.quote:
+        parts.append(f"{money(fleet.annual_cost, currency)} a year at {quote_text(fleet.quote, currency)}")
+    else:
+        parts.append(plan.rates.why_no_cost(fleet.curve.head))
+    return ", ".join(parts)
+
+
+def fullness(order: Order) -> str:
+    """The 24 hours in words."""
+    peak, idle = max(order.fullness), order.hours.count(None)
+    text = f"{f'{peak:.0%}' if peak >= 0.01 else 'Under 1%'} full in its busiest hour"
+    return f"{text}, and idle for {counted(idle, 'hour')} a day." if idle else f"{text}."
+
+
+def cost(plan: Portfolio) -> str | None:
+    """The totals in full, or what keeps them from being known."""
+    totals, currency = plan.totals, plan.rates.currency
+    if totals.annual_cost and totals.three_year_cost:
+        return (
+            f"{money(totals.annual_cost, currency)} a year, {money(totals.three_year_cost, currency)} over three years."
+        )
+    if unpriced := [entry for entry, fleet in plan.served if not fleet.hourly_cost]:
+        if len(unpriced) == len(plan.served):
+            return "Add quotes to see what it costs: the fewest accelerators need not be the cheapest."
+        return f"The total lacks a price for {names(unpriced)}."
+    return None
+
+
+def budget(plan: Portfolio) -> str | None:
+    most, total, currency = plan.query.budget, plan.totals.sum("annual_cost"), plan.rates.currency
+    if most is None or not plan.orders:
+        return None
+    yours = f"your budget of {money(most, currency)} a year"
+    if plan.against_budget == "unknown":
+        return f"It cannot be checked against {yours} until {_lacking(plan, 'every fleet has a price')}."
+    gap = money(abs(total.known - most), currency)
+    if plan.against_budget == "over":
+        return f"It is {at_least(gap, bool(total.missing or plan.unserved))} over {yours}."
+    return f"It leaves {gap} of {yours}." if most - total.known >= 0.01 else f"It takes all of {yours}."
+
+
+def power(plan: Portfolio) -> str | None:
+    """Against the cap."""
+    cap, total, search = plan.query.power_cap, plan.totals.sum("power_kw"), plan.search
+    if cap is None or not plan.orders:
+        return None
+    yours = f"your cap of {exact(cap)} kW"
+    among = " among fleets with a price and a power figure" if search.lacked_a_figure else ""
+    among = among if plan.rates.by_curve else among.replace("a price and ", "")
+    if plan.against_cap == "over":
+        none = f"No plan{among} keeps it" if search.exhaustive else f"No plan{among} was found that keeps it"
+        kept = not plan.query.share and plan.shared.totals.power_kw and plan.shared.totals.power_kw <= cap
+        needs = at_least(_kw(total.known, cap), bool(total.missing))
+        return f"It needs {needs}, over {yours}. {none}{' without sharing' if kept else ''}."
+    text = f"It needs {_kw(total.known, cap)}, within {yours}."
+    if plan.against_cap == "unknown":
+        missing = _some(dict.fromkeys(order.fleet.curve.label for order in plan.orders if not order.fleet.power_kw))
+        text = f"It cannot be checked against {yours} until {_lacking(plan, f'you enter the kW of {missing}')}."
+    if not plan.is_capped:
+        return text
+    free, best = plan.cheapest.totals, "cheapest" if plan.totals.annual_cost else "smallest"
+    needs = at_least(_kw(free.sum("power_kw").known, cap), free.power_kw is None)
+    text += f" It is the {best} plan{'' if search.exhaustive else ' found'}{among} that keeps the cap:"
+    return f"{text} the {best} of all, at {_outlay(plan, plan.cheapest)}, needs {needs}."
+
+
+def sharing(plan: Portfolio) -> str | None:
+    """What sharing saves, whether it is on or off."""
+    apart, shared, on = plan.apart, plan.shared, plan.query.share
+    if not shared.shares:
+        models = [entry.query.model for entry, _ in plan.served]
+        if len(set(models)) < len(models):
+            return f"No saving {'comes' if plan.search.exhaustive else 'was found'} from sharing fleets."
+        return "Only applications on the same model can share a fleet." if on and len(models) > 1 else None
+    saves, currency = plan.sharing_saves, plan.rates.currency
+    fewer = (apart.totals.sum("accelerators").value or 0) - (shared.totals.sum("accelerators").value or math.inf)
+    if saves and saves > 0:
+        gain = f"{money(saves, currency)} a year"
+    elif saves is None and fewer > 0:
+        gain = counted(int(fewer), "accelerator")
+    elif saves is None and (systems := apart.totals.systems - shared.totals.systems) > 0:
+        gain = counted(systems, "system")
+    else:
+        return f"{'Apart' if on else 'Shared'}, the plan would be {_outlay(plan, plan.other_way)}."
+    if on:
+        return f"Sharing saves {gain}: apart, the plan would be {_outlay(plan, apart)}."
+    return f"Sharing fleets would save {gain}, making it {_outlay(plan, shared)}."
+
+
+def runner_up(plan: Portfolio) -> str | None:
+    if (second := plan.runner_up) is None:
+        return None
+    old, new, currency = second.instead_of.fleet, second.order.fleet, plan.rates.currency
+    text = f"Runner-up: {order_line(second.order)}"
+    pair = (old.annual_cost, new.annual_cost) if old.annual_cost else (old.accelerators, new.accelerators)
+    if pair[0] and pair[1]:
+        extra = pair[1] - pair[0]
+        if extra < 0.005:
+            text += ", at the same cost" if old.annual_cost else ", on as many accelerators"
+        else:
+            text += (
+                f", at {money(extra, currency)} a year more" if old.annual_cost else f", on {extra:,} more accelerators"
+            )
+            text += ", which is level" if are_level(pair[1], pair[0]) else ""
+    return f"{text}. It may miss your limits." if new.running.verdict == "unsure" else f"{text}."
+
+
+def choice(plan: Portfolio, alternatives: Sequence[Entry]) -> str:
+    """Which of one of `plan.choices` counts, and why."""
+    one = next(entry for entry in alternatives if entry not in plan.set_aside)
+    title, others = f"For “{one.application.choice}”", [entry for entry in alternatives if entry is not one]
+    if one.application.picked:
+        why = "you picked it"
+    elif one.best is None:
+        return f"{title}, no alternative is served."
+    elif not any(entry.best for entry in others):
+        why = "no other is served"
+    elif one.best.hourly_cost and not any(entry.best and entry.best.hourly_cost for entry in others):
+        why = "no other has a price"
+    else:
+        why = "it makes the cheapest plan" if one.best.hourly_cost else "it takes the fewest accelerators"
+        why += " within your cap" if plan.is_capped else ""
+    return f"{title}, {one.name} counts: {why}. Not counted: {_some(_alone(plan, entry) for entry in others)}."
+
+
+def verdicts(plan: Portfolio) -> list[str]:
+    """What follows the headline and the recommendation."""
+    found = [cost(plan), budget(plan), power(plan), sharing(plan), runner_up(plan)]
+    return [*filter(None, found), *(choice(plan, alternatives) for alternatives in plan.choices)]
+
+
+def risks(plan: Portfolio) -> list[str]:
+    """What the measurements and the quotes leave open, gravest first."""
+    found = [f"{entry.name} is not served. {portfolio_wording.why_unserved(entry)}" for entry in plan.unserved]
+    for order in sorted(plan.orders, key=lambda order: order.fleet.running.verdict == "meets"):
+        found += [f"{names(order.entries)}: {text}" for text in order_risks(plan, order)]
+    for curve in dict.fromkeys(order.fleet.curve for order in plan.orders):
+        if curve.is_own or wording.named(curve) != curve.label:
+            result = f"The {model_name(curve.head.model)} result of {curve.label}"
+            found.append(f"{result} is {'your own, and ' if curve.is_own else ''}{wording.standing(curve)}.")
+    if plan.plan.shares:
+        found.append("Each result ran one workload: a mix of applications on one fleet was not measured.")
+    if any(order.fleet.paid < 1 for order in plan.orders):
+        found.append("A fleet billed when used must be there to rent each day: ask for that in writing.")
+    if any(order.fleet.per == "purchase" and order.fleet.hourly_cost for order in plan.orders):
+        found.append("A purchase price leaves out hosting, staff and finance.")
+    if plan.orders:
+        scale = ", and one system at a time" if any(order.fleet.systems > 1 for order in plan.orders) else ""
+        found.append(f"The benchmark measured its own prompts{scale}: test with yours before you accept.")
+    return found
+
+
+def order_risks(plan: Portfolio, order: Order) -> list[str]:
+    fleet, sizing = order.fleet, order.entries[0].sizing
+    assert sizing and sizing.best
+    if not order.is_shared and fleet.at == sizing.best.at:
+        found, unpriced = plan_wording.cautions(sizing), sizing.serving_count - sizing.ranked_count
+    else:
+        point, found, unpriced = sizing.point(fleet), [], 0
+        if fleet.running.verdict == "unsure":
+            found.append(
+                f"It may miss your limits at {load_wording.load(fleet)} a system: ask for a point near that load."
+            )
+        found += filter(None, [wording.caveat_note(point)])
+        if fleet.hourly_cost and plan.rates.lacks_electricity(point, fleet.quote):
+            found.append("It is costed without electricity, for lack of a power figure.")
+        if (
+            fleet.hourly_cost
+            and fleet.per == "accelerator-hour"
+            and "in use" in (used := plan_wording.accelerators([fleet]))
+        ):
+            found.append(f"Its cost counts {used}: check that the rest need not be paid for.")
+    if sizing.by_cost and unpriced:
+        found.append(f"Not compared, for lack of a price: {counted(unpriced, 'other system')}.")
+    return found
+
+
+def names(entries: Iterable[Entry]) -> str:
+    return _some(entry.name for entry in entries)
+
+
+def _some(items: Iterable[str]) -> str:
+    found = list(items)
+    if len(found) > _MOST_NAMED + 1:
+        found[_MOST_NAMED:] = [f"{len(found) - _MOST_NAMED:,} more"]
+    return listed(found)
+
+
+def _fleet(order: Order) -> str:
+    return f"{counted(order.fleet.systems, 'system')} of {wording.named(order.fleet.curve)}"
+
+
+def _size(plan: Plan) -> str:
+    totals = plan.totals
+    complete = totals.sum("accelerators").value
+    return counted(totals.systems, "system") + (f" with {plan_wording.accelerators(totals.fleets)}" if complete else "")
+
+
+def _outlay(plan: Portfolio, other: Plan) -> str:
+    annual = other.totals.annual_cost
+    return f"{money(annual, plan.rates.currency)} a year" if annual else _size(other)
+
+
+def _alone(plan: Portfolio, entry: Entry) -> str:
+    if entry.best is None:
+        return f"{entry.name} (not served)"
+    return f"{entry.name} ({_outlay(plan, Plan([Order.alone(entry, entry.best)]))} on its own)"
+
+
+def _lacking(plan: Portfolio, otherwise: str) -> str:
+    return "every application is served" if plan.unserved else "every entry is valid" if plan.incomplete else otherwise
+
+
+def _percent(share: float, *, over: bool) -> str:
+    """A plan just over its budget never reads 100%."""
+    return f"{max(101, round(share * 100)):,}%" if over else f"{share:.0%}" if share >= 0.005 else "under 1%"
+
+
+def _kw(figure: float, cap: float) -> str:
+    """With enough digits to show on which side of the cap it lies."""
+    return f"{exact(round(figure, 6))} kW" if abs(figure - cap) < 1 else plan_wording.power(figure)

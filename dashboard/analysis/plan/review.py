@@ -1,0 +1,109 @@
+"""A purchase, read cell by cell: what is at fault, and the plan that the rest gives."""
+
+import datetime
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from dashboard.analysis.curves import Results
+from dashboard.analysis.plan.application import Application, read_application
+from dashboard.analysis.plan.basis import Basis
+from dashboard.analysis.plan.per_token import ApiPrice, read_api_price
+from dashboard.analysis.plan.portfolio import Portfolio
+from dashboard.analysis.plan.purchase import QUERY_SETTINGS, Purchase, Row, Table
+from dashboard.analysis.query.parameters import Query
+from dashboard.analysis.query.prices import Faults, check_currency, read_terms
+from dashboard.analysis.query.quotes import QuoteBook
+from dashboard.analysis.query.rates import NO_RATES, Rates
+from dashboard.results.models import model_name
+
+_TITLES = {"applications": "Applications", "quotes": "Quotes", "api_prices": "API prices", "settings": "Settings"}
+
+
+class Fault(NamedTuple):
+    table: Table | Literal["settings"]
+    row: str  # its ID; empty for a setting
+    field: str
+    cause: str
+    number: int = 0  # of the row, from 1
+
+    def __str__(self) -> str:
+        place = ", ".join(filter(None, (_TITLES[self.table], f"row {self.number}" if self.number else "", self.field)))
+        return f"{place}: {self.cause}"
+
+
+class Review:
+    """`results` must hold the purchase's own curves. A row at fault is not used; an empty one is passed over."""
+
+    def __init__(self, purchase: Purchase, results: Results, today: datetime.date | None = None) -> None:
+        self.purchase, self.results, self.today = purchase, results, today or datetime.date.today()
+        self.faults: list[Fault] = []
+        self.questions: list[Fault] = []  # about cells that are used, but may be slips
+        self.query, self.currency, utilization = self._settings()
+        self.applications = list(self._applications())
+        self.rates, self.api_prices = self._rates(utilization), list(self._api_prices())
+        if any(fault.field == "currency" for fault in self.faults):  # figures would be in one that nobody chose
+            self.rates, self.api_prices = NO_RATES, []
+
+    @cached_property
+    def plan(self) -> Portfolio:
+        incomplete = any(fault.table in ("settings", "applications") for fault in self.faults)
+        return Portfolio(
+            self.results, self.applications, self.query, self.rates, self.api_prices, incomplete=incomplete
+        )
+
+    @cached_property
+    def changes(self) -> list[str]:
+        """In the published results, since the purchase was saved."""
+        return self.purchase.basis.changes(self.plan, self.results) if self.purchase.basis else []
+
+    def saved(self) -> Purchase:
+        """The purchase with the results that it rests on today, to be written to a file."""
+        return self.purchase.model_copy(update={"basis": Basis.of(self.plan, self.results, self.today)})
+
+    def _settings(self) -> tuple[Query, str, float]:
+        settings = self.purchase.settings
+        query, problems = Query.read({name: settings.get(name) for name in QUERY_SETTINGS})
+        currency, utilization, faults = read_terms(settings)
+        try:
+            check_currency(settings.get("budget", "").casefold().removesuffix("a year"), currency)
+        except ValueError as error:
+            faults["budget"], query = str(error), query.but(budget=None)
+        self.faults += [Fault("settings", "", field, cause) for field, cause in (dict(problems) | faults).items()]
+        if query.purchase_by and query.purchase_by < self.today:
+            self.questions.append(Fault("settings", "", "purchase_by", f"{query.purchase_by} is past. Is that meant?"))
+        return query, currency, utilization
+
+    def _filled(self, table: Table) -> Iterator[tuple[int, Row]]:
+        return ((number, row) for number, row in enumerate(self.purchase.rows(table), 1) if len(row) > 1)
+
+    def _note(self, table: Table, number: int, row: Row, faults: Faults) -> None:
+        self.faults += [Fault(table, row["id"], field, cause, number) for field, cause in faults.items()]
+
+    def _applications(self) -> Iterator[Application]:
+        picks = set()
+        for number, row in self._filled("applications"):
+            application, faults = read_application(row, f"Application {number}")
+            self._note("applications", number, row, faults)
+            if application and application.picked and application.choice:
+                if application.choice.casefold() in picks:
+                    cause = "An earlier alternative is picked too, and counts."
+                    self.questions.append(Fault("applications", row["id"], "picked", cause, number))
+                picks.add(application.choice.casefold())
+            yield from [application] if application else []
+
+    def _rates(self, utilization: float) -> Rates:
+        book = QuoteBook(self.results)
+        for number, row in self._filled("quotes"):
+            self._note("quotes", number, row, book.add(row, self.currency))
+        return book.rates(self.currency, utilization)
+
+    def _api_prices(self) -> Iterator[ApiPrice]:
+        used = {str(one.parameters["model"]).casefold() for one in self.applications}
+        for number, row in self._filled("api_prices"):
+            price, faults = read_api_price(row, self.currency)
+            self._note("api_prices", number, row, faults)
+            if price and used and price.model.casefold() not in used:
+                cause = f"No application uses {model_name(price.model)}."
+                self.questions.append(Fault("api_prices", row["id"], "model", cause, number))
+            yield from [price] if price else []
