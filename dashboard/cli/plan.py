@@ -17,8 +17,9 @@ from dashboard.cli.query import with_query
 from dashboard.cli.sources import Sources, with_sources
 from dashboard.exports.formats import export_plan, plan_writers
 from dashboard.exports.spreadsheet.plan_rows import plan_csv, plan_json
+from dashboard.planning import File, assembled, with_own_curves
 from dashboard.results.text import counted, listed
-from dashboard.web.stores.purchase import File, assembled, is_purchase_file, purchase_file, with_own_curves
+from dashboard.web.stores.purchase import is_purchase_file, purchase_file
 
 _MOST_LISTED = 5
 _FLAGS = tuple(name for name in QUERY_SETTINGS if name != "share")

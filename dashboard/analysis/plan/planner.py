@@ -54,10 +54,10 @@ class Planner:
         return self._places[entries[0]][0].options(tuple(sorted(self._places[entry][1] for entry in entries)))
 
     def cheapest(self, *, share: bool, cap: float | None = None) -> Found:
-        search = Search(cap)
+        search = Search(cap, len(self._places))
         alone = {entry: search.of(self.options([entry])) for entry in self._places}
         # It comes first, so that fleets are shared only where that saves.
-        plans = [search.all_of(search.any_of([alone[entry] for entry in slot]) for slot in self._slots)]
+        plans = [search.cheapest_of_all([search.any_of([alone[entry] for entry in slot]) for slot in self._slots])]
         exhaustive = True
 
         @cache
@@ -88,7 +88,8 @@ class Planner:
             for counted in map(set, itertools.product(*slots)):
                 members = ([at for at, one in enumerate(pool.entries) if one in counted] for pool in self._pools)
                 plans.append(search.all_of(map(split, self._pools, map(tuple, members))))
-        return Found(search.any_of(plans).cheapest(), exhaustive, search.lacked_a_figure)
+        chosen = search.any_of(plans).cheapest()
+        return Found(chosen, exhaustive and (search.exact or chosen is None), search.lacked_a_figure)
 
 
 def _in_order(outlay: complex) -> tuple[float, float]:

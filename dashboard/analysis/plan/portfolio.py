@@ -124,7 +124,7 @@ class Portfolio:
 
     @property
     def sharing_saves(self) -> float | None:
-        """A year, whether sharing is on or off. None without every price."""
+        """A year, whether sharing is on or off. None without every price; below 0 only where a cap forces it."""
         apart, shared = self.apart.totals.annual_cost, self.shared.totals.annual_cost
         return None if apart is None or shared is None else round(apart - shared, 6)
 

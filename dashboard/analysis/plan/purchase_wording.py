@@ -143,7 +143,9 @@ def sharing(plan: Portfolio) -> str | None:
     elif saves is None and (systems := apart.totals.systems - shared.totals.systems) > 0:
         gain = counted(systems, "system")
     else:
-        return f"{'Apart' if on else 'Shared'}, the plan would be {_outlay(plan, plan.other_way)}."
+        cap, other = plan.query.power_cap or math.inf, plan.other_way
+        over = ", and over your power cap" if other.totals.sum("power_kw").known > cap else ""
+        return f"{'Apart' if on else 'Shared'}, the plan would be {_outlay(plan, other)}{over}."
     if on:
         return f"Sharing saves {gain}: apart, the plan would be {_outlay(plan, apart)}."
     return f"Sharing fleets would save {gain}, making it {_outlay(plan, shared)}."

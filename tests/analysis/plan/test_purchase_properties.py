@@ -6,7 +6,7 @@ import random
 
 import pytest
 
-from dashboard.analysis.plan import per_token_wording, purchase_wording
+from dashboard.analysis.plan import frontier, per_token_wording, purchase_wording
 from dashboard.analysis.plan.review import Review
 from dashboard.exports.spreadsheet.plan_rows import plan_json
 from dashboard.web.stores.purchase import open_purchase, purchase_file, reviewed
@@ -192,3 +192,26 @@ def test_saving_and_opening_changes_no_figure():
         after = reviewed(open_purchase(purchase_file(before), "p.json", case.results)[0], case.results)
         assert (before.faults, after.changes, after.currency) == ([], [], "EUR")
         assert plan_json(after.plan, []) == plan_json(before.plan, [])
+
+
+def test_a_search_that_is_cut_short_still_keeps_the_cap_and_does_not_claim_the_cheapest(monkeypatch):
+    case = Case(1, 12)
+    cap = round(case.plan().totals.power_kw * 0.9)
+    exact = case.plan(power_cap=cap)
+    monkeypatch.setattr(frontier, "_MOST_PLANS_HELD", 24)
+    rough = case.plan(power_cap=cap)
+    assert rough.totals.power_kw <= cap
+    assert ["plan found" in purchase_wording.power(plan) for plan in (exact, rough)] == [False, True]
+
+
+def test_many_applications_under_a_cap_cost_what_a_table_of_every_kw_gives():
+    for case in (Case(seed, 15) for seed in (1, 2, 4, 5, 7, 8)):
+        least = {0: 0}  # by kW
+        for fleets in filter(None, (set(case.fleets([row])) for row in case.rows)):
+            sums = sorted(
+                ((cost + more, kw + extra) for kw, cost in least.items() for more, extra in fleets), reverse=True
+            )
+            least = {kw: cost for cost, kw in sums}
+        for cap in (min(least), (min(least) + min(least, key=least.get)) // 2):
+            plan = case.plan(power_cap=cap)
+            assert plan.totals.annual_cost == pytest.approx(min(cost for kw, cost in least.items() if kw <= cap))

@@ -68,7 +68,9 @@ def test_formulas_recalculated_by_libreoffice_equal_our_figures(published, tmp_p
     books = {name: workbook(ours["priced" if name == "edited" else name]) for name in ours}
     prices, plan = books["edited"]["Prices"], books["edited"]["Plan"]
     for row in prices.iter_rows(min_row=2):
-        for cell, value in zip(row[2:6], retyped.get(row[-1].value, (None, "system-hour", None, None)), strict=True):
+        for cell, value in zip(
+            row[2:6], retyped.get(row[-1].value, (None, "system-hour", None, None))[:4], strict=True
+        ):
             cell.value = value
     prices["G2"], plan["I2"] = 0.5, 5000
     for name, book in books.items():
