@@ -177,3 +177,10 @@ def test_a_full_page_is_accessible_and_fits(open_page, viewport, scheme):
     assert accessibility_faults(page) == []
     assert not overflows_sideways(page)
     assert page.locator("h1").count() == 1
+
+
+def test_a_plain_link_holds_no_budget(open_page):
+    page = open_page(f"{QWEN}&budget=7654321")
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    link = copy_with(page, "Copy link")
+    assert "users=" in link and "7654321" not in link

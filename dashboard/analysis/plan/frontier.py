@@ -73,7 +73,7 @@ class Search:
             taken = (one.power_kw[charged(one.outlay, one.power_kw, per_kw).argmin()] for one in frontiers)
             return float((self._cap or 0) - sum(taken))
 
-        place = bisect.bisect_left(_PRICES_PER_KW, 0, key=spare_kw)
+        place = bisect.bisect_left(_PRICES_PER_KW, 0.0, key=spare_kw)
         if place == len(_PRICES_PER_KW):
             return self.all_of(frontiers)
         per_kw = float(_PRICES_PER_KW[place])
