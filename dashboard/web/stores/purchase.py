@@ -1,0 +1,69 @@
+"""A visitor's purchase, as their browser keeps it and as a file, and the two stores that came before it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import orjson
+
+from dashboard.analysis.curves import Results
+from dashboard.analysis.plan.purchase import QUERY_SETTINGS, Purchase, PurchaseError
+from dashboard.analysis.plan.review import Review
+from dashboard.analysis.query.parameters import Query
+from dashboard.exports.spreadsheet.plan_files import purchase_of_tables
+from dashboard.readers.quotas import MAX_TABLE_BYTES, megabytes
+from dashboard.results.point import Problem
+from dashboard.results.text import decode
+from dashboard.web.stores.applications import stored_applications
+from dashboard.web.stores.curves import read_tab, with_stored_curves
+from dashboard.web.stores.prices import typed_prices
+
+STORE = "purchase"
+
+
+def stored_purchase(stores: Mapping[str, Any], query: Query | None = None) -> tuple[Purchase, list[Problem]]:
+    """The browser's purchase. Until it has one, its prices and applications, with the assumptions of `query`.
+
+    With problems, what is returned lacks something, and must not be stored over what could not be read.
+    """
+    if stores.get(STORE) is not None:
+        try:
+            return Purchase.read(stores[STORE], "it"), []
+        except PurchaseError as error:
+            return Purchase(), [Problem("Your saved purchase", str(error).removeprefix("it: "))]
+    applications, (prices, problems) = (
+        stored_applications(stores.get("applications")),
+        typed_prices(stores.get("prices")),
+    )
+    # Those stores held no assumptions: the link did.
+    linked = {name: text for name, text in (query.parameters() if query else {}).items() if name in QUERY_SETTINGS}
+    purchase = Purchase().with_settings(**linked, **prices.terms).with_rows("applications", applications.typed)
+    quotes = [{"curve_id": curve_id, **typed} for curve_id, typed in prices.quotes.items()]
+    return purchase.with_rows("quotes", quotes), [*applications.problems, *problems]
+
+
+def reviewed(purchase: Purchase, results: Results) -> Review:
+    """Against these results and the purchase's own curves."""
+    return Review(purchase, with_stored_curves(results, purchase.curves)[0])
+
+
+def purchase_file(review: Review) -> bytes:
+    return orjson.dumps(review.saved().stored(), option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+
+
+def is_purchase_file(content: bytes, name: str) -> bool:
+    return name.lower().endswith(".json") or decode(content[:64]).lstrip("\ufeffï»¿ \t\r\n").startswith("{")
+
+
+def open_purchase(content: bytes, name: str, results: Results) -> tuple[Purchase, list[Problem]]:
+    """From a saved purchase, or from a table or workbook of applications, prices or both. Raises PurchaseError."""
+    if not is_purchase_file(content, name):
+        return purchase_of_tables(content, name, results)
+    if len(content) > MAX_TABLE_BYTES:
+        raise PurchaseError(f"{name}: is larger than {megabytes(MAX_TABLE_BYTES)}, the limit for a purchase.")
+    try:
+        purchase = Purchase.read(orjson.loads(decode(content)), name)
+    except orjson.JSONDecodeError as error:
+        raise PurchaseError(f"{name}: is damaged or cut short, at line {error.lineno}.") from error
+    if problems := read_tab(purchase.curves)[1]:
+        raise PurchaseError(f"{name}: its own curves cannot be read: {problems[0].message}")
+    return purchase, []
