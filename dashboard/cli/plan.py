@@ -15,7 +15,7 @@ from dashboard.cli.output import ending_of, format_option, output_option, print_
 from dashboard.cli.prices import PRICES_HELP, table_bytes, with_problems
 from dashboard.cli.query import with_query
 from dashboard.cli.sources import Sources, with_sources
-from dashboard.exports.formats import export_plan, plan_writers
+from dashboard.exports.purchase_formats import export_purchase, plan_files
 from dashboard.exports.spreadsheet.plan_rows import plan_csv, plan_json
 from dashboard.planning import File, assembled, with_own_curves
 from dashboard.results.text import counted, listed
@@ -23,7 +23,7 @@ from dashboard.web.stores.purchase import is_purchase_file, purchase_file
 
 _MOST_LISTED = 5
 _FLAGS = tuple(name for name in QUERY_SETTINGS if name != "share")
-_ENDINGS = listed((f".{one}" for one in plan_writers()), "or")
+_ENDINGS = listed((f".{one}" for one in plan_files()), "or")
 _BEYOND_THE_WORKBOOK = (
     "The workbook's formulas give every application a fleet of its own, paid all day at one quote and published kW, "
     "so their totals may differ from this plan's."
@@ -48,7 +48,7 @@ def command(file: Path, sources: Sources, output_format: str, output: Path | Non
     FILE is a saved purchase, or a table with name, model, max_ttft, ttft_percentile, min_interactivity, and users,
     tokens_per_s or tokens_per_day. Flags overrule what a purchase holds.
     """
-    extension = ending_of(output, [*plan_writers(), "json"]) if output else ""
+    extension = ending_of(output, [*plan_files(), "json"]) if output else ""
     paths = (file, options["prices"], options["api_prices"])
     main, prices, api_prices = (File(table_bytes(path), str(path)) if path else None for path in paths)
     assert main
@@ -85,7 +85,7 @@ def _write(output: Path, extension: str, review: Review, sources: Sources) -> No
         except PurchaseError as error:
             raise click.ClickException(f"{output}: cannot be written: {error}") from error
     else:
-        content, _, warnings = export_plan(review.plan, extension, chosen_notices(None))
+        content, _, warnings = export_purchase(review, plan_files()[extension], chosen_notices(None))
         warnings += [_BEYOND_THE_WORKBOOK] if extension == "xlsx" and _is_beyond_the_workbook(review.plan) else []
     write_file(output, content)
     click.echo("\n".join([*(f"Warning: {text}" for text in warnings), f"Wrote {output}"]), err=True)

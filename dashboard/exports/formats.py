@@ -6,22 +6,16 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal, NamedTuple
 
-from dashboard.analysis.plan.portfolio import Portfolio
 from dashboard.exports.document.blocks import Chart, Document, texts_in
-from dashboard.exports.document.plan_report import plan_document, plan_title
 from dashboard.exports.document.report import report
 from dashboard.exports.job import Job
-from dashboard.exports.notices import Notices
 from dashboard.exports.page_charts import PAGE_CHARTS, captioned_chart, narrowed
-from dashboard.exports.spreadsheet.cells import Sheet
-from dashboard.exports.spreadsheet.plan_rows import plan_csv
-from dashboard.exports.spreadsheet.plan_sheets import plan_notes, plan_sheets
 from dashboard.exports.spreadsheet.response import response_sheet
-from dashboard.exports.spreadsheet.sheets import NOTE_COLUMNS, shortlist_sheet, to_csv_file
+from dashboard.exports.spreadsheet.sheets import shortlist_sheet, to_csv_file
 from dashboard.exports.systems import SystemsJob, flat_sheet, workbook_sheets
 
-_WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
-_EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _NOT_IN_FILE_NAMES = re.compile(r'[\\/:*?"<>|]+')
 _LONGEST_STEM_BYTES = 150
 
@@ -37,7 +31,6 @@ class ExportFormat(NamedTuple):
     label: str  # in the menu
     media_type: str
     write: Callable[[Job], Written]
-    write_plan: Callable[[Portfolio, Notices], Written] | None = None  # the plan on its own, for `plan -o`
     holds_plan: bool = False  # whether `write` includes the buyer's plan
 
     @property
@@ -74,7 +67,7 @@ def _chart(job: Job, kind: Literal["png", "svg", "pdf"]) -> Written:
     return Written(render(poster(spec, words, face, job.query.size), face, kind), face.warning, spec.name)
 
 
-def _pdf(document: Document) -> Written:
+def as_pdf(document: Document) -> Written:
     from dashboard.charts.paper.fonts import Typeface
     from dashboard.exports.document.pdf import to_pdf
 
@@ -82,7 +75,7 @@ def _pdf(document: Document) -> Written:
     return Written(to_pdf(document, face), face.warning)
 
 
-def _docx(document: Document) -> Written:
+def as_docx(document: Document) -> Written:
     from dashboard.charts.paper.fonts import Typeface
     from dashboard.exports.document.word import to_docx
 
@@ -97,19 +90,8 @@ def _workbook(job: Job) -> Written:
     return Written(to_xlsx(job))
 
 
-def _plan_workbook(plan: Portfolio, notices: Notices) -> Written:
-    from dashboard.exports.spreadsheet.workbook import workbook_of
-
-    sheets = [*plan_sheets(plan.entries, [], plan.rates), Sheet("Notes", NOTE_COLUMNS, plan_notes(plan, notices))]
-    return Written(workbook_of(sheets, plan_title(plan), plan.query.paper))
-
-
 def _shortlist_csv(job: Job) -> Written:
     return Written(to_csv_file(response_sheet(job) if job.is_request else shortlist_sheet(job)))
-
-
-def _options_csv(plan: Portfolio, notices: Notices) -> Written:
-    return Written(plan_csv(plan).encode("utf-8-sig"))
 
 
 def _systems_workbook(job: SystemsJob) -> bytes:
@@ -118,34 +100,23 @@ def _systems_workbook(job: SystemsJob) -> bytes:
     return workbook_of(workbook_sheets(job), job.title, job.matrix.query.paper)
 
 
-def _document(name: str, label: str, media_type: str, write: Callable[[Document], Written]) -> ExportFormat:
-    """A format that draws blocks, and so can hold the report or the plan."""
-    row = ExportFormat(name, label, media_type, lambda job: write(report(job)), holds_plan=True)
-    return row._replace(write_plan=lambda plan, notices: write(plan_document(plan, notices)))
-
-
 EXPORTS = (
     ExportFormat("chart.png", "PNG", "image/png", partial(_chart, kind="png")),
     ExportFormat("chart.svg", "SVG", "image/svg+xml", partial(_chart, kind="svg")),
     ExportFormat("chart.pdf", "PDF", "application/pdf", partial(_chart, kind="pdf")),
-    _document("report.pdf", "PDF", "application/pdf", _pdf),
-    _document("report.docx", "Word", _WORD, _docx),
-    ExportFormat("report.xlsx", "Excel", _EXCEL, _workbook, _plan_workbook, holds_plan=True),
-    ExportFormat("report.csv", "CSV", "text/csv", _shortlist_csv, _options_csv),
+    ExportFormat("report.pdf", "PDF", "application/pdf", lambda job: as_pdf(report(job)), holds_plan=True),
+    ExportFormat("report.docx", "Word", WORD, lambda job: as_docx(report(job)), holds_plan=True),
+    ExportFormat("report.xlsx", "Excel", EXCEL, _workbook, holds_plan=True),
+    ExportFormat("report.csv", "CSV", "text/csv", _shortlist_csv),
 )
 SYSTEMS_EXPORTS = {
-    "xlsx": SystemsFormat("Excel", _EXCEL, _systems_workbook),
+    "xlsx": SystemsFormat("Excel", EXCEL, _systems_workbook),
     "csv": SystemsFormat("CSV", "text/csv", lambda job: to_csv_file(flat_sheet(job))),
 }
 
 
 def export_formats() -> dict[str, ExportFormat]:
     return {row.name: row for row in EXPORTS}
-
-
-def plan_writers() -> dict[str, Callable[[Portfolio, Notices], Written]]:
-    """By extension."""
-    return {row.extension: row.write_plan for row in EXPORTS if row.write_plan}
 
 
 def export(job: Job, name: str) -> ExportedFile:
@@ -157,11 +128,6 @@ def export(job: Job, name: str) -> ExportedFile:
     content, warning, detail = row.write(job)
     warnings = list(filter(None, (warning, job.left_out, job.confidential)))
     return ExportedFile(content, f"{_stem(job, detail)}.{row.extension}", warnings)
-
-
-def export_plan(plan: Portfolio, extension: str, notices: Notices) -> ExportedFile:
-    content, warning, _ = plan_writers()[extension](plan, notices)
-    return ExportedFile(content, f"plan.{extension}", [warning] if warning else [])
 
 
 def export_systems(job: SystemsJob, extension: str) -> ExportedFile:
@@ -180,6 +146,10 @@ def _stem(job: Job, detail: str | None) -> str:
 
 
 def _marked(job: Job | SystemsJob, subject: str, *details: str | None) -> str:
+    return marked_name(subject, *details, confidential=bool(job.confidential), fictional=job.fictional)
+
+
+def marked_name(subject: str, *details: str | None, confidential: bool, fictional: bool) -> str:
     title = _NOT_IN_FILE_NAMES.sub("_", subject).encode()[:_LONGEST_STEM_BYTES].decode(errors="ignore")
-    marks = ("Confidential" if job.confidential else None, "Fictional" if job.fictional else None)
+    marks = ("Confidential" if confidential else None, "Fictional" if fictional else None)
     return " - ".join(filter(None, (*marks, title.strip(". ") or "Report", *details)))

@@ -5,12 +5,12 @@ import sys
 
 import pytest
 
-from dashboard.analysis.plan.portfolio import Application, Portfolio
-from dashboard.analysis.query.parameters import Query
-from dashboard.analysis.query.rates import NO_RATES
-from dashboard.exports import formats
-from dashboard.exports.formats import EXPORTS, ExportFormat, Written, export_plan, plan_writers
+from dashboard.analysis.plan.purchase import Purchase
+from dashboard.analysis.plan.review import Review
+from dashboard.exports import formats, purchase_formats
+from dashboard.exports.formats import EXPORTS, ExportFormat, Written
 from dashboard.exports.notices import Notices
+from dashboard.exports.purchase_formats import PLAN_EXPORTS, PurchaseFormat, export_purchase
 from tests.exports.reopen import R1, exported, text_of
 
 OFFICE = "application/vnd.openxmlformats-officedocument"
@@ -31,21 +31,20 @@ def test_a_file_is_of_the_type_that_its_row_names(row, published):
     assert file.name.endswith(f".{row.extension}")
 
 
-@pytest.mark.parametrize("extension", plan_writers())
-def test_every_plan_file_names_the_application(extension, published):
-    application = Application.of("Helpdesk", Query.parse(R1 | {"users": 5000}))
-    file = export_plan(Portfolio(published, [application], Query(), NO_RATES), extension, Notices())
+@pytest.mark.parametrize("row", PLAN_EXPORTS, ids=lambda row: row.name)
+def test_every_plan_file_names_the_application_and_is_marked_confidential(row, published):
+    purchase = Purchase().with_added("applications", [R1 | {"name": "Helpdesk", "users": 5000}])
+    file = export_purchase(Review(purchase, published), row.name, Notices())
+    assert file.content.startswith(STARTS[row.media_type])
+    assert file.name == f"Confidential - Purchase plan - {row.name}"
     assert "Helpdesk" in text_of(file.content, file.name)
 
 
 def test_a_new_file_is_one_row(monkeypatch, run, tmp_path):
-    row = ExportFormat(
-        "report.txt",
-        "Text",
-        "text/plain",
-        lambda job: Written(job.title.encode()),
-        lambda plan, notices: Written(plan.entries[0].name.encode()),
-    )
+    row = ExportFormat("report.txt", "Text", "text/plain", lambda job: Written(job.title.encode()))
+    memo = PurchaseFormat("memo.txt", "Text", "text/plain", lambda one, _: Written(one.applications[0].name.encode()))
+    monkeypatch.setattr(purchase_formats, "PLAN_EXPORTS", (memo,))
+    monkeypatch.setattr(purchase_formats, "PURCHASE_EXPORTS", (memo,))
     monkeypatch.setattr(formats, "EXPORTS", (*EXPORTS, row))
     output, applications = tmp_path / "out.txt", tmp_path / "applications.csv"
     applications.write_text("name,model,max_ttft,min_interactivity,users\nHelpdesk,deepseek-r1,400,20,5000\n")
@@ -59,6 +58,7 @@ def test_a_new_file_is_one_row(monkeypatch, run, tmp_path):
 @pytest.mark.slow
 def test_the_table_loads_no_library_that_writes_files():
     code = (
-        "import sys, dashboard.exports.formats; print(*{'docx', 'matplotlib', 'typst', 'xlsxwriter'} & {*sys.modules})"
+        "import sys, dashboard.exports.purchase_formats;"
+        " print(*{'docx', 'matplotlib', 'pptx', 'typst', 'xlsxwriter'} & {*sys.modules})"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "\n"

@@ -9,10 +9,11 @@ import pytest
 from dashboard.analysis.plan.portfolio import Portfolio
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.rates import Quote, Rates
-from dashboard.exports.formats import export, export_plan
+from dashboard.exports.formats import export
 from dashboard.exports.job import Job
-from dashboard.exports.notices import configured_notices
 from dashboard.exports.spreadsheet.plan_files import load_applications, load_prices
+from dashboard.exports.spreadsheet.plan_sheets import plan_sheets
+from dashboard.exports.spreadsheet.workbook import workbook_of
 from dashboard.results.table import to_table
 from tests.builders import curve, results_of
 from tests.exports.reopen import WITH_TEXT, csv_records, records, text_of, workbook
@@ -30,7 +31,7 @@ def job(results, quotes=QWEN_QUOTES, applications=(), **query):
 
 def plan_workbook(results, quotes, applications=APPLICATIONS, utilization=0.8):
     plan = Portfolio(results, applications, Query(headroom=10, spares=1), Rates.of(quotes, "EUR", utilization))
-    return export_plan(plan, "xlsx", configured_notices()).content
+    return workbook_of(plan_sheets(plan.entries, [], plan.rates), "Plan", "a4")
 
 
 def values(path):
