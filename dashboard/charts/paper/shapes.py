@@ -229,7 +229,8 @@ class Plot(NamedTuple):
             style = styles.get(area.series)
             yield Polygon(box.corners, style.colour if style else GREY, opacity=0.5)
             # On paper the marker tells areas apart where colour cannot.
-            if style and self.pen.paper and min(box.right - box.left, box.bottom - box.top) > room:
+            fits = min(box.right - box.left, box.bottom - box.top) > room
+            if style and self.pen.paper and fits and len(styles) > 1:
                 yield marker((box.left + room / 2, box.top + room / 2), style, self.pen)
 
     def _limit(self, limit: LimitLine) -> Iterator[Shape]:
