@@ -75,6 +75,7 @@ INTERACTIVITY = Metric("Interactivity", "tokens/s per user", speed)
 POWER = Metric("Provisioned power", "kW", exact, higher_is_better=False)
 
 END_TO_END = "end-to-end"
+TPOT_MEAN = "tpot_mean"
 ONE_TURN = "On agentic runs a reply is one turn of a conversation, not the whole task."
 
 
@@ -87,18 +88,22 @@ def reply_unit(workload: str) -> str:
     return "turn" if workload == "agentic" else "reply"
 
 
-def interactivity_from_tpot(tpot_ms: dict[int, float | None]) -> tuple[float | None, str | None]:
-    """1000 / TPOT P90; without P90 the next higher percentile, else the median. Returns it with its basis."""
+def interactivity_from_tpot(
+    tpot_ms: dict[int, float | None], mean_ms: float | None = None
+) -> tuple[float | None, str | None]:
+    """1000 / TPOT P90; without P90 the next higher percentile, else the median, else the mean. With its basis."""
     for percentile in (90, 95, 99, 50):
         if value := tpot_ms.get(percentile):
             return 1000 / value, f"tpot_p{percentile}"
-    return None, None
+    return (1000 / mean_ms, TPOT_MEAN) if mean_ms else (None, None)
 
 
 def basis_text(basis: str | None) -> str:
     """The `interactivity_basis` column in words."""
     if basis == END_TO_END:
         return "output tokens / end-to-end turn time"
+    if basis == TPOT_MEAN:
+        return "1000 / mean TPOT"
     if basis and basis.startswith("tpot_p"):
         return f"1000 / TPOT P{basis.removeprefix('tpot_p')}"
     return "as stated by the source"

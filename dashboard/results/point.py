@@ -88,6 +88,11 @@ class Point(NamedTuple):
     retrieved: str | None = None
     obtained: str | None = None
 
+    # No limit is tested on a mean. These come last, so that the earlier columns keep their places in a CSV.
+    ttft_mean_ms: float | None = None
+    tpot_mean_ms: float | None = None
+    response_mean_ms: float | None = None
+
     @property
     def partly_used(self) -> bool:
         """Whether the run left some of the system's accelerators idle."""
