@@ -41,7 +41,7 @@ class Repository(NamedTuple):
             return printable(f"{remote['host']}/{_without_suffix(remote['path'])}".lower())
         folder = Path(address.removeprefix("file://")).resolve()
         folder = folder.parent if folder.name == ".git" else folder
-        return printable(f"{folder.name} (local, {hashlib.sha256(bytes(folder)).hexdigest()[:8]})")
+        return printable(f"{folder.name} (local folder {hashlib.sha256(bytes(folder)).hexdigest()[:8]})")
 
     @property
     def is_official(self) -> bool:

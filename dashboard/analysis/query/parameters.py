@@ -48,7 +48,7 @@ Users = Annotated[float | None, quantity({"users": 1, "user": 1}, most=1e8), AS_
 TokensPerSecond = Annotated[float | None, quantity(_SPEED_UNITS, most=1e10), AS_A_DEMAND]
 _RankBy = Annotated[str, BeforeValidator(lambda value: choose(value, all_rankings()))]
 _SharedPrices = Annotated[str, AfterValidator(lambda text: spell_rates(linked_rates(text)))]
-_Zoom = Annotated[str, AfterValidator(lambda text: str(read_zoom(text)))]
+_Zoom = Annotated[str, BeforeValidator(lambda value: str(read_zoom(str(value).strip("()[]"))))]
 _Round = Annotated[Words, BeforeValidator(lambda value: str(value).strip().lower().removeprefix("v"))]
 
 

@@ -24,7 +24,7 @@ def headline(matrix: Matrix) -> str:
     if not shown:
         if not matrix.hidden:
             return "There are no results to show."
-        return f"Your filters hide every result{f' for “{find}”' if find else ''}."
+        return f"Every result{f' for “{find}”' if find else ''} is hidden by {hidden_by(matrix.hidden)}."
     # As on Explore, a visitor's own curves are not counted with the published ones.
     counting = [row for row in shown if not row.first.is_own] or shown
     if len(counting) == 1:
@@ -41,12 +41,21 @@ def headline(matrix: Matrix) -> str:
 def _about_one(matrix: Matrix, row: SystemRow) -> str:
     shown = {column: cell.best for column, cell in row.cells.items() if cell.best}
     names = {column: _with_standing(column_name(matrix, column), reading) for column, reading in shown.items()}
+    # A search may be for the name in a quote, which the label does not have.
+    name = (
+        f"{row.label} ({machine(row)})" if matrix.query.find and _only_the_machine_matches(matrix, row) else row.label
+    )
     if not matrix.query.has_limits:
-        return f"{row.label} has results on {listed(names.values())}."
-    if met := [name for column, name in names.items() if shown[column].meets]:
-        return f"{row.label} meets your limits on {listed(met)}."
+        return f"{name} has results on {listed(names.values())}."
+    if met := [model for column, model in names.items() if shown[column].meets]:
+        return f"{name} meets your limits on {listed(met)}."
     point = "point shown" if matrix.hidden else "measured point"
-    return f"{row.label} has no {point} that meets your limits on {listed(names.values(), 'or')}."
+    return f"{name} has no {point} that meets your limits on {listed(names.values(), 'or')}."
+
+
+def _only_the_machine_matches(matrix: Matrix, row: SystemRow) -> bool:
+    words = (matrix.query.find or "").casefold().split()
+    return any(word in machine(row).casefold() and word not in row.label.casefold() for word in words)
 
 
 def _with_standing(name: str, reading: Reading) -> str:
@@ -93,7 +102,7 @@ def in_place_of_a_figure(cell: Cell | None) -> str | None:
 
 def why_no_figure(reading: Reading) -> str | None:
     if not reading.meets:
-        return NOT_MET
+        return wording.no_reading(reading) if reading.untested else NOT_MET
     if reading.value is not None:
         return None
     head, ranking = reading.curve.head, reading.ranking
@@ -111,7 +120,7 @@ def cell_notes(matrix: Matrix, cell: Cell) -> list[str]:
     notes = (
         (point and reading.value is None and matrix.query.has_limits, "meets your limits"),
         (closest, _missed_figures(closest, matrix.query) if closest else ""),
-        (not (point or closest), "a figure is not reported"),
+        (not (point or closest or reading.untested), "a figure is not reported"),
         (point and point.partly_used, f"on {point and wording.accelerators_used(point)} accelerators"),
         (point and reading.value and point.power_estimated and matrix.ranking.uses_power, "estimated power"),
         (reading.missed_below, "misses at a lower load"),

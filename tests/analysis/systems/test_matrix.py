@@ -107,7 +107,7 @@ def test_a_hidden_curve_is_never_called_untested():
     assert not Matrix(results, matrix.query.but(**matrix.admitting)).hidden
     found = matrix_of(results, availability="Available", find="early")
     assert grid(found) == [("Early · 8× Unicorn", "hidden", "not tested")]
-    assert wording.headline(found) == "Your filters hide every result for “early”."
+    assert wording.headline(found) == "Every result for “early” is hidden by availability."
 
 
 def test_rounds_and_workloads_get_columns_of_their_own_and_cohorts_share_a_cell():

@@ -16,7 +16,7 @@ def test_a_result_that_a_later_branch_drops_is_reported_and_unverified(repo, ref
     basis = found["status_basis"][SECOND]
     assert (result.exit_code, again.exit_code, again.stdout) == (0, 0, "")
     assert list(read_catalog(catalog)["status"]) == ["verified"] * 10 + ["unverified"] * 10 + ["verified"] * 10
-    assert basis.startswith("on branch 2026-11-C0 of mirror (local, ")
+    assert basis.startswith("on branch 2026-11-C0 of mirror (local folder ")
     assert "missing from 2026-11-C1, which repeats other results of cohort 1.0.0" in basis
     assert (f"changed  {SECOND} (status, status_basis)" if held_before else f"new      {SECOND}") in result.stdout
     for told in (result, again):

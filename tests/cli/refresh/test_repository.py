@@ -19,7 +19,7 @@ def test_every_cohort_branch_and_the_default_one_are_read_and_no_other(repo, ref
     assert list(found["status"]) == ["verified", "verified", "unverified"]
     assert list(found["source_path"]) == [f"Acme/{name}" for name in (FIRST, SECOND, "an-opaque-id")]
     assert set(found["retrieved"]) == {TODAY}
-    assert "in mirror (local, " in found["status_basis"][FIRST]
+    assert "in mirror (local folder " in found["status_basis"][FIRST]
     assert "takes for a copy of MLCommons' results repository" in found["status_basis"][FIRST]
     assert str(repo.path) not in found.to_csv()
 

@@ -120,3 +120,13 @@ def test_figures_per_dollar_are_confidential_and_leave_a_published_copy(publishe
     assert float(google["DeepSeek-R1 (tokens per dollar, derived)"]) == pytest.approx(826_860, abs=10)
     assert "Confidential" in priced.headers["File-Name"] and "Confidential" in google["Caution"]
     assert b"dollar" not in public.data and "Confidential" not in public.headers["File-Name"]
+
+
+def test_a_cell_without_its_figure_opens_a_chart_that_has_one(published_client):
+    page = published_client.get("/systems?rank_by=kw&find=google").text
+    links = re.findall(r'href="(/curve/[^"]*)"[^>]*>([^<]*)', page)
+    assert {("rank_by=kw" in href, text == "no power figure") for href, text in links} == {(True, False), (False, True)}
+
+
+def test_the_headline_names_the_machine_that_was_searched_for(open_tab):
+    assert "(Dell PowerEdge XE9680) has results on" in open_tab("/systems?find=XE9680&status=all").text("headline")

@@ -6,6 +6,7 @@ from dash.development.base_component import Component
 from dashboard.analysis.ranking.reading import Reading
 from dashboard.analysis.systems import wording
 from dashboard.analysis.systems.matrix import Cell, Matrix, ModelColumn, RowOrder, SystemRow, admitting
+from dashboard.results.criteria import BY_THROUGHPUT
 from dashboard.results.models import model_name
 from dashboard.web.components.parts import action, attrs
 from dashboard.web.markup import Children, Html
@@ -76,9 +77,11 @@ def _cell(visit: Visit, matrix: Matrix, row: SystemRow, column: ModelColumn, lon
     if (reading := cell.best) is None:
         return html.Td([_hidden(visit, cell, where), *notes])
     said = [_figure(matrix, reading), *map(_tag, wording.tags(matrix, reading))]
+    # Without the figure that it would be ranked by, the curve's chart would be empty.
+    ranking = {"rank_by": BY_THROUGHPUT.name} if not any(reading.values) else {}
     link = html.A(
         [*said, html.Span(f", {where}", className="visually-hidden"), _bar(reading, longest)],
-        href=visit.link(f"/curve/{reading.curve.id}", **column.scope, page=1),
+        href=visit.link(f"/curve/{reading.curve.id}", **column.scope | ranking, page=1),
         title=wording.in_full(matrix, column, reading),
         className="reading-link",
     )
