@@ -3,6 +3,7 @@
 import pytest
 
 from dashboard.analysis.own.acceptance import Acceptance
+from dashboard.analysis.own.contract import Contract
 from dashboard.analysis.plan.sizing import Sizing
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.rates import NO_RATES, Quote, Rates
@@ -16,7 +17,7 @@ def sized(results, rates=NO_RATES, **query):
 
 def acceptance(published, delivered):
     results = results_of(published, delivered)
-    return Acceptance(results.curve("own-1"), results.curve("A"), Query())
+    return Acceptance(results.curve("own-1"), Contract(results.curve("A"), Query()))
 
 
 @pytest.mark.parametrize(

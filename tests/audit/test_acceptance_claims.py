@@ -5,6 +5,7 @@ import re
 from collections import Counter
 
 from dashboard.analysis.own.acceptance import Acceptance
+from dashboard.analysis.own.contract import Contract
 from dashboard.analysis.own.wording import dominated_sentences, gap_sentences
 from dashboard.analysis.query.parameters import Query
 from tests.builders import curve, results_of
@@ -59,7 +60,7 @@ def test_pass_fail_and_each_shortfall_follow_from_the_points_at_the_same_concurr
         query = Query(max_ttft=cap, min_interactivity=floor, margin=margin)
         earlier = [point._replace(curve_id="own-2") for point in rerun(bought, rng)]
         own = results_of(run, earlier)
-        check = Acceptance(own.curve("own-1"), bought, query, [own.curve("own-2")])
+        check = Acceptance(own.curve("own-1"), Contract(bought, query), [own.curve("own-2")])
         twins = {point.concurrency: point for point in run}
         meeting = [point for point in bought.steps if within(point, cap, floor)]
         promised = max(meeting, key=lambda point: point.system_tps, default=None)

@@ -10,6 +10,7 @@ import dashboard
 from dashboard.analysis.compare.ratios import Pair
 from dashboard.analysis.compare.wording import statement
 from dashboard.analysis.own.acceptance import Acceptance
+from dashboard.analysis.own.contract import Contract
 from dashboard.analysis.query.parameters import Query, QueryError, TtftLimit, rank_by_help
 from dashboard.analysis.query.rates import NO_RATES
 from dashboard.analysis.query.wording import requirement
@@ -126,7 +127,9 @@ def test_an_added_limit_holds_throughout_the_winner_map(gaps):
 
 
 def test_an_added_limit_can_fail_an_acceptance(gaps):
-    outcome = Acceptance(gaps.curve("B"), gaps.curve("A"), WithTokenGap.parse({"max_tpot": 12})).at_requirement
+    outcome = Acceptance(
+        gaps.curve("B"), Contract(gaps.curve("A"), WithTokenGap.parse({"max_tpot": 12}))
+    ).at_requirement
     assert outcome.verdict == "fail" and "its time per token (P95 15 ms) is over the limit" in outcome.why
 
 

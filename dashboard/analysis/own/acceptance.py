@@ -1,18 +1,17 @@
-"""A delivered system's run against the published curve that it was bought on. Unlike runs get no verdict."""
+"""A delivered system's run against the contract that it was bought on. Unlike runs get no verdict."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple, get_args
 
 from dashboard.analysis.compare import comparability as facts
-from dashboard.analysis.compare.focus import answer_for
 from dashboard.analysis.curves import Curve
-from dashboard.analysis.own import wording
-from dashboard.analysis.query.parameters import Query
+from dashboard.analysis.own import delivery_wording, wording
+from dashboard.analysis.own.contract import Contract
+from dashboard.analysis.own.figures import Figure, against_limits, against_promise
+from dashboard.analysis.own.latency import LatencyCheck
 from dashboard.analysis.query.prompts import SHORTEST_OFFICIAL_RUN_S
-from dashboard.analysis.query.rates import NO_RATES
-from dashboard.analysis.ranking.reading import Reading
-from dashboard.results.criteria import BY_THROUGHPUT, SPEED
 from dashboard.results.models import MODELS
 from dashboard.results.point import Point
 from dashboard.results.text import listed
@@ -43,22 +42,39 @@ class Outcome(NamedTuple):
 class Acceptance:
     """At the same concurrency, throughput and speed per user each get the margin. The buyer's limits get none."""
 
-    def __init__(self, delivered: Curve, published: Curve, query: Query, others: Sequence[Curve] = ()) -> None:
+    def __init__(self, delivered: Curve, contract: Contract, others: Sequence[Curve] = ()) -> None:
         """`others` are the buyer's other curves, among which the readers put earlier runs."""
-        self.delivered, self.published, self.query = delivered, published, query.but(rank_by=BY_THROUGHPUT.name)
+        self.delivered, self.contract, self.contracted = delivered, contract, contract.point
+        self.published, self.query, self._source = contract.curve, contract.answer.query, contract.source
         self.others = [curve for curve in others if curve.id != delivered.id]
+
+    @classmethod
+    def among(cls, runs: Sequence[Curve], contract: Contract) -> "Acceptance":
+        """Of the first run that gets a verdict, whichever it is. Readers put the latest first."""
+        checks = [cls(run, contract, runs) for run in runs]
+        return min(
+            checks,
+            key=lambda one: (
+                one.at_requirement.verdict == "not comparable",
+                not (one.latency and one.latency.run),
+                bool(one.obstacles),
+                one.run is None,
+            ),
+        )
 
     @cached_property
     def obstacles(self) -> list[str]:
         """Why nothing of these two curves can be compared."""
         ours, theirs = self.delivered.head, self.published.head
         if ours.source_kind != "mlperf" or theirs.source_kind != "mlperf":
-            return [wording.not_mlperf(ours=ours.source_kind != "mlperf")]
+            return [wording.not_mlperf(ours.source_kind != "mlperf", self._source)]
         if theirs.model in MODELS and ours.model not in MODELS:
             found = [facts.unconfirmed(facts.MODEL, ours, theirs, "if they are the same, correct yours in its details")]
-            found += _differences(tuple(fact for fact in _SAME_CURVE if fact is not facts.MODEL), ours, theirs)
+            found += _differences(
+                tuple(fact for fact in _SAME_CURVE if fact is not facts.MODEL), ours, theirs, self._source
+            )
         else:
-            found = _differences(_SAME_CURVE, ours, theirs)
+            found = _differences(_SAME_CURVE, ours, theirs, self._source)
         # Only the lengths, which `_unlike` compares, can vouch for a dataset under a free label.
         measured = ours.output_tokens_mean and theirs.output_tokens_mean
         if not (ours.dataset and theirs.dataset):
@@ -67,17 +83,31 @@ class Acceptance:
             found.append(facts.unconfirmed(facts.DATASET, ours, theirs, "both runs must state their reply lengths"))
         return found
 
+    @property
+    def run(self) -> Point | None:
+        """What was measured at the contracted concurrency, whether or not it can be compared."""
+        return self.at_requirement.delivered or next((row.delivered for row in self._contracted_runs), None)
+
     @cached_property
-    def contracted(self) -> Point | None:
-        """The published reading."""
-        return self._reading(self.published).point
+    def latency(self) -> LatencyCheck | None:
+        """For another load tester's run, which can never pass."""
+        return None if self.delivered.head.source_kind == "mlperf" else LatencyCheck(self.delivered, self.contract)
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        """Each figure at the contracted point against its threshold. None is judged on a run that is unlike."""
+        if (promised := self.contracted) is None:
+            return []
+        run = self.latency.run if self.latency else self.run
+        like = bool(run and not self.obstacles and not _unlike(run, promised, self._source))
+        figures = against_promise(run, promised, self.query.margin, judged=like)
+        return figures + (self.latency.figures if self.latency else against_limits(run, promised, self.query, like))
 
     @cached_property
     def per_concurrency(self) -> list[Outcome]:
         """A row for every concurrency of either curve. Nothing is interpolated."""
         published = {_load(point): point for point in (*self.published.points, self.contracted) if point}
-        runs = zip(self.delivered.points, self._reading(self.delivered).qualifying, strict=True)
-        rows = [self._judged(point, published.get(_load(point)), meets) for point, meets in runs]
+        rows = [self._judged(point, published.get(_load(point))) for point in self.delivered.points]
         measured = set(map(_load, self.delivered.points))
         skipped = (point for load, point in published.items() if load not in measured)
         rows += [Outcome("not comparable", point, None, wording.NOT_DELIVERED_HERE) for point in skipped]
@@ -94,7 +124,7 @@ class Acceptance:
         if self.obstacles:
             return Outcome("not comparable", self.contracted, None, "; ".join(self.obstacles))
         if self.contracted is None:
-            return Outcome("not comparable", None, None, wording.NOTHING_PROMISED)
+            return Outcome("not comparable", None, None, delivery_wording.no_point(self.contract))
         if not self._contracted_runs:
             return Outcome("not comparable", self.contracted, None, wording.unmeasured(self.contracted))
         # Of two runs there, the better counts.
@@ -110,7 +140,7 @@ class Acceptance:
         """Beside a pass, the like runs that fail at the contracted point."""
         if self.at_requirement.verdict != "pass":
             return []
-        checks = (self, *(Acceptance(curve, self.published, self.query) for curve in self.others))
+        checks = (self, *(Acceptance(curve, self.contract) for curve in self.others))
         return [(one.delivered, row) for one in checks for row in one._contracted_runs if row.verdict == "fail"]
 
     @property
@@ -123,13 +153,21 @@ class Acceptance:
         """The failures that a verdict other than "fail" must not hide."""
         if self.at_requirement.verdict == "fail":
             return []
+        if self.latency and self.latency.verdict == "limits met":
+            others = (LatencyCheck(curve, self.contract) for curve in self.others)
+            missed = [(one.delivered, one.why) for one in others if one.verdict == "limits missed"]
+            return list(filter(None, [wording.failed_repeats(missed)]))
         repeats = [(None if curve is self.delivered else curve, row.why) for curve, row in self.failed_repeats]
         found = (wording.failed_repeats(repeats), wording.short_elsewhere(self.failures_elsewhere, self.query.margin))
         return list(filter(None, found))
 
     @property
     def verdict_sentence(self) -> str:
-        return " ".join([wording.verdict_sentence(*self.at_requirement), *self.reservations])
+        return " ".join([self.headline, *self.reservations])
+
+    @property
+    def headline(self) -> str:
+        return wording.verdict_sentence(*self.at_requirement, self._source)
 
     @property
     def tally(self) -> str:
@@ -142,6 +180,7 @@ class Acceptance:
         return wording.unshared(
             [row.delivered for row in rows if row.delivered and not row.published],
             [row.published for row in rows if row.published and not row.delivered],
+            self._source,
         )
 
     @property
@@ -152,78 +191,55 @@ class Acceptance:
         same = (*_SAME_CURVE, *_SAME_POINT)
         assumed = [fact for fact in same if any(fact.across(pair).verdict == "not disclosed" for pair in judged)]
         copied = len(set(judged)) > 1 and all(ours.system_tps == theirs.system_tps for ours, theirs in judged)
-        return wording.cautions(assumed, _differences(_MAY_DIFFER, *judged[0]) if judged else [], copied)
+        copied = copied or any(_is_same_run(*pair) for pair in judged)
+        return wording.cautions(
+            assumed, _differences(_MAY_DIFFER, *judged[0], self._source) if judged else [], copied, self._source
+        )
 
-    def _reading(self, curve: Curve) -> Reading:
-        return answer_for([curve], self.query, NO_RATES).readings[0]
-
-    def _judged(self, delivered: Point, published: Point | None, meets: bool) -> Outcome:
+    def _judged(self, delivered: Point, published: Point | None) -> Outcome:
         if published is None:
-            return Outcome("not comparable", None, delivered, wording.NOT_PUBLISHED_HERE)
-        if unlike := self.obstacles or _unlike(delivered, published):
+            return Outcome("not comparable", None, delivered, wording.not_promised_here(self._source))
+        if unlike := self.obstacles or _unlike(delivered, published, self._source):
             return Outcome("not comparable", published, delivered, "; ".join(unlike))
-        faults, unknown = self._shortfalls(delivered, published), _speed_unknown(delivered, published)
-        if published is self.contracted:
-            faults += self._missed_limits(delivered, published)
-            unknown = unknown or ([] if meets else [wording.UNREPORTED])
+        promises = against_promise(delivered, published, self.query.margin)
+        limits = against_limits(delivered, published, self.query) if published is self.contracted else []
+        faults = [figure.fault for figure in (*promises, *limits) if figure.result == "missed"]
         # Lost requests can flatter a run, so they rule out a pass. They excuse no shortfall.
-        flags = wording.flagged(delivered, ours=True)
+        flags = wording.flagged(delivered, "your")
         if faults:
             return Outcome("fail", published, delivered, listed(faults + flags))
-        if doubts := flags + unknown:
-            return Outcome("not comparable", published, delivered, "; ".join(doubts))
-        return Outcome("pass", published, delivered)
-
-    def _shortfalls(self, delivered: Point, published: Point) -> list[str]:
-        figures = {"throughput": (delivered.system_tps, published.system_tps)}
-        if _speed_counts(published) and not _speed_unknown(delivered, published):
-            figures["speed per user"] = (delivered.interactivity or 0, published.interactivity or 0)
-        return [
-            wording.shortfall(name, ours, theirs)
-            for name, (ours, theirs) in figures.items()
-            if round(100 * ours / theirs + self.query.margin, 7) < 100
-        ]
-
-    def _missed_limits(self, point: Point, promised: Point) -> list[str]:
-        """Only what was measured counts: a higher percentile proves nothing, nor does another measure of speed."""
-        query, faults = self.query, []
-        for limit, value in query.limits.items():
-            figure = limit.measured(point, query.ttft_percentile)
-            if figure and not limit.meets(figure, value) and not (limit is SPEED and _speed_unknown(point, promised)):
-                faults.append(wording.missed(limit, point, query.ttft_percentile))
-        return faults
+        if any(figure.result == "not judged" for figure in promises):
+            bases = _differences((facts.SPEED_BASIS,), delivered, published, self._source)
+            flags += bases if delivered.interactivity else [wording.NO_SPEED]
+        elif any(figure.result == "not judged" for figure in limits):
+            flags.append(wording.UNREPORTED)
+        return Outcome("not comparable" if flags else "pass", published, delivered, "; ".join(flags))
 
 
-def _speed_counts(published: Point) -> bool:
-    """An Offline run has no waiting times, and a speed that was never published was never promised."""
-    return bool(published.interactivity) and published.offline != "dedicated"
-
-
-def _speed_unknown(delivered: Point, published: Point) -> list[str]:
-    """Why a speed that counts cannot be held against the published one."""
-    if not _speed_counts(published):
-        return []
-    return _differences((facts.SPEED_BASIS,), delivered, published) if delivered.interactivity else [wording.NO_SPEED]
+def _is_same_run(ours: Point, theirs: Point) -> bool:
+    """One round throughput may be equal by chance, but not with the same count of requests too."""
+    same_count = ours.requests_completed is not None and ours.requests_completed == theirs.requests_completed
+    return same_count and math.isclose(ours.system_tps, theirs.system_tps, rel_tol=1e-6)
 
 
 def _load(point: Point) -> tuple[bool, int]:
     return point.offline == "dedicated", point.concurrency
 
 
-def _differences(which: tuple[facts.Fact, ...], delivered: Point, published: Point) -> list[str]:
+def _differences(which: tuple[facts.Fact, ...], delivered: Point, published: Point, source: str) -> list[str]:
     findings = (fact.across((delivered, published)) for fact in which)
-    return [wording.differs(finding) for finding in findings if finding.verdict == "differs"]
+    return [wording.differs(finding, source) for finding in findings if finding.verdict == "differs"]
 
 
-def _unlike(delivered: Point, published: Point) -> list[str]:
+def _unlike(delivered: Point, published: Point, source: str) -> list[str]:
     """Why two points of like curves cannot be compared."""
-    found = _differences(_SAME_POINT, delivered, published)
+    found = _differences(_SAME_POINT, delivered, published, source)
     # A system as large as the part that the other run used may be the same hardware.
     part = delivered.accelerators_used or published.accelerators_used
     whole = published.accelerators if delivered.accelerators_used else delivered.accelerators
     if None in (delivered.accelerators_used, published.accelerators_used) and whole != part:
-        found += _differences((_SYSTEM_SIZE,), delivered, published)
-    found += wording.flagged(published, ours=False)
+        found += _differences((_SYSTEM_SIZE,), delivered, published, source)
+    found += wording.flagged(published, f"the {source}")
     shortest = min(SHORTEST_OFFICIAL_RUN_S, published.duration_s or SHORTEST_OFFICIAL_RUN_S)
     if delivered.duration_s and delivered.duration_s < shortest:
         found.append(wording.too_brief(delivered.duration_s, SHORTEST_OFFICIAL_RUN_S))
@@ -232,5 +248,5 @@ def _unlike(delivered: Point, published: Point) -> list[str]:
         ("replies", delivered.output_tokens_mean, published.output_tokens_mean),
     ):
         if ours and theirs and round(abs(ours / theirs - 1), 12) > _LENGTHS_MAY_DIFFER.get(published.workload, 0):
-            found.append(wording.other_lengths(name, ours, theirs))
+            found.append(wording.other_lengths(name, ours, theirs, source))
     return found

@@ -18,11 +18,8 @@ from dashboard.results.text import counted, listed
 
 NO_DATASET = "the dataset is not stated, so the prompts may differ"
 NOT_DELIVERED_HERE = "your run has no point here"
-NOT_PUBLISHED_HERE = "the published curve has no point here"
-NOTHING_PROMISED = "the published curve has no point that meets these limits"
 NO_SPEED = "your run does not report its speed per user"
 UNREPORTED = "your run does not report the figure that a limit asks about"
-COPIED = "Every throughput equals the published one exactly, so this looks like a copy, not a new run."
 _MOST_LOADS_NAMED = 4
 
 
@@ -125,12 +122,12 @@ def _speed(point: Point) -> str:
     return speed(point.interactivity or 0)
 
 
-def verdict_sentence(verdict: str, published: Point | None, delivered: Point | None, why: str) -> str:
-    """The outcome at the buyer's limits."""
+def verdict_sentence(verdict: str, published: Point | None, delivered: Point | None, why: str, source: str) -> str:
+    """The outcome at the buyer's limits. Here and below, `source` is what the contract's figures are called."""
     if verdict == "not comparable" or published is None or delivered is None:
         return f"Not comparable: {why}."
     ours, theirs = delivered.system_tps, published.system_tps
-    carried = f"carries {THROUGHPUT.text(ours)}, against {amount(theirs)} published ({difference(ours, theirs)})"
+    carried = f"carries {THROUGHPUT.text(ours)}, against {amount(theirs)} {source} ({difference(ours, theirs)})"
     if verdict == "pass":
         return f"Pass at your limits. At {wording.load(published)} it {carried}."
     return f"Fail at your limits: {why}. It {carried}."
@@ -152,8 +149,8 @@ def short_elsewhere(points: Sequence[Point], margin: float) -> str | None:
     return f"Elsewhere on the curve it falls {by}short: at {_loads(points)}."
 
 
-def unshared(only_ours: Sequence[Point], only_theirs: Sequence[Point]) -> str | None:
-    sides = (("your run", only_ours), ("the published curve", only_theirs))
+def unshared(only_ours: Sequence[Point], only_theirs: Sequence[Point], source: str) -> str | None:
+    sides = (("your run", only_ours), (f"the {source} curve", only_theirs))
     clauses = [f"only {whose} measured {_loads(points)}" for whose, points in sides if points]
     return f"Not compared: {'; '.join(clauses)}." if clauses else None
 
@@ -182,11 +179,12 @@ def tally(verdicts: Sequence[str], margin: float) -> str:
     return f"Where both measured, with throughput and speed each up to {exact(margin)}% short allowed: {parts}."
 
 
-def cautions(assumed: Sequence[Fact], differences: Sequence[str], copied: bool) -> list[str]:
+def cautions(assumed: Sequence[Fact], differences: Sequence[str], copied: bool, source: str) -> list[str]:
     titles = listed(fact.title.lower() for fact in assumed)
     notes = [f"Not confirmed for both runs, and taken to be the same: {titles}."] if assumed else []
     notes += [f"Allowed to differ, but may explain a gap: {listed(differences)}."] if differences else []
-    return [*notes, COPIED] if copied else notes
+    copy = f"Every throughput equals the {source} one exactly, so this looks like a copy, not a new run."
+    return [*notes, copy] if copied else notes
 
 
 # Each of the rest is a reason for a verdict, as a clause.
@@ -197,28 +195,32 @@ def at_load(point: Point, reason: str) -> str:
 
 
 def unmeasured(promised: Point) -> str:
-    return f"your run has no point at {wording.load(promised)}, where the published reading is. Measure there"
+    return f"your run has no point at {wording.load(promised)}, the contracted point. Measure there"
 
 
-def not_mlperf(ours: bool) -> str:
-    whose = "yours" if ours else "the published curve"
+def not_promised_here(source: str) -> str:
+    return f"the {source} curve has no point here"
+
+
+def not_mlperf(ours: bool, source: str) -> str:
+    whose = "yours" if ours else f"the {source} curve"
     return f"{whose} is not known to be an MLPerf run, and other prompts and timing change every figure"
 
 
-def differs(finding: Finding) -> str:
-    return f"{finding.fact.title.lower()} differs (yours {finding.values[0]}, published {finding.values[1]})"
+def differs(finding: Finding, source: str) -> str:
+    return f"{finding.fact.title.lower()} differs (yours {finding.values[0]}, {source} {finding.values[1]})"
 
 
-def flagged(point: Point, ours: bool) -> list[str]:
-    return [f"{'your' if ours else 'the published'} run is flagged ({point.caveat})"] if point.caveat else []
+def flagged(point: Point, whose: str) -> list[str]:
+    return [f"{whose} run is flagged ({point.caveat})"] if point.caveat else []
 
 
 def too_brief(seconds: float, asked: int) -> str:
     return f"your run lasted only {int(seconds):,} s (the rules ask for {asked} s or more)"
 
 
-def other_lengths(of: str, ours: float, theirs: float) -> str:
-    return f"{of} differ in length (yours {ours:,.0f} tokens, published {theirs:,.0f})"
+def other_lengths(of: str, ours: float, theirs: float, source: str) -> str:
+    return f"{of} differ in length (yours {ours:,.0f} tokens, {source} {theirs:,.0f})"
 
 
 def shortfall(measure: str, ours: float, theirs: float) -> str:

@@ -1,6 +1,7 @@
 import pytest
 
 from dashboard.analysis.own.acceptance import Acceptance
+from dashboard.analysis.own.contract import Contract
 from dashboard.analysis.query.parameters import Query
 from dashboard.readers.measured import without_repeats
 from tests.builders import curve, results_of
@@ -12,7 +13,7 @@ PUBLISHED = ((100, 1000, 100), (50, 2000, 300), (10, 4000, 900))
 def check(*points, query=(), published=PUBLISHED, **columns):
     results = results_of(curve("bought", *published, **RUN), curve("own-1", *points, **RUN | columns))
     limits = Query.parse({"max_ttft": 400, "min_interactivity": 20} | dict(query))
-    return Acceptance(results.curve("own-1"), results.curve("bought"), limits)
+    return Acceptance(results.curve("own-1"), Contract(results.curve("bought"), limits))
 
 
 def verdicts(acceptance):
@@ -43,7 +44,7 @@ def test_a_pass_names_an_earlier_run_that_failed_at_the_contracted_concurrency()
     unlike = curve("own-2", (50, 100, 300), **RUN | {"precision": "FP4"}, concurrency=2)
     results = results_of(curve("bought", *PUBLISHED, **RUN), unlike, *without_repeats(runs, "runs", []))
     last, *others = map(results.curve, ("own-1", "own-2", "own-1-1"))
-    found = Acceptance(last, results.curve("bought"), Query(max_ttft=400), [last, *others])
+    found = Acceptance(last, Contract(results.curve("bought"), Query(max_ttft=400)), [last, *others])
     assert found.at_requirement.verdict == "pass"
     assert found.reservations == [
         f"But another run at that concurrency failed: in {others[1].label}, its throughput is 50.0% short."
@@ -155,7 +156,7 @@ def test_a_slower_copy_of_a_published_curve_fails_at_the_same_concurrency(publis
         )
         for p in bought.points
     ]
-    found = Acceptance(results_of(slower).curve("own-1"), bought, Query(max_ttft=400, min_interactivity=20))
+    found = Acceptance(results_of(slower).curve("own-1"), Contract(bought, Query(max_ttft=400, min_interactivity=20)))
     assert (found.at_requirement.verdict, found.at_requirement.why) == ("fail", why)
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from dashboard.analysis.own.acceptance import Acceptance
+from dashboard.analysis.own.contract import Contract
 from dashboard.analysis.query.parameters import Query
 from tests.builders import curve, results_of
 
@@ -12,7 +13,7 @@ AT_THE_LIMITS = (20, 2000, 400)
 def accept(*points, published=(AT_THE_LIMITS,), ours=(), theirs=()):
     results = results_of(curve("bought", *published, **RUN | dict(theirs)), curve("own-1", *points, **RUN | dict(ours)))
     limits = Query.parse({"max_ttft": 400, "min_interactivity": 20})
-    return Acceptance(results.curve("own-1"), results.curve("bought"), limits)
+    return Acceptance(results.curve("own-1"), Contract(results.curve("bought"), limits))
 
 
 @pytest.mark.parametrize("column", ["input_tokens_mean", "output_tokens_mean"])

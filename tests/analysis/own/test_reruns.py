@@ -4,6 +4,7 @@ import pytest
 
 from dashboard.analysis.compare.focus import why_no_ratio
 from dashboard.analysis.own.acceptance import Acceptance
+from dashboard.analysis.own.contract import Contract
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.prompts import PublishedPrompts
 from dashboard.exports.citation import cited_standing
@@ -43,7 +44,7 @@ def beside_published(points, **columns):
 
 def accept(points, **columns):
     results, ours = beside_published(points, **columns)
-    return Acceptance(ours, results.curve("bought"), Query())
+    return Acceptance(ours, Contract(results.curve("bought"), Query()))
 
 
 def test_the_reference_and_the_file_name_identify_a_rerun_with_free_labels(tmp_path):

@@ -4,6 +4,7 @@ import json
 import pytest
 
 from dashboard.analysis.own.acceptance import Acceptance
+from dashboard.analysis.own.contract import Contract
 from dashboard.analysis.query.parameters import Query
 from dashboard.results.table import to_table
 from dashboard.web.app import create_app
@@ -137,7 +138,7 @@ def test_a_table_gets_a_verdict_against_a_partly_used_system(give):
     published = curve("bought", (50, 100), accelerators=48, accelerators_used=32, dataset="prompts")
     text = f"{HEADER},source_kind,accelerators,dataset\nBox,fable,1,100,50,100,mlperf,48,prompts"
     bought, mine = results_of(published, give(EMPTY, {"t.csv": text})[0].curves[0].points).of_model("fable").curves
-    assert Acceptance(mine, bought, Query.parse({})).at_requirement.verdict == "pass"
+    assert Acceptance(mine, Contract(bought, Query.parse({}))).at_requirement.verdict == "pass"
 
 
 def test_a_replacement_spares_other_curves(give):

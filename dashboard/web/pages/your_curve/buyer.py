@@ -4,8 +4,9 @@ from dash import html
 from dash.development.base_component import Component
 
 from dashboard.analysis.curves import Curve
+from dashboard.analysis.own import delivery_wording
 from dashboard.analysis.own.acceptance import Acceptance, Outcome
-from dashboard.analysis.own.wording import verdict_sentence
+from dashboard.analysis.own.contract import Contract
 from dashboard.analysis.query.wording import requirement
 from dashboard.results import metrics
 from dashboard.results.point import Point
@@ -22,7 +23,7 @@ def acceptance(visit: Visit, curve: Curve) -> Children:
     if (published := visit.bought_on) is None:
         return html.P("Choose the curve in your contract to see whether this run matches it.")
     own = [one for one in visit.answer.selection.shown if one.is_own]
-    check = Acceptance(curve, published, visit.query, own)
+    check = Acceptance(curve, Contract(published, visit.query, rates=visit.rates), own)
     header = [
         metrics.concurrency_unit(published.head.workload).capitalize(),
         "Result",
@@ -32,21 +33,25 @@ def acceptance(visit: Visit, curve: Curve) -> Children:
     ]
     rows = [_row(one, visit.query.ttft_percentile, one.published is check.contracted) for one in check.shared]
     tone = {"pass": "mixed" if check.reservations else "pass", "fail": "fail"}.get(check.at_requirement.verdict, "")
-    verdict = html.P(verdict_sentence(*check.at_requirement), className=f"verdict {tone}")
+    verdict = html.P(check.headline, className=f"verdict {tone}")
     if check.obstacles:
         advice = "For a verdict, run the MLPerf Endpoints client on the same model, dataset and hardware."
-        return [verdict, html.P(advice)]
+        limits = check.latency.sentences if check.latency and visit.query.has_limits else []
+        return [
+            verdict,
+            html.P(" ".join(limits)) if limits else None,
+            *map(warning, check.reservations),
+            html.P(advice),
+        ]
     return [
         verdict,
         *map(warning, check.reservations),
+        html.P(delivery_wording.why_there(check.contract)) if check.contract.fleet else None,
         html.P(f"Your limits: {requirement(visit.query)}. {check.tally}"),
         *map(warning, check.cautions),
         table("Acceptance per concurrency", header, rows, figures=range(2, 7)) if rows else None,
         check.unshared and hint(check.unshared),
-        hint(
-            "MLPerf's rules propose, and have not yet ratified, 10% in throughput and in speed per user for an "
-            "independent rerun. Your limits get no margin. Accuracy is not checked. The verdict is ours, not MLPerf's."
-        ),
+        hint(delivery_wording.METHOD),
     ]
 
 
