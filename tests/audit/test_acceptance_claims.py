@@ -6,6 +6,7 @@ from collections import Counter
 
 from dashboard.analysis.own.acceptance import Acceptance
 from dashboard.analysis.own.contract import Contract
+from dashboard.analysis.own.delivery_wording import why_there
 from dashboard.analysis.own.wording import dominated_sentences, gap_sentences
 from dashboard.analysis.query.parameters import Query
 from tests.builders import curve, results_of
@@ -94,6 +95,23 @@ def test_pass_fail_and_each_shortfall_follow_from_the_points_at_the_same_concurr
         seen.update([verdict, *short, repeat and "repeat", (named and "elsewhere") or ""])
     kinds = ("Pass", "Fail", "Not comparable", "throughput", "speed per user", "repeat", "elsewhere")
     assert min(seen[kind] for kind in kinds) >= 10
+
+
+def test_with_a_demand_the_contracted_point_gives_the_smallest_fleet_that_is_not_known_to_miss():
+    rng, seen = random.Random(2), Counter()
+    for bought in map(uneven, range(150)):
+        cap, floor, users = rng.choice([1000, 2000, 2800]), rng.choice([20, 60]), rng.randint(1, 300)
+        meets = {point.concurrency: within(point, cap, floor) for point in bought.steps}
+        fleets = []
+        for point in filter(lambda one: meets[one.concurrency], bought.steps):
+            systems = -(-users // point.concurrency)
+            sides = (max(at for at in meets if at <= users / systems), min(at for at in meets if at >= users / systems))
+            fleets += [(systems, -point.concurrency)] if any(map(meets.get, sides)) else []
+        contract = Contract(bought, Query(max_ttft=cap, min_interactivity=floor, users=users))
+        said = re.match(r"The contracted point is (\d+) .* fleet of (\d+) system", why_there(contract))
+        assert (said and (int(said[2]), -int(said[1]))) == min(fleets, default=None)
+        seen[contract.point is contract.reading] += 1
+    assert min(seen[True], seen[False]) >= 10
 
 
 def test_advice_to_a_vendor_names_real_gaps_and_really_beaten_points(published):

@@ -90,8 +90,9 @@ class Acceptance:
 
     @cached_property
     def latency(self) -> LatencyCheck | None:
-        """For another load tester's run, which can never pass."""
-        return None if self.delivered.head.source_kind == "mlperf" else LatencyCheck(self.delivered, self.contract)
+        """Where either side is another load tester's, so that nothing can pass."""
+        kinds = {self.delivered.head.source_kind, self.published.head.source_kind}
+        return None if kinds == {"mlperf"} else LatencyCheck(self.delivered, self.contract)
 
     @cached_property
     def figures(self) -> list[Figure]:
