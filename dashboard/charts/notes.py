@@ -1,12 +1,14 @@
 """Places text on a chart so that it does not print over other text."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from dashboard.charts.axes import share_of, value_at
 from dashboard.charts.spec import Axis, ChartSpec, LimitLine, Note
 
 # Shares of the plot's height.
 _LINE, _HIGHEST = 0.045, 0.94
+_LABEL_REACH = 0.2  # of its width
 
 
 def spread(notes: Sequence[Note], y: Axis) -> list[Note]:
@@ -37,6 +39,18 @@ def limit_label(spec: ChartSpec, limit: LimitLine, *, above_plot: bool = False) 
     if limit.axis == "x":
         at = (limit.value, spec.y.high)
         return [Note(limit.label, at, "right" if share > 0.7 else "left", "bottom" if above_plot else "top")]
-    if limit.fails == "above":
-        return [Note(limit.label, (spec.x.high, limit.value), "right", "top" if share > 0.1 else "bottom")]
-    return [Note(limit.label, (spec.x.low, limit.value), "left", "bottom")]
+    side: Literal["top", "bottom"] = "top" if limit.fails == "above" and share > 0.1 else "bottom"
+    ends = [Note(limit.label, (spec.x.low, limit.value), "left", side)]
+    ends.insert(limit.fails == "below", Note(limit.label, (spec.x.high, limit.value), "right", side))
+    return [min(ends, key=lambda note: _crowding(spec, note))]
+
+
+def _crowding(spec: ChartSpec, note: Note) -> int:
+    """How many points a label at one end of a line could touch. A ring counts as several."""
+    x, y = share_of(spec.x, note.at[0]), share_of(spec.y, note.at[1]) + (-_LINE if note.valign == "top" else _LINE)
+    return sum(
+        5 if mark.ringed else 1
+        for one in spec.series
+        for mark in one.marks
+        if abs(share_of(spec.x, mark.x) - x) < _LABEL_REACH and abs(share_of(spec.y, mark.y) - y) < 2.5 * _LINE
+    )

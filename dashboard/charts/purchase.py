@@ -100,7 +100,12 @@ def api_chart(comparisons: Sequence[Comparison], currency: str) -> ChartSpec | N
     text = f"Break-even: {tokens(first.break_even)}"
     way = Guide((volume, fleet_cost), at, _BLUE.colour, _hover("Break-even", *at, currency))
     steps = "Steps add systems at the same quote and point. Only your own size was checked against your limits."
-    return spec._replace(guides=[*spec.guides, way], callout=Callout(text + beyond, at), remarks=[steps])
+    remarks = [steps]
+    if first.adds is not None:
+        remarks.append(
+            f"In this plan it shares a fleet, and adds {money(first.adds, currency) if first.adds else 'nothing'}."
+        )
+    return spec._replace(guides=[*spec.guides, way], callout=Callout(text + beyond, at), remarks=remarks)
 
 
 def short_name(name: str) -> str:

@@ -1,5 +1,6 @@
 """Where an answer's figures come from, and what must be said beside them. Pages and files all cite from here."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 
 from dashboard.analysis.curves import Curve
@@ -16,6 +17,7 @@ from dashboard.results.point import FICTIONAL_BASIS
 from dashboard.results.text import listed, plural
 
 GUIDELINES = "https://github.com/mlcommons/policies/blob/master/MLPerf_Results_Messaging_Guidelines.adoc"
+WEB_ADDRESS = re.compile(r"(https?://[^\s]*[^\s.,;)])")
 FICTIONAL = "Fictional demonstration data: no system was measured, and these are not MLPerf results."
 _OTHER_TOOLS = "Runs of other tools have their own prompts and timing, and cannot be compared with MLPerf results."
 _DIFFERENCES: dict[str, Callable[[Curve], str | int | None]] = {
@@ -102,6 +104,12 @@ def source_line(curves: Sequence[Curve]) -> str | None:
     copied = ["model-transcribed" in (curve.head.obtained or "") for curve in published]
     caveat = f", {'' if all(copied) else 'partly '}transcribed by an AI model" if any(copied) else ""
     return f"Source: {benchmark(published)}{retrieved}{caveat}."
+
+
+def trusted_links(curves: Iterable[Curve], notices: Notices) -> set[str]:
+    """The addresses in a footnote that come from the catalogue or the notices, and not from a visitor's file."""
+    sources = (curve.head.source_url or "" for curve in curves if not curve.is_own)
+    return {GUIDELINES, *WEB_ADDRESS.findall(" ".join((*notices, *sources)))}
 
 
 def is_fictional(curve: Curve) -> bool:

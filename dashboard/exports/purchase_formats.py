@@ -5,10 +5,14 @@ from typing import NamedTuple
 
 from dashboard.analysis.plan.review import Review
 from dashboard.exports.citation import is_fictional
-from dashboard.exports.document.plan_report import plan_document, plan_title
+from dashboard.exports.document.brief import Brief
+from dashboard.exports.document.memo import memo
+from dashboard.exports.document.plan_report import plan_title
 from dashboard.exports.formats import EXCEL, WORD, ExportedFile, Written, as_docx, as_pdf, marked_name
 from dashboard.exports.notices import Notices
 from dashboard.exports.spreadsheet.plan_rows import plan_csv
+
+_POWERPOINT = "application/vnd.openxmlformats-officedocument.presentationml.presentation"
 
 
 class PurchaseFormat(NamedTuple):
@@ -28,11 +32,11 @@ class PurchaseFormat(NamedTuple):
 
 
 def _memo_pdf(review: Review, notices: Notices) -> Written:
-    return as_pdf(plan_document(review.plan, notices))
+    return as_pdf(memo(Brief(review, notices)))
 
 
 def _memo_docx(review: Review, notices: Notices) -> Written:
-    return as_docx(plan_document(review.plan, notices))
+    return as_docx(memo(Brief(review, notices)))
 
 
 # A writer imports its libraries when it is called, since they are slow to load.
@@ -40,6 +44,12 @@ def _workbook(review: Review, notices: Notices) -> Written:
     from dashboard.exports.spreadsheet.purchase_workbook import purchase_workbook
 
     return Written(purchase_workbook(review, notices))
+
+
+def _deck(review: Review, notices: Notices) -> Written:
+    from dashboard.exports.slides.deck import deck
+
+    return Written(deck(Brief(review, notices)))
 
 
 def _options(review: Review, notices: Notices) -> Written:
@@ -51,6 +61,7 @@ PLAN_EXPORTS = (
     PurchaseFormat("memo.docx", "Memo (Word)", WORD, _memo_docx),
     PurchaseFormat("workbook.xlsx", "Workbook (Excel)", EXCEL, _workbook),
     PurchaseFormat("options.csv", "Every option (CSV)", "text/csv", _options),
+    PurchaseFormat("deck.pptx", "Deck (PowerPoint)", _POWERPOINT, _deck),
 )
 PURCHASE_EXPORTS = (*PLAN_EXPORTS,)
 

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 import docx
 import openpyxl
+import pptx
 from docx.oxml.ns import qn
 
 from dashboard.exports.formats import export
@@ -47,6 +48,14 @@ def word(content):
     return docx.Document(io.BytesIO(content))
 
 
+def slides(content):
+    return list(pptx.Presentation(io.BytesIO(content)).slides)
+
+
+def slide_text(slide):
+    return " ".join(one.text for one in slide.element.xpath(".//a:p"))
+
+
 def workbook(content):
     return openpyxl.load_workbook(io.BytesIO(content))
 
@@ -69,6 +78,8 @@ def text_of(content, kind):
     elif kind.endswith("docx"):
         paragraphs = word(content).element.iter(qn("w:p"))
         parts = ("".join(text.text or "" for text in one.iter(qn("w:t"))) for one in paragraphs)
+    elif kind.endswith("pptx"):
+        parts = map(slide_text, slides(content))
     elif kind.endswith("xlsx"):
         parts = (str(cell) for sheet in workbook(content) for row in sheet.values for cell in row if cell is not None)
     else:

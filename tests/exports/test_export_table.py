@@ -20,6 +20,7 @@ STARTS = {
     "application/pdf": b"%PDF",
     f"{OFFICE}.wordprocessingml.document": b"PK",
     f"{OFFICE}.spreadsheetml.sheet": b"PK",
+    f"{OFFICE}.presentationml.presentation": b"PK",
     "text/csv": b"\xef\xbb\xbf",
 }
 

@@ -1,13 +1,12 @@
 """What a document says, free of layout. PDF, Word and the clipboard each draw the same blocks."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from dashboard.charts.spec import ChartSpec
+from dashboard.exports.citation import WEB_ADDRESS
 
 SIDE_MARGIN, TOP_MARGIN, BOTTOM_MARGIN, CELL_PADDING = 54, 44, 52, 3
-_LINK = re.compile(r"(https?://[^\s]*[^\s.,;)])")
 
 
 class Heading(NamedTuple):
@@ -59,6 +58,7 @@ class Document(NamedTuple):
     footer: str
     paper: Literal["a4", "letter"]
     blocks: Sequence[Block]
+    links: Collection[str] = ()  # the addresses that may be followed; any other, such as a user's, stays text
 
     @property
     def page_size(self) -> tuple[float, float]:
@@ -70,9 +70,10 @@ class Document(NamedTuple):
         return self.page_size[0] - 2 * SIDE_MARGIN
 
 
-def with_links(text: str) -> list[tuple[str, bool]]:
-    """The text in pieces, each with whether it is a web address."""
-    return [(piece, index % 2 == 1) for index, piece in enumerate(_LINK.split(text)) if piece]
+def with_links(text: str, links: Collection[str] | None = None) -> list[tuple[str, bool]]:
+    """The text in pieces, each with whether it is a web address; given `links`, one of those."""
+    pieces = WEB_ADDRESS.split(text)
+    return [(piece, piece in (pieces[1::2] if links is None else links)) for piece in pieces if piece]
 
 
 def texts_in(value: object) -> Iterator[str]:

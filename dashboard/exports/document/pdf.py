@@ -42,14 +42,17 @@ def to_pdf(document: Document, face: Typeface) -> bytes:
 
 class _Setter:
     def __init__(self, document: Document, face: Typeface) -> None:
-        self.face, self.width = face, document.text_width
+        self.face, self.width, self.links = face, document.text_width, document.links
         # DejaVu, the font of a server with no others, runs about this much wider than Arial.
         scale = 0.88 if face.families[0] == "DejaVu Sans" else 1
         self.sizes = _SERIF_SIZES | {name: size * scale for name, size in _SANS_SIZES.items()}
 
     def block(self, block: Block, following: Block | None) -> dict[str, Any]:
         if isinstance(block, Heading):
-            return block._asdict() | {"type": "heading"}
+            return block._asdict() | {
+                "type": "heading",
+                "text": self.breakable(block.text, "heading" if block.level == 1 else "body"),
+            }
         if isinstance(block, Paragraph):
             return self._paragraph(block) | {"type": "paragraph", "sticky": isinstance(following, Table | Chart)}
         if isinstance(block, Items):
@@ -69,9 +72,9 @@ class _Setter:
         style = paragraph.kind if paragraph.kind in self.sizes else "body"
         pieces = [
             (text, text) if is_link else (self.breakable(text, style, bold=style == "answer"), None)
-            for text, is_link in with_links(paragraph.text)
+            for text, is_link in with_links(paragraph.text, self.links)
         ]
-        return {"kind": paragraph.kind, "lead": paragraph.lead, "pieces": pieces}
+        return {"kind": paragraph.kind, "lead": self.breakable(paragraph.lead, style), "pieces": pieces}
 
     def _table(self, table: Table) -> dict[str, Any]:
         widths = table.column_widths(self.width)

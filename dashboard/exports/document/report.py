@@ -4,17 +4,20 @@ from collections.abc import Iterator
 from urllib.parse import urlsplit
 
 from dashboard.analysis.compare.comparability import comparability_line
+from dashboard.analysis.plan import load_wording, purchase_wording
 from dashboard.analysis.plan import wording as plan_wording
+from dashboard.analysis.plan.sizing import Sizing
 from dashboard.analysis.query.wording import demand_in_full, filters, requirement
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import Answer
 from dashboard.charts.curves import CHARTS, MAIN_CHART
 from dashboard.charts.spec import ChartSpec
 from dashboard.exports.charts import paper_chart
-from dashboard.exports.citation import FICTIONAL, source_line
+from dashboard.exports.citation import FICTIONAL, source_line, trusted_links
 from dashboard.exports.document.blocks import Block, Chart, Document, Heading, Items, Paragraph
 from dashboard.exports.document.clauses import HOW_TO_RESPOND, clauses
-from dashboard.exports.document.plan_report import plan_sources, portfolio_blocks, sizing_blocks
+from dashboard.exports.document.plan_report import options_blocks, plan_sources
+from dashboard.exports.document.purchase_tables import application_table
 from dashboard.exports.document.tables import shortlist_table, systems_table
 from dashboard.exports.job import APART, Job, listed_in
 from dashboard.results.metrics import concurrency_unit
@@ -29,7 +32,8 @@ def report(job: Job) -> Document:
     where = "" if job.is_request else " Result IDs, sources and notices are in the last section."
     footer = FICTIONAL if job.fictional else f"{job.benchmark}.{where}"
     blocks = [block for section in ((_request,) if job.is_request else SECTIONS) for block in section(job)]
-    return Document(job.title, " · ".join(filter(None, byline)), author, footer, job.query.paper, blocks)
+    links = {job.link, *trusted_links(job.curves, job.notices)}
+    return Document(job.title, " · ".join(filter(None, byline)), author, footer, job.query.paper, blocks, links)
 
 
 def cautions(job: Job) -> list[str]:
@@ -97,23 +101,39 @@ def _first_page(job: Job) -> Iterator[Block]:
     if job.confidential:
         yield Paragraph(job.confidential, "caution", lead="Confidential.")
     yield Paragraph(_requirement(job), lead="Requirement.")
-    yield Paragraph(wording.headline(answer), "answer")
-    if context := " ".join(filter(None, (wording.tally(answer), *job.omissions))):
-        yield Paragraph(context)
+    if job.sizing:
+        yield from _fleet(job.sizing, answer)
+        alone = [wording.headline(answer)] if answer.first and answer.first.rank else []
+        if said := " ".join((*alone, *job.omissions)):
+            yield Paragraph(said, lead="One system at its fullest." if alone else "")
+    else:
+        yield Paragraph(wording.headline(answer), "answer")
+        if context := " ".join(filter(None, (wording.tally(answer), *job.omissions))):
+            yield Paragraph(context)
     if doubts := cautions(job):
         yield Paragraph(" ".join(doubts), "caution")
-    if job.sizing and job.sizing.best:
-        sentences = (plan_wording.headline(job.sizing), plan_wording.why_another(job.sizing, answer))
-        yield Paragraph(" ".join(filter(None, (*sentences, "The sums and cautions follow."))), lead="Purchase.")
     if job.listed:
         spec = paper_chart(answer)
         yield Heading(spec.title, 2)
         # The chart gives way to the shortlist, as far as it stays legible.
-        yield Chart(_briefly(spec, answer), height=max(170, min(280, 360 - 22 * len(job.listed))))
+        yield Chart(
+            _briefly(spec, answer), height=max(170, min(280, (300 if job.sizing else 360) - 22 * len(job.listed)))
+        )
         yield Heading("Shortlist", 2)
         yield from _shortlist(answer)
         if source := source_line([reading.curve for reading in job.listed]):
             yield Paragraph(source, "note")
+
+
+def _fleet(sizing: Sizing, answer: Answer) -> Iterator[Paragraph]:
+    """Given a demand, the fleet is the headline. Its size may not follow from the reading, so the reason is here."""
+    yield Paragraph(plan_wording.headline(sizing), "answer")
+    if best := sizing.best:
+        smaller = load_wording.dropped(sizing, sizing.dropped(best.curve, best.systems))
+        why = (f"{plan_wording.fleet_sum(sizing, best)}.", smaller, plan_wording.why_another(sizing, answer))
+        yield Paragraph(" ".join(filter(None, (plan_wording.tally(sizing), *why))))
+    if doubts := plan_wording.cautions(sizing):
+        yield Paragraph(" ".join(doubts), "caution")
 
 
 def _briefly(spec: ChartSpec, answer: Answer) -> ChartSpec:
@@ -140,7 +160,7 @@ def _systems(job: Job) -> Iterator[Block]:
 
 def _load(job: Job) -> Iterator[Block]:
     if job.listed:
-        yield Heading("As the load grows", new_page=not job.sizing)
+        yield Heading("As the load grows", new_page=True)
         names = [name for name in CHARTS if name != MAIN_CHART]
         for name in names:
             spec = paper_chart(job.answer, name)
@@ -162,17 +182,21 @@ def _other_runs(job: Job) -> Iterator[Block]:
 def _plan(job: Job) -> Iterator[Block]:
     if job.sizing:
         yield Heading("What it takes to serve the demand")
-        yield from sizing_blocks(job.sizing)
+        yield from options_blocks(job.sizing, said=" ".join(one.text for one in _fleet(job.sizing, job.answer)))
     if job.portfolio:
-        yield Heading("The plan for all applications")
-        yield from portfolio_blocks(job.portfolio)
+        yield Heading("Your applications")
+        more = "The memo on the Plan page has the recommendation, the runner-up and the risks."
+        yield Paragraph(f"{purchase_wording.headline(job.portfolio)}. {more}")
+        yield application_table(job.portfolio)
     if job.sizing or job.portfolio:
         yield Paragraph(f"{plan_wording.ASSUMPTIONS} {job.notices.derived}", "note")
 
 
 def _clauses(job: Job) -> Iterator[Block]:
-    yield Heading("Clauses for a request for proposals")
-    yield Items(clauses(job), numbered=True)
+    # With the buyer's applications in it, the report cannot go to a vendor.
+    if not job.portfolio:
+        yield Heading("Clauses for a request for proposals")
+        yield Items(clauses(job), numbered=True)
 
 
 def _request(job: Job) -> Iterator[Block]:
@@ -185,14 +209,14 @@ def _request(job: Job) -> Iterator[Block]:
 
 
 def _method_and_sources(job: Job) -> Iterator[Block]:
-    yield Heading("Method and sources", new_page=bool(job.listed) and not job.sizing)
+    yield Heading("Method and sources", new_page=bool(job.listed))
     yield from method(job)
     yield Paragraph(reproduction(job), lead="This view.")
     if job.curves:
         yield Heading("Sources and notices", 2)
         yield from (Paragraph(text, "note") for text in job.footnote(job.curves))
     if job.portfolio:
-        yield Heading("Sources of the plan for all applications", 2)
+        yield Heading("Sources for your applications", 2)
         yield from (Paragraph(text, "note") for text in plan_sources(job.portfolio, job.notices))
 
 

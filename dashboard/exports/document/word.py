@@ -76,7 +76,7 @@ def _border(side: str, colour: str, eighths: int, space: int = 0) -> Any:
 class _Writer:
     def __init__(self, document: Document, face: Typeface) -> None:
         self.file: Any = docx.Document()
-        self.face, self.width = face, document.text_width
+        self.face, self.width, self.links = face, document.text_width, document.links
         self._style_ids = {name: self._define(name, *look) for name, look in _STYLES.items()}
         self._set_up(document)
         self.add("Title", document.title)
@@ -89,7 +89,7 @@ class _Writer:
         written = self.add(style)
         if paragraph.lead:
             written.add_run(f"{paragraph.lead} ").bold = True
-        for text, is_link in with_links(paragraph.text):
+        for text, is_link in with_links(paragraph.text, self.links):
             run = written.add_run(text)
             if is_link:
                 run.font.color.rgb = RGBColor.from_string(_LINK)
@@ -125,8 +125,16 @@ class _Writer:
                 cell._tc.get_or_add_tcPr().append(_element("tcBorders", rule))
             cells[table.naming].paragraphs[0].runs[0].bold = True
             if row.note:
-                cells = self._row(grid, table, [""] * len(cells), "Table Note", keep=False).cells
-                cells[table.naming].merge(cells[-1]).paragraphs[0].add_run(row.note)
+                self._note(grid, table, row.note)
+
+    def _note(self, grid: Any, table: Table, text: str) -> None:
+        """Not by `merge`, which searches the whole table for each cell."""
+        row = self._row(grid, table, [""] * len(table.header), "Table Note", keep=False)
+        cell, *covered = row.cells[table.naming :]
+        cell.width, cell._tc.grid_span = sum(one.width for one in (cell, *covered)), 1 + len(covered)
+        for one in covered:
+            row._tr.remove(one._tc)
+        cell.paragraphs[0].add_run(text)
 
     def _row(self, grid: Any, table: Table, texts: Sequence[str], style: str, *, keep: bool) -> Any:
         row = grid.add_row()

@@ -1,0 +1,1 @@
+"""The purchase as a deck of slides."""
