@@ -46,7 +46,8 @@ def plan_bars(plan: Portfolio) -> list[Bar]:
         "Without the power cap": plan.cheapest if plan.is_capped else None,
     }
     costs = {name: other.totals.annual_cost for name, other in others.items() if other}
-    return [Bar("This plan", plan.totals.annual_cost), *(Bar(name, cost, True) for name, cost in costs.items() if cost)]
+    this = "This plan, incomplete" if plan.unserved or plan.incomplete else "This plan"
+    return [Bar(this, plan.totals.annual_cost), *(Bar(name, cost, True) for name, cost in costs.items() if cost)]
 
 
 def cost_chart(plan: Portfolio) -> ChartSpec | None:

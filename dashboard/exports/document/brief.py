@@ -47,7 +47,7 @@ class Brief:
     @property
     def byline(self) -> str:
         parts = (self.author and f"Prepared by {self.author}", self.review.today.isoformat(), benchmark(self.curves))
-        return " · ".join(filter(None, parts))
+        return " · ".join(filter(None, ("Confidential", *parts)))
 
     @property
     def footer(self) -> str:
@@ -124,9 +124,9 @@ class Brief:
             subject = max((name for name in subjects if risk.startswith(f"{name}: ")), key=len, default="")
             run_by.setdefault(risk.removeprefix(f"{subject}: "), []).extend(filter(None, [subject]))
         return [
-            *self._about(self.review.faults, "Left out"),
+            *self._about(self.review.faults, "Left out: {}."),
             *(Paragraph(text, lead=f"{_some(names)}:" if names else "") for text, names in run_by.items()),
-            *self._about(self.review.questions, "To check"),
+            *self._about(self.review.questions, "Check {}."),
             *(Paragraph(text, lead="Since the purchase was saved:") for text in self.review.changes),
         ]
 
@@ -140,7 +140,7 @@ class Brief:
         return f"None: no other system{priced} could take a fleet's place within {limits}." if plan.orders else None
 
     def _about(self, faults: Sequence[Fault], lead: str) -> Iterator[Paragraph]:
-        return (Paragraph(f"{str(one).rstrip('.')}.", lead=f"{lead}, {self._subject(one)}:") for one in faults)
+        return (Paragraph(f"{str(one).rstrip('.')}.", lead=lead.format(self._subject(one))) for one in faults)
 
     def _subject(self, fault: Fault) -> str:
         if fault.table == "settings":

@@ -36,7 +36,8 @@ def _recommendation(brief: Brief) -> Iterator[Block]:
     if brief.plan.orders:
         yield Heading("What to order")
         yield order_table(brief.plan)
-    if brief.plan.mixes_submitters and (single := portfolio_wording.single_submitter(brief.plan)):
+    mixes = len(brief.plan.orders) > 1 and brief.plan.mixes_submitters
+    if mixes and (single := portfolio_wording.single_submitter(brief.plan)):
         yield Paragraph(single, "note")
 
 

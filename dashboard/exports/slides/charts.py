@@ -77,7 +77,12 @@ def line_chart(spec: ChartSpec) -> Drawer:
     def draw(shapes: Any, box: Box) -> None:
         volume = spec.guides[0]
         lines: list[tuple[str, Sequence[tuple[float, float]], str, str]]
-        lines = [(short_name(one.label), one.line, one.style.colour, one.style.line) for one in spec.series]
+        # An API's line needs only its ends. LibreOffice drops a series that is shorter than a later one.
+        corners = [one.line if one.key == "fleet" else (one.line[0], one.line[-1]) for one in spec.series]
+        lines = [
+            (short_name(one.label), points, one.style.colour, one.style.line)
+            for one, points in zip(spec.series, corners, strict=True)
+        ]
         lines.append((spec.notes[0].text, (volume.start, volume.end), MUTED, "dot"))
         lines += [(spec.callout.text, [spec.callout.at], INK, "")] if spec.callout else []
         data: Any = _LineData()  # type: ignore[no-untyped-call]

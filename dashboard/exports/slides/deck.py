@@ -32,21 +32,23 @@ def _recommendation(brief: Brief, slides: Slides) -> None:
 
 
 def _order(brief: Brief, slides: Slides) -> None:
-    if brief.plan.orders:
-        slides.table(f"What to order: {counted(brief.plan.totals.systems, 'system')}", order_table(brief.plan))
+    plan = brief.plan
+    title, orders = f"What to order: {counted(plan.totals.systems, 'system')}", order_table(plan)
+    applications = application_table(plan)
+    if not (plan.orders and slides.together(title, orders, applications)):
+        slides.table(title, orders)
+        slides.table("What each application needs, and runs on", applications)
 
 
 def _applications(brief: Brief, slides: Slides) -> None:
     plan, bars = brief.plan, cost_bars(brief.plan)
-    if plan.entries:
-        slides.table("What each application needs, and runs on", application_table(plan))
     if plan.choices:
         slides.points("Alternatives", [Paragraph(purchase_wording.choice(plan, some)) for some in plan.choices], most=2)
     if (spec := cost_chart(plan)) and len(bars) > 1:
         dearest, currency = f"{short_name(bars[0].name)} costs the most", plan.rates.currency
         title = f"{dearest}: {money(bars[0].cost, currency)} a year" if bars[0].cost > bars[1].cost else spec.title
-        said = [Paragraph(text) for text in spec.remarks]
-        slides.beside(title, said, bar_chart(bars, currency, "Cost a year, by application"), text_share=0.25)
+        said = [Paragraph(text, "note") for text in spec.remarks]
+        slides.beside(title, said, bar_chart(bars, currency, "Cost a year, by application"), text_share=0.18)
 
 
 def _api(brief: Brief, slides: Slides) -> None:
@@ -54,14 +56,15 @@ def _api(brief: Brief, slides: Slides) -> None:
     if sum(map(len, brief.compared)) > len(brief.api_charts):
         slides.table("Against paying per token, at an unmeasured speed", api_table(brief.compared, currency))
     for one, spec in brief.api_charts:
-        verdict = {"api": "an API is cheaper", "fleet": "the fleet is cheaper", None: "the cost of paying per token"}
+        fleet = "its fleet" if one.adds is None else "sharing a fleet"
+        verdict = {"api": "an API is cheaper", "fleet": f"{fleet} is cheaper", None: "the cost of paying per token"}
         texts = (*per_token_wording.sentences(one, currency), per_token_wording.UNMEASURED)
-        said = [*map(Paragraph, texts), *(Paragraph(text, "note") for text in spec.remarks)]
+        said = [*map(Paragraph, texts), *(Paragraph(text, "note") for text in spec.remarks[:1])]
         slides.beside(f"{short_name(one.entry.name)}: {verdict[one.cheaper]}", said, line_chart(spec), text_share=0.36)
 
 
 def _risks(brief: Brief, slides: Slides) -> None:
-    slides.points("Risks", brief.risks, most=_MOST_RISK_SLIDES)
+    slides.points("Risks", brief.risks, size=20 if len(brief.risks) <= 4 else 16, most=_MOST_RISK_SLIDES)
 
 
 def _sources(brief: Brief, slides: Slides) -> None:

@@ -20,7 +20,7 @@ SANS, _SERIF = "Arial", "Georgia"
 _DRAWING = 'xmlns="http://schemas.openxmlformats.org/drawingml/2006/main"'
 _NO_TABLE_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"
 _LEADING, _GAP, _INDENT, _PADDING = 1.2, 0.65, 18, 5
-_MOST_TABLE_SLIDES = 8
+_MOST_TABLE_SLIDES, _LARGE, _BETWEEN_TABLES = 8, 16, 28
 
 
 class Box(NamedTuple):
@@ -82,21 +82,38 @@ class Slides:
             self._body(slide, _BODY, texts[page], size, bullets=texts[0].kind != "note")
 
     def table(self, title: str, table: Table) -> None:
-        size, widths = 16 if len(table.rows) <= 4 else 12, table.column_widths(_BODY.width)
-        heading = self._row_heights(Row(table.header), widths, 12)[0]
-        heights = [self._row_heights(row, widths, size) for row in table.rows]
-        room, totals = _BODY.height - heading, list(map(sum, heights))
-        for slide, page in self._pages(title, self._title_only, totals, room, _MOST_TABLE_SLIDES, "row"):
-            lines = [heading, *(height for some in heights[page] for height in some)]
-            frame = slide.shapes.add_table(len(lines), len(widths), *map(Pt, _BODY))
-            frame.name, grid = title, frame.table
-            grid.horz_banding = False
-            frame.element.xpath(".//a:tableStyleId")[0].text = _NO_TABLE_STYLE
-            for column, width in zip(grid.columns, widths, strict=True):
-                column.width = Pt(width)
-            for line, height in zip(grid.rows, lines, strict=True):
-                line.height = Pt(height)
-            _fill(grid, table._replace(rows=table.rows[page]), size)
+        size = _LARGE if len(table.rows) <= 4 else 12
+        heading, *rows = self._lines(table, size)
+        room = _BODY.height - sum(heading)
+        for slide, page in self._pages(title, self._title_only, list(map(sum, rows)), room, _MOST_TABLE_SLIDES, "row"):
+            self._grid(slide, table._replace(rows=table.rows[page]), size, _BODY.top)
+
+    def together(self, title: str, upper: Table, lower: Table) -> bool:
+        """Two tables on one slide, if they fit it."""
+        first, second = (sum(map(sum, self._lines(table, _LARGE))) for table in (upper, lower))
+        if fits := first + _BETWEEN_TABLES + second <= _BODY.height:
+            slide = self._slide(title, self._title_only)
+            self._grid(slide, upper, _LARGE, _BODY.top)
+            self._grid(slide, lower, _LARGE, _BODY.top + first + _BETWEEN_TABLES)
+        return fits
+
+    def _lines(self, table: Table, size: float) -> list[list[float]]:
+        """The heights of the heading, then of each row."""
+        widths = table.column_widths(_BODY.width)
+        rows = (self._row_heights(row, widths, size) for row in table.rows)
+        return [self._row_heights(Row(table.header), widths, 12), *rows]
+
+    def _grid(self, slide: Any, table: Table, size: float, top: float) -> None:
+        heights = [height for some in self._lines(table, size) for height in some]
+        frame = slide.shapes.add_table(len(heights), len(table.header), *map(Pt, _BODY._replace(top=top)))
+        frame.element.xpath(".//a:tableStyleId")[0].text = _NO_TABLE_STYLE
+        grid = frame.table
+        grid.horz_banding = False
+        for column, width in zip(grid.columns, table.column_widths(_BODY.width), strict=True):
+            column.width = Pt(width)
+        for line, height in zip(grid.rows, heights, strict=True):
+            line.height = Pt(height)
+        _fill(grid, table, size)
 
     def _pages(
         self, title: str, layout: Any, heights: Sequence[float], room: float, most: int | None, noun: str

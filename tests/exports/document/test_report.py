@@ -3,7 +3,13 @@ from xml.etree import ElementTree
 
 import pytest
 
+from dashboard.analysis.plan.portfolio import Application
+from dashboard.analysis.query.parameters import Query
+from dashboard.analysis.query.rates import NO_RATES
+from dashboard.charts.notes import limit_label
+from dashboard.exports.charts import paper_chart
 from dashboard.exports.document.clauses import clauses
+from dashboard.exports.formats import export
 from dashboard.exports.job import Job
 from dashboard.results.own import as_own
 from dashboard.results.table import to_table
@@ -110,3 +116,25 @@ def test_the_link_names_the_round_and_keeps_titles_and_prices_to_itself(publishe
     answer.query = answer.query.but(shared_prices="secret")
     link = Job(answer, "https://example.com/perf").link
     assert link == "https://example.com/perf/?model=deepseek-r1&round=1.0&max_ttft=400&min_interactivity=20"
+
+
+def test_with_a_demand_the_fleet_is_the_one_headline_and_its_reason_is_beside_it(published):
+    needs = {"model": "gpt-oss-120b", "max_ttft": 600, "min_interactivity": 20, "users": 3000}
+    content = exported(published, "report.docx", **needs).content
+    (headline,) = (one.text for one in word(content).paragraphs if one.style.name == "Answer")
+    text = text_of(content, "docx")
+    assert "3,000 users on 22 systems" in headline and text.count("Allow 980 ms") == 1
+    assert text.index("1 system would miss your limits") < text.index("22,528")
+
+
+def test_a_limits_label_takes_the_end_of_its_line_that_has_no_ring(published):
+    spec = paper_chart(ask(published, model="gpt-oss-120b", max_ttft=600, min_interactivity=20), "ttft")
+    assert [note.at[0] for note in limit_label(spec, spec.limits[0])] == [spec.x.low]
+
+
+def test_a_report_with_the_buyers_applications_has_no_clauses(published):
+    query = Query.parse(R1 | {"users": 5000})
+    file = export(Job.of(published, query, NO_RATES, [Application.of("Helpdesk", query)]), "report.docx")
+    text = text_of(file.content, "docx")
+    assert "Helpdesk" in text and "supplier shall" not in text
+    assert [one.style.name for one in word(file.content).paragraphs].count("Answer") == 1
