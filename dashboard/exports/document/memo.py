@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dashboard.analysis.plan import per_token_wording, portfolio_wording, purchase_wording
 from dashboard.analysis.plan import wording as plan_wording
 from dashboard.analysis.ranking.capacity import MOST_IN_COLOUR
+from dashboard.analysis.ranking.costs import money
 from dashboard.charts.purchase import budget_chart, cost_chart
 from dashboard.charts.spec import ChartSpec
 from dashboard.exports.citation import trusted_links
@@ -36,6 +37,8 @@ def _recommendation(brief: Brief) -> Iterator[Block]:
     if brief.plan.orders:
         yield Heading("What to order")
         yield order_table(brief.plan)
+    if monthly := brief.plan.totals.monthly_cost:
+        yield Paragraph(f"That is {money(monthly, brief.plan.rates.currency)} a month.", "note")
     mixes = len(brief.plan.orders) > 1 and brief.plan.mixes_submitters
     if mixes and (single := portfolio_wording.single_submitter(brief.plan)):
         yield Paragraph(single, "note")
