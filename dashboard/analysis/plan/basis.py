@@ -58,7 +58,9 @@ class Basis(_Saved):
     def of(cls, plan: Portfolio, results: Results, today: datetime.date) -> "Basis":
         served: dict[Curve, list[str]] = {}
         for entry, fleet in plan.served:
-            served.setdefault(fleet.curve, []).append(entry.application.id)
+            # A bid's curve is not in the catalogue, but the result that it rests on may be.
+            if curve := results.curve(fleet.curve.head.result_id or "") if plan.from_bids else fleet.curve:
+                served.setdefault(curve, []).append(entry.application.id)
         models = dict.fromkeys(entry.query.model or "" for entry in plan.entries)
         known = {model: [one.id for one in results.of_model(model).curves if not one.is_own] for model in models}
         curves = [_saved(curve, ids) for curve, ids in served.items() if not curve.is_own]
@@ -70,7 +72,7 @@ class Basis(_Saved):
         for saved in self.curves:
             if entries := [entry for entry in plan.entries if entry.application.id in saved.applications]:
                 found += _of_curve(saved, results.curve(saved.curve_id), entries)
-        for entry in plan.entries:
+        for entry in () if plan.from_bids else plan.entries:
             if entry not in plan.set_aside and (known := self.known.get(entry.query.model or "")) is not None:
                 found += filter(None, [_new_result(plan, entry, set(known))])
         return found

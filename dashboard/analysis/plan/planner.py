@@ -7,6 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from dashboard.analysis.plan.application import Entry
+from dashboard.analysis.plan.bids.offer import BidSelection
 from dashboard.analysis.plan.frontier import Chosen, Frontier, Search
 from dashboard.analysis.plan.order import Options
 from dashboard.analysis.plan.sharing import Group, Pool
@@ -44,7 +45,8 @@ class Planner:
             assert entry.sizing
             selection = entry.sizing.selection
             key = (entry.query.model, selection.round, selection.workload, entry.sizing.by_cost)
-            pooled.setdefault(key, []).append(entry)
+            # A bid's price and quantity hold for its own lot, so lots never share.
+            pooled.setdefault(entry if isinstance(selection, BidSelection) else key, []).append(entry)
         self._pools = [Pool(some) for some in pooled.values()]
         self._places = {entry: (pool, at) for pool in self._pools for at, entry in enumerate(pool.entries)}
         self._grouped = cache(Pool.grouped)

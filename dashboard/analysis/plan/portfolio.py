@@ -62,6 +62,7 @@ class Portfolio:
     """The recommended plan, and what it is compared with. The query's filters and allowances apply to all of it.
 
     `incomplete`: some application or assumption could not be read, so nothing is said to be within a limit.
+    `from_bids`: the applications, already sized among their bids, in place of the published results.
     """
 
     def __init__(
@@ -73,9 +74,11 @@ class Portfolio:
         api_prices: Sequence[ApiPrice] = (),
         *,
         incomplete: bool = False,
+        from_bids: Sequence[Entry] | None = None,
     ) -> None:
         self.query, self.rates, self.api_prices, self.incomplete = query, rates, api_prices, incomplete
-        self.entries = [Entry.of(results, application, query, rates) for application in applications]
+        self.from_bids = from_bids is not None
+        self.entries = list(from_bids or (Entry.of(results, one, query, rates) for one in applications))
         self._planner = Planner(self.entries)
         self._places = {entry: place for place, entry in enumerate(self.entries)}
         self.cheapest, self.plan, self.search = self._plans(share=query.share)  # whatever the cap, and within it

@@ -4,10 +4,12 @@ import itertools
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from dashboard.analysis.plan.application import ALLOWANCES, APPLICATION_FIELDS, MAX_APPLICATIONS
 from dashboard.analysis.plan.basis import Basis
+from dashboard.analysis.plan.bids.lots import lot_for
+from dashboard.analysis.plan.bids.stored import MAX_BIDS, Bid, Correction, Decision, Overruling
 from dashboard.analysis.plan.per_token import API_FIELDS, MAX_API_PRICES
 from dashboard.analysis.query.parameters import spell
 from dashboard.analysis.query.prices import MAX_QUOTES
@@ -57,6 +59,8 @@ class Purchase(BaseModel):
     applications: list[Row] = []
     quotes: list[Row] = []
     api_prices: list[Row] = []
+    bids: list[Bid] = Field(default=[], max_length=MAX_BIDS)
+    decisions: list[Decision] = []
     curves: dict[str, Any] | None = None  # the buyer's own, in their store's format, which has its own version
     basis: Basis | None = None  # set on saving
 
@@ -75,6 +79,8 @@ class Purchase(BaseModel):
                 if not 0 < len(row.get("id", "")) <= _LONGEST_ID or row["id"] in ids:
                     raise ValueError(f"{table}, row {number}: it needs an id of its own")
                 ids.add(row["id"])
+        if len({bid.id for bid in self.bids if 0 < len(bid.id) <= _LONGEST_ID}) < len(self.bids):
+            raise ValueError("bids: each needs an id of its own")
         return self
 
     @classmethod
@@ -100,7 +106,8 @@ class Purchase(BaseModel):
 
     def stored(self) -> dict[str, Any]:
         """For a browser's store and for a file."""
-        parts = self.model_dump(mode="json", exclude={"curves"}, exclude_none=True)
+        unused = {name for name in ("bids", "decisions") if not getattr(self, name)}
+        parts = self.model_dump(mode="json", exclude={"curves", *unused}, exclude_none=True)
         return {"format": FORMAT, "version": VERSION, **parts} | ({"curves": self.curves} if self.curves else {})
 
     def rows(self, table: Table) -> list[Row]:
@@ -122,6 +129,7 @@ class Purchase(BaseModel):
             )
         taken = {row.get("id") for row in (*typed, *self.rows(table))}
         taken |= {one for curve in self.basis.curves for one in curve.applications} if self.basis else set()
+        taken |= {bid.lot for bid in self.bids} | {decision.lot for decision in self.decisions}
         unused = (
             one for number in itertools.count(1) if (one := f"{table.rpartition('_')[2][0]}{number}") not in taken
         )
@@ -159,6 +167,85 @@ class Purchase(BaseModel):
         """Without the quotes for an own curve that was removed."""
         kept = (row for row in self.quotes if curve_id not in (row.get("curve_id"), row.get("system_id")))
         return self.with_rows("quotes", kept)
+
+    def placed_bids(self) -> list[Bid]:
+        """With a lot for each that came before its application did."""
+        return [
+            bid if bid.lot else bid.model_copy(update={"lot": lot_for(bid.corrected(), self.applications)})
+            for bid in self.bids
+        ]
+
+    def with_bids(self, responses: Iterable[Mapping[str, Any]], *, replacing: str | None = None) -> Self:
+        """From the `source`, `cells` and `points` of each response.
+
+        One from the same bidder, for the same lot and system, revises the bid that came in another file or before this
+        call. With `replacing`, the first for that bid's lot revises it whatever it is called.
+        """
+        bids = {bid.id: bid for bid in self.placed_bids()}
+        taken = {*bids, *(decision.bid for decision in self.decisions)}
+        unused = (one for number in itertools.count(1) if (one := f"b{number}") not in taken)
+        came_in: dict[str, str] = {}
+        for response in responses:
+            new = Bid.model_validate(response)
+            new = new.model_copy(update={"lot": lot_for(new.cells, self.applications)})
+            earlier = [bid for bid in bids.values() if came_in.get(bid.id) != new.source]
+            named = [bid for bid in earlier if bid.id == replacing and new.lot in ("", bid.lot)]
+            old = next(iter(named or [bid for bid in earlier if bid.is_revised_by(new)]), None)
+            bid = old.revised(new) if old else new.model_copy(update={"id": next(unused)})
+            bids[bid.id], came_in[bid.id] = bid, new.source
+        if len(bids) > MAX_BIDS:
+            raise PurchaseError(f"A purchase holds at most {MAX_BIDS:,} bids, and this would make {len(bids):,}.")
+        return self.model_copy(update={"bids": list(bids.values())})
+
+    def bid(self, bid_id: str) -> Bid:
+        if found := next((bid for bid in self.bids if bid.id == bid_id), None):
+            return found
+        raise PurchaseError("That bid is no longer in the purchase.")
+
+    def without_bid(self, bid_id: str) -> Self:
+        """And without a decision for it."""
+        decisions = [one for one in self.decisions if one.bid != bid_id]
+        return self.model_copy(update={"bids": [bid for bid in self.bids if bid.id != bid_id], "decisions": decisions})
+
+    def with_bid_in(self, bid_id: str, lot_id: str) -> Self:
+        return self._with_bid(bid_id, lot=lot_id)
+
+    def with_correction(self, bid_id: str, field: str, value: object, reason: str, point: int | None = None) -> Self:
+        """`point` is a place in the bid's points. The bidder's own value takes a correction back, with no reason."""
+        bid = self.bid(bid_id)
+        if not bid.has_cell(field, point):
+            raise PurchaseError(f"“{field[:40]}” is not a cell of that bid.")
+        kept = [one for one in bid.corrections if (one.field, one.point) != (field, point)]
+        if _cell(value) != bid.typed(field, point):
+            kept.append(Correction(field=field, point=point, value=_cell(value), reason=_needed(reason)))
+        return self._with_bid(bid_id, corrections=kept)
+
+    def with_overruling(self, bid_id: str, overruling: Overruling) -> Self:
+        """`Review.overruled` makes one."""
+        _needed(overruling.reason)
+        kept = self.without_overruling(bid_id, overruling.check).bid(bid_id).overrulings
+        return self._with_bid(bid_id, overrulings=[*kept, overruling])
+
+    def without_overruling(self, bid_id: str, check: str) -> Self:
+        return self._with_bid(bid_id, overrulings=[one for one in self.bid(bid_id).overrulings if one.check != check])
+
+    def with_decision(self, decision: Decision) -> Self:
+        """`Review.decided` makes one."""
+        _needed(decision.reason)
+        return self.model_copy(update={"decisions": [*self.without_decision(decision.lot).decisions, decision]})
+
+    def without_decision(self, lot_id: str) -> Self:
+        return self.model_copy(update={"decisions": [one for one in self.decisions if one.lot != lot_id]})
+
+    def _with_bid(self, bid_id: str, **changes: object) -> Self:
+        changed = self.bid(bid_id).model_copy(update=changes)
+        return self.model_copy(update={"bids": [changed if bid.id == bid_id else bid for bid in self.bids]})
+
+
+def _needed(reason: str) -> str:
+    if not _cell(reason):
+        raise PurchaseError("Give a reason: it is kept, and printed in the award memo.")
+    return reason
 
 
 def _filled(values: Mapping[str, object], names: Iterable[str]) -> Row:

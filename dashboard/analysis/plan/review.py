@@ -6,11 +6,14 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from dashboard.analysis.curves import Results
-from dashboard.analysis.plan.application import Application, read_application
+from dashboard.analysis.plan.application import Application, Entry, read_application
 from dashboard.analysis.plan.basis import Basis
+from dashboard.analysis.plan.bids.lots import Lot
+from dashboard.analysis.plan.bids.stored import CheckName, Decision, Overruling, Result
+from dashboard.analysis.plan.bids.tender import Tender
 from dashboard.analysis.plan.per_token import ApiPrice, read_api_price
 from dashboard.analysis.plan.portfolio import Portfolio
-from dashboard.analysis.plan.purchase import QUERY_SETTINGS, Purchase, Row, Table
+from dashboard.analysis.plan.purchase import QUERY_SETTINGS, Purchase, PurchaseError, Row, Table
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.prices import Faults, check_currency, read_terms
 from dashboard.analysis.query.quotes import QuoteBook
@@ -48,9 +51,47 @@ class Review:
     @cached_property
     def plan(self) -> Portfolio:
         incomplete = any(fault.table in ("settings", "applications") for fault in self.faults)
+        rates = self.tender.rates(self.rates.utilization) if self.purchase.bids else self.rates
+        entries = self.tender.entries(rates) if self.purchase.bids else None
         return Portfolio(
-            self.results, self.applications, self.query, self.rates, self.api_prices, incomplete=incomplete
+            self.results,
+            self.applications,
+            self.query,
+            rates,
+            self.api_prices,
+            incomplete=incomplete,
+            from_bids=entries,
         )
+
+    @cached_property
+    def lots(self) -> list[Lot]:
+        """One for each application. A row at fault has none, but keeps its number."""
+        numbers = {row["id"]: place for place, (_, row) in enumerate(self._filled("applications"), 1)}
+        return [Lot.of(numbers[one.id], Entry.of(self.results, one, self.query, NO_RATES)) for one in self.applications]
+
+    @cached_property
+    def tender(self) -> Tender:
+        """The bids, checked and ranked. Once there are any, the plan knows no other system or price."""
+        return Tender(self.results, self.lots, self.purchase.placed_bids(), self.purchase.decisions, self.currency)
+
+    def overruled(self, bid_id: str, check: CheckName, result: Result, reason: str) -> Purchase:
+        """The purchase with the buyer's result for a check, which holds until its figures change."""
+        if (offer := self.tender.offer(bid_id)) is None:
+            raise PurchaseError("That bid is in no lot of the purchase.")
+        mark = offer.check(check).mark
+        return self.purchase.with_overruling(bid_id, Overruling(check=check, result=result, reason=reason, of=mark))
+
+    def decided(self, lot_id: str, bid_id: str | None, reason: str) -> Purchase:
+        """The purchase with a lot awarded to a bid, or with None to nobody."""
+        offer = self.tender.offer(bid_id or "")
+        if self.tender.lot(lot_id) is None or (bid_id and (offer is None or offer.lot.id != lot_id)):
+            raise PurchaseError("That bid is not in that lot.")
+        if offer and offer.verdict == "fails":
+            raise PurchaseError(
+                f"The bid of {offer.label} fails. To choose it, first overrule the checks that it fails."
+            )
+        mark = offer.mark if offer else ""
+        return self.purchase.with_decision(Decision(lot=lot_id, bid=bid_id or "", reason=reason, of=mark))
 
     @cached_property
     def changes(self) -> list[str]:

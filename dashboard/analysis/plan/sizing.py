@@ -35,6 +35,9 @@ class Sizing:
         self._systems = whole_systems(self._load) + query.spares
         self._at_load = AtLoad(scores, self._systems - query.spares)
         self._kept = self._at_load.kept(scores.qualifies)
+        if rates.most_systems:
+            offered = np.array([rates.most_systems.get(curve.id, np.inf) for curve in selection.shown])
+            self._kept &= self._systems <= offered[selection.owners]
         self._accelerators = self._systems * positive(selection.measures["accelerators_used"])
         costs = rates.costs(selection)
         self._priced, self._power_kw = costs.cheapest(used), costs.power_kw

@@ -145,6 +145,13 @@ def currency_code(written: object) -> str:
     return _NAMES.get(text, text)
 
 
+def currencies_in(text: str) -> list[tuple[str, ...]]:
+    """For each sign, name or well-known code in a text, the currencies that it may stand for."""
+    known = {*_NEAR_THE_DOLLAR, *_NAMES.values(), *(code for codes in _SIGNS.values() for code in codes)}
+    words = re.findall(r"[A-Z]{0,2}\$|[A-Z]+|[^\w\s]|[円元]", unicodedata.normalize("NFKC", text).upper())
+    return [_SIGNS.get(word) or (_NAMES.get(word, word),) for word in words if word in _NAMES or word in known]
+
+
 def spell_rates(rates: Rates, curve_ids: Iterable[str] | None = None) -> str:
     """For a link: "EUR,80%,a:60/system-hour,b:250000/purchase/5y/0.12kWh"."""
     items = [rates.currency, *([f"{rates.utilization * 100:.12g}%"] if rates.utilization != 1 else [])]

@@ -88,6 +88,7 @@ class Rates(NamedTuple):
     quotes: Mapping[str, Quote] = MappingProxyType({})  # the first, which `by_curve` was worked out from
     further: Mapping[str, Sequence[Quote]] = MappingProxyType({})
     power_kw: Mapping[str, float] = MappingProxyType({})  # the buyer's, for points that state none
+    most_systems: Mapping[str, int] = MappingProxyType({})  # where a bid offers only so many
 
     @classmethod
     def of(cls, quotes: Mapping[str, Quote], currency: str = "USD", utilization: float = 1.0) -> "Rates":

@@ -1,0 +1,232 @@
+"""Bidders' responses, with every cell kept as text: judging them is not the reader's job.
+
+A lot's form has a label and an answer to a row, above a table of points. A flat sheet, or a CSV file, has only the
+table, and states each offer on its first row. Sheets are known by their headers, never by their names.
+"""
+
+import functools
+import itertools
+import re
+from collections.abc import Iterator
+from typing import NamedTuple, TypedDict
+
+from dashboard.readers import quotas
+from dashboard.readers.documents import Unreadable
+from dashboard.readers.memo import forget
+from dashboard.readers.tables.curve_columns import columns
+from dashboard.readers.tables.figures import decimal_mark
+from dashboard.readers.tables.grids import Grid, GridCell, grids
+from dashboard.readers.tables.headers import HeaderMatch, Matcher, Wanted
+from dashboard.results.numbers import figure_of, spell_number
+from dashboard.results.point import Problem
+from dashboard.results.text import from_cell, listed, printable, stated
+
+MAX_POINTS, MAX_BIDS = 60, 500
+_HEADER_WITHIN_ROWS = 60
+_OF_THE_OFFER = {
+    "bidder": ("submitter", "vendor", "supplier", "company", "organization", "organisation"),
+    "lot": (),
+    "model": (),
+    "system": ("system name",),
+    "result_id": (),
+    "accelerator": ("gpu",),
+    "accelerators": ("accelerators per system", "accelerator count"),
+    "precision": (),
+    "software": (),
+    "division": (),
+    "source_kind": ("measured with",),
+    "percentile": (),
+    "status": ("review status",),
+    "promise": ("promise to verify",),
+    "availability": (),
+    "available_by": ("delivery date",),
+    "quantity": ("systems offered",),
+    "price": ("price offered",),
+    "per": ("price unit", "unit"),
+    "currency": (),
+    "years": ("term years", "term"),
+    "billing": (),
+    "price_terms": (),
+}
+_OF_A_POINT = ("concurrency", "system_tps", "interactivity", "accelerators_used", "power_kw")
+_PERCENTILES = {"p95": "P95", "p99": "P99", "p90": "P90", "p50": "P50", "mean": "Mean"}  # the first one filled is used
+_WEAKEST_FIRST = ("Mean", "P50", "P90", "P95", "P99")
+_USUAL_UNITS = {"ttft": "ms", "response": "s", "power_kw": "kW"}
+_FILLED_BY_US = {"lot", "model"}
+_ONLY_IN_A_RESPONSE = re.compile(r"offered|bidder|price.terms", re.IGNORECASE)
+_Line = tuple[int, list[str]]
+
+
+class Response(TypedDict):
+    """One bid, as `Purchase.with_bids` takes it."""
+
+    source: str
+    cells: dict[str, str]
+    points: list[dict[str, str]]
+
+
+class _Layout(NamedTuple):
+    grid: Grid
+    form: dict[str, str]  # the answers above the table
+    header: int  # its row, from 1
+    headings: dict[str, HeaderMatch]
+    width: int
+
+
+def read_responses(content: bytes, name: str) -> tuple[list[Response], list[Problem]]:
+    """Every bid in a file. Never raises on bad input, and a damaged sheet loses no other."""
+    problems: list[Problem] = []
+    try:
+        layouts = [layout for ways in grids(content) if (layout := _best_layout(ways))]
+        found = [one for layout in layouts for one in _Sheet(layout, name, problems).read()]
+    except Unreadable as error:
+        return [], [Problem(name, str(error))]
+    finally:
+        forget()
+    if len(found) > MAX_BIDS:
+        return [], [Problem(name, f"holds more than {MAX_BIDS} bids, the limit")]
+    if not found and not problems:
+        unknown = "is not a response: no sheet has the form's cells, such as Bidder, Systems offered and Price offered"
+        problems.append(Problem(name, "its response form is not filled in" if layouts else unknown))
+    if len(bidders := {one["cells"]["bidder"] for one in found if "bidder" in one["cells"]}) == 1:
+        for one in found:
+            one["cells"].setdefault("bidder", min(bidders))
+    return found, problems
+
+
+def is_response(content: bytes) -> bool:
+    """Whether a file holds a filled response. A report with an empty form does not."""
+    return bool(read_responses(content, "")[0])
+
+
+@functools.cache
+def _matcher() -> Matcher:
+    known = {column.name: column for column in columns()}
+    wanted = [Wanted(name, aliases=aliases) for name, aliases in _OF_THE_OFFER.items()]
+    wanted += (known[name] for name in _OF_A_POINT)
+    for time, names in (("ttft", ("first token", "time to first token")), ("response", ("whole reply",))):
+        usual = known[f"{time}_p95_ms"]
+        wanted.append(Wanted(time, aliases=names, units=usual.units))
+        for word in _PERCENTILES:
+            aliases = tuple(alias.replace("p95", word) for alias in usual.aliases)
+            wanted.append(Wanted(f"{time}_{word}_ms", aliases=aliases, units=usual.units))
+    return Matcher(wanted)
+
+
+def _text(cell: GridCell) -> str:
+    return spell_number(cell) if isinstance(cell, float) else printable(from_cell(str(cell)))
+
+
+def _best_layout(ways: list[Grid]) -> _Layout | None:
+    return max(filter(None, map(_layout, ways)), key=lambda one: len(one.headings) + len(one.form), default=None)
+
+
+def _layout(grid: Grid) -> _Layout | None:
+    form: dict[str, str] = {}
+    labels: list[str] = []
+    number = 0
+    for number, row in enumerate(itertools.islice(grid.rows, _HEADER_WITHIN_ROWS), 1):
+        cells = row[: quotas.MAX_COLUMNS]
+        headings = {name: found[0] for name, found in _matcher().headings(cells, []).items()}
+        if len(headings) > 2 and (grid.separator != " " or len(headings) * 2 >= len(cells)):
+            labels += (heading.text for heading in headings.values())
+            is_ours = any(map(_ONLY_IN_A_RESPONSE.search, labels))
+            return _Layout(grid, form, number, headings, len(cells)) if is_ours else None
+        name, label = min(headings.items(), key=lambda one: one[1].place, default=("", None))
+        if label and name in _OF_THE_OFFER and not any(cells[: label.place]):
+            labels.append(label.text)
+            form[name] = "".join(map(_text, cells[label.place + 1 : label.place + 2]))
+    # A bidder who cites a result may have deleted the table.
+    is_ours = len(form) > 2 and any(map(_ONLY_IN_A_RESPONSE.search, labels))
+    return _Layout(grid, form, number, {}, 0) if is_ours else None
+
+
+class _Sheet:
+    def __init__(self, layout: _Layout, name: str, problems: list[Problem]) -> None:
+        self.layout, self.name, self.problems = layout, name, problems
+        rows = itertools.islice(enumerate(layout.grid.rows, 1), layout.header, None) if layout.headings else ()
+        self.lines: list[_Line] = [(number, [*map(_text, row)]) for number, row in rows if any(row)]
+        texts = [*layout.form.values(), *(cell for _, cells in self.lines[:200] for cell in cells)]
+        figures = (one for one in map(figure_of, texts) if one.values and not one.unit)
+        # A workbook's numbers are numbers already. In text, the other figures tell what 49.702 means.
+        self.mark = decimal_mark(figures) if layout.grid.separator else None
+        self.columns = {name: one for name, one in layout.headings.items() if name in (*_OF_THE_OFFER, *_OF_A_POINT)}
+        self.percentile = self._choose_times()
+
+    def _report(self, cause: str, row: int | None = None) -> None:
+        sheet = self.layout.grid.sheet
+        place = ", ".join(filter(None, (sheet and f'sheet "{printable(sheet)}"', f"row {row}" if row else "")))
+        self.problems.append(Problem(self.name, f"{place}: {cause}" if place else cause))
+
+    def _choose_times(self) -> str | None:
+        """One column for each time. Returns the weakest percentile that their headers name."""
+        named: list[str] = []
+        for time in ("ttft", "response"):
+            options = {time: None} | {f"{time}_{word}_ms": shown for word, shown in _PERCENTILES.items()}
+            filled = [
+                (heading, shown)
+                for name, shown in options.items()
+                if (heading := self.layout.headings.get(name)) and any(_cell(cells, heading) for _, cells in self.lines)
+            ]
+            if filled:
+                self.columns[time] = filled[0][0]
+                named += filter(None, [filled[0][1]])
+            if unused := [f'"{heading.text}"' for heading, _ in filled[1:]]:
+                self._report(f'{listed(unused)} not used: a bid has one percentile, here "{filled[0][0].text}"')
+        return min(named, key=_WEAKEST_FIRST.index, default=None)
+
+    def read(self) -> Iterator[Response]:
+        form = {name: self._settled(text) for name, text in self.layout.form.items() if stated(text)}
+        bids = [Response(source=re.split(r"[\\/]", self.name)[-1], cells=dict(form), points=[])]
+        for number, cells in self.lines:
+            if self.layout.grid.separator in (",", " ") and any(cells[self.layout.width :]):
+                self._report("has more cells than the header, and is left out; quote values that hold commas", number)
+                continue
+            row = {name: text for name, heading in self.columns.items() if (text := self._value(name, cells, heading))}
+            if all(_cell(cells, heading) == heading.text for heading in self.columns.values()):
+                continue
+            offer = {name: text for name, text in row.items() if name in _OF_THE_OFFER}
+            if len(row) == 1 and not figure_of(*row.values()).values and self.columns[min(row)].place == 0:
+                continue  # a note under the table
+            if _is_another(offer, above := bids[-1]["cells"]):
+                carried = {name: above[name] for name in ("bidder", "lot", "model") if name in above}
+                bids.append(Response(source=bids[0]["source"], cells=form | carried | offer, points=[]))
+            for name, text in offer.items():
+                if bids[-1]["cells"].setdefault(name, text).casefold() != text.casefold() and name not in _FILLED_BY_US:
+                    self._report(f'"{self.columns[name].text}" differs from the offer\'s first, which is used', number)
+            if point := {name: text for name, text in row.items() if name not in offer}:
+                bids[-1]["points"].append(point)
+            if len(bids) > MAX_BIDS:
+                break
+        for bid in bids:
+            if len(bid["points"]) > MAX_POINTS:
+                self._report(f"a bid has more than {MAX_POINTS} points, the limit, and is left out")
+            elif bid["points"] or bid["cells"].keys() - _FILLED_BY_US:
+                if self.percentile:
+                    bid["cells"].setdefault("percentile", self.percentile)
+                yield bid
+
+    def _value(self, name: str, cells: list[str], heading: HeaderMatch) -> str:
+        text = self._settled(_cell(cells, heading))
+        unit, figure = heading.unit, figure_of(text)
+        # A unit in the header that is not the form's goes with the figure, which is otherwise left as typed.
+        if unit and figure.values and not figure.unit and unit.casefold() != _USUAL_UNITS.get(name, unit).casefold():
+            return f"{text} {unit}"
+        return text
+
+    def _settled(self, text: str) -> str:
+        figure = figure_of(text)
+        if self.mark and figure.ambiguous:
+            return f"{spell_number(figure.values[self.mark])} {figure.unit}".strip()
+        return text
+
+
+def _cell(cells: list[str], heading: HeaderMatch) -> str:
+    return cells[heading.place] if heading.place < len(cells) and stated(cells[heading.place]) else ""
+
+
+def _is_another(offer: dict[str, str], above: dict[str, str]) -> bool:
+    """The form fills in lot and model on every row, so those start a new offer only beside a system or a bidder."""
+    names = {"bidder", "system", "result_id"}
+    names |= _FILLED_BY_US if names & offer.keys() else set()
+    return any(offer[name].casefold() != above[name].casefold() for name in names & offer.keys() & above.keys())
