@@ -78,7 +78,7 @@ def read_responses(content: bytes, name: str) -> tuple[list[Response], list[Prob
     problems: list[Problem] = []
     try:
         layouts = [layout for ways in grids(content) if (layout := _best_layout(ways))]
-        found = [one for layout in layouts for one in _Sheet(layout, name, problems).read()]
+        found = [one for layout in layouts for one in _ResponseSheet(layout, name, problems).read()]
     except Unreadable as error:
         return [], [Problem(name, str(error))]
     finally:
@@ -141,7 +141,7 @@ def _layout(grid: Grid) -> _Layout | None:
     return _Layout(grid, form, number, {}, 0) if is_ours else None
 
 
-class _Sheet:
+class _ResponseSheet:
     def __init__(self, layout: _Layout, name: str, problems: list[Problem]) -> None:
         self.layout, self.name, self.problems = layout, name, problems
         rows = itertools.islice(enumerate(layout.grid.rows, 1), layout.header, None) if layout.headings else ()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.plan.bids import evidence
-from dashboard.analysis.plan.bids.claim import Claim, Stated
+from dashboard.analysis.plan.bids.claim import BidClaim, Stated
 from dashboard.analysis.plan.bids.lots import Lot
 from dashboard.analysis.plan.bids.price import Price
 from dashboard.analysis.plan.bids.stored import CHECKS, CheckName, Overruling, Result
@@ -40,13 +40,13 @@ _RESTS_ON: dict[CheckName, tuple[str, ...]] = {
 _ON_POINTS = ("cited_result", "benchmark", "verification", "capacity", "plausibility")
 
 
-class Finding(NamedTuple):
+class BidFinding(NamedTuple):
     result: Result
     reason: str
     question: str = ""  # to the bidder; it holds nothing of any other
 
 
-class Check(NamedTuple):
+class BidCheck(NamedTuple):
     name: CheckName
     found: Result  # before any overruling
     reason: str  # for what was found
@@ -77,7 +77,7 @@ def mark_of(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
-def concluded(name: CheckName, findings: Iterable[Finding], claim: Claim) -> Check:
+def concluded(name: CheckName, findings: Iterable[BidFinding], claim: BidClaim) -> BidCheck:
     """A pass is told only if there is nothing else to tell."""
     found = sorted(findings, key=lambda one: _GRAVEST_FIRST.index(one.result))
     found = [one for one in found if one.result != "pass"] or found
@@ -92,7 +92,7 @@ def concluded(name: CheckName, findings: Iterable[Finding], claim: Claim) -> Che
         # The buyer's reason is not for the bidder: it may speak of another.
         asked = (one.question or f"{one.reason} Please comment." for one in found)
         question = " ".join(dict.fromkeys(asked))
-    return Check(name, result, reason, question, mark, holds, None if holds else said)
+    return BidCheck(name, result, reason, question, mark, holds, None if holds else said)
 
 
 def _some(sentences: Iterable[str]) -> str:
@@ -101,38 +101,38 @@ def _some(sentences: Iterable[str]) -> str:
     return " ".join([*found[:_MOST_TOLD], *more])
 
 
-def cited_result(claim: Claim, cited: Curve | None, percentile: int | None) -> Iterator[Finding]:
+def cited_result(claim: BidClaim, cited: Curve | None, percentile: int | None) -> Iterator[BidFinding]:
     if cited is None:
         if claim.result_id:
             question = (
                 f"We cannot find the result “{claim.result_id}”. Please check the ID, or say where it is published."
             )
-            yield Finding("ask", f"The result “{claim.result_id}” is not in this catalogue.", question)
-        yield Finding("pass", "It cites no published result.")
+            yield BidFinding("ask", f"The result “{claim.result_id}” is not in this catalogue.", question)
+        yield BidFinding("pass", "It cites no published result.")
         return
     if differences := evidence.other_subject(claim, cited) or evidence.other_figures(claim, cited, percentile):
-        yield Finding("fail", _some(differences))
+        yield BidFinding("fail", _some(differences))
     elif extra := evidence.beyond(claim, cited):
         loads = listed(f"{point.concurrency:,}" for point in extra)
         lacks = f"The cited result has no point at concurrency {loads}"
         question = f"{lacks}. Please send the result files of those runs."
-        yield Finding("ask", f"{lacks}; only its published points count until you overrule this.", question)
+        yield BidFinding("ask", f"{lacks}; only its published points count until you overrule this.", question)
     taken = "Its figures agree with" if claim.points else "Its figures are taken from"
-    yield Finding("pass", f"{taken} the published result of {cited.label}.")
+    yield BidFinding("pass", f"{taken} the published result of {cited.label}.")
 
 
-def benchmark(claim: Claim, cited: Curve | None, lot: Lot) -> Iterator[Finding]:
+def benchmark(claim: BidClaim, cited: Curve | None, lot: Lot) -> Iterator[BidFinding]:
     head = cited.head if cited else None
     models = list(filter(None, (claim.model, head and head.model)))
     divisions = list(filter(None, (claim.division, head and head.division)))
     if other := next((one for one in models if one.casefold() != lot.model.casefold()), None):
-        yield Finding("fail", f"It was measured on {model_name(other)}, not {lot.model_name}.")
+        yield BidFinding("fail", f"It was measured on {model_name(other)}, not {lot.model_name}.")
     if other := next((one for one in divisions if not one.casefold().startswith("standardi")), None):
-        yield Finding("fail", f"Its division is {other}, not Standardized.")
+        yield BidFinding("fail", f"Its division is {other}, not Standardized.")
     if not models:
-        yield Finding("ask", "It names no model.", f"Please confirm that the figures are for {lot.model_name}.")
+        yield BidFinding("ask", "It names no model.", f"Please confirm that the figures are for {lot.model_name}.")
     if not divisions:
-        yield Finding(
+        yield BidFinding(
             "ask", "It states no division.", "Please confirm that the result is in the Standardized division."
         )
     if (
@@ -140,67 +140,73 @@ def benchmark(claim: Claim, cited: Curve | None, lot: Lot) -> Iterator[Finding]:
         and (count := len({one.concurrency for one in claim.points if one.system_tps})) < POINTS_OF_A_RESULT
     ):
         reason = f"It has no result ID and {counted(count, 'point')}, where a result has at least {POINTS_OF_A_RESULT}."
-        yield Finding("ask", reason, f"Please give a result ID, or at least {POINTS_OF_A_RESULT} measured points.")
+        yield BidFinding("ask", reason, f"Please give a result ID, or at least {POINTS_OF_A_RESULT} measured points.")
     if not is_mlperf(claim, cited):
         reason = f"It is not {'said to be ' if claim.is_mlperf is None else ''}an MLPerf run."
-        yield Finding("ask", reason, "Please supply figures measured with the MLPerf Endpoints client, with its files.")
-    yield Finding("pass", f"{lot.model_name}, Standardized division.")
+        yield BidFinding(
+            "ask", reason, "Please supply figures measured with the MLPerf Endpoints client, with its files."
+        )
+    yield BidFinding("pass", f"{lot.model_name}, Standardized division.")
 
 
-def is_mlperf(claim: Claim, cited: Curve | None) -> bool:
+def is_mlperf(claim: BidClaim, cited: Curve | None) -> bool:
     if cited:
         return cited.head.source_kind == "mlperf"
     return bool(claim.result_id) if claim.is_mlperf is None else claim.is_mlperf
 
 
-def availability(claim: Claim, cited: Curve | None, lot: Lot) -> Iterator[Finding]:
+def availability(claim: BidClaim, cited: Curve | None, lot: Lot) -> Iterator[BidFinding]:
     published, deadline = cited.head.availability if cited else None, lot.query.purchase_by
     status, due = claim.availability or published, claim.due
     if "RDI" in (status, published):
-        yield Finding("fail", f"It is {'listed as ' if status != 'RDI' else ''}an RDI system, which is not for sale.")
+        yield BidFinding(
+            "fail", f"It is {'listed as ' if status != 'RDI' else ''}an RDI system, which is not for sale."
+        )
     elif status == "Preview" and lot.query.availability == ("Available",):
-        yield Finding("fail", "It is a Preview system, and the request asks for an Available one.")
+        yield BidFinding("fail", "It is a Preview system, and the request asks for an Available one.")
     if due and deadline and due > deadline:
         late = counted((due - deadline).days, "day")
-        yield Finding("fail", f"It is due on {due}, {late} after the purchase date of {deadline}.")
+        yield BidFinding("fail", f"It is due on {due}, {late} after the purchase date of {deadline}.")
     if status is None:
         question = "Please state whether the system is Available, Preview or RDI, and its delivery date."
-        yield Finding("ask", "Its availability is not stated.", question)
+        yield BidFinding("ask", "Its availability is not stated.", question)
     elif due is None and (status == "Preview" or "available_by" in claim.cells):
         written = claim.cells.get("available_by")
         reason = f"Its delivery date {quoted(written)} is unclear." if written else "It is a Preview without a date."
-        yield Finding("ask", reason, "Please state the delivery date as YYYY-MM-DD, and commit to it.")
+        yield BidFinding("ask", reason, "Please state the delivery date as YYYY-MM-DD, and commit to it.")
     elif (status, published) == ("Available", "Preview") and due is None:
         question = "The cited result lists the system as Preview. Please state the delivery date, and commit to it."
-        yield Finding("ask", "It says Available without a date, but its result is listed as Preview.", question)
+        yield BidFinding("ask", "It says Available without a date, but its result is listed as Preview.", question)
     when = f", due on {due}{'' if deadline else '; no purchase date is set to hold that against'}" if due else ""
-    yield Finding("pass", f"{status}{when}{'' if claim.availability else ', as its published result says'}.")
+    yield BidFinding("pass", f"{status}{when}{'' if claim.availability else ', as its published result says'}.")
 
 
-def verification(claim: Claim, curve: Curve | None, lot: Lot) -> Iterator[Finding]:
+def verification(claim: BidClaim, curve: Curve | None, lot: Lot) -> Iterator[BidFinding]:
     if curve and curve.head.status == "verified":
-        yield Finding("pass", "MLCommons has verified the cited result.")
+        yield BidFinding("pass", "MLCommons has verified the cited result.")
     elif claim.promised:
-        yield Finding("pass", "Not verified, but the bidder promises to submit it for review.")
+        yield BidFinding("pass", "Not verified, but the bidder promises to submit it for review.")
     else:
         says = claim.cells.get("status", "").casefold() == "verified"
         reason = "It says verified, but no verified result here has these figures" if says else "It is not verified"
         by = lot.query.purchase_by or "the date of purchase"
         question = f"Please commit in writing to have MLCommons review this result, and to report the outcome by {by}."
-        yield Finding("ask", f"{reason}, and no review is promised.", question)
+        yield BidFinding("ask", f"{reason}, and no review is promised.", question)
 
 
-def capacity(claim: Claim, lot: Lot, sizing: Sizing | None, weaker: str | None) -> Iterator[Finding]:
+def capacity(claim: BidClaim, lot: Lot, sizing: Sizing | None, weaker: str | None) -> Iterator[BidFinding]:
     """`weaker`: what its times are, if that is less than was asked for."""
     query, wanted = lot.query, requirement(lot.query, lot.workload)
     if claim.unread:
-        yield Finding("ask", _some(claim.unread), f"Please correct these cells. {_some(claim.unread)}")
+        yield BidFinding("ask", _some(claim.unread), f"Please correct these cells. {_some(claim.unread)}")
     if sizing is None:
-        yield Finding("ask", "It has no figures to size a fleet from.", f"Please give measured points with {wanted}.")
+        yield BidFinding(
+            "ask", "It has no figures to size a fleet from.", f"Please give measured points with {wanted}."
+        )
         return
     if weaker:
         question = f"Please give the times at P{query.ttft_percentile}."
-        yield Finding("ask", f"Its times are {weaker}, and P{query.ttft_percentile} was asked for.", question)
+        yield BidFinding("ask", f"Its times are {weaker}, and P{query.ttft_percentile} was asked for.", question)
     if not sizing.best:
         yield _no_fleet(sizing, lot, wanted)
         return
@@ -209,29 +215,31 @@ def capacity(claim: Claim, lot: Lot, sizing: Sizing | None, weaker: str | None) 
     spares = f", with {counted(query.spares, 'spare')}" if query.spares else ""
     if claim.quantity is None:
         question = f"Please state how many systems you offer. By your figures the demand takes {needs}{spares}."
-        yield Finding("ask", f"It states no quantity; the demand takes {needs}{spares}.", question)
+        yield BidFinding("ask", f"It states no quantity; the demand takes {needs}{spares}.", question)
     elif claim.quantity < fleet.systems:
         fewest = min(sizing.alternatives(0), key=lambda one: (one.running.verdict == "dropped", one.systems))
         at = f"{amount(fewest.system_tps)} tokens/s" if fewest.running.by_tokens else load(sizing.point(fewest))
         takes = f"the demand takes {fewest.systems:,} at {at} each{spares}"
-        yield Finding("fail", f"It offers {counted(claim.quantity, 'system')}, and {takes}.")
+        yield BidFinding("fail", f"It offers {counted(claim.quantity, 'system')}, and {takes}.")
     if fleet.running.verdict == "unsure":
         reason = f"{_around(sizing, fleet, lot)}, so it may miss the limits."
-        yield Finding("ask", reason, f"Please measure a point at {_running(fleet, lot)}, showing {wanted}.")
+        yield BidFinding("ask", reason, f"Please measure a point at {_running(fleet, lot)}, showing {wanted}.")
     offered = f"; it offers {claim.quantity:,}" if claim.quantity and claim.quantity > fleet.systems else ""
     figures = _figures(sizing.point(fleet), lot)
     at = f" ({figures})" if figures else ""
-    yield Finding("pass", f"The demand takes {needs}{spares}, each carrying up to {each}{at}{offered}.")
+    yield BidFinding("pass", f"The demand takes {needs}{spares}, each carrying up to {each}{at}{offered}.")
 
 
-def _no_fleet(sizing: Sizing, lot: Lot, wanted: str) -> Finding:
+def _no_fleet(sizing: Sizing, lot: Lot, wanted: str) -> BidFinding:
     (reading,) = sizing.answer.page(0, 1)
     if dropped := sizing.dropped(reading.curve):
-        return Finding("fail", f"{_around(sizing, dropped, lot)}, so it misses the limits.")
+        return BidFinding("fail", f"{_around(sizing, dropped, lot)}, so it misses the limits.")
     if any(reading.untestable) or not reading.next_step:
-        return Finding("ask", "It lacks a figure that the limits test.", f"Please give measured points with {wanted}.")
+        return BidFinding(
+            "ask", "It lacks a figure that the limits test.", f"Please give measured points with {wanted}."
+        )
     closest = reading.next_step.point
-    return Finding("fail", f"No point has {wanted}. The closest has {_figures(closest, lot)} at {load(closest)}.")
+    return BidFinding("fail", f"No point has {wanted}. The closest has {_figures(closest, lot)} at {load(closest)}.")
 
 
 def _running(fleet: Fleet, lot: Lot) -> str:
@@ -254,24 +262,28 @@ def _figures(point: Point, lot: Lot) -> str:
 
 def plausibility(
     points: Sequence[Stated], accelerators: int | None, peers: Sequence[Curve], lot: Lot, percentile: int | None
-) -> Iterator[Finding]:
+) -> Iterator[BidFinding]:
     """Of the `points` that no published result bears out. `peers` are the results on the same accelerator."""
     if quick := evidence.in_seconds(points):
         reason = f"A {FIRST_TOKEN.subject} after {exact(quick.ttft or 0)} ms looks like seconds."
-        yield Finding("ask", reason, f"{reason} Please confirm the times to first token, in milliseconds.")
+        yield BidFinding("ask", reason, f"{reason} Please confirm the times to first token, in milliseconds.")
     elif better := _some(evidence.too_good(points, accelerators, peers, percentile)):
-        yield Finding("ask", better, f"{better} Please explain the gain, and send the result files.")
+        yield BidFinding("ask", better, f"{better} Please explain the gain, and send the result files.")
     if clashes := _some(evidence.contradictions(points, accelerators, lot.workload)):
-        yield Finding("ask", clashes, f"{clashes} Please check these figures.")
+        yield BidFinding("ask", clashes, f"{clashes} Please check these figures.")
     if not points:
-        yield Finding("pass", "It claims no figure of its own.")
+        yield BidFinding("pass", "It claims no figure of its own.")
     elif peers and (accelerators or any(point.accelerators_used for point in points)):
-        yield Finding("pass", "No figure is over 10% better than those published for that accelerator near its load.")
+        yield BidFinding(
+            "pass", "No figure is over 10% better than those published for that accelerator near its load."
+        )
     else:
-        yield Finding("pass", "Its figures agree with each other. No published result on such hardware can test them.")
+        yield BidFinding(
+            "pass", "Its figures agree with each other. No published result on such hardware can test them."
+        )
 
 
-def price(read: Price, currency: str) -> Iterator[Finding]:
-    yield from (Finding("ask", *doubt) for doubt in read.doubts)
+def price(read: Price, currency: str) -> Iterator[BidFinding]:
+    yield from (BidFinding("ask", *doubt) for doubt in read.doubts)
     if read.quote:
-        yield Finding("pass", f"{quote_text(read.quote, currency)}.")
+        yield BidFinding("pass", f"{quote_text(read.quote, currency)}.")

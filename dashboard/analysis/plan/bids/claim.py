@@ -52,7 +52,7 @@ class Stated(NamedTuple):
         return cls(point.concurrency, *figures)
 
 
-class Claim:
+class BidClaim:
     def __init__(self, bid: Bid) -> None:
         self.bid = bid
         self.cells = cells = {name: text for name, text in bid.corrected().items() if stated(text)}

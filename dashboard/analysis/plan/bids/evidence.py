@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.labels import chip_name, hardware
-from dashboard.analysis.plan.bids.claim import Claim, Stated
+from dashboard.analysis.plan.bids.claim import BidClaim, Stated
 from dashboard.results.metrics import amount, concurrency_unit, exact, milliseconds, seconds, speed
 from dashboard.results.models import model_name
 from dashboard.results.text import listed
@@ -51,7 +51,7 @@ def is_rounding(stated: float, published: float) -> bool:
     return abs(stated - published) < min(step, 0.1 * published) or math.isclose(stated, published)
 
 
-def other_subject(claim: Claim, cited: Curve) -> list[str]:
+def other_subject(claim: BidClaim, cited: Curve) -> list[str]:
     """How the cited result's model or hardware differs from the bid's."""
     head, found = cited.head, []
     if claim.model and claim.model.casefold() != head.model.casefold():
@@ -66,7 +66,7 @@ def other_subject(claim: Claim, cited: Curve) -> list[str]:
     return found
 
 
-def other_figures(claim: Claim, cited: Curve, percentile: int | None) -> list[str]:
+def other_figures(claim: BidClaim, cited: Curve, percentile: int | None) -> list[str]:
     """A sentence for each point that the cited result has with other figures."""
     found = []
     for point in claim.points:
@@ -89,7 +89,7 @@ def _differences(point: Stated, run: Stated) -> list[tuple[str, float, float]]:
     ]
 
 
-def beyond(claim: Claim, cited: Curve) -> list[Stated]:
+def beyond(claim: BidClaim, cited: Curve) -> list[Stated]:
     """The bid's points at loads that the cited result lacks."""
     loads = {point.concurrency for point in cited.steps}
     return [point for point in claim.points if point.concurrency not in loads]

@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from dashboard.analysis.curves import Curve, Results
 from dashboard.analysis.plan.bids import checks, evidence
-from dashboard.analysis.plan.bids.checks import Check
-from dashboard.analysis.plan.bids.claim import Claim, Stated
+from dashboard.analysis.plan.bids.checks import BidCheck
+from dashboard.analysis.plan.bids.claim import BidClaim, Stated
 from dashboard.analysis.plan.bids.lots import Lot
 from dashboard.analysis.plan.bids.price import read_price
 from dashboard.analysis.plan.bids.stored import CHECKS, Bid, CheckName
@@ -39,7 +39,9 @@ class BidSelection(Selection):
 class Offer:
     """The tender makes these. It sets `curve`, from `points`, before anything else is asked for, and then `rank`."""
 
-    def __init__(self, bid: Bid, lot: Lot, results: Results, cited: Curve | None, claim: Claim, currency: str) -> None:
+    def __init__(
+        self, bid: Bid, lot: Lot, results: Results, cited: Curve | None, claim: BidClaim, currency: str
+    ) -> None:
         self.bid, self.lot, self.claim, self.currency, self._results = bid, lot, claim, currency, results
         self.id, self.bidder = bid.id, bid.bidder
         self.cited = cited  # the published result that it names, if the catalogue has it
@@ -156,7 +158,7 @@ class Offer:
         return self.fleet.annual_cost if self.fleet else None
 
     @cached_property
-    def checks(self) -> list[Check]:
+    def checks(self) -> list[BidCheck]:
         """In the order of CHECKS."""
         claim, lot, cited = self.claim, self.lot, self.cited
         chip = claim.accelerator or (cited and cited.head.accelerator)
@@ -176,7 +178,7 @@ class Offer:
         }
         return [self._cited, *(checks.concluded(name, findings[name], claim) for name in [*CHECKS][1:])]
 
-    def check(self, name: CheckName) -> Check:
+    def check(self, name: CheckName) -> BidCheck:
         return next(one for one in self.checks if one.name == name)
 
     @cached_property
@@ -185,7 +187,7 @@ class Offer:
         return "fails" if "fail" in results else "ask" if "ask" in results else "compliant"
 
     @property
-    def questions(self) -> list[Check]:
+    def questions(self) -> list[BidCheck]:
         return [one for one in self.checks if one.result == "ask"]
 
     @property

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from dashboard.analysis.curves import Curve, Results
 from dashboard.analysis.plan.application import Entry
-from dashboard.analysis.plan.bids.claim import Claim
+from dashboard.analysis.plan.bids.claim import BidClaim
 from dashboard.analysis.plan.bids.lots import Lot
 from dashboard.analysis.plan.bids.offer import BidSelection, Offer
 from dashboard.analysis.plan.bids.stored import Bid, Decision
@@ -44,7 +44,7 @@ class Tender:
         self.lots, self.currency, self._results, self._decisions = list(lots), currency, results, decisions
         by_id = {lot.id: lot for lot in lots}
         self.unplaced = [bid for bid in bids if bid.lot not in by_id]  # not judged until the buyer gives them a lot
-        claims = [Claim(bid) for bid in bids if bid.lot in by_id]
+        claims = [BidClaim(bid) for bid in bids if bid.lot in by_id]
         offers = [Offer(one.bid, by_id[one.bid.lot], results, self._cited(one), one, currency) for one in claims]
         _name(offers)
         if points := [point for offer in offers for point in offer.points]:
@@ -57,7 +57,7 @@ class Tender:
         self._of_lot = {lot: _ranked([offer for offer in offers if offer.lot is lot]) for lot in lots}
         self.offers = [offer for lot in lots for offer in self._of_lot[lot]]
 
-    def _cited(self, claim: Claim) -> Curve | None:
+    def _cited(self, claim: BidClaim) -> Curve | None:
         return self._published.get(claim.result_id.casefold()) if claim.result_id else None
 
     @cached_property
