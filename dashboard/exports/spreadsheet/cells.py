@@ -13,7 +13,17 @@ class Formula(NamedTuple):
     value: str | float | None
 
 
-Cell = str | float | Formula | None
+class Styled(NamedTuple):
+    """A cell that does not look like the rest of its column."""
+
+    cell: str | float | Formula | None
+    number: str | None = None
+    input: bool = False
+    is_total: bool = False
+    is_headline: bool = False
+
+
+Cell = str | float | Formula | Styled | None
 
 
 class Column(NamedTuple):
@@ -26,6 +36,7 @@ class Column(NamedTuple):
     input: bool = False  # formulas read what is typed here
     prompt: str = ""  # shown while one of its cells is selected
     scale: float = 1  # a row's figure over this is in the header's unit
+    hidden: bool = False
 
 
 class Sheet(NamedTuple):
@@ -33,6 +44,9 @@ class Sheet(NamedTuple):
     columns: Sequence[Column]
     rows: Sequence[Sequence[Cell]]
     frozen: int = 0  # columns that stay in view
+    printed: str | None = None  # the key of the first column that is for the screen only
+    page_break: str | None = None  # the key of the column that starts a second page
+    hidden: bool = False
 
     @classmethod
     def of(cls, name: str, columns: Sequence[Column], rows: Iterable[Mapping[str, Any]], frozen: int = 0) -> "Sheet":

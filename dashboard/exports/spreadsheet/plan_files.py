@@ -15,9 +15,11 @@ from dashboard.analysis.query.prices import MAX_QUOTES, Faults, currency_code, i
 from dashboard.analysis.query.quotes import QUOTE_FIELDS, QuoteBook
 from dashboard.analysis.query.rates import Quote, Rates
 from dashboard.exports.spreadsheet.cells import Column, Sheet
+from dashboard.exports.spreadsheet.saved_purchase import purchase_in_workbook
 from dashboard.exports.spreadsheet.sheets import to_csv_file
 from dashboard.readers.tables.plan_tables import (
     FORMAT_VERSION,
+    ROW_ID_COLUMN,
     VERSION_COLUMN,
     read_api_prices,
     read_applications,
@@ -28,6 +30,7 @@ from dashboard.results.point import Problem
 
 Typed = Mapping[str, Any]  # a row's fields as a person typed them, valid or not
 _WIDTHS = {"curve_id": 58, "name": 30, "system": 36, "model": 22, "per": 16, "price": 12}
+_OURS = (VERSION_COLUMN, ROW_ID_COLUMN)
 _AT_A_ROW = re.compile(r"\brow \d")
 _SHARED_SIGNS = {"$": ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD", "MXN"), "¥": ("JPY", "CNY")}
 
@@ -96,6 +99,8 @@ def load_api_prices(content: bytes, name: str, currency: str) -> tuple[list[Type
 
 def purchase_of_tables(content: bytes, name: str, results: Results) -> tuple[Purchase, list[Problem]]:
     """Whichever of applications, quotes and API prices a table or a workbook holds. Raises PurchaseError if none."""
+    if (saved := purchase_in_workbook(content, name)) is not None:
+        return saved, []
     applications, quotes = load_applications(content, name), load_quotes(content, name, results, any_own=True)
     api_prices, of_api = load_api_prices(content, name, quotes.rates.currency)
     parts = ((applications.typed, applications.problems), (quotes.typed, quotes.problems), (api_prices, of_api))
@@ -187,7 +192,7 @@ def _saved(typed: Typed, field: str) -> Any:
 
 
 def _typed(row: InputRow) -> dict[str, str]:
-    return {name: spell(value) for name, value in row.values.items() if value is not None and name != VERSION_COLUMN}
+    return {name: spell(value) for name, value in row.values.items() if value is not None and name not in _OURS}
 
 
 def _terms(row: InputRow, stated: Typed) -> tuple[dict[str, Any], Faults]:

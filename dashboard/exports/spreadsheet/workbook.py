@@ -9,7 +9,8 @@ import xlsxwriter
 
 from dashboard.charts.style import style_of
 from dashboard.exports.job import Job
-from dashboard.exports.spreadsheet.cells import WHOLE, Cell, Column, Formula, Sheet
+from dashboard.exports.spreadsheet.cells import WHOLE, Cell, Column, Formula, Sheet, Styled
+from dashboard.exports.spreadsheet.live.prices import CORRECT
 from dashboard.exports.spreadsheet.plan_sheets import plan_sheets
 from dashboard.exports.spreadsheet.response import RESPONSE, response_sheet
 from dashboard.exports.spreadsheet.sheets import notes_sheet, points_sheet, requirement_sheet, shortlist_sheet
@@ -21,13 +22,21 @@ _FILTERED = ("Shortlist", "Points")
 _HEADER = {"bold": True, "text_wrap": True, "valign": "top", "bg_color": "#16191e", "font_color": "#ffffff"}
 _LINE_HEIGHT, _INDENT_WIDTH = 15, 3
 _LEGIBLE_PAGE_WIDTH = 200  # characters
+_SCALE_BESIDE_A_BREAK = 58  # percent
+_DOUBTFUL = {"bold": True, "font_color": "#b3261e"}
+_DOUBTS = {
+    "at_load": ("unsure", "dropped"),
+    "there": ("unsure", "dropped", "too small"),
+    "now": ("over", "unknown"),
+    "check": (CORRECT,),
+}
 _PAPER = {"a4": 9, "letter": 1}
 _MARKERS = ("circle", "square", "triangle", "diamond")
 
 
 def to_xlsx(job: Job) -> bytes:
     content = [build(job) for build in (_REQUEST if job.is_request else SHEETS)]
-    content += plan_sheets(*job.plan_entries, job.shown.rates) if job.sizing or job.portfolio else []
+    content += plan_sheets(*job.plan_entries, job.shown.rates, job.portfolio) if job.sizing or job.portfolio else []
     return workbook_of(content, job.title, job.query.paper, job)
 
 
@@ -48,7 +57,7 @@ def _write(book: Any, sheet: Sheet) -> Any:
     to_fill = sheet.name == RESPONSE
     looks = [book.add_format(_look(column, to_fill)) for column in sheet.columns]
     for place, column in enumerate(sheet.columns):
-        page.set_column(place, place, column.width + _INDENT_WIDTH)
+        page.set_column(place, place, column.width + _INDENT_WIDTH, None, {"hidden": column.hidden})
         page.write_string(0, place, column.header, book.add_format(_look(column, to_fill) | _HEADER))
         if (column.choices or column.prompt) and (to_fill or column.input) and sheet.rows:
             allowed = {"validate": "list", "source": list(column.choices)} if column.choices else {"validate": "any"}
@@ -57,10 +66,16 @@ def _write(book: Any, sheet: Sheet) -> Any:
     wrapping = [(place, column.width) for place, column in enumerate(sheet.columns) if column.wraps]
     for number, row in enumerate(sheet.rows, 1):
         for place, cell in enumerate(row):
-            if cell is not None or to_fill or sheet.columns[place].input:
+            if isinstance(cell, Styled):
+                _write_cell(page, number, place, cell.cell, book.add_format(_own_look(sheet.columns[place], cell)))
+            elif cell is not None or to_fill or sheet.columns[place].input:
                 _write_cell(page, number, place, cell, looks[place])
-        if (lines := max((_lines(row[place], width) for place, width in wrapping), default=1)) > 1:
+        lines = max((_lines(row[place], width) for place, width in wrapping), default=1)
+        if (lines := max(lines, 3) if isinstance(row[0], Styled) and row[0].is_headline else lines) > 1:
             page.set_row(number, _LINE_HEIGHT * lines)
+    _mark_doubts(book, page, sheet)
+    if sheet.hidden:
+        page.hide()
     page.freeze_panes(1, sheet.frozen)
     page.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})  # round "1.0" is a name
     page.set_landscape()
@@ -71,12 +86,33 @@ def _write(book: Any, sheet: Sheet) -> Any:
         page.autofilter(0, 0, len(sheet.rows), len(sheet.columns) - 1)
         # Paper has room for the figures; the descriptions after them are for the screen.
         printed = sheet.columns[: sheet.place("organization")]
+    elif sheet.printed:
+        printed = sheet.columns[: sheet.place(sheet.printed)]
+    if len(printed) < len(sheet.columns):
         page.print_area(0, 0, len(sheet.rows), len(printed) - 1)
     across = math.ceil(sum(column.width + _INDENT_WIDTH for column in printed) / _LEGIBLE_PAGE_WIDTH)
     if across > 1 and sheet.frozen:
         page.repeat_columns(0, sheet.frozen - 1)
-    page.fit_to_pages(across, 1 if sheet.name == "Requirement" else 0)
+    if sheet.page_break:
+        # Fitting to pages would overrule the break.
+        page.set_v_pagebreaks([sheet.place(sheet.page_break)])
+        page.set_print_scale(_SCALE_BESIDE_A_BREAK)
+    else:
+        page.fit_to_pages(across, 1 if sheet.name == "Requirement" else 0)
     return page
+
+
+def _mark_doubts(book: Any, page: Any, sheet: Sheet) -> None:
+    for place, column in enumerate(sheet.columns):
+        for word in _DOUBTS.get(column.key, ()) if sheet.rows else ():
+            rule = {"type": "cell", "criteria": "==", "value": f'"{word}"', "format": book.add_format(_DOUBTFUL)}
+            page.conditional_format(1, place, len(sheet.rows), place, rule)
+
+
+def _own_look(column: Column, cell: Styled) -> dict[str, Any]:
+    look = _look(column._replace(number=cell.number or column.number, input=cell.input), to_fill=False)
+    look |= {"bold": True, "top": 1} if cell.is_total else {}
+    return look | ({"bold": True, "font_size": 18} if cell.is_headline else {})
 
 
 def _look(column: Column, to_fill: bool) -> dict[str, Any]:
@@ -102,7 +138,9 @@ def _write_cell(page: Any, row: int, place: int, cell: Cell, look: Any) -> None:
 
 
 def _lines(cell: Cell, width: float) -> int:
-    return math.ceil(len(str((cell.value if isinstance(cell, Formula) else cell) or " ")) / (0.95 * width))
+    cell = cell.cell if isinstance(cell, Styled) else cell
+    text = str((cell.value if isinstance(cell, Formula) else cell) or " ")
+    return sum(math.ceil(len(line) / (0.95 * width)) for line in text.split("\n"))
 
 
 def _points_chart(book: Any, job: Job, points: Sheet) -> Any:

@@ -6,6 +6,7 @@ from dashboard.results.numbers import spell_number
 
 FORMAT_VERSION = 1
 VERSION_COLUMN = "format_version"
+ROW_ID_COLUMN = "row_id"  # in the sheets of an exported plan
 _CURRENCIES = ("$", "€", "£", "¥", "USD", "EUR", "GBP", "JPY", "INR", "CHF", "CAD", "AUD", "CNY", "KRW", "SGD")
 _SPEEDS = dict.fromkeys(("tokens/s", "tps", "t/s", "tokens/s/user", "tokens/s per user"), 1.0)
 _PER_KWH = dict.fromkeys(("per kWh", *_CURRENCIES, *(f"{money}/kWh" for money in _CURRENCIES)), 1.0)
@@ -35,6 +36,7 @@ _PRICES = (
     Wanted("power_kw", "number", ("kw",), units={"kW": 1.0, "W": 1e-3, "MW": 1e3}),
     Wanted("currency"),
     Wanted("utilization", "number", ("utilisation",), units=_PERCENT),
+    Wanted(ROW_ID_COLUMN),
     _VERSION,
 )
 _APPLICATIONS = (
@@ -86,6 +88,8 @@ def read_prices(content: bytes, name: str) -> InputTable:
     if table.rows and not table.headers.keys() & {"curve_id", "system_id"}:
         table.rows.clear()
         table.report(f"has no column system_id or curve_id (found {', '.join(table.headers)})")
+    # An exported plan has an empty row for each system, to type a quote into.
+    table.rows = [row for row in table.rows if not row[ROW_ID_COLUMN] or row["price"] is not None or row["power_kw"]]
     for row in table.rows:
         _leave_to_field(row, "power_kw", unit="kW")
         _share_as_percent(row, "utilization", up_to=1)
@@ -97,6 +101,9 @@ def read_prices(content: bytes, name: str) -> InputTable:
 
 def read_applications(content: bytes, name: str) -> InputTable:
     table = _read(content, name, _APPLICATIONS, "Applications", "Plan")
+    # A report lists its own demand below the total of the applications, of which it is not one.
+    if table.sheet == "Plan" and len(rows := table.rows) > 1 and rows[-1].number > rows[-2].number + 1:
+        table.rows = rows[:-1] if rows[-1]["name"] == "This requirement" else rows
     if table.rows and not table.headers.keys() & _DEMANDS:
         table.rows.clear()
         table.report(f"has no column users, tokens_per_s or tokens_per_day (found {', '.join(table.headers)})")

@@ -1,0 +1,1 @@
+"""A purchase as sheets whose formulas repeat the sums of the plan."""
