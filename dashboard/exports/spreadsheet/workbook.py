@@ -22,7 +22,7 @@ _FILTERED = ("Shortlist", "Points")
 _HEADER = {"bold": True, "text_wrap": True, "valign": "top", "bg_color": "#16191e", "font_color": "#ffffff"}
 _LINE_HEIGHT, _INDENT_WIDTH = 15, 3
 _LEGIBLE_PAGE_WIDTH = 200  # characters
-_SCALE_BESIDE_A_BREAK = 58  # percent
+_SCALE_BESIDE_A_BREAK = 50  # percent
 _DOUBTFUL = {"bold": True, "font_color": "#b3261e"}
 _DOUBTS = {
     "at_load": ("unsure", "dropped"),
@@ -79,6 +79,7 @@ def _write(book: Any, sheet: Sheet) -> Any:
     page.freeze_panes(1, sheet.frozen)
     page.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})  # round "1.0" is a name
     page.set_landscape()
+    page.set_margins(left=0.4, right=0.4)
     page.repeat_rows(0)
     page.set_footer("&L&A&RPage &P of &N")
     printed = sheet.columns
@@ -98,7 +99,7 @@ def _write(book: Any, sheet: Sheet) -> Any:
         page.set_v_pagebreaks([sheet.place(sheet.page_break)])
         page.set_print_scale(_SCALE_BESIDE_A_BREAK)
     else:
-        page.fit_to_pages(across, 1 if sheet.name == "Requirement" else 0)
+        page.fit_to_pages(1 if sheet.printed else across, 1 if sheet.name == "Requirement" else 0)
     return page
 
 

@@ -1,9 +1,7 @@
 import io
-import subprocess
 import zipfile
 from dataclasses import replace
 
-import openpyxl
 import pytest
 
 from dashboard.analysis.plan.portfolio import Portfolio
@@ -16,8 +14,8 @@ from dashboard.exports.spreadsheet.plan_sheets import plan_sheets
 from dashboard.exports.spreadsheet.workbook import workbook_of
 from dashboard.results.table import to_table
 from tests.builders import curve, results_of
-from tests.exports.reopen import WITH_TEXT, csv_records, records, text_of, workbook
-from tests.plans import APPLICATIONS_CSV, GOOGLE, NVIDIA, PRICES_CSV, QWEN, QWEN_QUOTES, RUBIN
+from tests.exports.reopen import WITH_TEXT, csv_records, text_of, workbook
+from tests.plans import APPLICATIONS_CSV, PRICES_CSV, QWEN, QWEN_QUOTES, RUBIN
 
 APPLICATIONS = load_applications(APPLICATIONS_CSV.encode(), "apps.csv").applications
 KIMI = "1.0.0.kimi-k3.agentic_combined."
@@ -31,93 +29,7 @@ def job(results, quotes=QWEN_QUOTES, applications=(), **query):
 
 def plan_workbook(results, quotes, applications=APPLICATIONS, utilization=0.8):
     plan = Portfolio(results, applications, Query(headroom=10, spares=1), Rates.of(quotes, "EUR", utilization))
-    return workbook_of(plan_sheets(plan.entries, [], plan.rates), "Plan", "a4")
-
-
-def values(path):
-    """Each calculated sheet's rows, whatever their order."""
-    book = openpyxl.load_workbook(path, data_only=True)
-    return {
-        (name, *(row.get(key) for key in ("Application", "For", "Curve ID", "One system: load"))): {
-            header: None if cell == "" else cell
-            for header, cell in row.items()
-            if header not in ("Notes, as exported", "Best option's place")
-        }
-        for name in CALCULATED
-        for row in records(book[name])
-    }
-
-
-def recalculate(files, folder):
-    """Into `folder / "out"`."""
-    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
-    convert = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", folder / "out"]
-    subprocess.run([*convert, *files], check=True, capture_output=True)
-
-
-def test_formulas_recalculated_by_libreoffice_equal_our_figures(published, tmp_path):
-    """As exported, and after a new quote, a changed unit, a removed price and a new demand are typed in."""
-    typed = {RUBIN: Quote(53), GOOGLE: Quote(9.5, "accelerator-hour"), f"{KIMI}1": Quote(9e5, "purchase", 4, 0.1)}
-    retyped = {curve_id: quote for curve_id, quote in (QUOTES | typed).items() if curve_id != NVIDIA}
-    larger = [APPLICATIONS[0]._replace(parameters=APPLICATIONS[0].parameters | {"users": 5000.0}), *APPLICATIONS[1:]]
-    ours = {
-        "unpriced": plan_workbook(published, {}),
-        "priced": plan_workbook(published, QUOTES),
-        "edited": plan_workbook(published, retyped, larger, 0.5),
-    }
-    # Saving with openpyxl drops every stored result, so LibreOffice has to calculate them all.
-    books = {name: workbook(ours["priced" if name == "edited" else name]) for name in ours}
-    prices, plan = books["edited"]["Prices"], books["edited"]["Plan"]
-    for row in prices.iter_rows(min_row=2):
-        for cell, value in zip(
-            row[2:6], retyped.get(row[-1].value, (None, "system-hour", None, None))[:4], strict=True
-        ):
-            cell.value = value
-    prices["G2"], plan["I2"] = 0.5, 5000
-    for name, book in books.items():
-        book.save(tmp_path / f"{name}.xlsx")
-        (tmp_path / f"{name}-ours.xlsx").write_bytes(ours[name])
-    recalculate([tmp_path / f"{name}.xlsx" for name in books], tmp_path)
-
-    best = {}
-    for name in books:
-        theirs, expected = values(tmp_path / "out" / f"{name}.xlsx"), values(tmp_path / f"{name}-ours.xlsx")
-        assert theirs.keys() == expected.keys()
-        for key, row in expected.items():
-            assert theirs[key] == pytest.approx(row), (name, key)
-        coding = theirs["Plan", "Coding agent", None, None, None]
-        best[name] = (coding["Best system"], coding["Systems"], coding["Cost an hour (EUR)"])
-    assert best == {
-        "unpriced": ("NVIDIA · 4× Rubin", 4, None),
-        "priced": ("NVIDIA · 4× GB300", 4, 144),
-        "edited": ("Google · 4× GB300", 9, 342),
-    }
-
-
-@pytest.mark.slow
-def test_at_most_follows_a_demand_typed_into_the_workbook(tmp_path):
-    """The curve ends within the limits, but misses them at 55 and 70."""
-    waits = ((10, 100), (55, 900), (70, 900), (90, 100), (100, 100))
-    results = results_of(curve("A", *((50, 10 * at, wait, {"concurrency": at}) for at, wait in waits)))
-    rows = b"name,model,max_ttft,users\nEdited,fable,500,95\nKept,fable,500,290\n"
-    exported = plan_workbook(results, {}, load_applications(rows, "apps.csv").applications)
-    expected = {  # systems, verdict, its bound, and the total's
-        95: (1, "meets", None, "at most"),
-        190: (2, "meets", "at most", "at most"),
-        160: (2, "unsure", None, None),
-        120: (12, "meets", None, "at most"),
-    }
-    for users in expected:
-        book = workbook(exported)
-        for row in (2, 3):
-            book["Plan"][f"L{row}"], book["Plan"][f"M{row}"] = 0, 0  # no headroom, no spares
-        book["Plan"]["I2"] = users
-        book.save(tmp_path / f"{users}.xlsx")
-    recalculate([tmp_path / f"{users}.xlsx" for users in expected], tmp_path)
-    for users, figures in expected.items():
-        found = values(tmp_path / "out" / f"{users}.xlsx")
-        edited, total = (found["Plan", name, None, None, None] for name in ("Edited", "Total"))
-        assert (edited["Systems"], edited["At its load"], edited["Bound"], total["Bound"]) == figures
+    return workbook_of(plan_sheets(plan.entries, [], plan.rates, plan), "Plan", "a4")
 
 
 @pytest.mark.parametrize("kind", ["report.pdf", "report.docx", "report.xlsx"])

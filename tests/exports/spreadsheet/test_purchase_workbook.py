@@ -211,12 +211,13 @@ def test_the_verdict_and_the_points_either_side_stand_beside_the_fleet(published
 
 
 def test_one_load_gives_back_what_the_sheets_do_not_show_and_what_was_typed(published):
-    odd = {"name": '=HYPERLINK("x") _x0041_', "model": CHAT["model"], "users": "1.5k"}
+    odd = {"name": '=HYPERLINK("x")', "model": CHAT["model"], "users": "1.5k"}
     rows = [CHAT, {"name": "At fault", "model": CHAT["model"], "users": "-3"}, odd, BATCH]
-    purchase = purchase_of(rows, [RESERVED, {"system_id": "Unknown", "price": 1}], share=True, title="Fictional tender")
+    purchase = purchase_of(
+        rows, [RESERVED, {"system_id": "Unknown", "price": 1}], share=True, title="Fictional _x0041_"
+    )
     book = opened(exported(purchase, published), values=False)
     assert book["Plan"]["A3"].data_type == "s"
-    book["Plan"]["A3"].value, book["Plan"]["A3"].data_type = odd["name"], "s"
     put(book, "Plan", 2, {"Users": 4000})
     book["Plan"].delete_rows(4)
     put(book, "API prices", 2, {"Input (per million tokens)": 0.15, "Output (per million tokens)": 0.6})

@@ -37,7 +37,8 @@ from dashboard.exports.spreadsheet.live.terms import (
 from dashboard.results.models import model_name
 
 _SUMMED = ("systems", "accelerators", "power_kw", "annual_cost", "hourly_cost", "monthly_cost")
-_TYPED = ("users", "tokens_per_s", "tokens_per_day", *ALLOWANCES, "input_per_output")
+_DEMANDS = ("users", "tokens_per_s", "tokens_per_day")
+_TYPED = (*_DEMANDS, *ALLOWANCES, "input_per_output")
 _UNPRICED = 1e11  # more than any fleet costs an hour
 
 
@@ -73,6 +74,7 @@ def add_need(workings: Table, typed: Row, shared: Query) -> Row:
         MIN(*figures) >= 0,
         MOD(need["spares"], 1).eq(0),
         each > 0,
+        *(OR(typed[key].eq(""), N(typed[key]) > 0) for key in _DEMANDS),
         need["in_flight"] + need["tokens"] > 0,
     )
     need["fault"] = IF(sound, 0, 1)

@@ -62,4 +62,6 @@ def measured(point: Point, queries: Iterable[Query]) -> str:
         for limit in query.limits or (FIRST_TOKEN,)
         if limit.tested(point, query.ttft_percentile)
     )
-    return ": ".join(filter(None, (f"{wording.load(point)}, {THROUGHPUT.text(point.system_tps)}", ", ".join(figures))))
+    return ": ".join(
+        filter(None, (f"At {point.concurrency:,} ({THROUGHPUT.text(point.system_tps)})", ", ".join(figures)))
+    )

@@ -14,7 +14,7 @@ def _figures(**headers: str) -> list[Column]:
     return [Column(key, header, 13, _PLAIN) for key, header in headers.items()]
 
 
-_FOR, _SYSTEM = Column("name", "For", 20, wraps=True), Column("label", "System", 28, wraps=True)
+_FOR, _SYSTEM = Column("name", "For", 18, wraps=True), Column("label", "System", 28, wraps=True)
 _CURVE, _MODEL = Column("curve_id", "Curve ID", 58), Column("model", "Model", 18)
 _SIZE = (
     Column("systems", "Systems", 8, WHOLE),
@@ -26,7 +26,7 @@ _SIZE = (
 )
 _RUNNING = (
     Column("full", "Full, in its busiest hour", 9, "0%"),
-    Column("sides", "Measured either side of its load", 64, wraps=True),
+    Column("sides", "Measured either side of its load", 70, wraps=True),
 )
 _LOAD = Column("load", "Each system runs (load, or tokens/s)", 13, TENTHS)
 _HOURLY = Column("hourly_cost", "Cost an hour ({currency})", 10, HUNDREDTHS)
@@ -44,7 +44,7 @@ SUMMARY_COLUMNS = (
     Column("note", "Notes", 74, wraps=True),
 )
 PLAN_COLUMNS = (
-    Column("name", "Application", 20, wraps=True),
+    Column("name", "Application", 18, wraps=True),
     Column("label", "Best system", 28, wraps=True),
     *_SIZE,
     *_RUNNING,
@@ -149,7 +149,6 @@ WORKING_COLUMNS = (
     _HOURLY,
     _LOAD,
     *_POINT,
-    Column("used", "One system: accelerators", 12, WHOLE),
     Column("quote", "Price used", 40),
     _CURVE,
 )

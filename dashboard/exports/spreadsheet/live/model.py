@@ -99,10 +99,10 @@ class Model:
         api = [self.api_prices.sheet(currency, printed="id"), self._api.sheet(currency, frozen=1, printed="load")]
         return [
             self.summary.table.sheet(currency),
-            self.applications.sheet(currency, frozen=1, printed="alone", page_break="users"),
+            self.applications.sheet(currency, frozen=1, printed="choice", page_break="users"),
             self.prices.table.sheet(currency, frozen=1, printed="utilization"),
             *(api if self._api.rows else ()),
-            self._options.sheet(currency, frozen=2, printed="per_million"),
+            self._options.sheet(currency, frozen=2, printed="break_even"),
             *(one.sheet(currency, hidden=True) for one in (self._workings, self._points, self._hours) if one.rows),
         ]
 

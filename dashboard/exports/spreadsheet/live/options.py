@@ -19,7 +19,7 @@ from dashboard.results.point import Point
 
 FIGURES = ("label", "systems", "at_load", "accelerators", "power_kw", "annual_cost", "hourly_cost", "quote")
 RUNNING = ("bound", "full", "sides", "load")
-_FOR_SUMS = ("curve_id", "working", "used")
+_FOR_SUMS = ("curve_id", "working")
 _UNCOUNTED = 1e9  # in place of a system's accelerators, so that it comes after all that have a count
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from dashboard.exports.spreadsheet.cells import Column, Formula, Sheet, Styled
-from dashboard.exports.spreadsheet.live.terms import Term
+from dashboard.exports.spreadsheet.live.terms import Term, term
 
 _LETTERS = [first + second for first in ("", "A") for second in ascii_uppercase]
 
@@ -41,6 +41,8 @@ class Row:
         return Term(f"{self.table.prefix}${self.table.letters[key]}${self.number}", self.values.get(key))
 
     def __setitem__(self, key: str, cell: Any) -> None:
+        if isinstance(cell, str) and not cell:  # a formula would read an empty cell as 0
+            cell = term(cell)
         if isinstance(cell, Term):
             self._formulas[key], cell = cell.text.replace(self.table.prefix, ""), cell.value
         self.values[key] = cell.item() if isinstance(cell, np.generic) else cell
