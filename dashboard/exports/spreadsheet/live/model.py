@@ -33,7 +33,7 @@ from dashboard.exports.spreadsheet.live.terms import (
     term,
 )
 
-MOST_CURVES, FEWEST_CURVES = 300, 5  # over all applications, and for each
+MOST_CURVES, FEWEST_CURVES = 100, 5  # over all applications, and for each
 
 
 class Inputs(NamedTuple):
