@@ -17,8 +17,8 @@ from dashboard.exports.document.plan_report import plan_sources
 from dashboard.exports.notices import Notices
 from dashboard.exports.spreadsheet.cells import Sheet
 from dashboard.exports.spreadsheet.live.columns import API, HOURS, OPTIONS, PLAN, POINTS, PRICES, WORKINGS
-from dashboard.exports.spreadsheet.live.model import FEWEST_CURVES, Inputs, Model, row_ids
-from dashboard.exports.spreadsheet.live.prices import Offer
+from dashboard.exports.spreadsheet.live.model import FEWEST_CURVES, Inputs, PlanModel, row_ids
+from dashboard.exports.spreadsheet.live.prices import ListedQuote
 from dashboard.exports.spreadsheet.saved_purchase import saved_sheet
 
 _HOW_TO_USE = (
@@ -38,7 +38,7 @@ def purchase_sheets(review: Review) -> list[Sheet]:
     plan, purchase = review.plan, review.saved()
     book, faulty = QuoteBook(review.results), {(fault.table, fault.row) for fault in review.faults}
     offers = [
-        Offer(row["id"], read_quote(row, review.currency)[0], read_power(row)[0], **book.subject(row)[0])
+        ListedQuote(row["id"], read_quote(row, review.currency)[0], read_power(row)[0], **book.subject(row)[0])
         for row in purchase.quotes
         if ("quotes", row["id"]) not in faulty and (plan.rates.quotes or plan.rates.power_kw)
     ]
@@ -53,7 +53,7 @@ def plan_sheets(
     """Where there is no purchase, one is made of the entries and the prices of their curves."""
     ids = dict.fromkeys(key for one in (*entries, *beside) if one.sizing for key in one.sizing.selection.positions)
     offers = [
-        Offer(f"q{place}.{number}", quote, rates.power_kw.get(key), key)
+        ListedQuote(f"q{place}.{number}", quote, rates.power_kw.get(key), key)
         for place, key in enumerate(ids)
         for number, quote in enumerate(rates.offers(key) or [None] * (key in rates.power_kw))
     ]
@@ -93,7 +93,7 @@ def _as_typed(entry: Entry, row_id: str) -> dict[str, object]:
 def _sheets(inputs: Inputs, purchase: Purchase) -> list[Sheet]:
     if not inputs.entries:
         return [saved_sheet(purchase, {}, {})]
-    model = Model(inputs)
+    model = PlanModel(inputs)
     rows = model.applications.rows[: len(inputs.entries)]
     if model.leaves_out_curves:
         model.summary.table.add(item="Not every system is here", note=_LEFT_OUT)

@@ -23,7 +23,7 @@ _SHEETS: dict[Table, tuple[str, Sequence[Column]]] = {
 Cells = dict[str, float | str]  # those that are filled, by field
 
 
-class _Saved(BaseModel):
+class _Embedded(BaseModel):
     """With the cells as they were exported. One that is unchanged keeps its spelling in the purchase."""
 
     version: int
@@ -40,7 +40,7 @@ def saved_sheet(
         for table, some in rows.items()
     }
     items = {name: (row["item"], row["now"]) for name, row in settings.items()}
-    saved = _Saved(version=_VERSION, purchase=purchase.stored(), rows=exported, settings=items)
+    saved = _Embedded(version=_VERSION, purchase=purchase.stored(), rows=exported, settings=items)
     # A spreadsheet program may trim a cell's spaces, and takes _x0041_ for a letter.
     text = json.dumps(saved.model_dump(), separators=(",", ":")).replace(" ", r"\u0020").replace("_x", r"\u005fx")
     pieces = [(None if at else _ABOUT, text[at : at + _PIECE]) for at in range(0, len(text), _PIECE)]
@@ -57,7 +57,9 @@ def purchase_in_workbook(content: bytes, name: str) -> Purchase | None:
     if SAVED not in sheets:
         return None
     try:
-        saved = _Saved.model_validate_json("".join(str(cell) for row in list(sheets[SAVED])[1:] for cell in row[1:2]))
+        saved = _Embedded.model_validate_json(
+            "".join(str(cell) for row in list(sheets[SAVED])[1:] for cell in row[1:2])
+        )
     except ValidationError as error:
         raise PurchaseError(f'{name}: its sheet "{SAVED}" is damaged; delete it to load the other sheets.') from error
     if saved.version > _VERSION:

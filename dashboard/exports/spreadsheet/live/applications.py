@@ -9,7 +9,7 @@ from dashboard.analysis.plan.planner import choices
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.rates import HOURS_PER_MONTH
 from dashboard.exports.spreadsheet.live.options import FIGURES, RUNNING
-from dashboard.exports.spreadsheet.live.table import Block, Row, Table
+from dashboard.exports.spreadsheet.live.table import Block, LiveSheet, SheetRow
 from dashboard.exports.spreadsheet.live.terms import (
     AND,
     COUNT,
@@ -30,8 +30,8 @@ from dashboard.exports.spreadsheet.live.terms import (
     OR,
     ROUND,
     SUM,
+    Expression,
     N,
-    Term,
     places,
 )
 from dashboard.results.models import model_name
@@ -42,7 +42,7 @@ _TYPED = (*_DEMANDS, *ALLOWANCES, "input_per_output")
 _UNPRICED = 1e11  # more than any fleet costs an hour
 
 
-def add_application(plan: Table, entry: Entry) -> Row:
+def add_application(plan: LiveSheet, entry: Entry) -> SheetRow:
     one = entry.application
     return plan.add(
         **entry.parameters | dict(one.parameters) | {"model": model_name(entry.query.model or "")},
@@ -53,7 +53,7 @@ def add_application(plan: Table, entry: Entry) -> Row:
     )
 
 
-def add_need(workings: Table, typed: Row, shared: Query) -> Row:
+def add_need(workings: LiveSheet, typed: SheetRow, shared: Query) -> SheetRow:
     """The demand in figures that formulas can use. An allowance that is left empty is that of the whole plan."""
     need, hours = workings.add(name=typed.values["name"], key=f"[{typed.number}]"), typed["hours"]
     each, headroom, spares = (IF(ISNUMBER(typed[key]), typed[key], getattr(shared, key)) for key in ALLOWANCES)
@@ -81,7 +81,7 @@ def add_need(workings: Table, typed: Row, shared: Query) -> Row:
     return need
 
 
-def count_alternatives(needs: dict[Entry, Row], held: Sequence[Entry] | None) -> None:
+def count_alternatives(needs: dict[Entry, SheetRow], held: Sequence[Entry] | None) -> None:
     """Of each choice, the pick counts, else the cheapest. `held` are those that count whatever is typed."""
     slots, block = choices(list(needs)), Block(list(needs.values()))
     for slot, entries in enumerate(slots):
@@ -101,10 +101,10 @@ def count_alternatives(needs: dict[Entry, Row], held: Sequence[Entry] | None) ->
             need["counts"] = IF(INDEX(block["key"], first).eq(need["key"]), 1, 0)
 
 
-def show_fleet(row: Row, need: Row, shared: Row | None = None, first: Row | None = None) -> None:
+def show_fleet(row: SheetRow, need: SheetRow, shared: SheetRow | None = None, first: SheetRow | None = None) -> None:
     """A shared fleet stands in the row of the `first` of its applications."""
     counts, served = need["counts"] > 0, need["place"] > 0
-    cells: dict[str, Term] = {key: IF(counts, need[key], "") for key in (*FIGURES, *RUNNING)}
+    cells: dict[str, Expression] = {key: IF(counts, need[key], "") for key in (*FIGURES, *RUNNING)}
     cells["label"] = IF(counts, IF(served, need["label"], "not served"), "an alternative, not counted")
     lacking = AND(counts, NOT(served))
     if shared and first:
@@ -120,7 +120,7 @@ def show_fleet(row: Row, need: Row, shared: Row | None = None, first: Row | None
     )
 
 
-def fill_total(total: Row, rows: Block, withheld: Term) -> None:
+def fill_total(total: SheetRow, rows: Block, withheld: Expression) -> None:
     """A total is left empty unless every fleet has the figure."""
     fleets = COUNT(rows["systems"])
     for key in _SUMMED:

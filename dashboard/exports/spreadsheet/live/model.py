@@ -13,10 +13,10 @@ from dashboard.analysis.query.rates import HOURS_PER_YEAR, Rates
 from dashboard.exports.spreadsheet.cells import Sheet
 from dashboard.exports.spreadsheet.live import applications, columns, per_token
 from dashboard.exports.spreadsheet.live.options import RUNNING, choose, own_options, serving
-from dashboard.exports.spreadsheet.live.prices import CORRECT, Offer, Prices
+from dashboard.exports.spreadsheet.live.prices import CORRECT, ListedQuote, Prices
 from dashboard.exports.spreadsheet.live.sharing import SharedFleet, periods
 from dashboard.exports.spreadsheet.live.summary import Summary
-from dashboard.exports.spreadsheet.live.table import Block, Row, Table
+from dashboard.exports.spreadsheet.live.table import Block, LiveSheet, SheetRow
 from dashboard.exports.spreadsheet.live.terms import (
     AND,
     COUNTIF,
@@ -28,7 +28,7 @@ from dashboard.exports.spreadsheet.live.terms import (
     ROUND,
     SUM,
     SUM_OF,
-    Term,
+    Expression,
     among,
     term,
 )
@@ -41,7 +41,7 @@ class Inputs(NamedTuple):
     beside: Sequence[Entry]  # listed below the total, and not added to it
     rates: Rates
     plan: Portfolio | None  # None for a single demand
-    offers: Sequence[Offer]
+    offers: Sequence[ListedQuote]
     api_prices: Mapping[str, ApiPrice]  # by the ID of its row
 
 
@@ -50,19 +50,19 @@ def row_ids(entries: Sequence[Entry]) -> list[str]:
     return [entry.application.id or f"row{place}" for place, entry in enumerate(entries, 1)]
 
 
-class Model:
+class PlanModel:
     def __init__(self, inputs: Inputs) -> None:
         self._inputs, plan, entries = inputs, inputs.plan, inputs.entries
-        self.summary, self.applications = Summary(plan, inputs.rates), Table(columns.PLAN, columns.PLAN_COLUMNS)
-        self.api_prices = Table(columns.API_PRICES, columns.API_PRICE_COLUMNS)
+        self.summary, self.applications = Summary(plan, inputs.rates), LiveSheet(columns.PLAN, columns.PLAN_COLUMNS)
+        self.api_prices = LiveSheet(columns.API_PRICES, columns.API_PRICE_COLUMNS)
         self._api, self._options = (
-            Table(columns.API, columns.API_COLUMNS),
-            Table(columns.OPTIONS, columns.OPTION_COLUMNS),
+            LiveSheet(columns.API, columns.API_COLUMNS),
+            LiveSheet(columns.OPTIONS, columns.OPTION_COLUMNS),
         )
-        self._workings = Table(columns.WORKINGS, columns.WORKING_COLUMNS)
+        self._workings = LiveSheet(columns.WORKINGS, columns.WORKING_COLUMNS)
         self._points, self._hours = (
-            Table(columns.POINTS, columns.POINT_COLUMNS),
-            Table(columns.HOURS, columns.HOUR_COLUMNS),
+            LiveSheet(columns.POINTS, columns.POINT_COLUMNS),
+            LiveSheet(columns.HOURS, columns.HOUR_COLUMNS),
         )
         self._shared = [order for order in plan.orders if order.is_shared] if plan else []
         self._capped = bool(plan and plan.is_capped)
@@ -134,7 +134,7 @@ class Model:
             option.row["break_even"] = self.prices.break_even(option.row, option.point, need)
         return Block(self._points.rows[first:])
 
-    def _together(self, entries: Sequence[Entry], held: Order | None) -> Row:
+    def _together(self, entries: Sequence[Entry], held: Order | None) -> SheetRow:
         first, *others = entries
         name = f"{first.name} with {others[0].name if len(others) == 1 else f'{len(others)} others'}"
         fleet = SharedFleet({one: self._needs[one] for one in entries}, self._counted, self._workings.add(name=name))
@@ -151,7 +151,7 @@ class Model:
         fleet.size(common[:most], self._options, self._hours, self.prices, held)
         return fleet.row
 
-    def _share(self, order: Order) -> Row:
+    def _share(self, order: Order) -> SheetRow:
         """They share while that costs less, or whatever it costs if it was chosen for the cap."""
         fleet, needs = self._together(order.entries, order if self._capped else None), self._counted
         belongs = among(needs["key"], fleet["key"])
@@ -182,7 +182,7 @@ class Model:
                     if self._ladders[entry].rows:
                         per_token.judge_break_even(row, need, self._ladders[entry])
 
-    def _adds(self, entry: Entry, *, priced: bool) -> Term | None:
+    def _adds(self, entry: Entry, *, priced: bool) -> Expression | None:
         """How much less a year its shared fleet would cost without it."""
         fleet, order = self._fleets.get(entry), self._order(entry)
         if not (fleet and order):
@@ -197,7 +197,7 @@ class Model:
             without = MIN(without, IF(others["place"] > 0, others["outlay"], NEVER))
         return IF(shares, MAX(0, ROUND(fleet["outlay"] - without, 6)) * HOURS_PER_YEAR, "")
 
-    def _sum_up(self, total: Row) -> None:
+    def _sum_up(self, total: SheetRow) -> None:
         rows, plan = Block([self._rows[entry] for entry in self._inputs.entries]), self._inputs.plan
         faults = SUM(self._counted["fault"])
         if self.prices.table.rows:

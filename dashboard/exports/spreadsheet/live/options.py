@@ -13,7 +13,7 @@ from dashboard.analysis.ranking import wording
 from dashboard.exports.citation import cited_standing
 from dashboard.exports.spreadsheet.live.at_load import either_side, find_sides, measured, verdict, whole_systems
 from dashboard.exports.spreadsheet.live.prices import Prices
-from dashboard.exports.spreadsheet.live.table import Block, Row, Table
+from dashboard.exports.spreadsheet.live.table import Block, LiveSheet, SheetRow
 from dashboard.exports.spreadsheet.live.terms import AND, COUNT, IF, INDEX, MATCH, MAX, MIN, ROUND, N
 from dashboard.results.point import Point
 
@@ -23,8 +23,8 @@ _FOR_SUMS = ("curve_id", "working")
 _UNCOUNTED = 1e9  # in place of a system's accelerators, so that it comes after all that have a count
 
 
-class Option(NamedTuple):
-    row: Row
+class OptionRow(NamedTuple):
+    row: SheetRow
     point: Point
     order: tuple[float, ...]  # among equals
     contends: bool = True  # an own curve does not
@@ -49,12 +49,14 @@ def about(name: str, curve: Curve, point: Point) -> dict[str, object]:
     return figures | {"name": name, "label": wording.named(curve), "curve_id": curve.id}
 
 
-def add_option(options: Table, name: str, curve: Curve, point: Point) -> Row:
+def add_option(options: LiveSheet, name: str, curve: Curve, point: Point) -> SheetRow:
     cells = {"system_tps": point.system_tps, "used": point.accelerators_used, "standing": cited_standing(curve)}
     return options.add(**about(name, curve, point) | cells)
 
 
-def own_options(sizing: Sizing, curve: Curve, need: Row, options: Table, points: Table, prices: Prices) -> list[Option]:
+def own_options(
+    sizing: Sizing, curve: Curve, need: SheetRow, options: LiveSheet, points: LiveSheet, prices: Prices
+) -> list[OptionRow]:
     """`need` is the application's row of workings."""
     scores, name, online = sizing.scores, need.values["name"], online_points(sizing, curve)
     ladder = Block(
@@ -64,7 +66,7 @@ def own_options(sizing: Sizing, curve: Curve, need: Row, options: Table, points:
         ]
     )
     position, found = sizing.selection.positions[curve.id], []
-    highest: Row | None = None
+    highest: SheetRow | None = None
     for at, point in sorted(online.items(), key=lambda pair: -pair[1].concurrency):
         if not scores.qualifies[at]:
             continue
@@ -81,11 +83,11 @@ def own_options(sizing: Sizing, curve: Curve, need: Row, options: Table, points:
             float(np.nan_to_num(scores.ttft[at], nan=np.inf)),
             sizing.selection.id_order[position],
         )
-        found.append(Option(row, point, order, bool(sizing.selection.contenders[position])))
+        found.append(OptionRow(row, point, order, bool(sizing.selection.contenders[position])))
     return found
 
 
-def _size(row: Row, need: Row, ladder: Block) -> None:
+def _size(row: SheetRow, need: SheetRow, ladder: Block) -> None:
     users, tokens = need["in_flight"] / row["concurrency"], need["tokens"] / row["system_tps"]
     row.fill(need=MAX(users, tokens), by_tokens=IF(tokens > users, 1, 0))
     row["working"] = whole_systems(row["need"] * need["margin"])
@@ -104,7 +106,7 @@ def is_like(point: Point, order: Order) -> bool:
     return point.curve_id == fleet.curve.id and (count or None) == (fleet.accelerators or None) and same_power
 
 
-def choose(need: Row, options: Sequence[Option], looked_up: Sequence[str], held: Order | None) -> None:
+def choose(need: SheetRow, options: Sequence[OptionRow], looked_up: Sequence[str], held: Order | None) -> None:
     """Bring the best option's figures to `need`. Of a `held` order, only the number of systems may change."""
     keys = (*FIGURES, *_FOR_SUMS, *looked_up)
     rivals = [one for one in options if one.contends and (held is None or is_like(one.point, held))]

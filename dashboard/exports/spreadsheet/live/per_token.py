@@ -8,7 +8,7 @@ from dashboard.analysis.plan.per_token import ApiPrice, Comparison
 from dashboard.analysis.query.rates import DAYS_PER_YEAR
 from dashboard.exports.spreadsheet.live.at_load import find_sides, verdict
 from dashboard.exports.spreadsheet.live.prices import CORRECT
-from dashboard.exports.spreadsheet.live.table import Block, Row, Table
+from dashboard.exports.spreadsheet.live.table import Block, LiveSheet, SheetRow
 from dashboard.exports.spreadsheet.live.terms import (
     AND,
     COUNT,
@@ -21,15 +21,15 @@ from dashboard.exports.spreadsheet.live.terms import (
     NEVER,
     OR,
     ROUND,
+    Expression,
     N,
-    Term,
     part_of,
     places,
 )
 from dashboard.results.models import model_name
 
 
-def add_api_price(table: Table, row_id: str, model: str, price: ApiPrice | None, currency: str) -> Row:
+def add_api_price(table: LiveSheet, row_id: str, model: str, price: ApiPrice | None, currency: str) -> SheetRow:
     row = table.add(**(price._asdict() if price else {}) | {"model": model_name(model)}, id=row_id, currency=currency)
     figures = (row["input"], row["output"])
     whole = AND(COUNT(*figures).eq(2), N(row["input"]) >= 0, N(row["output"]) > 0)
@@ -37,7 +37,9 @@ def add_api_price(table: Table, row_id: str, model: str, price: ApiPrice | None,
     return row
 
 
-def compare(table: Table, entry: Entry, typed: Row, need: Row, price: Row, adds: Term | None) -> Row:
+def compare(
+    table: LiveSheet, entry: Entry, typed: SheetRow, need: SheetRow, price: SheetRow, adds: Expression | None
+) -> SheetRow:
     """`adds` is what it adds to a shared fleet: empty while it shares none, and a text if that is not worked out."""
     unstated = replace(entry, application=entry.application._replace(input_per_output=None))
     of_benchmark = Comparison(unstated, ApiPrice("", "", 0, 0), None, None).input_per_output
@@ -64,7 +66,7 @@ def compare(table: Table, entry: Entry, typed: Row, need: Row, price: Row, adds:
     return row
 
 
-def judge_break_even(row: Row, need: Row, points: Block) -> None:
+def judge_break_even(row: SheetRow, need: SheetRow, points: Block) -> None:
     """What the measurements say of the application's own fleet at that volume."""
     row["load"] = ROUND(N(row["break_even"]) / (need["length"] * 3600) / MAX(1, N(need["working"])), DECIMALS)
     chosen, place = points["curve_id"].eq(need["curve_id"]), places(points["curve_id"])

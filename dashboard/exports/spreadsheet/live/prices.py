@@ -7,7 +7,7 @@ from dashboard.analysis.curves import Curve
 from dashboard.analysis.query.rates import HOURS_PER_YEAR, Quote, Rates
 from dashboard.analysis.ranking import wording
 from dashboard.exports.spreadsheet.live.columns import PRICE_COLUMNS, PRICES
-from dashboard.exports.spreadsheet.live.table import Block, Row, Table
+from dashboard.exports.spreadsheet.live.table import Block, LiveSheet, SheetRow
 from dashboard.exports.spreadsheet.live.terms import (
     AND,
     COUNT,
@@ -21,8 +21,8 @@ from dashboard.exports.spreadsheet.live.terms import (
     MIN,
     NEVER,
     OR,
+    Expression,
     N,
-    Term,
     places,
 )
 from dashboard.results.models import model_name
@@ -32,7 +32,7 @@ from dashboard.results.systems import system_id
 CORRECT = "correct it"
 
 
-class Offer(NamedTuple):
+class ListedQuote(NamedTuple):
     """A usable row of quotes, for one curve or for a system."""
 
     id: str
@@ -45,8 +45,10 @@ class Offer(NamedTuple):
 class Prices:
     """Each system's quotes lie together, and end in an empty row for one more."""
 
-    def __init__(self, curves: Iterable[Curve], offers: Sequence[Offer], rates: Rates, utilization: Term) -> None:
-        self.table, self.utilization = Table(PRICES, PRICE_COLUMNS), utilization
+    def __init__(
+        self, curves: Iterable[Curve], offers: Sequence[ListedQuote], rates: Rates, utilization: Expression
+    ) -> None:
+        self.table, self.utilization = LiveSheet(PRICES, PRICE_COLUMNS), utilization
         self._rates = rates
         self._blocks: dict[str, Block] = {}
         systems: dict[str, dict[str, Curve]] = {}
@@ -56,12 +58,12 @@ class Prices:
             label = wording.named(next(iter(of_system.values())))
             held = [offer for offer in offers if offer.system_id == system or offer.curve_id in of_system]
             rows = []
-            for offer in (*held, Offer(f"new {len(self._blocks) + 1}", None, None, system_id=system)):
+            for offer in (*held, ListedQuote(f"new {len(self._blocks) + 1}", None, None, system_id=system)):
                 covers = model_name(of_system[offer.curve_id].head.model) if offer.curve_id else "every model"
                 rows.append(self._add(offer, label=label, covers=covers))
             self._blocks[system] = Block(rows)
 
-    def _add(self, offer: Offer, **about: str) -> Row:
+    def _add(self, offer: ListedQuote, **about: str) -> SheetRow:
         typed = offer.quote._asdict() if offer.quote else {"per": "system-hour", "billing": "always"}
         row = self.table.add(**about, **typed, **offer._asdict(), currency=self._rates.currency)
         price, per, years, billing = row["price"], row["per"], row["years"], row["billing"]
@@ -82,7 +84,7 @@ class Prices:
         )
         return row
 
-    def price(self, option: Row, point: Point, hours: Term) -> None:
+    def price(self, option: SheetRow, point: Point, hours: Expression) -> None:
         """Fill in what the option's systems draw and cost, when they are used for so many hours a day."""
         quotes, systems, used = self._blocks[system_id(point)], option["systems"], option["used"]
         covering = [row for row in quotes.rows if row.values["curve_id"] in (None, point.curve_id)]
@@ -108,7 +110,7 @@ class Prices:
             power_kw=IF(AND(ISNUMBER(systems), ISNUMBER(kw)), systems * kw, ""),
         )
 
-    def break_even(self, option: Row, point: Point, best: Row) -> Term:
+    def break_even(self, option: SheetRow, point: Point, best: SheetRow) -> Expression:
         """The price at which the option would cost what the best does."""
         quotes, offer, per = self._blocks[system_id(point)], option["offer"], option["per"]
         each = best["hourly_cost"] / option["systems"] / option["paid"]

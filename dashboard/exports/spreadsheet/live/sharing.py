@@ -9,9 +9,9 @@ from dashboard.analysis.plan.application import Entry
 from dashboard.analysis.plan.at_load import DECIMALS
 from dashboard.analysis.plan.order import Order
 from dashboard.exports.spreadsheet.live.at_load import either_side, find_sides, measured, verdict, whole_systems
-from dashboard.exports.spreadsheet.live.options import Option, about, add_option, choose, online_points
+from dashboard.exports.spreadsheet.live.options import OptionRow, about, add_option, choose, online_points
 from dashboard.exports.spreadsheet.live.prices import Prices
-from dashboard.exports.spreadsheet.live.table import Block, Row, Table
+from dashboard.exports.spreadsheet.live.table import Block, LiveSheet, SheetRow
 from dashboard.exports.spreadsheet.live.terms import (
     AND,
     IF,
@@ -26,8 +26,8 @@ from dashboard.exports.spreadsheet.live.terms import (
     ROUND,
     SUM,
     SUM_OF,
+    Expression,
     N,
-    Term,
     among,
     term,
 )
@@ -44,7 +44,7 @@ def periods(members: int) -> int:
 class SharedFleet:
     """`needs` are all applications' rows of workings, and `row` is this fleet's."""
 
-    def __init__(self, members: Mapping[Entry, Row], needs: Block, row: Row) -> None:
+    def __init__(self, members: Mapping[Entry, SheetRow], needs: Block, row: SheetRow) -> None:
         self._members, self._needs, self.row = members, needs, row
         sizing = next(iter(members)).sizing
         assert sizing
@@ -52,7 +52,7 @@ class SharedFleet:
         row["key"] = "".join(one.values["key"] for one in members.values())
         self._belongs = among(needs["key"], row["key"])
         ends = [one[key] for one in members.values() for key in ("start", "end")]
-        self._hours: Sequence[Term | int] = ends if periods(len(members)) < 24 else range(24)
+        self._hours: Sequence[Expression | int] = ends if periods(len(members)) < 24 else range(24)
         row.fill(
             spares=MOST_OF(self._belongs * needs["spares"]),
             priced=IF(MOST_OF(self._belongs * needs["priced"]) > 0, 1, 0),
@@ -60,13 +60,15 @@ class SharedFleet:
         in_use = [MOST_OF(self._active(hour)) for hour in range(24)]
         row["length"] = SUM(*in_use)
 
-    def _active(self, hour: Term | int) -> Term:
+    def _active(self, hour: Expression | int) -> Expression:
         return self._belongs * (MOD(term(hour) - self._needs["start"], 24) < self._needs["length"])
 
-    def size(self, curves: Sequence[Curve], options: Table, hours: Table, prices: Prices, held: Order | None) -> None:
+    def size(
+        self, curves: Sequence[Curve], options: LiveSheet, hours: LiveSheet, prices: Prices, held: Order | None
+    ) -> None:
         ladders = {curve: self._ladder(curve) for curve in curves}
         day = [{curve: self._hour(hour, curve, ladders[curve], hours) for curve in curves} for hour in self._hours]
-        found: list[Option] = []
+        found: list[OptionRow] = []
         runs_on: dict[tuple[Curve, int], list[int]] = {}  # the options that include a point's share of a system
         for curve, ladder in ladders.items():
             points = list(ladder.values())
@@ -76,7 +78,7 @@ class SharedFleet:
                 self._buy(row, [hour[curve][step] for hour in day])
                 prices.price(row, points[step], self.row["length"])
                 position = self._sizing.selection.positions[curve.id]
-                found.append(Option(row, points[step], (points[step].power_kw or np.inf, -position, -step)))
+                found.append(OptionRow(row, points[step], (points[step].power_kw or np.inf, -position, -step)))
                 for smaller in range(step + 1):
                     runs_on.setdefault((curve, smaller), []).append(len(found))
         choose(self.row, found, (), held)
@@ -87,7 +89,9 @@ class SharedFleet:
         points = online_points(self._sizing, curve).items()
         return dict(sorted(points, key=lambda one: (one[1].accelerators_used or np.inf, one[1].power_kw or np.inf)))
 
-    def _hour(self, hour: Term | int, curve: Curve, ladder: Mapping[int, Point], hours: Table) -> list[Row]:
+    def _hour(
+        self, hour: Expression | int, curve: Curve, ladder: Mapping[int, Point], hours: LiveSheet
+    ) -> list[SheetRow]:
         needs, queries = self._needs, [entry.query for entry in self._members]
         rows = [
             hours.add(**about(self.row.values["name"], curve, point), text=measured(point, queries))
@@ -119,7 +123,7 @@ class SharedFleet:
         return rows
 
     @staticmethod
-    def _judge(row: Row, before: Row | None, block: Block, idle: Term) -> None:
+    def _judge(row: SheetRow, before: SheetRow | None, block: Block, idle: Expression) -> None:
         find_sides(row, lambda search: IF(row["by_tokens"] > 0, search(block["system_tps"]), search(block["carries"])))
         row["at_load"] = IF(idle, "idle", IF(row["meets"] > 0, verdict(row, block["meets"]), "dropped"))
         row["sides"] = either_side(row, block["text"])
@@ -130,7 +134,7 @@ class SharedFleet:
         ):
             row[key] = MIN(IF(fails, NEVER, row["working"]), before[key] if before else NEVER)
 
-    def _buy(self, option: Row, hours: Sequence[Row]) -> None:
+    def _buy(self, option: SheetRow, hours: Sequence[SheetRow]) -> None:
         option["working"] = MAX(*(hour["fewest"] for hour in hours))
         working, sure = option["working"], MAX(*(hour["fewest_sure"] for hour in hours))
         option.fill(
@@ -139,11 +143,11 @@ class SharedFleet:
         )
 
     def _running(
-        self, day: Sequence[Mapping[Curve, Sequence[Row]]], runs_on: Mapping[tuple[Curve, int], list[int]]
+        self, day: Sequence[Mapping[Curve, Sequence[SheetRow]]], runs_on: Mapping[tuple[Curve, int], list[int]]
     ) -> None:
         """Each hour runs at the surest point that fits the fleet. An unsure hour is shown before the fullest."""
         place, working = self.row["place"], N(self.row["working"])
-        every: list[Row] = []
+        every: list[SheetRow] = []
         for hour in day:
             for curve, rows in hour.items():
                 for step, row in enumerate(rows):

@@ -8,8 +8,8 @@ from dashboard.analysis.plan.portfolio import Portfolio
 from dashboard.analysis.query.rates import Rates
 from dashboard.exports.spreadsheet.cells import TENTHS
 from dashboard.exports.spreadsheet.live.columns import PLAN, PRICES, SUMMARY, SUMMARY_COLUMNS
-from dashboard.exports.spreadsheet.live.table import Block, Row, Table
-from dashboard.exports.spreadsheet.live.terms import COUNTIF, IF, ISNUMBER, JOIN, OR, SUM, N, Term
+from dashboard.exports.spreadsheet.live.table import Block, LiveSheet, SheetRow
+from dashboard.exports.spreadsheet.live.terms import COUNTIF, IF, ISNUMBER, JOIN, OR, SUM, Expression, N
 
 _MOST_LISTED = 12
 _SEARCH = "After a change, open this workbook on the Plan page, which may find a cheaper plan."
@@ -19,8 +19,8 @@ class Summary:
     """Without a `plan`, it is of a single demand, which has neither budget nor cap."""
 
     def __init__(self, plan: Portfolio | None, rates: Rates) -> None:
-        self.table, self._plan, money = Table(SUMMARY, SUMMARY_COLUMNS), plan, rates.currency
-        self.settings: dict[str, Row] = {}
+        self.table, self._plan, money = LiveSheet(SUMMARY, SUMMARY_COLUMNS), plan, rates.currency
+        self.settings: dict[str, SheetRow] = {}
         self._year = self._add(f"Cost a year ({money})", is_headline=True)
         self._year.looks["item"] = {"is_headline": True}
         self._three_years = self._add(f"Cost over three years ({money})")
@@ -41,7 +41,7 @@ class Summary:
         typed = N(self.settings["utilization"]["now"])
         self.utilization = IF(typed > 0, typed, 1)
 
-    def _add(self, item: str, **look: Any) -> Row:
+    def _add(self, item: str, **look: Any) -> SheetRow:
         row = self.table.add(item=item)
         row.looks = {"now": look, "exported": {"number": look.get("number")}}
         return row
@@ -51,7 +51,7 @@ class Summary:
         row.looks["now"] = look | {"input": True}
         row["now"] = value
 
-    def fill(self, rows: Block, needs: Block, total: Row, faulty: Term, lost: Term) -> None:
+    def fill(self, rows: Block, needs: Block, total: SheetRow, faulty: Expression, lost: Expression) -> None:
         """`lost`: a system that was held for the cap no longer serves its demand."""
         year, self._unserved["now"] = total["annual_cost"], SUM(needs["unserved"])
         unserved, withheld = self._unserved["now"] > 0, OR(faulty, lost)
@@ -83,7 +83,7 @@ class Summary:
         for row in self.table.rows:
             row["exported"] = row.values["now"]
 
-    def _held(self, power_kw: Term) -> Term | str:
+    def _held(self, power_kw: Expression) -> Expression | str:
         """What the total assumes that the page would search for again."""
         plan = self._plan
         if plan is None:
@@ -97,7 +97,7 @@ class Summary:
         cap = N(self.settings["power_cap"]["now"])
         return IF((cap > 0) * (power_kw > cap * (1 + CAP_SLACK)), over, text.strip())
 
-    def list_fleets(self, rows: Sequence[Row], currency: str) -> None:
+    def list_fleets(self, rows: Sequence[SheetRow], currency: str) -> None:
         self.table.add()
         title = self.table.add(item="Applications", now=f"A year ({currency})", exported="As exported", note="Fleet")
         title.looks = {column.key: {"is_total": True} for column in SUMMARY_COLUMNS}

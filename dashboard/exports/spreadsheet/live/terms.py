@@ -13,13 +13,13 @@ _COMPARISON, _SUM, _PRODUCT, _WHOLE = range(4)
 
 def _operator(
     sign: str, binding: int, apply: Callable[[Any, Any], Any], *, swapped: bool = False
-) -> Callable[["Term", object], "Term"]:
-    def method(self: "Term", other: object) -> "Term":
+) -> Callable[["Expression", object], "Expression"]:
+    def method(self: "Expression", other: object) -> "Expression":
         left, right = (term(other), self) if swapped else (self, term(other))
         first = left.text if left.binding >= max(binding, _SUM) else f"({left.text})"
         second = right.text if right.binding > binding else f"({right.text})"
         read = _as_it_is if sign in ("=", "<>") else _number
-        return Term(f"{first}{sign}{second}", apply(read(left.value), read(right.value)), binding)
+        return Expression(f"{first}{sign}{second}", apply(read(left.value), read(right.value)), binding)
 
     return method
 
@@ -38,7 +38,7 @@ def _divided(above: Any, below: Any) -> Any:
     return above / below if isinstance(below, np.ndarray) or below else above * math.nan
 
 
-class Term:
+class Expression:
     """Part of a formula. Its value is an array for a range, None for an empty cell, and NaN for an error."""
 
     __slots__ = ("binding", "text", "value")
@@ -55,19 +55,19 @@ class Term:
     eq, ne = _operator("=", _COMPARISON, operator.eq), _operator("<>", _COMPARISON, operator.ne)
 
 
-def term(value: object) -> Term:
+def term(value: object) -> Expression:
     """A text given here must be ours: a user's goes into a cell of its own."""
-    if isinstance(value, Term):
+    if isinstance(value, Expression):
         return value
     if isinstance(value, str):
-        return Term(f'"{value}"', value)
-    return Term(str(value).upper(), value)
+        return Expression(f'"{value}"', value)
+    return Expression(str(value).upper(), value)
 
 
-def _function(spelling: str, apply: Callable[..., Any]) -> Callable[..., Term]:
-    def call(*given: object) -> Term:
+def _function(spelling: str, apply: Callable[..., Any]) -> Callable[..., Expression]:
+    def call(*given: object) -> Expression:
         terms = [term(one) for one in given]
-        return Term(spelling.format(",".join([one.text for one in terms])), apply(*[one.value for one in terms]))
+        return Expression(spelling.format(",".join([one.text for one in terms])), apply(*[one.value for one in terms]))
 
     return call
 
@@ -122,16 +122,18 @@ LEAST_OF = _function("SUMPRODUCT(MIN({}))", lambda cells: float(cells.min()))
 MOST_OF = _function("SUMPRODUCT(MAX({}))", lambda cells: float(cells.max()))
 
 
-def places(cells: Term) -> Term:
+def places(cells: Expression) -> Expression:
     """1, 2, 3 and so on, along a range."""
-    return Term(f"ROW({cells.text})-MIN(ROW({cells.text}))+1", np.arange(1.0, len(cells.value) + 1), _SUM)
+    return Expression(f"ROW({cells.text})-MIN(ROW({cells.text}))+1", np.arange(1.0, len(cells.value) + 1), _SUM)
 
 
-def part_of(cells: Term, first: Term, last: Term) -> Term:
+def part_of(cells: Expression, first: Expression, last: Expression) -> Expression:
     text = f"INDEX({cells.text},{first.text}):INDEX({cells.text},{last.text})"
-    return Term(text, cells.value[int(first.value) - 1 : int(last.value)])
+    return Expression(text, cells.value[int(first.value) - 1 : int(last.value)])
 
 
-def among(keys: Term, listed: Term) -> Term:
+def among(keys: Expression, listed: Expression) -> Expression:
     """For each key of a range, whether a text holds it."""
-    return Term(f"ISNUMBER(FIND({keys.text},{listed.text}))", np.array([key in listed.value for key in keys.value]))
+    return Expression(
+        f"ISNUMBER(FIND({keys.text},{listed.text}))", np.array([key in listed.value for key in keys.value])
+    )
