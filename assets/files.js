@@ -1,5 +1,5 @@
 // Files to and from the server's routes.
-import { all, create, onClick, prefix, propsOf, setProps } from "./dash.js";
+import { all, create, onClick, propsOf, setProps } from "./dash.js";
 import { ask, readStores } from "./stores.js";
 import { currentSearch } from "./view.js";
 import { answered } from "./waiting.js";
@@ -12,9 +12,6 @@ export function say(subject, text, className = "") {
   else setProps("toast", { children, is_open: true });
 }
 
-export const chooseFiles = (options, use) =>
-  create("input", { type: "file", onchange: ({ target }) => use([...target.files]), ...options }).click();
-
 export async function post(path, body) {
   const response = await fetch(path, { method: "POST", body }).catch(() => null);
   if (response?.ok) return response;
@@ -23,16 +20,18 @@ export async function post(path, body) {
   throw new Error((await response.json().catch(() => null))?.error ?? cause);
 }
 
-// `subject` is "export", which takes all the stores along, or the name of the one store to save.
+// `subject` is "export", for the view on screen, or the store that the file is made from.
 async function download(link, subject) {
-  if (subject === "export") link.search = await answered().then(() => currentSearch());
-  const [stores, [refused]] = [readStores(), all("#page :is(.field-fault, .typed-fault):not(:empty)")];
+  await answered();
+  if (subject === "export") link.search = currentSearch();
+  const [stores, [refused]] = [readStores(), all("#page :is(.field-fault, .menu .typed-fault):not(:empty)")];
   if (subject === "export" && refused) throw new Error(`a field is refused. ${refused.textContent}`);
-  const response = await post(link.href, JSON.stringify(subject === "export" ? stores : (stores[subject] ?? {})));
+  const response = await post(link.href, JSON.stringify(subject === "curves" ? (stores.curves ?? {}) : stores));
   const name = decodeURIComponent(response.headers.get("File-Name"));
   create("a", { href: URL.createObjectURL(await response.blob()), download: name }).click();
   const warnings = JSON.parse(response.headers.get("Export-Warnings") ?? "[]");
   say(subject, [`Downloaded “${name}”.`, ...warnings].join(" "), warnings.length ? "caution" : "");
+  if (link.dataset.then) ask(subject, { does: link.dataset.then });
 }
 
 onClick(":is(#page, #alerts) [data-download]", async (link, event) => {
@@ -44,14 +43,4 @@ onClick(":is(#page, #alerts) [data-download]", async (link, event) => {
   await download(link, subject).catch(({ message }) => say(subject, `Not exported: ${message}`, "caution"));
   link.ariaBusy = null;
   if (link.closest(".menu")?.querySelector(".caution")) link.closest(".menu").open = true;
-});
-
-onClick("#page [data-load]", ({ dataset: { load: store } }) => {
-  chooseFiles({ accept: ".csv,.tsv,.txt,.xlsx,.xls,.ods" }, ([file]) => {
-    say(store, `Reading “${file.name}”…`);
-    post(`${prefix}/export/plan/${store}?name=${encodeURIComponent(file.name)}`, file)
-      .then((response) => response.json())
-      .catch(({ message }) => ({ failure: `Nothing was loaded. ${file.name}: ${message}` }))
-      .then((read) => ask(store, { does: "load", ...read }));
-  });
 });

@@ -4,7 +4,7 @@ import { reopen, reopenIfOpening } from "./view.js";
 import { answered } from "./waiting.js";
 
 // Curves last as long as the tab; the others until they are cleared.
-const KEPT_IN = { curves: "sessionStorage", prices: "localStorage", applications: "localStorage" };
+const KEPT_IN = { curves: "sessionStorage", purchase: "localStorage", prices: "localStorage", applications: "localStorage" };
 const NAMES = Object.keys(KEPT_IN);
 const keyOf = (name) => JSON.stringify({ stored: name });
 const notice = (name, kind) => document.getElementById(`${kind}-${name}`);
@@ -47,13 +47,23 @@ onClick("#page [data-request]", (button, event) => {
   event.preventDefault();
   if (isSecondClick(event)) return;
   const { store, request, thenSelect } = button.dataset;
-  ask(store, { ...JSON.parse(request), content: Object.fromEntries(new FormData(button.form ?? undefined)) });
+  const asked = JSON.parse(request);
+  ask(store, { ...asked, content: { ...asked.content, ...Object.fromEntries(new FormData(button.form ?? undefined)) } });
   if (thenSelect) answered().then(() => document.activeElement === button && all(thenSelect)[0]?.select());
+});
+
+// Several cells from a spreadsheet fill the table from the cell that has the focus.
+addEventListener("paste", (event) => {
+  const [cell, text] = [document.activeElement.closest("[data-cell]"), event.clipboardData.getData("text")];
+  if (!cell || !/[\t\n]/.test(text.trimEnd())) return;
+  event.preventDefault();
+  ask("purchase", { does: "paste", subject: cell.dataset.cell, content: { text } });
 });
 
 // Another tab has changed a store. This one's fields would write the old values back.
 addEventListener("storage", ({ key }) => {
   const changed = Object.keys(kept).filter((name) => keyOf(name) === key);
   changed.forEach(load);
+  for (const name of changed) setProps({ undo: name }, { data: null });
   if (changed.length) reopen();
 });

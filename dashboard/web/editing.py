@@ -15,15 +15,19 @@ from dash.development.base_component import Component
 from pydantic import BaseModel, Json, TypeAdapter
 
 from dashboard.readers.mlperf.findings import Sentence
+from dashboard.readers.quotas import MAX_TABLE_BYTES, megabytes
 from dashboard.web.components.parts import attrs
-from dashboard.web.components.store_fields import FieldPath, value_at, with_value
+from dashboard.web.components.store_fields import FieldPath, Fields, value_at
 from dashboard.web.markup import Children, to_dash_json
 from dashboard.web.page import differences
+from dashboard.web.stores.purchase import digest
 from dashboard.web.visit import Visit
 
-# `assets/stores.js` says where the browser keeps each.
-STORES = ("curves", "prices", "applications")
+# `assets/stores.js` says where the browser keeps each. The last two came before the purchase, and are only read.
+STORES = ("curves", "purchase", "prices", "applications")
+EDITED_STORES = STORES[:2]
 ALL_STORES = {"stored": ALL}
+_MOST_STEPS, _MOST_UNDO_BYTES = 30, 300_000  # the steps travel with each keystroke
 _PROBLEMS_IN_VIEW = 3
 _PATHS = TypeAdapter(list[Json[FieldPath]])
 
@@ -34,7 +38,7 @@ class _Problem(BaseModel):
 
 
 class Request(BaseModel):
-    """What a button asks for. `assets/files.js` adds what the server read from a file."""
+    """What a button asks for. `assets/intake.js` adds what the server read from files."""
 
     does: str
     subject: Sentence | None = None  # the row or curve
@@ -49,21 +53,37 @@ class Refused(ValueError):
 
 class Changed(NamedTuple):
     content: Any
-    said: str = ""
+    said: Children = ""
     undoable: bool = False  # something was removed or replaced
     href: str | None = None  # the view to go on to
+    others: Mapping[str, Any] = {}  # other stores that change with it
 
 
 class Editor(NamedTuple):
     store: str
     carry_out: Callable[[Any, Request, Visit], Changed]  # raises Refused
-    faults: Callable[[Any], Mapping[FieldPath, str]] = lambda content: {}
-    with_typed: Callable[[Any, FieldPath, str], Any] = with_value
+    fields: Callable[[Visit], Fields] | None = None  # what its fields should hold, and their faults
+    with_typed: Callable[[Visit, Mapping[FieldPath, str]], Any] = lambda visit, edits: None  # raises Refused
+    keeps_steps: bool = False  # Undo goes back through every change, typing included, not just the last removal
+
+
+class _Step(BaseModel):
+    """The stores as they were before a change."""
+
+    content: Any
+    path: str
+    search: str
+    others: dict[str, tuple[Any, str]] = {}  # each with a digest of what it became
+    typed: list[FieldPath] = []
+
+
+_STEPS = TypeAdapter(list[_Step])
 
 
 def store_components() -> list[Component]:
     toast = dbc.Toast(id="toast", header="Meanwhile", dismissable=True, is_open=False)
-    return [*(dcc.Store(id={role: name}) for name in STORES for role in ("stored", "asked", "undo")), toast]
+    for_edits = (dcc.Store(id={role: name}) for name in EDITED_STORES for role in ("asked", "undo"))
+    return [*(dcc.Store(id={"stored": name}) for name in STORES), *for_edits, toast]
 
 
 def named_stores(contents: list[Any]) -> dict[str, Any]:
@@ -71,10 +91,21 @@ def named_stores(contents: list[Any]) -> dict[str, Any]:
 
 
 def store_button(text: Children, store: str, does: str, className: str = "button", **more: Any) -> Component:
-    """`subject` goes into the request, as do the fields of a form around the button. Other keywords are attributes."""
-    request = {"does": does, "subject": more.pop("subject", None)}
+    """`subject` and `content` go into the request, as do the fields of a form around it. The rest are attributes."""
+    request = {"does": does, "subject": more.pop("subject", None), "content": more.pop("content", {})}
     data = attrs(data_store=store, data_request=json.dumps(request), data_key=f"{does} {store}", **more)
     return html.Button(text, className=className, **data)
+
+
+def file_drop(children: Children, store: str, does: str, route: str, most_files: int, className: str = "") -> Component:
+    """A page's one place for files: those dropped on the page, or chosen with a button in it that has `data-intake`.
+
+    They are posted to `route` as `files`. Its JSON answer becomes the request's `content`, and its `problems`.
+    """
+    too_large = f"Choose at most {most_files} files, of {megabytes(MAX_TABLE_BYTES)} in all."
+    limits = {"data_most_bytes": MAX_TABLE_BYTES, "data_most_files": most_files, "data_too_large": too_large}
+    marks = attrs(data_store=store, data_does=does, data_route=route, **limits)
+    return html.Div(children, className=className, disable_n_clicks=True, **marks)
 
 
 def outcome(store: str) -> Component:
@@ -87,7 +118,7 @@ def add_editor(app: Dash, editor: Editor) -> None:
     fields, faults = {"typed": name, "path": ALL}, {"typed-fault": name, "path": ALL}
 
     @app.callback(
-        Output({"stored": name}, "data", allow_duplicate=True),
+        Output(ALL_STORES, "data", allow_duplicate=True),
         Output({"asked": name}, "data"),
         Output({"undo": name}, "data"),
         Output(fields, "value"),
@@ -100,7 +131,7 @@ def add_editor(app: Dash, editor: Editor) -> None:
         Input({"asked": name}, "data"),
         State(faults, "children"),
         State({"undo": name}, "data"),
-        State({"stored": name}, "data"),
+        State(ALL_STORES, "data"),
         State("view", "data"),
         prevent_initial_call=True,
     )
@@ -112,51 +143,104 @@ def add_editor(app: Dash, editor: Editor) -> None:
         paths, fault_paths = (
             _PATHS.validate_python([one["id"]["path"] for one in ids]) for ids in ctx.outputs_list[3:5]
         )
-        held = {path: str(value or "") for path, value in zip(paths, values, strict=True)}
-        edits = {path: value for path, value in held.items() if value != value_at(stored, path)}
-        before = stored
-        for path, value in edits.items():
-            before = editor.with_typed(before or {"version": 1}, path, value)
-        changed, said = Changed(before), None
+        change = _Change(editor, named_stores(stored), _STEPS.validate_python(undo or []), view)
+        change.type({path: str(value or "") for path, value in zip(paths, values, strict=True)})
+        typed = change.fields
         if asked:
-            changed, said = _carried_out(editor, before, Request.model_validate(asked), undo, view)
-        wrong, places = editor.faults(changed.content), len(ctx.outputs_list[5])
-        # An Undo that outlived the next keystroke would take that back too.
-        speaks = bool(asked or (edits and undo))
+            change.ask(Request.model_validate(asked))
+        shown, said, places = change.fields, change.said, len(ctx.outputs_list[5])
         return (
-            no_update if changed.content == stored else changed.content,
+            differences(list(change.stores.values()), stored),
             None if asked else no_update,
-            ({"content": before, "search": view["search"]} if changed.undoable else None) if speaks else no_update,
-            differences([value_at(changed.content, path) for path in held], list(held.values())),
-            differences([wrong.get(path) for path in fault_paths], told),
-            [said if speaks else no_update] * places,
-            *((said, True) if said and not places else (no_update, no_update)),
-            {"href": changed.href, "replace": True} if changed.href and places else no_update,
+            differences([_STEPS.dump_python(change.steps, mode="json")], [undo or []])[0],
+            # Only a request rewrites a field: typed text stays as it is.
+            [
+                no_update if new == value_at(typed.content, path) else new == "True" if isinstance(old, bool) else new
+                for path, old in zip(paths, values, strict=True)
+                for new in [value_at(shown.content, path)]
+            ],
+            differences([shown.faults.get(path) for path in fault_paths], told),
+            [said] * places,
+            *((said, True) if said and said is not no_update and not places else (no_update, no_update)),
+            {"href": change.href, "replace": True} if change.href and places else no_update,
         )
 
 
-def _carried_out(editor: Editor, content: Any, request: Request, undo: Any, view: Any) -> tuple[Changed, Any]:
-    visit = Visit.of_page(str(view["path"]), str(view["search"]), {editor.store: content})
-    try:
-        if request.failure:
-            raise Refused(request.failure)
-        if request.does == "undo":
-            changed = Changed(undo["content"] if undo else content, "Undone.")
-            if undo and editor.store == "curves":
-                changed = changed._replace(href=_with_curves_as_in(undo, view))
-        else:
-            changed = editor.carry_out(content, request, visit)
-    except Refused as refusal:
-        return Changed(content), to_dash_json([html.P(str(refusal), className="refused"), _listed(request.problems)])
-    undo_button = changed.undoable and store_button("Undo", editor.store, "undo", "quiet")
-    return changed, to_dash_json([changed.said and html.P([changed.said, undo_button]), _listed(request.problems)])
+class _Change:
+    """What one call of an editor does: first the typing, then the request."""
 
+    def __init__(self, editor: Editor, stores: dict[str, Any], steps: list[_Step], view: Any) -> None:
+        self.editor, self.steps, self.path, self.search = editor, steps, str(view["path"]), str(view["search"])
+        self.said: Any = no_update
+        self.href: str | None = None
+        self._hold(stores)
 
-def _with_curves_as_in(undo: Any, view: Any) -> str:
-    """The view, with the curves that it named before the change. Limits typed since then stay."""
-    stores = {"curves": undo["content"]}
-    now, then = (Visit.of_page(str(view["path"]), str(one["search"]), stores) for one in (view, undo))
-    return now.link(**{name: getattr(then.query, name) for name in ("model", "compare", "hide", "highlight")})
+    def type(self, held: Mapping[FieldPath, str]) -> None:
+        edits = {path: value for path, value in held.items() if value != value_at(self.fields.content, path)}
+        before, shown = self.stores[self.editor.store], self.fields.content
+        try:
+            content = self.editor.with_typed(self.visit, edits) if edits else before
+        except Refused as refusal:
+            self._refuse(refusal, [])
+            return
+        if content != before:
+            self._hold(self.stores | {self.editor.store: content})
+            self.said = None
+            # All that is typed into one field is one step.
+            typed = [path for path in edits if value_at(shown, path) != value_at(self.fields.content, path)]
+            if typed and not (self.steps and self.steps[-1].typed == typed):
+                self._remember(_Step(content=before, path=self.path, search=self.search, typed=typed))
+
+    def ask(self, request: Request) -> None:
+        store, before = self.editor.store, self.stores
+        try:
+            if request.failure:
+                raise Refused(request.failure)
+            is_undo = request.does == "undo"
+            changed = self._undone() if is_undo else self.editor.carry_out(before[store], request, self.visit)
+        except Refused as refusal:
+            self._refuse(refusal, request.problems)
+            return
+        if not self.editor.keeps_steps:
+            self.steps = []
+        if changed.undoable:
+            others = {name: (before[name], digest(content)) for name, content in changed.others.items()}
+            self._remember(_Step(content=before[store], path=self.path, search=self.search, others=others))
+        self.href = changed.href
+        self._hold({**before, **changed.others, store: changed.content})
+        undo = changed.undoable and store_button("Undo", store, "undo", "quiet")
+        self.said = to_dash_json([html.P([changed.said, undo]) if changed.said else None, _listed(request.problems)])
+
+    def _hold(self, stores: dict[str, Any]) -> None:
+        self.stores, self.visit = stores, Visit.of_page(self.path, self.search, stores)
+        self.fields = self.editor.fields(self.visit) if self.editor.fields else Fields(self.editor.store, None, {})
+
+    def _refuse(self, refusal: Refused, problems: list[_Problem]) -> None:
+        self.said = to_dash_json([html.P(str(refusal), className="refused"), _listed(problems)])
+
+    def _remember(self, step: _Step) -> None:
+        self.steps = [*self.steps, step][-_MOST_STEPS:]
+        while len(self.steps) > 1 and len(_STEPS.dump_json(self.steps)) > _MOST_UNDO_BYTES:
+            del self.steps[0]
+
+    def _undone(self) -> Changed:
+        if not self.steps:
+            return Changed(self.stores[self.editor.store], "There is nothing to undo.")
+        step = self.steps.pop()
+        # Another store that has changed since then keeps those changes.
+        others = {name: old for name, (old, new) in step.others.items() if digest(self.stores.get(name)) == new}
+        href = None
+        if self.editor.store == "curves":
+            href = self._with_curves_as_in(step)
+        elif step.path == self.path and step.search != self.search:  # the change took something out of the link
+            href = Visit.of_page(step.path, step.search, self.stores).link()
+        return Changed(step.content, "Undone.", href=href, others=others)
+
+    def _with_curves_as_in(self, step: _Step) -> str:
+        """The view, with the curves that it named before the change. Limits typed since then stay."""
+        stores = {"curves": step.content}
+        now, then = (Visit.of_page(self.path, search, stores) for search in (self.search, step.search))
+        return now.link(**{name: getattr(then.query, name) for name in ("model", "compare", "hide", "highlight")})
 
 
 def _listed(problems: list[_Problem]) -> Children:

@@ -11,16 +11,20 @@ from flask import request
 from dashboard.analysis.compare.focus import answer_for, why_not_on_one_chart
 from dashboard.analysis.compare.ratios import Pair, pairs_of
 from dashboard.analysis.curves import Curve, Results
+from dashboard.analysis.plan.purchase import Purchase
+from dashboard.analysis.plan.review import Review
 from dashboard.analysis.plan.sizing import Sizing
 from dashboard.analysis.query.parameters import DEFAULTS, Query, QueryError
 from dashboard.analysis.query.presets import CHATBOT
+from dashboard.analysis.query.prices import linked_rates
 from dashboard.analysis.query.rates import Rates
 from dashboard.analysis.query.selection import MODEL_SPECIFIC, Selection, resolve, select
 from dashboard.analysis.ranking.capacity import Answer
 from dashboard.results.point import Problem
 from dashboard.web.site import Site, current_site
 from dashboard.web.stores.curves import with_stored_curves
-from dashboard.web.stores.prices import stored_rates
+from dashboard.web.stores.linked import PLAN_PATH, Linked, details_of
+from dashboard.web.stores.purchase import Desk, stored_purchase
 
 _LONGEST_SEARCH = 32_000
 _SET_BY_A_CURVE = ("model", "round", "workload")
@@ -33,10 +37,11 @@ class Visit:
     path: str  # below the site's prefix
     query: Query  # valid, and with its model filled in
     results: Results  # the site's, and the visitor's own curves
-    rates: Rates
+    saved: Purchase  # as the browser keeps it
     stored: Mapping[str, Any]  # the browser's stores by name, unvalidated
     bad_parameters: tuple[Problem, ...]
     bad_stores: tuple[Problem, ...]
+    is_locked: bool  # `saved` lacks something that could not be read, so it must not be stored
     subjects: tuple[Curve, ...] | None = None  # on a page about named curves, which no filter hides
 
     @classmethod
@@ -59,8 +64,33 @@ class Visit:
         results, bad_curves = with_stored_curves(site.results, stored.get("curves"))
         query, unreadable = Query.read(parameters)
         query, unknown = resolve(results, query)
-        rates, bad_prices = stored_rates(stored.get("prices"), query)
-        return cls(site, path, query, results, rates, stored, (*unreadable, *unknown), (*bad_curves, *bad_prices))
+        saved, lost = stored_purchase(stored, query)
+        return cls(site, path, query, results, saved, stored, (*unreadable, *unknown), (*bad_curves, *lost), bool(lost))
+
+    @cached_property
+    def desk(self) -> Desk:
+        return Desk.of(self.stored)
+
+    @cached_property
+    def linked(self) -> Linked | None:
+        """What the link brings to the Plan page."""
+        return Linked(self.saved, self.query, self.desk) if self.path.rstrip("/") == PLAN_PATH else None
+
+    @cached_property
+    def purchase(self) -> Purchase:
+        """The one that this page shows."""
+        return (self.linked.purchase if self.linked else self.saved).with_settings(**details_of(self.query))
+
+    @cached_property
+    def review(self) -> Review:
+        return Review(self.purchase, self.results)
+
+    @cached_property
+    def rates(self) -> Rates:
+        """Prices that came with the link stand in for the browser's own. A cell at fault is told on the Plan page."""
+        if self.query.shared_prices:
+            return linked_rates(self.query.shared_prices)
+        return Review(Purchase(settings=self.saved.settings, quotes=self.saved.quotes), self.results).rates
 
     @cached_property
     def filtered(self) -> Answer:

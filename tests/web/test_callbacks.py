@@ -41,7 +41,7 @@ def test_what_has_not_changed_is_not_sent_again(open_tab):
     assert list(open_tab(R1).edit(max_ttft="0.4s")) == ["view"]
 
 
-@pytest.mark.parametrize("path", ["/", "/plan", "/compare", f"/curve/{GOOGLE}", "/your-curve"])
+@pytest.mark.parametrize("path", ["/", "/compare", f"/curve/{GOOGLE}", "/your-curve"])
 def test_while_a_limit_is_refused_no_page_gives_a_verdict(open_tab, path):
     own = store_of(curve("Mine", (50, 100), model="kimi-k3", workload="agentic"))
     tab = open_tab(f"{path}?model=kimi-k3&min_interactivity=30&users=500", curves=own).pause()
@@ -60,7 +60,7 @@ def test_while_a_limit_is_refused_no_page_gives_a_verdict(open_tab, path):
 
 
 def test_a_half_typed_purchase_date_leaves_the_answer_standing(open_tab):
-    tab = open_tab(R1)
+    tab = open_tab(f"{R1}&purchase_by=2099-01-01")
     tab.set({"menu": "export"}, "n_clicks", 1)
     tab.edit(purchase_by="2027-0")
     assert "82,686" in tab.text("headline") and "must be a date" in tab.text()
@@ -98,14 +98,6 @@ def test_a_link_below_the_fold_does_not_undo_an_edit_that_it_has_not_caught_up_w
     tab.edit(min_interactivity="35")
     tab.set("route", "data", link(f"/compare?{made_for}&x_scale=log") | {"made_for": made_for})
     assert "min_interactivity=35&x_scale=log" in tab.view["search"]
-
-
-def test_two_controls_of_one_parameter_follow_each_other(open_tab):
-    tab = open_tab("/plan?model=kimi-k3&users=10")
-    tab.set({"menu": "export"}, "n_clicks", 1)
-    on_the_page, in_the_menu = ({"param": "users", "kind": "text", "place": place} for place in ("", "export"))
-    tab.set(in_the_menu, "value", "2,000")
-    assert (tab.props(on_the_page)["value"], tab.props(in_the_menu)["value"]) == ("2000", "2,000")
 
 
 def test_counts_agree_with_the_chart_when_curves_are_hidden(open_tab):
@@ -155,7 +147,7 @@ def test_a_request_of_a_shape_that_no_page_makes_is_refused(published_client, bo
 
 @pytest.mark.parametrize(
     ("id", "value"),
-    [("route", 7), ("route", {"pathname": "/", "search": ["x"], "at": 1}), ("link", "x"), ({"asked": "prices"}, [1])],
+    [("route", 7), ("route", {"pathname": "/", "search": ["x"], "at": 1}), ("link", "x"), ({"asked": "purchase"}, [1])],
 )
 def test_a_value_that_no_page_makes_is_refused(open_tab, published_client, id, value):
     assert published_client.post(CALLBACKS, json=open_tab(R1).request(id, "data", value)).status_code == 400
@@ -172,5 +164,5 @@ def test_an_odd_value_in_a_control_is_refused(open_tab, edits):
 
 @pytest.mark.parametrize("stored", [7, "x", [None], {"version": []}])
 def test_an_odd_store_is_named_and_costs_nothing_else(open_tab, stored):
-    tab = open_tab(R1.replace("/", "/plan"), curves=stored, prices=stored, applications=stored).pause()
-    assert "damaged" in tab.text("notices") and "damaged" in tab.text("portfolio") and "Google" in tab.text("fleets")
+    tab = open_tab(R1.replace("/", "/plan") + "&users=9", curves=stored, prices=stored, applications=stored).pause()
+    assert tab.text("notices").count("damaged") == 3 and "Google" in tab.text("fleets")

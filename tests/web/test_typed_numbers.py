@@ -2,10 +2,10 @@ from tests.web.tab import Tab
 
 
 def test_the_page_reads_what_people_type_and_asks_when_in_doubt(published_client):
-    tab = Tab(published_client, "/plan?model=kimi-k3")
+    tab = Tab(published_client, "/?model=kimi-k3")
+    tab.set({"menu": "export"}, "n_clicks", 1)
     tab.edit(max_ttft="<8000", users="2k")
-    assert "2,000 users" in tab.text()
-    assert "max_ttft=8000" in str(tab.view)
+    assert "max_ttft=8000&users=2000" in tab.view["search"]
     assert "write 2000 or 2" in str(tab.edit(users="2.000"))
 
 

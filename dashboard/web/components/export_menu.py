@@ -1,5 +1,7 @@
 """The Export menu. Its links work alone; assets/files.js adds what the browser keeps, and reports the outcome."""
 
+from collections.abc import Iterator
+
 import dash_bootstrap_components as dbc
 from dash import html
 from dash.development.base_component import Component
@@ -9,9 +11,11 @@ from dashboard.exports.page_charts import PAGE_CHARTS
 from dashboard.web.components import controls
 from dashboard.web.components.footnote import copy_button
 from dashboard.web.components.parts import attrs, hint
+from dashboard.web.components.purchase_fields import fields_of
 from dashboard.web.embedding import embed_code
 from dashboard.web.markup import Children
 from dashboard.web.page import slot_in_a_menu
+from dashboard.web.stores.linked import details_of
 from dashboard.web.visit import Visit
 
 _ABOUT_THE_REPORT = "Explore's ranking at your limits, with charts, your plan, RFP clauses and sources."
@@ -19,6 +23,10 @@ _ABOUT_THE_REPORT = "Explore's ranking at your limits, with charts, your plan, R
 _FOR_CLAUSES = {
     "users": ("Users at once", "optional"),
     "tokens_per_s": ("Tokens/s needed", "optional"),
+}
+_DETAILS = {
+    "title": ("Title", "optional"),
+    "prepared_by": ("Organisation", "optional"),
     "purchase_by": ("Purchase by", "YYYY-MM-DD"),
     "margin": ("Acceptance margin, %", "10"),
 }
@@ -28,9 +36,7 @@ def export_menu(visit: Visit) -> Children:
     if visit.path.strip("/") == "systems":
         return _systems_menu(visit)
     options = [
-        controls.text_field(visit, "title", "Title", placeholder="optional"),
-        controls.text_field(visit, "prepared_by", "Organisation", placeholder="optional"),
-        controls.select(visit, "paper", "Paper"),
+        *_details(visit),
         *(
             controls.text_field(visit, name, label, placeholder=blank, place="export")
             for name, (label, blank) in _FOR_CLAUSES.items()
@@ -46,6 +52,21 @@ def export_menu(visit: Visit) -> Children:
         _outcome(),
         html.Details([html.Summary("Title, paper and RFP details"), html.Div(options)], className="export-options"),
     ]
+
+
+def _details(visit: Visit) -> Iterator[Component]:
+    """They are kept with the purchase. One that the link states is changed there instead."""
+    fields, linked = fields_of(visit), details_of(visit.query)
+    for name, (label, blank) in _DETAILS.items():
+        if name in linked or visit.is_locked:
+            yield controls.text_field(visit, name, label, placeholder=blank, place="export")
+        else:
+            yield fields.field(("settings", name), label, fields.text(("settings", name), label, blank, figure=False))
+    if "paper" in linked or visit.is_locked:
+        yield controls.select(visit, "paper", "Paper")
+    else:
+        papers = fields.choice(("settings", "paper"), "Paper", {"": "A4", "letter": "Letter"})
+        yield fields.field(("settings", "paper"), "Paper", papers)
 
 
 def embed_button(visit: Visit) -> Children:

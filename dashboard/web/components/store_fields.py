@@ -9,33 +9,31 @@ from dash import html
 from dash.development.base_component import Component
 
 from dashboard.results.text import MAX_TEXT
+from dashboard.web.components.parts import attrs
 
-FieldPath = tuple[str | int, ...]  # a field's place in its store
-# What a choice stands at until it is changed.
-_DEFAULTS: dict[str | int, str] = {"per": "system-hour", "ttft_percentile": "95"}
+FieldPath = tuple[str, ...]  # a field's place in its store
 
 
 def value_at(content: Any, path: FieldPath) -> str:
+    """In a list, a key is the `id` of a row."""
     for key in path:
-        content = content[key] if _holds(content, key) else None
-    # A browser may hold half an emoji, which could not be sent back.
-    text = str(content).encode(errors="replace").decode() if isinstance(content, str | int | float) else ""
-    return text or _DEFAULTS.get(path[-1], "")
+        content = _part(content, key)
+    return str(content) if isinstance(content, str | int | float) else ""
 
 
 def with_value(content: Any, path: FieldPath, value: str) -> Any:
     """A copy. A row that has gone meanwhile is not brought back."""
-    key, rest = path[0], path[1:]
-    inner = with_value(content[key] if _holds(content, key) else None, rest, value) if rest else value
-    if isinstance(key, int):
-        return [*content[:key], inner, *content[key + 1 :]] if _holds(content, key) else content or []
+    key, part = path[0], _part(content, path[0])
+    inner = with_value(part, path[1:], value) if path[1:] else value
+    if isinstance(content, list):
+        return [inner if row is part else row for row in content]
     return (content if isinstance(content, dict) else {}) | {key: inner}
 
 
-def _holds(content: Any, key: str | int) -> bool:
-    if isinstance(key, int):
-        return isinstance(content, list) and 0 <= key < len(content)
-    return isinstance(content, dict) and key in content
+def _part(content: Any, key: str) -> Any:
+    if isinstance(content, list):
+        return next((row for row in content if isinstance(row, dict) and row.get("id") == key), None)
+    return content.get(key) if isinstance(content, dict) else None
 
 
 class Fields:
@@ -52,8 +50,22 @@ class Fields:
         # A file may name a choice that the list lacks, and it must not be lost.
         chosen = value_at(self.content, path)
         offered = {**choices, chosen: choices.get(chosen, chosen)}
-        options = [{"label": text, "value": value} for value, text in offered.items() if value]
-        return self._labelled(label, dbc.Select(**self._bound(path), options=options, placeholder=placeholder))
+        # An empty value is a select's placeholder, which cannot be chosen again. A space is stored as empty.
+        options = [{"label": text, "value": value or " "} for value, text in offered.items() if text]
+        blank = choices.get("", placeholder)
+        return self._labelled(label, dbc.Select(**self._bound(path), options=options, placeholder=blank))
+
+    def switch(self, path: FieldPath, label: str) -> Component:
+        """Ticked, it is typed as "True"."""
+        box: Component = dbc.Checkbox(
+            id=self._bound(path)["id"], value=value_at(self.content, path) == "True", label=label
+        )
+        return box
+
+    def field(self, path: FieldPath, label: str, box: Component, unit: str = "") -> Component:
+        """One of the boxes above, with its label in sight and its fault."""
+        title = html.Span(label, **attrs(aria_hidden="true"))
+        return html.Div([title, box, self.fault(path), unit and html.Span(unit)], className="typed typed-field")
 
     def fault(self, path: FieldPath) -> Component:
         """The style sheet outlines the field that this follows."""

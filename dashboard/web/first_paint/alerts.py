@@ -11,17 +11,20 @@ def alerts(prefix: str) -> str:
     retry = html.Button("Retry", type="button", className="button")
     late = to_html(["The server has not answered, so the dimmed figures may be out of date. ", retry])
     lines = [tag("p", late, {"id": "unanswered"})]
+    files = {"curves": "/export/plan/curves.csv", "purchase": "/export/purchase/purchase.json"}
     for name in STORES:
+        are, them = ("is", "it") if name == "purchase" else ("are", "them")
         texts: dict[str, Children] = {
-            "unkept": [
-                f"This browser's storage is full or switched off, so your latest {name} last only until you reload. ",
-                _save(href=f"{prefix}/export/plan/{name}.csv", **attrs(data_download=name)),
-            ],
             "damaged": [
-                f"Your saved {name} are damaged. Pages and exports leave them out, and new ones replace them. ",
+                f"Your saved {name} {are} damaged. Pages and exports leave {them} out, and new work replaces {them}. ",
                 _save(href="#", download=f"damaged-{name}.txt"),
             ],
         }
+        if name in files:
+            texts["unkept"] = [
+                f"This browser's storage is full or switched off, so a reload undoes changes to your {name}. ",
+                _save(href=prefix + files[name], **attrs(data_download=name)),
+            ]
         lines += [tag("p", to_html(text), {"id": f"{kind}-{name}", "hidden": True}) for kind, text in texts.items()]
     return tag("div", "".join(lines), {"id": "alerts", "role": "alert"})
 

@@ -1,17 +1,22 @@
 """Charts and reports as downloads. A POST brings along what the visitor's browser keeps."""
 
 import json
+from dataclasses import replace
 
 from flask import Blueprint, Response, abort, request
 
+from dashboard.analysis.plan.purchase import REQUEST_DETAILS
+from dashboard.analysis.plan.review import Review
 from dashboard.exports.formats import SYSTEMS_EXPORTS, ExportedFile, export, export_formats, export_systems
 from dashboard.exports.job import Job
 from dashboard.exports.notices import configured_notices
 from dashboard.exports.page_charts import chart_on
+from dashboard.exports.purchase_formats import export_purchase, plan_files, purchase_formats
 from dashboard.exports.systems import SystemsJob
 from dashboard.results.text import counted, listed
-from dashboard.web.stores.applications import StoredApplications, stored_applications
-from dashboard.web.stores.prices import TERMS, typed_prices
+from dashboard.web.stores.curves import read_tab, to_store
+from dashboard.web.stores.linked import PLAN_PATH, Linked
+from dashboard.web.stores.purchase import PURCHASE_FILE, purchase_file
 from dashboard.web.transfer import attachment, posted_object
 from dashboard.web.visit import Visit
 
@@ -27,11 +32,12 @@ def download(kind: str, page: str = "") -> Response:
         abort(404, f"The exports are {listed(export_formats())}.")
     visit = _visit()
     visit = visit.but(chart=chart_on(page, visit.query.chart)) if page else visit
-    applications = stored_applications(visit.stored.get("applications"))
-    job = Job.of(visit.results, visit.query, visit.rates, applications.usable, address=_address(visit))
-    file = export(job, kind)
+    saved = Review(visit.saved, visit.results)
+    # The link overrules the details that were typed into the Export menu.
+    query = visit.query.but(**{name: getattr(visit.review.query, name) for name in REQUEST_DETAILS})
+    file = export(Job.of(visit.results, query, visit.rates, saved.applications, address=_address(visit)), kind)
     if kind.startswith("report") and visit.query.contents == "all":
-        file.warnings.extend(_left_out(visit, applications))
+        file.warnings.extend(_left_out(saved, own_prices=not visit.query.shared_prices))
     return _sent(file, export_formats()[kind].media_type)
 
 
@@ -40,6 +46,24 @@ def download_systems(extension: str) -> Response:
     visit = _visit()
     job = SystemsJob.of(visit.results, visit.query, visit.rates, _address(visit))
     return _sent(export_systems(job, extension), SYSTEMS_EXPORTS[extension].media_type)
+
+
+@blueprint.route("/export/purchase/<name>", methods=["GET", "POST"])
+def download_purchase(name: str) -> Response:
+    """A demand, prices or a budget in the link count as they do on the Plan page."""
+    if name not in (names := (PURCHASE_FILE, *purchase_formats())):
+        abort(404, f"The files of a purchase are {listed(names)}.")
+    visit = _visit()
+    visit = replace(visit, path=PLAN_PATH) if Linked(visit.saved, visit.query, visit.desk).brings else visit
+    tab = read_tab(visit.stored.get("curves"))[0]
+    review = Review(visit.purchase.with_curves(to_store(tab) if tab.curves else None), visit.results)
+    if name == PURCHASE_FILE:
+        return attachment(purchase_file(review), name, "application/json")
+    if not review.applications and name in plan_files().values():
+        abort(400, "There is no application to plan for.")
+    file = export_purchase(review, name, configured_notices())
+    file.warnings.extend(_left_out(review))
+    return _sent(file, purchase_formats()[name].media_type)
 
 
 def _visit() -> Visit:
@@ -57,16 +81,14 @@ def _sent(file: ExportedFile, media_type: str) -> Response:
     return response
 
 
-def _left_out(visit: Visit, applications: StoredApplications) -> list[str]:
-    _, faults = typed_prices(None if visit.query.shared_prices else visit.stored.get("prices"))[0].read()
-    terms = [f"Your {name} is not used: {cause}." for name, cause in faults.pop(TERMS).items()]
-    counts = {"price": len(faults), "application": len(applications.faults)}
+def _left_out(review: Review, *, own_prices: bool = True) -> list[str]:
+    things = {"applications": "application"} | ({"quotes": "price", "api_prices": "API price"} if own_prices else {})
+    counts = {thing: len({one.row for one in review.faults if one.table == table}) for table, thing in things.items()}
     return [
         *(
             f"Left out: {counted(n, thing)} with a field to correct on the Plan page."
             for thing, n in counts.items()
             if n
         ),
-        *terms,
-        *map(str, applications.problems),
+        *(f"Your {one.field} is not used: {one.cause}." for one in review.faults if one.table == "settings"),
     ]

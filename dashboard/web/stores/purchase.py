@@ -1,9 +1,12 @@
 """A visitor's purchase, as their browser keeps it and as a file, and the two stores that came before it."""
 
+import hashlib
+import json
 from collections.abc import Mapping
 from typing import Any
 
 import orjson
+from pydantic import BaseModel, ValidationError
 
 from dashboard.analysis.curves import Results
 from dashboard.analysis.plan.purchase import QUERY_SETTINGS, Purchase, PurchaseError
@@ -13,11 +16,44 @@ from dashboard.exports.spreadsheet.plan_files import purchase_of_tables
 from dashboard.readers.quotas import MAX_TABLE_BYTES, megabytes
 from dashboard.results.point import Problem
 from dashboard.results.text import decode
-from dashboard.web.stores.applications import stored_applications
+from dashboard.web.stores.applications import typed_applications
 from dashboard.web.stores.curves import read_tab, with_stored_curves
 from dashboard.web.stores.prices import typed_prices
 
-STORE = "purchase"
+STORE, _DESK = "purchase", "desk"
+PURCHASE_FILE = "purchase.json"
+MOST_FILES = 10  # opened at once
+
+
+class Desk(BaseModel):
+    """What the browser keeps beside the purchase, and no file holds."""
+
+    filed: str = ""  # a digest of the work as it was last saved or opened
+    link: str = ""  # a digest of the last link that was taken in
+    just_taken: bool = False  # by the last change, so the address may still hold it
+    shown: str = ""  # the ID of the application whose options are in view
+    columns: list[str] = []  # the rarely used ones in view, as "table.field"
+    first_rows: dict[str, int] = {}  # the first in view, by table
+
+    @classmethod
+    def of(cls, stores: Mapping[str, Any]) -> "Desk":
+        stored = stores.get(STORE)
+        try:
+            return cls.model_validate(stored.get(_DESK, {}) if isinstance(stored, dict) else {})
+        except ValidationError:
+            return cls()
+
+    def but(self, **changes: Any) -> "Desk":
+        return self.model_copy(update=changes)
+
+
+def to_store(purchase: Purchase, desk: Desk) -> dict[str, Any]:
+    """Own curves stay in their tab's store."""
+    return purchase.with_curves(None).stored() | {_DESK: desk.model_dump(exclude_defaults=True)}
+
+
+def digest(content: object) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:12]
 
 
 def stored_purchase(stores: Mapping[str, Any], query: Query | None = None) -> tuple[Purchase, list[Problem]]:
@@ -25,20 +61,19 @@ def stored_purchase(stores: Mapping[str, Any], query: Query | None = None) -> tu
 
     With problems, what is returned lacks something, and must not be stored over what could not be read.
     """
-    if stores.get(STORE) is not None:
+    if (stored := stores.get(STORE)) is not None:
+        document = {key: part for key, part in stored.items() if key != _DESK} if isinstance(stored, dict) else stored
         try:
-            return Purchase.read(stores[STORE], "it"), []
+            return Purchase.read(document, "it"), []
         except PurchaseError as error:
             return Purchase(), [Problem("Your saved purchase", str(error).removeprefix("it: "))]
-    applications, (prices, problems) = (
-        stored_applications(stores.get("applications")),
-        typed_prices(stores.get("prices")),
-    )
+    applications, of_applications = typed_applications(stores.get("applications"))
+    prices, problems = typed_prices(stores.get("prices"))
     # Those stores held no assumptions: the link did.
     linked = {name: text for name, text in (query.parameters() if query else {}).items() if name in QUERY_SETTINGS}
-    purchase = Purchase().with_settings(**linked, **prices.terms).with_rows("applications", applications.typed)
+    purchase = Purchase().with_settings(**linked, **prices.terms).with_rows("applications", applications)
     quotes = [{"curve_id": curve_id, **typed} for curve_id, typed in prices.quotes.items()]
-    return purchase.with_rows("quotes", quotes), [*applications.problems, *problems]
+    return purchase.with_rows("quotes", quotes), [*of_applications, *problems]
 
 
 def reviewed(purchase: Purchase, results: Results) -> Review:

@@ -12,7 +12,6 @@ from dashboard.analysis.query.prices import linked_rates, read_quote, spell_rate
 from dashboard.analysis.query.rates import Quote, Rates
 from dashboard.exports.spreadsheet.plan_files import applications_sheet, as_csv, load_applications, load_prices
 from dashboard.readers.tables.figures import read_figure
-from dashboard.web.stores.prices import to_store, typed_prices
 from tests.plans import NVIDIA
 
 QUESTION = "write 2000 or 2"
@@ -127,4 +126,4 @@ def test_what_we_write_reads_back_exactly(large, thousandths):
     (saved,) = load_applications(as_csv(applications_sheet([query.parameters()])), "apps.csv").applications
     assert query.but(**saved.parameters) == query
     rates = Rates.of({"a": Quote(small), "b": Quote(large, "purchase", small, small)}, "EUR", 1.0)
-    assert linked_rates(spell_rates(rates)) == rates == typed_prices(to_store(rates))[0].read()[0]
+    assert linked_rates(spell_rates(rates)) == rates

@@ -1,88 +1,92 @@
-"""Plan: from a reading to a purchase, for one application and for all of them."""
+"""Plan: one purchase, from its applications and quotes to what it costs a year."""
+
+from dataclasses import replace
 
 from dash import Dash, html
 
 from dashboard.analysis.plan import wording as plan_wording
-from dashboard.analysis.plan.fleet import has_demand
-from dashboard.web.components import controls
-from dashboard.web.components.footnote import source_note
 from dashboard.web.components.frame import headline_slot
-from dashboard.web.components.parts import attrs, block, help_tip, hint, panel_head
-from dashboard.web.components.requirement import filter_bar, requirement_bar
-from dashboard.web.editing import add_editor
+from dashboard.web.components.parts import block, hint
+from dashboard.web.editing import add_editor, outcome
 from dashboard.web.markup import Children
 from dashboard.web.page import Page, Slots
-from dashboard.web.pages.plan import application_changes, applications, fleets, price_changes, prices, winners
-from dashboard.web.pages.plan.portfolio import portfolio
+from dashboard.web.pages.plan import answer, api, figures, fleets, row_changes, settings, tables, toolbar, winners
+from dashboard.web.purchase_editor import EDITOR
+from dashboard.web.stores.linked import PLAN_PATH, WITHOUT_A_PLAN
+from dashboard.web.stores.purchase import STORE
 from dashboard.web.visit import Visit
+
+__all__ = ["PAGE", "row_changes"]  # which registers its actions
 
 
 def _layout(visit: Visit, slots: Slots) -> Children:
-    options = [
-        panel_head("What it takes"),
-        slots.place("fleets", className="fleets"),
-        slots.place("hidden", className="hidden-curves"),
-        hint(plan_wording.ASSUMPTIONS),
+    applications = [
+        html.Div([html.H2("Applications"), hint("Type, or paste cells from a spreadsheet.")], className="sheet-head"),
+        slots.place("applications", className="sheet"),
     ]
+    quotes = [
+        html.Div([html.H2("Quotes"), hint("Kept in this browser, and out of links.")], className="sheet-head"),
+        slots.place("quotes", className="sheet"),
+        slots.place("settings", className="settings"),
+        slots.place("sharing", className="sharing"),
+        _fold("Headroom, currency and filters", slots.place("assumptions"), slots.place("narrowing")),
+    ]
+    to_get = [
+        html.Div(html.H2("What to get"), className="sheet-head"),
+        slots.place("orders", className="orders"),
+        slots.place("verdicts", className="verdicts"),
+        figures.figure(slots, "cost", "Bars of each application's cost a year. The workbook has the figures."),
+    ]
+    options = [slots.place("shown-application"), slots.place("fleets", below=True, className="fleets")]
     return [
-        requirement_bar(visit, slots),
-        _demand_bar(visit, slots),
-        filter_bar(visit, slots),
+        toolbar.toolbar(visit, slots),
+        outcome(STORE),
+        slots.place("standing"),
         headline_slot(slots),
-        html.Div([html.Section(options), prices.panel(slots)], className="plan-columns"),
-        winners.section(visit, slots),
-        applications.section(visit, slots),
-        block("Sources", slots.place("sources", below=True, className="footnote")),
+        html.Section(applications, className="ruled edited"),
+        html.Div(
+            [html.Section(quotes, className="ruled edited"), html.Section(to_get, className="ruled")],
+            className="plan-columns",
+        ),
+        api.section(slots),
+        block(
+            "Behind the plan",
+            _fold("What the measurements leave open", slots.place("risks", below=True, className="risks")),
+            _fold("Each application's other options", options, winners.fold(visit, slots)),
+            _fold(
+                "Method and sources",
+                hint(plan_wording.ASSUMPTIONS),
+                slots.place("sources", below=True, className="footnote"),
+            ),
+        ),
     ]
 
 
-def _demand_bar(visit: Visit, slots: Slots) -> Children:
-    demand = [
-        controls.text_field(visit, "users", "Demand", "users at once", placeholder="", className="wide"),
-        controls.text_field(visit, "tokens_per_s", "or", "tokens/s in all", placeholder="", className="wide"),
-        slots.place("no-demand", html.Span, className="caution"),
-    ]
-    ratio = controls.text_field(visit, "requests_per_user", "In flight per user", placeholder="1")
-    return html.Section(
-        [
-            html.Div(demand, className="limit"),
-            controls.text_field(visit, "headroom", "Headroom", "%", placeholder="0"),
-            controls.text_field(visit, "spares", "Spare systems", placeholder="0"),
-            html.Div([ratio, help_tip("concurrency")], className="limit"),
-        ],
-        className="requirement demand",
-        **attrs(aria_label="Your demand"),
-    )
+def _fold(title: str, *content: Children) -> Children:
+    return html.Details([html.Summary(title), *content], className="fold")
 
 
-def _sources(visit: Visit) -> Children:
-    curves = [*fleets.listed_curves(visit), *(reading.curve for reading in visit.answer.featured)]
-    return source_note(visit, list(dict.fromkeys(curves)))
+def _settle(visit: Visit) -> Visit:
+    """What the purchase has taken in leaves the link."""
+    taken = visit.linked and visit.linked.is_taken
+    return replace(visit, query=visit.query.but(**WITHOUT_A_PLAN)) if taken else visit
 
 
 def _add_callbacks(app: Dash) -> None:
-    add_editor(app, price_changes.EDITOR)
-    add_editor(app, application_changes.EDITOR)
+    add_editor(app, EDITOR)
     winners.add_callbacks(app)
 
 
+_EDITED = {**tables.SLOTS, **settings.SLOTS, **toolbar.SLOTS, "shown-application": fleets.chooser}
 PAGE = Page(
-    "/plan",
+    PLAN_PATH,
     "Plan",
     _layout,
     order=3,
-    slots={
-        **prices.SLOTS,
-        **applications.SLOTS,
-        "no-demand": lambda visit: None if has_demand(visit.query) else "Enter one of the two",
-        "headline": fleets.headline,
-        "fleets": fleets.options,
-        "winners": winners.key,
-        "portfolio": portfolio,
-        "sources": _sources,
-    },
-    impartial={*prices.SLOTS, *applications.SLOTS},
-    charts=winners.CHARTS,
+    slots={**_EDITED, **answer.SLOTS, **api.SLOTS, **figures.SLOTS, **winners.SLOTS, "fleets": fleets.options},
+    impartial={*_EDITED},
+    charts={**figures.CHARTS, **winners.CHARTS},
     clicks=winners.CLICKS,
+    settle=_settle,
     add_callbacks=_add_callbacks,
 )

@@ -11,6 +11,7 @@ from dashboard.results.point import AVAILABILITIES
 from dashboard.results.text import counted, stated
 from dashboard.web.editing import Changed, Editor, Refused, Request
 from dashboard.web.pages.your_curve.arrivals import Arrival, arrivals, parted, with_details
+from dashboard.web.purchase_editor import without_quotes_for
 from dashboard.web.stores.curves import StoredCurve, Tab, read_entry, read_tab, to_store
 from dashboard.web.visit import Visit
 
@@ -114,14 +115,14 @@ def _carry_out(content: Any, request: Request, visit: Visit) -> Changed:
     tab, said = applied(before, request)
     gone = {curve.id for curve in before.curves} - {curve.id for curve in tab.curves}
     left = {name: tuple(key for key in getattr(visit.query, name) if key not in gone) for name in _NAMING_CURVES}
-    store = to_store(tab)
+    store, others = to_store(tab), without_quotes_for(gone, visit)
     # Read with the new curves, the link loses a model that went with its last one.
     visit = Visit.of_page(visit.path, visit.but(**left).query.search(), {"curves": store})
     if request.does != "remove" and (model := visit.results.model_of(tab.shown or "")):
         visit = visit.but(model=model)
     altered = any(curve not in tab.curves for curve in before.curves)
     undoable = request.does in ("remove", "clear") or (request.does == "add" and altered)
-    return Changed(store, said, undoable, visit.link())
+    return Changed(store, said, undoable, visit.link(), others)
 
 
 EDITOR = Editor("curves", _carry_out)
