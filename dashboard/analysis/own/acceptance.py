@@ -193,7 +193,8 @@ class Acceptance:
         assumed = [fact for fact in same if any(fact.across(pair).verdict == "not disclosed" for pair in judged)]
         copied = len(set(judged)) > 1 and all(ours.system_tps == theirs.system_tps for ours, theirs in judged)
         copied = copied or any(_is_same_run(*pair) for pair in judged)
-        return wording.cautions(
+        unchecked = any(not theirs.output_tokens_mean for _, theirs in judged) and self._source != "published"
+        return [delivery_wording.NO_LENGTHS] * unchecked + wording.cautions(
             assumed, _differences(_MAY_DIFFER, *judged[0], self._source) if judged else [], copied, self._source
         )
 

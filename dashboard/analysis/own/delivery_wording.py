@@ -9,6 +9,7 @@ from dashboard.results.point import Point
 from dashboard.results.text import counted, listed
 
 NO_LIMITS = "no limit is set"
+NO_LENGTHS = "The contract states no length of reply, so the run's could not be checked against it."
 METHOD = (
     "MLPerf's rules propose, and have not yet ratified, 10% in throughput and in speed per user for an "
     "independent rerun. Your limits get no margin. Accuracy is not checked. The verdict is ours, not MLPerf's."
