@@ -2,11 +2,11 @@ from pathlib import Path
 
 import click
 
-from dashboard.analysis.curves import Curve, Results
+from dashboard.analysis.curves import Results
 from dashboard.analysis.own.acceptance import Acceptance
-from dashboard.analysis.own.contract import Contract
 from dashboard.analysis.own.delivery_wording import METHOD, why_there
 from dashboard.analysis.query.parameters import Query
+from dashboard.cli.bought_on import contracts_in, one_of, own_curves
 from dashboard.cli.export import chosen_notices
 from dashboard.cli.output import ending_of, format_option, output_option, print_data, print_table, write_file
 from dashboard.cli.query import with_query
@@ -16,20 +16,16 @@ from dashboard.exports.delivery_formats import RECORD_WRITERS, export_kit, expor
 from dashboard.exports.delivery_kit import KitError
 from dashboard.exports.formats import ExportedFile
 from dashboard.results.criteria import limit_parameters
-from dashboard.results.merge import by_curve
-from dashboard.results.models import model_name
-from dashboard.results.own import as_own
-from dashboard.results.point import Point, Problem
-from dashboard.results.table import to_table
-from dashboard.results.text import listed, printable
 
 _DEMAND = ("users", "tokens_per_s", "requests_per_user", "headroom", "spares")
+_BOUGHT_ON = "A published curve's ID, a curve's files, a bidder's response, or a purchase with a decision."
 _FLAGS = ("model", *limit_parameters(), *_DEMAND, "margin", "title", "prepared_by", "paper")
 
 
 @click.command()
 @click.argument("run", nargs=-1, type=click.Path(path_type=Path))
-@click.option("--bought-on", required=True, metavar="ID|FILE", help="A published curve's ID, or a curve's files.")
+@click.option("--bought-on", required=True, metavar="ID|FILE", help=_BOUGHT_ON)
+@click.option("--lot", metavar="NUMBER|NAME", help="Which lot, if FILE has several.")
 @format_option
 @output_option(help="Also write the record to sign, as .pdf or .docx. Without RUN, write the kit, as .yaml.")
 @click.option("--catalog", type=click.Path(path_type=Path), help="Use this catalogue, not the bundled one.")
@@ -38,6 +34,7 @@ _FLAGS = ("model", *limit_parameters(), *_DEMAND, "margin", "title", "prepared_b
 def command(
     run: tuple[Path, ...],
     bought_on: str,
+    lot: str | None,
     output_format: str,
     output: Path | None,
     catalog: Path | None,
@@ -52,7 +49,9 @@ def command(
         raise click.UsageError("Give the RUN to test, or -o kit.yaml for the kit that makes one.")
     endings, condition = (RECORD_WRITERS, "with a RUN, ") if run else (("yaml", "yml"), "without a RUN, ")
     extension = ending_of(output, endings, condition) if output else ""
-    contract, problems = _contract(bought_on, Results(published_in(catalog_in_use(catalog))), query, strict)
+    typed = [name for name in _FLAGS if click.get_current_context().params[name] is not None]
+    contracts, problems = contracts_in(bought_on, Results(published_in(catalog_in_use(catalog))), query, typed, strict)
+    contract = one_of(contracts, bought_on, query.model, lot)
     if output and not run:
         try:
             _write(output, export_kit(contract, output.name))
@@ -61,7 +60,7 @@ def command(
         click.echo(why_there(contract), err=True)
         return
     loaded = read_or_fail(run, strict)
-    check = Acceptance.among(_curves(loaded.points), contract)
+    check = Acceptance.among(own_curves(loaded.points), contract)
     if output:
         _write(output, export_record(check, extension, chosen_notices(None)))
     if output_format == "json":
@@ -72,34 +71,6 @@ def command(
         _print(check)
     if check.at_requirement.verdict != "pass":
         raise SystemExit(1)
-
-
-def _contract(bought_on: str, published: Results, query: Query, strict: bool) -> tuple[Contract, list[Problem]]:
-    problems: list[Problem] = []
-    if curve := published.curve(bought_on):
-        curves = [curve]
-    elif bought_on and Path(bought_on).exists():
-        points, problems = read_or_fail([Path(bought_on)], strict)
-        curves = _curves(points)
-    else:
-        raise _refused(f"{bought_on} is neither a file nor the ID of a published curve; `capacity` lists the IDs")
-    chosen = [one for one in curves if query.model in (None, one.head.model)]
-    if not chosen:
-        raise _refused(f"{bought_on} has no curve of {model_name(query.model or '')}")
-    if len(chosen) > 1:
-        raise _refused(
-            f"{bought_on} holds {len(chosen):,} curves, such as {listed(c.label for c in chosen[:2])}; give one"
-        )
-    return Contract(chosen[0], query), problems
-
-
-def _refused(cause: str) -> click.BadParameter:
-    return click.BadParameter(printable(cause), param_hint="--bought-on")
-
-
-def _curves(points: list[Point]) -> list[Curve]:
-    own = as_own(points)
-    return list(filter(None, map(Results(to_table(own)).curve, by_curve(own))))
 
 
 def _write(output: Path, file: ExportedFile) -> None:

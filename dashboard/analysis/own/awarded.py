@@ -4,8 +4,14 @@ from dataclasses import replace
 
 from dashboard.analysis.curves import Results
 from dashboard.analysis.own.contract import Contract
+from dashboard.analysis.plan.application import Application, Entry
+from dashboard.analysis.plan.bids.claim import Claim
+from dashboard.analysis.plan.bids.lots import Lot
 from dashboard.analysis.plan.bids.offer import Offer
+from dashboard.analysis.plan.bids.stored import Bid
 from dashboard.analysis.plan.bids.tender import Tender
+from dashboard.analysis.query.parameters import Query
+from dashboard.analysis.query.rates import NO_RATES
 from dashboard.results.metrics import END_TO_END
 from dashboard.results.models import MODELS
 from dashboard.results.point import Point
@@ -18,7 +24,9 @@ def contract_of(offer: Offer) -> Contract | None:
         return None
     curve = Results(to_table(map(_as_requested, offer.curve.points))).curve(offer.curve.id)
     assert curve
-    return Contract(replace(curve, label=offer.system), offer.lot.query, offer.bidder, offer.lot.title, offer.sizing.rates)
+    return Contract(
+        replace(curve, label=offer.system), offer.lot.query, offer.bidder, offer.lot.title, offer.sizing.rates
+    )
 
 
 def awarded_contracts(tender: Tender) -> dict[str, Contract]:
@@ -26,6 +34,16 @@ def awarded_contracts(tender: Tender) -> dict[str, Contract]:
     awards = filter(None, map(tender.award, tender.lots))
     contracts = {one.offer.lot.id: contract_of(one.offer) for one in awards if one.offer and not one.outdated}
     return {lot: contract for lot, contract in contracts.items() if contract}
+
+
+def offer_alone(bid: Bid, results: Results, query: Query) -> Offer:
+    """A bid outside any purchase, held to this query on the model that it names or cites."""
+    claim = Claim(bid)
+    model = claim.model or results.model_of(claim.result_id or "") or query.model
+    application = Application.of("", query.but(model=model))._replace(id="alone")
+    lot = Lot.of(1, Entry.of(results, application, query, NO_RATES))
+    placed = bid.model_copy(update={"id": "alone", "lot": lot.id})
+    return Tender(results, [lot], [placed], [], claim.cells.get("currency", "USD")).offers[0]
 
 
 def _as_requested(point: Point) -> Point:
