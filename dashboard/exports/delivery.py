@@ -8,7 +8,7 @@ import orjson
 
 from dashboard.analysis.own.acceptance import Acceptance
 from dashboard.analysis.own.delivery_wording import why_there
-from dashboard.analysis.own.figures import Figure
+from dashboard.analysis.own.figures import JudgedFigure
 from dashboard.exports.payloads import problem_rows
 from dashboard.results.point import Point, Problem
 from dashboard.results.text import to_csv
@@ -31,7 +31,7 @@ def fingerprint(run: Point) -> str:
     return hashlib.sha256("".join(lines).encode()).hexdigest()
 
 
-def figure_cells(figure: Figure) -> list[str]:
+def figure_cells(figure: JudgedFigure) -> list[str]:
     """Under FIGURE_HEADER."""
     metric, ours = figure.metric, figure.delivered
     delivered, threshold = metric.write(ours) if ours else "", metric.write(figure.threshold)
@@ -83,7 +83,7 @@ def delivery_csv(check: Acceptance) -> str:
     return to_csv(("verdict", "concurrency", *_FIGURE_COLUMNS, "reason"), cells)
 
 
-def _figure_row(figure: Figure) -> dict[str, Any]:
+def _figure_row(figure: JudgedFigure) -> dict[str, Any]:
     unit = "tokens/s" if figure.metric.higher_is_better else "ms"
     values = (figure.name, unit, figure.contracted, figure.threshold, figure.delivered, figure.bound, figure.result)
     return dict(zip(_FIGURE_COLUMNS, values, strict=True))

@@ -9,7 +9,7 @@ from dashboard.analysis.compare import comparability as facts
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.own import delivery_wording, wording
 from dashboard.analysis.own.contract import Contract
-from dashboard.analysis.own.figures import Figure, against_limits, against_promise
+from dashboard.analysis.own.figures import JudgedFigure, against_limits, against_promise
 from dashboard.analysis.own.latency import LatencyCheck
 from dashboard.analysis.query.prompts import SHORTEST_OFFICIAL_RUN_S
 from dashboard.results.models import MODELS
@@ -95,7 +95,7 @@ class Acceptance:
         return None if kinds == {"mlperf"} else LatencyCheck(self.delivered, self.contract)
 
     @cached_property
-    def figures(self) -> list[Figure]:
+    def figures(self) -> list[JudgedFigure]:
         """Each figure at the contracted point against its threshold. None is judged on a run that is unlike."""
         if (promised := self.contracted) is None:
             return []

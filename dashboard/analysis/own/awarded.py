@@ -5,7 +5,7 @@ from dataclasses import replace
 from dashboard.analysis.curves import Results
 from dashboard.analysis.own.contract import Contract
 from dashboard.analysis.plan.application import Application, Entry
-from dashboard.analysis.plan.bids.claim import Claim
+from dashboard.analysis.plan.bids.claim import BidClaim
 from dashboard.analysis.plan.bids.lots import Lot
 from dashboard.analysis.plan.bids.offer import Offer
 from dashboard.analysis.plan.bids.stored import Bid
@@ -38,7 +38,7 @@ def awarded_contracts(tender: Tender) -> dict[str, Contract]:
 
 def offer_alone(bid: Bid, results: Results, query: Query) -> Offer:
     """A bid outside any purchase, held to this query on the model that it names or cites."""
-    claim = Claim(bid)
+    claim = BidClaim(bid)
     model = claim.model or results.model_of(claim.result_id or "") or query.model
     application = Application.of("", query.but(model=model))._replace(id="alone")
     lot = Lot.of(1, Entry.of(results, application, query, NO_RATES))

@@ -13,7 +13,7 @@ from dashboard.results.point import Point
 Result = Literal["met", "missed", "not judged"]
 
 
-class Figure(NamedTuple):
+class JudgedFigure(NamedTuple):
     name: str  # a column of the table, or a limit's parameter
     title: str
     metric: Metric
@@ -26,11 +26,13 @@ class Figure(NamedTuple):
     bound: int | None = None  # the higher percentile that `delivered` is of, where the run lacks the one asked for
 
 
-def against_promise(run: Point | None, promised: Point, margin: float, judged: bool = True) -> list[Figure]:
-    def figure(name: str, title: str, metric: Metric, alike: Callable[[Point], bool]) -> Figure:
+def against_promise(run: Point | None, promised: Point, margin: float, judged: bool = True) -> list[JudgedFigure]:
+    def figure(name: str, title: str, metric: Metric, alike: Callable[[Point], bool]) -> JudgedFigure:
         ours, theirs = run and getattr(run, name), getattr(promised, name)
         rule = f"{exact(margin)}% margin" if margin else "no margin"
-        found = Figure(name, title.capitalize(), metric, theirs, theirs * (1 - margin / 100), rule, ours, "not judged")
+        found = JudgedFigure(
+            name, title.capitalize(), metric, theirs, theirs * (1 - margin / 100), rule, ours, "not judged"
+        )
         if not (judged and run and ours and alike(run)):
             return found
         if round(100 * ours / theirs + margin, 7) < 100:
@@ -46,16 +48,16 @@ def against_promise(run: Point | None, promised: Point, margin: float, judged: b
     return figures
 
 
-def against_limits(run: Point | None, promised: Point, query: Query, judged: bool = True) -> list[Figure]:
+def against_limits(run: Point | None, promised: Point, query: Query, judged: bool = True) -> list[JudgedFigure]:
     """A higher percentile can show a limit met, never missed. Another measure of speed shows neither."""
     percentile = query.ttft_percentile
 
-    def figure(limit: Limit, value: float) -> Figure:
+    def figure(limit: Limit, value: float) -> JudgedFigure:
         at, ours = (run and limit.tested(run, percentile)) or (percentile, None)
         title = limit.subject.capitalize() + (f", P{percentile}" if limit.has_percentile else " per user")
         terms = (limit.measured(promised, percentile), value, f"buyer's {limit.kind}")
         bound = at if at != percentile else None
-        found = Figure(limit.parameter, title, limit.metric, *terms, ours, "not judged", bound=bound)
+        found = JudgedFigure(limit.parameter, title, limit.metric, *terms, ours, "not judged", bound=bound)
         if not (judged and run and ours) or (limit is SPEED and not _timed_alike(run, promised)):
             return found
         if limit.meets(ours, value):

@@ -8,7 +8,7 @@ from dashboard.analysis.compare import comparability as facts
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.own import delivery_wording, wording
 from dashboard.analysis.own.contract import Contract
-from dashboard.analysis.own.figures import Figure, against_limits
+from dashboard.analysis.own.figures import JudgedFigure, against_limits
 from dashboard.results.point import Point
 from dashboard.results.text import listed
 
@@ -27,7 +27,7 @@ class LatencyCheck:
         return next((one for one in self.delivered.steps if promised and one.concurrency == promised.concurrency), None)
 
     @cached_property
-    def figures(self) -> list[Figure]:
+    def figures(self) -> list[JudgedFigure]:
         promised = self.contract.point
         return against_limits(self.run, promised, self.contract.query, not self._obstacle) if promised else []
 
