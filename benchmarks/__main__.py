@@ -143,7 +143,7 @@ def hosted(browser, work, seconds):
 
 
 def jobs(browser, work, seconds):
-    for module, arguments in (("exports", ()), ("upload", (browser,)), ("plan", ())):
+    for module, arguments in (("exports", ()), ("upload", (browser,)), ("plan", ()), ("bids", ())):
         for name, value in importlib.import_module(f"benchmarks.{module}").measure(*arguments).items():
             row(name, "", f"{value:.2f} s", "")
 

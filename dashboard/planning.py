@@ -1,8 +1,8 @@
-"""A purchase put together from files and flags, for the `plan` command and for Python callers."""
+"""A purchase put together from files and flags, for the `plan` and `bids` commands and for Python callers."""
 
 import os
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ import pandas as pd
 
 from dashboard.analysis.curves import Results
 from dashboard.analysis.plan.application import NEEDS
+from dashboard.analysis.plan.bids.wording import why_unplaced
 from dashboard.analysis.plan.purchase import QUERY_SETTINGS, Purchase, PurchaseError
 from dashboard.analysis.plan.review import Review
 from dashboard.analysis.query.parameters import Query, spell
@@ -17,7 +18,9 @@ from dashboard.analysis.query.prices import read_terms
 from dashboard.exports.spreadsheet.plan_files import load_api_prices, load_applications, load_quotes
 from dashboard.exports.spreadsheet.plan_rows import PLAN_COLUMNS, plan_rows
 from dashboard.readers.quotas import MAX_CURVES_PER_TAB, MAX_POINTS_PER_CURVE
+from dashboard.readers.tables.responses import read_responses
 from dashboard.results.merge import by_curve
+from dashboard.results.models import model_id
 from dashboard.results.point import Problem
 from dashboard.results.table import to_points
 from dashboard.web.stores.curves import StoredCurve, Tab, read_tab, to_store, with_stored_curves
@@ -74,6 +77,55 @@ def assembled(
     if not review.applications:
         raise PurchaseError("no application could be read.", problems)
     return review, problems
+
+
+def with_responses(
+    results: Results, files: Sequence[File], given: Mapping[str, object]
+) -> tuple[Review, list[Problem]]:
+    """From responses, and a purchase if one is among the files. Without one, the parameters `given` are the one lot.
+
+    Raises PurchaseError if there is no lot or no bid, or a setting or application is at fault.
+    """
+    saved = [file for file in files if is_purchase_file(*file)]
+    if len(saved) > 1:
+        raise PurchaseError(f"{saved[0].name} and {saved[1].name}: give one purchase at most.")
+    read = [read_responses(*file) for file in files if file not in saved]
+    responses, problems = [one for some, _ in read for one in some], [one for _, some in read for one in some]
+    lot = {name: value for name, value in given.items() if name in NEEDS}
+    if saved and lot:
+        raise PurchaseError(f"{min(lot)}: the lots are the applications of {saved[0].name}; change it there.")
+    if saved:
+        purchase, _ = open_purchase(*saved[0], results)
+    elif not responses:
+        raise PurchaseError("no bid could be read.", problems)
+    else:
+        models = {model_id(model) for one in responses if (model := one["cells"].get("model"))}
+        lot = ({"model": min(models)} if len(models) == 1 else {}) | lot
+        purchase = Purchase().with_rows("applications", [{"name": "Requirement", **lot}])
+    settings = {name: value for name, value in given.items() if name not in NEEDS}
+    purchase = purchase.with_settings(**settings).with_bids(responses)
+    if not saved:
+        purchase = _in_its_only_lot(purchase)
+    review = Review(purchase, with_stored_curves(results, purchase.curves)[0])
+    if faults := [fault for fault in review.faults if fault.table in ("settings", "applications")]:
+        told = (f"{saved[0].name}: {fault}" if saved else f"{fault.field}: {fault.cause}" for fault in faults)
+        raise PurchaseError("; ".join(told), problems)
+    if not purchase.bids:
+        raise PurchaseError("no bid could be read.", problems)
+    return review, [*problems, *(Problem(bid.source, why_unplaced(bid)) for bid in review.tender.unplaced)]
+
+
+def _in_its_only_lot(purchase: Purchase) -> Purchase:
+    """Responses to a request of several lots: those for the lot on its model, if just one is. Else every bid."""
+    (row,) = purchase.applications
+    named = {bid.typed("lot") for bid in purchase.bids} - {""}
+    on_model = {
+        bid.typed("lot") for bid in purchase.bids if model_id(bid.typed("model")) == model_id(row.get("model", ""))
+    }
+    meant = named if len(named) < 2 else on_model if len(on_model - {""}) == 1 else set()
+    for bid in purchase.bids:
+        purchase = purchase.with_bid_in(bid.id, row["id"] if bid.typed("lot") in {"", *meant} else "another")
+    return purchase
 
 
 def with_own_curves(purchase: Purchase, table: pd.DataFrame) -> Purchase:

@@ -6,7 +6,7 @@ import importlib
 import click
 
 # Each is the `command` of the module of that name, imported only when it is called for.
-_COMMANDS = ("serve", "points", "capacity", "export", "plan", "accept", "check", "import", "refresh", "history")
+_COMMANDS = ("serve", "points", "capacity", "export", "plan", "bids", "accept", "check", "import", "refresh", "history")
 
 
 class _Commands(click.Group):

@@ -1,5 +1,7 @@
 """The form that a vendor fills in, a row per operating point. Filled in, it can be loaded as a curve."""
 
+from dashboard.analysis.plan.bids.checks import POINTS_OF_A_RESULT
+from dashboard.analysis.query.rates import PRICE_UNITS
 from dashboard.analysis.query.wording import requirement
 from dashboard.exports.document.clauses import deciding_gaps
 from dashboard.exports.job import Job
@@ -9,7 +11,6 @@ from dashboard.results.metrics import concurrency_unit
 from dashboard.results.point import PERCENTILES
 
 RESPONSE = "Vendor response"
-_POINTS_OF_A_RESULT = 7  # the fewest that the benchmark's rules accept
 _PROMPTS = {
     "system": "Your name for the configuration. Describe it on its first row only.",
     "concurrency": "The fixed load of the run: requests in flight, or conversations on an agentic run.",
@@ -25,7 +26,11 @@ _PROMPTS = {
     "source_kind": "mlperf if the MLPerf Endpoints client measured it, else other. Only the first can be ranked.",
     "result_id": "As published by MLCommons, if it has been.",
     "offered": "With any spares.",
-    "terms": "The currency, and whether per system-hour, accelerator-hour or system.",
+    "terms": "Any condition on the price. Its unit, currency and term have cells of their own.",
+    "per": "purchase is the price to buy one system.",
+    "currency": "A three-letter code, such as USD. No price is converted.",
+    "years": "Needed for a purchase: its price is spread over these years.",
+    "promise": "Yes if you commit to have MLCommons review a result that it has not verified.",
 }
 
 
@@ -33,7 +38,7 @@ def response_sheet(job: Job) -> Sheet:
     query, unit = job.query, concurrency_unit(job.answer.selection.workload)
     asked = [f"Your highest measured load with {requirement(query, job.answer.selection.workload)}"]
     asked += (f"If you offer {one.label}: between {low:,} and {high:,} {unit}" for one, low, high in deciding_gaps(job))
-    asked += ["Another measured point of the same system (optional)"] * (_POINTS_OF_A_RESULT - 1)
+    asked += ["Another measured point of the same system (optional)"] * (POINTS_OF_A_RESULT - 1)
     columns = [
         Column("asked", "Operating point", 52, wraps=True),
         *named_columns("model", "organization", "system", "concurrency", "system_tps", "interactivity"),
@@ -44,6 +49,10 @@ def response_sheet(job: Job) -> Sheet:
         Column("offered", "Systems offered", 12, WHOLE),
         Column("price", "Price offered", 14, HUNDREDTHS),
         Column("terms", "Price terms", 30),
+        Column("per", "Price unit", 16, choices=PRICE_UNITS),
+        Column("currency", "Currency", 9),
+        Column("years", "Term (years)", 9, HUNDREDTHS),
+        Column("promise", "Promise to verify", 10, choices=("Yes", "No")),
     ]
     columns = [column._replace(prompt=_PROMPTS.get(column.key, "")) for column in columns]
     rows = ({"asked": text, "model": job.answer.model_name} for text in asked)
