@@ -21,7 +21,7 @@ from dashboard.results.point import AVAILABILITIES, DIVISIONS, PERCENTILES
 
 Rule = dict[str, Any]
 _POINT_ROWS, _LINE_HEIGHT = 14, 15
-_LABEL, _ANSWER, _FIGURE = 24, 44, 16  # widths, in characters
+_LABEL, _ANSWER, _FIGURE = 28, 36, 19  # widths, in characters
 _PAPER = {"a4": 9, "letter": 1}
 _LOOKS: dict[str, dict[str, Any]] = {
     "title": {"bold": True, "font_size": 15, "text_wrap": False},
@@ -74,7 +74,7 @@ def _questions(lot: Lot, currency: str) -> dict[str, dict[str, tuple[str, Rule |
             "billing": ("when-used if only the lot's hours are charged. Empty means always.", _one_of(*BILLINGS)),
         },
         "Your result": {
-            "result_id": ("If MLCommons has published it. Then the rest of this sheet may stay empty.", None),
+            "result_id": ("If MLCommons has published it. If it is verified, all below may stay empty.", None),
             "promise": ("Unless it is verified: will you have MLCommons review it?", _one_of("Yes", "No")),
             "division": ("Only Standardized qualifies.", _one_of(*DIVISIONS)),
             "source_kind": ("What measured the points below.", _one_of("MLPerf Endpoints client", "Another tool")),

@@ -101,6 +101,12 @@ def _some(sentences: Iterable[str]) -> str:
     return " ".join([*found[:_MOST_TOLD], *more])
 
 
+def _at_highest_load(sentences: Iterable[str]) -> str:
+    """Of one for each point, so that a cell stays short."""
+    *others, last = list(sentences) or [""]
+    return f"{last} Likewise at {counted(len(others), 'other point')}." if others else last
+
+
 def cited_result(claim: BidClaim, cited: Curve | None, percentile: int | None) -> Iterator[BidFinding]:
     if cited is None:
         if claim.result_id:
@@ -110,8 +116,9 @@ def cited_result(claim: BidClaim, cited: Curve | None, percentile: int | None) -
             yield BidFinding("ask", f"The result “{claim.result_id}” is not in this catalogue.", question)
         yield BidFinding("pass", "It cites no published result.")
         return
-    if differences := evidence.other_subject(claim, cited) or evidence.other_figures(claim, cited, percentile):
-        yield BidFinding("fail", _some(differences))
+    subject = " ".join(evidence.other_subject(claim, cited))
+    if differences := subject or _at_highest_load(evidence.other_figures(claim, cited, percentile)):
+        yield BidFinding("fail", differences)
     elif extra := evidence.beyond(claim, cited):
         loads = listed(f"{point.concurrency:,}" for point in extra)
         lacks = f"The cited result has no point at concurrency {loads}"
@@ -267,7 +274,7 @@ def plausibility(
     if quick := evidence.in_seconds(points):
         reason = f"A {FIRST_TOKEN.subject} after {exact(quick.ttft or 0)} ms looks like seconds."
         yield BidFinding("ask", reason, f"{reason} Please confirm the times to first token, in milliseconds.")
-    elif better := _some(evidence.too_good(points, accelerators, peers, percentile)):
+    elif better := _at_highest_load(evidence.too_good(points, accelerators, peers, percentile)):
         yield BidFinding("ask", better, f"{better} Please explain the gain, and send the result files.")
     if clashes := _some(evidence.contradictions(points, accelerators, lot.workload)):
         yield BidFinding("ask", clashes, f"{clashes} Please check these figures.")

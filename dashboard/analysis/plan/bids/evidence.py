@@ -2,6 +2,7 @@
 
 import math
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
@@ -119,7 +120,7 @@ def too_good(
     points: Sequence[Stated], accelerators: int | None, peers: Sequence[Curve], percentile: int | None
 ) -> Iterator[str]:
     """Against results on the same chip, at the same load per accelerator. Between two points, the better counts."""
-    published = [[Stated.of(one, percentile) for one in peer.steps if one.accelerators_used] for peer in peers]
+    published = [_runs(peer, percentile) for peer in peers]
     for point in points:
         if not (count := point.accelerators_used or accelerators):
             continue
@@ -154,10 +155,16 @@ def too_good(
             )
 
 
-def _either_side(runs: Sequence[Stated], concurrency: int, count: int) -> tuple[list[Stated], list[Stated]]:
-    def load(run: Stated) -> float:
-        return run.concurrency * count / (run.accelerators_used or 1)
+def _load_each(run: Stated) -> float:
+    return run.concurrency / (run.accelerators_used or 1)
 
-    ordered = sorted(runs, key=load)
-    below = [run for run in ordered if load(run) <= concurrency]
-    return below[-1:], [run for run in ordered if load(run) >= concurrency][:1]
+
+@lru_cache(maxsize=512)
+def _runs(curve: Curve, percentile: int | None) -> list[Stated]:
+    """By rising load per accelerator."""
+    return sorted((Stated.of(one, percentile) for one in curve.steps if one.accelerators_used), key=_load_each)
+
+
+def _either_side(runs: list[Stated], concurrency: int, count: int) -> tuple[list[Stated], list[Stated]]:
+    below, above = (find(runs, concurrency / count, key=_load_each) for find in (bisect_right, bisect_left))
+    return runs[:below][-1:], runs[above : above + 1]

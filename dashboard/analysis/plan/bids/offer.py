@@ -16,7 +16,7 @@ from dashboard.analysis.plan.sizing import Sizing
 from dashboard.analysis.query.rates import Rates
 from dashboard.analysis.query.selection import Selection
 from dashboard.results.criteria import FIRST_TOKEN, WHOLE_REPLY
-from dashboard.results.point import Point
+from dashboard.results.point import FICTIONAL_BASIS, Point
 
 CURVE_PREFIX = "bid-"
 Verdict = Literal["compliant", "ask", "fails"]
@@ -87,7 +87,10 @@ class Offer:
         named |= {"availability": self.claim.availability} if self.claim.availability else {}
         named |= {"available_by": self.claim.due.isoformat()} if self.claim.due else {}
         if self._credited or self._cited.found == "fail":
-            named |= {"status": "unverified", "status_basis": _BIDDERS_WORD, "result_id": None, "source_url": None}
+            others = self._results.of_model(self.lot.model).curves
+            invented = others and others[0].head.status_basis == FICTIONAL_BASIS
+            basis = FICTIONAL_BASIS if invented else _BIDDERS_WORD  # documents mark what is fictional by it
+            named |= {"status": "unverified", "status_basis": basis, "result_id": None, "source_url": None}
         points = [*(self._backing.points if self._backing else ()), *map(self._point, self._credited)]
         return [point._replace(**named) for point in points]
 

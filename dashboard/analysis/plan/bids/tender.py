@@ -171,7 +171,8 @@ def _name(offers: Sequence[Offer]) -> None:
         offer.bidder = spellings.setdefault(offer.bidder.casefold(), offer.bidder)
     in_lot, seen = Counter((one.lot, one.bidder) for one in offers), Counter[tuple[Lot, str]]()
     for offer in offers:
-        label = offer.bidder + (f" · {offer.system}" if in_lot[offer.lot, offer.bidder] > 1 else "")
+        in_full = offer.system if offer.system.startswith(f"{offer.bidder} ") else f"{offer.bidder} · {offer.system}"
+        label = in_full if in_lot[offer.lot, offer.bidder] > 1 else offer.bidder
         seen[offer.lot, label] += 1
         offer.label = label + (f" ({count})" if (count := seen[offer.lot, label]) > 1 else "")
 

@@ -1,0 +1,90 @@
+import io
+import json
+from pathlib import Path
+
+import openpyxl
+import pytest
+from click.testing import CliRunner
+
+from dashboard.cli import main
+from dashboard.readers.tables.responses import is_response, read_responses
+from tests.plans import purchase_of
+
+RELEASED = Path(__file__).parents[1] / "release" / "v1"
+RESULT = "1.0.0.deepseek-v4_1-flash.mlperf_agentic_inference_dataset.1"
+QUERY = ("--max-ttft", "500", "--min-interactivity", "50", "--users", "400")
+HEADER = "Model,Submitter,System,Concurrency,System throughput (tokens/s),Interactivity (tokens/s per user),"
+HEADER += "TTFT P95 (ms),Result ID,Systems offered,Price offered,Price terms"
+
+
+def row(bidder="Alder", figures=",,,", price=44, system="Box"):
+    return f"DeepSeek-V4.1-Flash,{bidder},{system},{figures},{RESULT},1,{price},USD per system-hour"
+
+
+def bids(*arguments):
+    result = CliRunner().invoke(main, ["bids", *map(str, arguments), "--format", "json"])
+    assert result.exit_code == 0, result.output
+    return json.loads(result.stdout)
+
+
+def test_responses_are_checked_and_ranked_and_a_damaged_one_loses_no_other(tmp_path):
+    (tmp_path / "a.csv").write_text(f"{HEADER}\n{row()}\n{row('=Birch', '1024,58900,56.7,310', 9)}\n")
+    (tmp_path / "b.xlsx").write_bytes(b"PK\x03\x04 cut short")
+    found = bids(tmp_path / "b.xlsx", tmp_path / "a.csv", tmp_path / "gone.csv", *QUERY)
+    assert [(one["bidder"], one["verdict"], one["rank"], one["annual_cost"]) for one in found["bids"]] == [
+        ("Alder", "compliant", 1, 44 * 8760),
+        ("=Birch", "fails", None, None),
+    ]
+    assert found["bids"][1]["checks"][0]["check"] == "cited_result"
+    assert "49,702 tokens/s and 4,872 ms" in found["bids"][1]["checks"][0]["reason"]
+    assert sorted(Path(one["path"]).name for one in found["problems"]) == ["b.xlsx", "gone.csv"]
+    printed = CliRunner().invoke(main, ["bids", str(tmp_path / "a.csv"), *QUERY, "--format", "csv"]).stdout
+    assert ",'=Birch," in printed
+
+
+def test_a_purchase_gives_the_lots_and_a_later_file_revises_its_bid(tmp_path):
+    lot = {"name": "Agent", "model": "DeepSeek-V4.1-Flash", "max_ttft": 500, "users": 400}
+    purchase = purchase_of([lot]).with_bids(read_responses(f"{HEADER}\n{row()}".encode(), "first.csv")[0])
+    (tmp_path / "p.json").write_text(json.dumps(purchase.stored()))
+    (tmp_path / "second.csv").write_text(f"{HEADER}\n{row(price=40)}")
+    (bid,) = bids(tmp_path / "p.json", tmp_path / "second.csv")["bids"]
+    assert (bid["lot"], bid["annual_cost"]) == ("Agent", 40 * 8760)
+    printed = CliRunner().invoke(main, ["bids", str(tmp_path / "p.json"), str(tmp_path / "second.csv")]).stdout
+    assert printed.startswith("Alder leads at $350,400 a year") and "Price was “44” and is now “40”" in printed
+
+
+def test_without_a_demand_the_command_says_so(tmp_path):
+    (tmp_path / "a.csv").write_text(f"{HEADER}\n{row()}")
+    result = CliRunner().invoke(main, ["bids", str(tmp_path / "a.csv")])
+    assert result.exit_code == 1 and "A demand is needed" in result.stderr
+
+
+def test_a_released_response_is_read_from_renamed_and_repeated_sheets_and_never_from_its_points():
+    book = openpyxl.load_workbook(RELEASED / "report-with-response.xlsx")
+    book.copy_worksheet(book["Vendor response"])["D2"] = "Second Box"
+    book["Vendor response"].title = "Our bid"
+    book.save(saved := io.BytesIO())
+    (first, second), problems = read_responses(saved.getvalue(), "bid.xlsx")
+    assert problems == [] and [one["cells"]["system"] for one in (first, second)] == [
+        "Fictional Offered Box",
+        "Second Box",
+    ]
+    wanted = {"price": "30", "price_terms": "EUR per system-hour", "quantity": "12", "percentile": "P95"}
+    assert wanted.items() <= first["cells"].items()
+    assert [(one["concurrency"], one["ttft"]) for one in first["points"]] == [("48", "390"), ("12", "210")]
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [("report-with-response.xlsx", True), ("report.xlsx", False), ("my-curve.csv", False), ("prices.csv", False)],
+)
+def test_which_files_are_responses(name, expected):
+    assert is_response((RELEASED / name).read_bytes()) is expected
+
+
+def test_a_decimal_comma_and_seconds_in_the_header_read_like_the_clean_file(tmp_path):
+    header = HEADER.replace(",", ";").replace("(ms)", "(s)")
+    (tmp_path / "a.csv").write_text(
+        f"{header}\n{row(figures='A').replace(',', ';').replace(';A;', ';512;35.185;80,2;0,418;')}"
+    )
+    assert bids(tmp_path / "a.csv", *QUERY)["bids"][0]["verdict"] == "compliant"
