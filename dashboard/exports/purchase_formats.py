@@ -8,6 +8,7 @@ from dashboard.exports.citation import is_fictional
 from dashboard.exports.document.brief import Brief
 from dashboard.exports.document.memo import memo
 from dashboard.exports.document.plan_report import plan_title
+from dashboard.exports.document.request import request_document
 from dashboard.exports.formats import EXCEL, WORD, ExportedFile, Written, as_docx, as_pdf, marked_name
 from dashboard.exports.notices import Notices
 from dashboard.exports.spreadsheet.plan_rows import plan_csv
@@ -52,6 +53,20 @@ def _deck(review: Review, notices: Notices) -> Written:
     return Written(deck(Brief(review, notices)))
 
 
+def _request_pdf(review: Review, notices: Notices) -> Written:
+    return as_pdf(request_document(review, notices))
+
+
+def _request_docx(review: Review, notices: Notices) -> Written:
+    return as_docx(request_document(review, notices))
+
+
+def _request_workbook(review: Review, notices: Notices) -> Written:
+    from dashboard.exports.spreadsheet.request_workbook import request_workbook
+
+    return Written(request_workbook(review, notices))
+
+
 def _options(review: Review, notices: Notices) -> Written:
     return Written(plan_csv(review.plan).encode("utf-8-sig"))
 
@@ -63,7 +78,15 @@ PLAN_EXPORTS = (
     PurchaseFormat("options.csv", "Every option (CSV)", "text/csv", _options),
     PurchaseFormat("deck.pptx", "Deck (PowerPoint)", _POWERPOINT, _deck),
 )
-PURCHASE_EXPORTS = (*PLAN_EXPORTS,)
+REQUEST_EXPORTS = (
+    PurchaseFormat("request.pdf", "Request (PDF)", "application/pdf", _request_pdf, confidential=False),
+    PurchaseFormat("request.docx", "Request (Word)", WORD, _request_docx, confidential=False),
+    PurchaseFormat("request.xlsx", "Response form (Excel)", EXCEL, _request_workbook, confidential=False),
+)
+PURCHASE_EXPORTS = (
+    *PLAN_EXPORTS,
+    *REQUEST_EXPORTS,
+)
 
 
 def purchase_formats() -> dict[str, PurchaseFormat]:
