@@ -88,3 +88,10 @@ def test_a_decimal_comma_and_seconds_in_the_header_read_like_the_clean_file(tmp_
         f"{header}\n{row(figures='A').replace(',', ';').replace(';A;', ';512;35.185;80,2;0,418;')}"
     )
     assert bids(tmp_path / "a.csv", *QUERY)["bids"][0]["verdict"] == "compliant"
+
+
+def test_a_row_of_units_counts_and_a_row_of_totals_is_no_point():
+    header = HEADER.replace(" (ms)", "")
+    content = f"{header}\n,,,,tokens/s,,s,,,,\n{row(figures='512,35185,80.2,0.418')}\nTotal,,,512,35185,,,,1,44,"
+    (response,), problems = read_responses(content.encode(), "a.csv")
+    assert problems == [] and [point["ttft"] for point in response["points"]] == ["0.418 s"]

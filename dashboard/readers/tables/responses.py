@@ -54,6 +54,7 @@ _WEAKEST_FIRST = ("Mean", "P50", "P90", "P95", "P99")
 _USUAL_UNITS = {"ttft": "ms", "response": "s", "power_kw": "kW"}
 _FILLED_BY_US = {"lot", "model"}
 _ONLY_IN_A_RESPONSE = re.compile(r"offered|bidder|price.terms", re.IGNORECASE)
+_SUM = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
 _Line = tuple[int, list[str]]
 
 
@@ -152,6 +153,7 @@ class _ResponseSheet:
         self.mark = decimal_mark(figures) if layout.grid.separator else None
         self.columns = {name: one for name, one in layout.headings.items() if name in (*_OF_THE_OFFER, *_OF_A_POINT)}
         self.percentile = self._choose_times()
+        self._take_units()
 
     def _report(self, cause: str, row: int | None = None) -> None:
         sheet = self.layout.grid.sheet
@@ -175,6 +177,18 @@ class _ResponseSheet:
                 self._report(f'{listed(unused)} not used: a bid has one percentile, here "{filled[0][0].text}"')
         return min(named, key=_WEAKEST_FIRST.index, default=None)
 
+    def _take_units(self) -> None:
+        """From a row under the header that has nothing else."""
+        first = self.lines[0][1] if self.lines else []
+        units = {name: text.strip("()[]") for name, one in self.columns.items() if (text := _cell(first, one))}
+        if (
+            units.keys() & _USUAL_UNITS
+            and not units.keys() & {"bidder", "system"}
+            and not re.search(r"\d", "".join(first))
+        ):
+            self.columns |= {name: self.columns[name]._replace(unit=unit) for name, unit in units.items()}
+            del self.lines[0]
+
     def read(self) -> Iterator[Response]:
         form = {name: self._settled(text) for name, text in self.layout.form.items() if stated(text)}
         bids = [Response(source=re.split(r"[\\/]", self.name)[-1], cells=dict(form), points=[])]
@@ -186,6 +200,9 @@ class _ResponseSheet:
             if all(_cell(cells, heading) == heading.text for heading in self.columns.values()):
                 continue
             offer = {name: text for name, text in row.items() if name in _OF_THE_OFFER}
+            words = [text for text in cells if text and not figure_of(text).values]
+            if len(words) == 1 and _SUM.fullmatch(words[0]) and words[0] != row.get("percentile"):
+                continue
             if len(row) == 1 and not figure_of(*row.values()).values and self.columns[min(row)].place == 0:
                 continue  # a note under the table
             if _is_another(offer, above := bids[-1]["cells"]):
