@@ -21,7 +21,7 @@ from typing import IO, Any, NamedTuple
 from dashboard.readers import quotas
 from dashboard.readers.documents import Unreadable
 from dashboard.readers.tables.grids import is_workbook
-from dashboard.readers.walk import BUNDLE_EXTRAS, is_litter, may_hold_results
+from dashboard.readers.walk import BUNDLE_EXTRAS, is_console, is_litter, may_hold_results
 from dashboard.results.point import Problem
 
 GZIP = b"\x1f\x8b"
@@ -131,6 +131,9 @@ def gunzip(content: bytes, allowance: Allowance) -> bytes:
 def _is_needed(parts: list[str], size: int) -> bool:
     if size > quotas.MEGABYTE and any(part in BUNDLE_EXTRAS for part in parts):
         return False
+    # A submission may hold its servers' logs, which must not use up the allowance.
+    if is_console(parts[-1]) and any(re.fullmatch(r"(r|point_)\d+|performance|accuracy", part) for part in parts):
+        return size <= quotas.MEGABYTE
     return may_hold_results(parts[-1]) or parts[-1].lower().endswith((".yaml", ".yml"))
 
 
@@ -138,6 +141,8 @@ def _write(member: _Member, path: Path, needed: bool, allowance: Allowance) -> N
     if not needed:
         path.touch()
         return
+    if is_console(path.name) and allowance.size + member.size > quotas.MAX_UNPACKED_BYTES / 2:
+        raise Unreadable("is not searched, as the archive's logs are too large; if it holds results, give it by itself")
     if member.locked:
         raise Unreadable("is protected by a password; make an archive without one")
     if member.size > quotas.MAX_FILE_BYTES:

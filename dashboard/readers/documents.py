@@ -1,5 +1,7 @@
 """JSON and YAML files, and the loosely typed values inside them."""
 
+import csv
+import io
 import json
 import math
 import os
@@ -18,6 +20,7 @@ Fields = dict[str, Any]
 Records = list[tuple[int, Fields]]  # a file's objects, each with its row or line number
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
 _EDITS = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|^[ \t]*(?://|#|```).*|,(?=\s*+[\]}])', re.MULTILINE)
+_GROUPED = re.compile(r"\d{1,3}(,\d{3})+\.\d+")
 _TOO_DEEP = f"is nested more than {quotas.MAX_DEPTH} levels deep, the limit"
 
 
@@ -94,6 +97,21 @@ def parse_yaml(content: bytes) -> Any:
         raise Unreadable(f"not valid YAML: {error.problem}{line}") from error
     except (yaml.YAMLError, ValueError, LookupError, AttributeError, OverflowError) as error:
         raise Unreadable("not valid YAML") from error  # its constructors raise all of these on a mistagged value
+
+
+def csv_rows(content: bytes) -> list[list[str]]:
+    """The rows of a CSV that a tool wrote, without blank ones. A spreadsheet may have saved it again."""
+    if len(content) > quotas.MAX_TABLE_BYTES or content.count(b"\n") > quotas.MAX_ROWS:
+        raise Unreadable(f"has more than {quotas.MAX_ROWS:,} rows or {quotas.megabytes(quotas.MAX_TABLE_BYTES)}")
+    text = decode(content).lstrip("\r\n")
+    separator = max(",;\t", key=text.partition("\n")[0].count)
+    try:
+        rows = [[cell.strip() for cell in row] for row in csv.reader(io.StringIO(text, None), delimiter=separator)]
+    except csv.Error as error:
+        raise Unreadable(f"not valid CSV: {error}") from error
+    if separator == ";" and not re.search(r";\d+\.\d", text):
+        return [[cell.replace(",", ".") for cell in row] for row in rows if any(row)]
+    return [[cell.replace(",", "") if _GROUPED.fullmatch(cell) else cell for cell in row] for row in rows if any(row)]
 
 
 def read_document(path: str | os.PathLike[str], problems: list[Problem]) -> Fields | None:

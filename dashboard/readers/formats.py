@@ -11,7 +11,17 @@ from dashboard.readers.documents import Fields, Records
 from dashboard.readers.mlperf.layouts import RunFiles, renamed_run
 from dashboard.readers.mlperf.summary import is_summary
 from dashboard.readers.tables import curve_table
-from dashboard.readers.testers import aiperf, guidellm, serving
+from dashboard.readers.testers import (
+    aiperf,
+    evalscope,
+    genai_bench,
+    guidellm,
+    inference_perf,
+    llmperf,
+    nvidia_csv,
+    printed,
+    serving,
+)
 from dashboard.readers.testers.run import RunReader, run_per_record
 from dashboard.results.point import Point, Problem
 
@@ -37,16 +47,37 @@ class OtherFormat(NamedTuple):
     read: Callable[[bytes, str, list[Problem]], Iterable[Content]]
 
 
-FORMATS: tuple[JsonFormat | OtherFormat, ...] = (
+class LogFormat(NamedTuple):
+    """Results printed anywhere in a file of any kind. Both functions get all of it, as UTF-8 or the like."""
+
+    name: str
+    detect: Callable[[bytes], bool]
+    read: Callable[[bytes, str, list[Problem]], Iterable[Content]]
+
+
+FORMATS: tuple[LogFormat | JsonFormat | OtherFormat, ...] = (
+    LogFormat("vLLM and SGLang", printed.is_log, printed.run_readers),
+    LogFormat("evalscope", evalscope.is_log, evalscope.printed_runs),
     JsonFormat("MLPerf Endpoints", is_summary, lambda records, path, problems: [renamed_run(path)], alone=True),
     JsonFormat("vLLM", lambda record: serving.tool_of(record) == "vLLM", run_per_record(serving.read_run)),
     JsonFormat("SGLang", lambda record: serving.tool_of(record) == "SGLang", run_per_record(serving.read_run)),
     JsonFormat("GuideLLM", lambda record: bool(guidellm.benchmarks_of(record)), guidellm.run_readers),
+    JsonFormat("genai-bench", genai_bench.is_run, genai_bench.run_readers),
+    JsonFormat("LLMPerf", llmperf.is_summary, run_per_record(llmperf.read_run)),
+    JsonFormat("evalscope", evalscope.is_summary, evalscope.saved_runs),
+    JsonFormat("inference-perf", inference_perf.is_report, run_per_record(inference_perf.read_run)),
     JsonFormat("AIPerf", aiperf.is_export, run_per_record(aiperf.read_run)),
-    JsonFormat("InferenceX", inferencex.is_row, inferencex.read_rows, wrapped=True),
+    JsonFormat("InferenceX", inferencex.is_result, inferencex.read_results, wrapped=True),
     OtherFormat("InferenceX CSV", lambda start: "Hardware Key" in start, inferencex.read_csv),
+    OtherFormat("AIPerf CSV", nvidia_csv.is_export, nvidia_csv.read_export),
+    OtherFormat("GenAI-Perf analysis", nvidia_csv.is_analysis, nvidia_csv.read_analysis),
+    OtherFormat("vLLM sweep summary", serving.is_sweep_summary, serving.read_sweep_summary),
     OtherFormat("Table", lambda start: True, curve_table.read_file),
 )
+
+
+def log_formats() -> list[LogFormat]:
+    return [row for row in FORMATS if isinstance(row, LogFormat)]
 
 
 def json_formats() -> list[JsonFormat]:

@@ -1,8 +1,14 @@
-"""InferenceX's API rows and its CSV export. Its times are seconds, and its rates are per GPU."""
+"""InferenceX's API rows, CSV export and run artifacts. Its times are seconds, and its rates are per GPU."""
+
+import math
+import re
+from functools import partial
+from pathlib import Path
 
 from dashboard.readers.documents import Fields, Records, Unreadable, measure, whole
-from dashboard.readers.measured import UNKNOWN_MODEL, Percentiles, latency_columns, local_id, model_of, without_repeats
+from dashboard.readers.measured import UNKNOWN_MODEL, Times, latency_columns, local_id, model_of, without_repeats
 from dashboard.readers.tables.reader import InputRow, Wanted, read_tables
+from dashboard.readers.testers.run import Run, RunReader
 from dashboard.results.point import PERCENTILES, Point, Problem
 from dashboard.results.text import counted, stated
 
@@ -17,7 +23,8 @@ _CSV_COLUMNS = (
     Wanted("hardware key", required=True),
     Wanted("conc", "whole", ("concurrency",), required=True),
     *(Wanted(name) for name in ("model", "framework", "precision", "date")),
-    *(Wanted(name, "whole") for name in ("isl", "osl", "tp", "ep")),
+    *(Wanted(name, "whole") for name in ("isl", "osl", "tp", "ep", "dp")),
+    Wanted("chips", "whole", ("physical chips", "physical gpus")),
     Wanted("spec_method", aliases=("spec decoding",)),
     Wanted("disagg", aliases=("disaggregated",)),
     *(Wanted(f"num_{role}_gpu", "whole", (f"num {role} gpus", f"num {role} chips")) for role in ("prefill", "decode")),
@@ -30,8 +37,44 @@ _CSV_COLUMNS = (
 )
 
 
-def is_row(document: Fields) -> bool:
-    return "conc" in document and "hardware" in document and isinstance(document.get("metrics"), dict)
+def is_result(document: Fields) -> bool:
+    is_row = "hardware" in document and isinstance(document.get("metrics"), dict)
+    return "conc" in document and (is_row or _is_artifact(document))
+
+
+def _is_artifact(document: Fields) -> bool:
+    return "hw" in document and "tput_per_gpu" in document
+
+
+def read_results(records: Records, path: str, problems: list[Problem]) -> list[list[Point] | RunReader]:
+    """An artifact may hold a single run, so its runs join those of other files."""
+    rows = [(number, row) for number, row in records if not _is_artifact(row)]
+    return [
+        *read_rows(rows, path, problems),
+        *(partial(_artifact, one, path) for _, one in records if _is_artifact(one)),
+    ]
+
+
+def _artifact(record: Fields, path: str) -> Run:
+    if record.get("engine_mode") == "offline":
+        raise Unreadable("is an offline run of InferenceX, which times an engine's steps and no requests")
+    named = re.search(r"(?<![a-z\d])(\d{1,3})k(\d{1,3})k", f"{Path(path).name} {Path(path).parent.name}")
+    lengths = {"isl": int(named[1]) * 1024, "osl": int(named[2]) * 1024} if named else {}
+    count = record.get("num_gpus") or record.get("tp")
+    one_pool = {"num_prefill_gpu": count, "num_decode_gpu": count, "decode_tp": record.get("tp")}
+    row = lengths | one_pool | {"decode_ep": record.get("ep")} | record
+    row |= {
+        "hardware": (stated(record["hw"]) or "").partition("-")[0],  # "b200-trt" is a pool of runners
+        "spec_method": record.get("spec_decoding"),
+        "disagg": str(record.get("disagg")).lower() == "true",
+        "decode_dp_attention": str(record.get("decode_dp_attention", record.get("dp_attention"))).lower() == "true",
+        "metrics": record,
+    }
+    point = _point(row)
+    columns = point._asdict() | {"system": stated(f"{point.system}, {point.configuration}")}
+    del columns["concurrency"]
+    hints = {key: stated(record.get(key)) for key in ("hw", "image")}
+    return Run("InferenceX", point.model, point.concurrency, columns, (columns["system"],), advice=None, hints=hints)
 
 
 def read_csv(content: bytes, path: str, problems: list[Problem]) -> list[list[Point]]:
@@ -42,24 +85,31 @@ def read_csv(content: bytes, path: str, problems: list[Problem]) -> list[list[Po
 
 def _as_api_row(row: InputRow) -> Fields:
     split, hardware = (row["disagg"] or "").casefold() == "true", row["hardware key"].partition("_")[0]
-    counts = {} if split else {"num_decode_gpu": row["tp"], "decode_tp": row["tp"], "decode_ep": row["ep"]}
+    chips = row["chips"] or (row["tp"] and row["tp"] * (row["dp"] or 1))
+    counts = (
+        {}
+        if split
+        else {"num_decode_gpu": chips, "decode_dp": row["dp"], "decode_tp": row["tp"], "decode_ep": row["ep"]}
+    )
     return row.values | counts | {"hardware": hardware, "disagg": split, "metrics": row.values}
 
 
 def read_rows(rows: Records, path: str, problems: list[Problem]) -> list[list[Point]]:
     """A curve for each line of their chart on each date, newest first."""
     lines: dict[tuple[str, str, str], list[Point]] = {}
-    left_out: dict[str, list[int]] = {}
+    reports: dict[str, list[int]] = {}
     for number, row in rows:
         try:
             point = _point(row)
         except Unreadable as error:
-            left_out.setdefault(str(error), []).append(number)
+            reports.setdefault(f"{error}; left out", []).append(number)
             continue
+        if point.caveat:
+            reports.setdefault(point.caveat, []).append(number)
         lines.setdefault((_date(row), point.model, point.curve_id), []).append(point)
-    for cause, (first, *others) in left_out.items():
+    for cause, (first, *others) in reports.items():
         more = f" and {counted(len(others), 'other')}" if others else ""
-        problems.append(Problem(path, f"row {first}{more}: {cause}; left out"))
+        problems.append(Problem(path, f"row {first}{more}: {cause}"))
     newest_first = sorted(lines, key=lambda line: line[0], reverse=True)
     return [curve for line in newest_first for curve in _distinct(lines[line], path, problems)]
 
@@ -106,10 +156,10 @@ def _point(row: Fields) -> Point:
         per_gpu * generating,
         organization="InferenceX",
         system=stated(system),
-        **latency_columns(*(_percentiles(metrics, name) for name in ("ttft", "tpot", "e2el"))),
+        **latency_columns(*(_times(metrics, name) for name in ("ttft", "tpot", "e2el"))),
         input_tokens_mean=isl,
         output_tokens_mean=osl,
-        configuration=_configuration(row, used),
+        configuration=_configuration(row, generating, used),
         caveat=caveat,
         accelerator=hardware,
         accelerators=used,
@@ -128,6 +178,11 @@ def _gpus(row: Fields, concurrency: int, per_gpu: float) -> tuple[int, int, str 
     decode, prefill = whole(row.get("num_decode_gpu")), whole(row.get("num_prefill_gpu"))
     if not decode or (row.get("disagg") is True and not prefill):
         raise Unreadable("states no GPU count, so the system's throughput is unknown")
+    if decode == prefill and (generating := _decode_share(row["metrics"], decode)):
+        inferred = (
+            f"the row gives {decode:,} GPUs as both prefill and decode; its rates show that {generating:,} decode"
+        )
+        return generating, decode, inferred
     if row.get("disagg") is True:
         return decode, decode + (prefill or 0), None
     # Both counts describe the same GPUs, and may be TP × EP although the two share them.
@@ -153,6 +208,18 @@ def _gpus(row: Fields, concurrency: int, per_gpu: float) -> tuple[int, int, str 
     return count, count, None if count == decode else inferred
 
 
+def _decode_share(metrics: Fields, total: int) -> int | None:
+    """Input is per prefill GPU, output per decode GPU, and their sum per GPU of either kind, which fixes the split."""
+    both, prompts, replies = (measure(metrics, f"{side}tput_per_gpu") for side in ("", "input_", "output_"))
+    if not (both and prompts and replies) or prompts == replies:
+        return None
+    decode = total * (both - prompts) / (replies - prompts)
+    # An even split looks the same whether or not the counts are the total.
+    if 0.5 < decode < total - 0.5 and math.isclose(decode, round(decode), abs_tol=0.01) and round(decode) * 2 != total:
+        return round(decode)
+    return None
+
+
 def _implied_gpus(row: Fields, concurrency: int, per_gpu: float) -> float | None:
     metrics = row["metrics"]
     if (total := measure(metrics, "avg_total_gpu_power_w")) and (each := measure(metrics, "avg_power_w")):
@@ -162,16 +229,17 @@ def _implied_gpus(row: Fields, concurrency: int, per_gpu: float) -> float | None
     return _PROMPT_SHARE * concurrency * length / seconds / per_gpu if length and seconds else None
 
 
-def _percentiles(metrics: Fields, name: str) -> Percentiles:
-    seconds = {p: measure(metrics, f"{'median' if p == 50 else f'p{p}'}_{name}") for p in PERCENTILES}
-    return {percentile: value and value * 1000 for percentile, value in seconds.items()}
+def _times(metrics: Fields, name: str) -> Times:
+    seconds: Times = {p: measure(metrics, f"{'median' if p == 50 else f'p{p}'}_{name}") for p in PERCENTILES}
+    seconds["mean"] = measure(metrics, f"mean_{name}")
+    return {statistic: value and value * 1000 for statistic, value in seconds.items()}
 
 
-def _configuration(row: Fields, used: int) -> str:
-    if row.get("disagg") is True:
-        parts = [f"disaggregated, {whole(row['num_prefill_gpu'])} prefill + {whole(row['num_decode_gpu'])} decode GPUs"]
+def _configuration(row: Fields, generating: int, used: int) -> str:
+    if generating < used:
+        parts = [f"disaggregated, {used - generating} prefill + {generating} decode GPUs"]
     else:
         parts = [counted(used, "GPU")]
-    degrees = {kind.upper(): whole(row.get(f"decode_{kind}")) or 0 for kind in ("tp", "ep")}
+    degrees = {kind.upper(): whole(row.get(f"decode_{kind}")) or 0 for kind in ("tp", "ep", "dp")}
     parts += [f"{kind}{degree}" for kind, degree in degrees.items() if degree > 1]
     return ", ".join([*parts, "DP attention"] if row.get("decode_dp_attention") is True else parts)

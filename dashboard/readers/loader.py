@@ -1,7 +1,8 @@
 """Reads whatever lies at some paths: folders, archives and single files."""
 
 import os
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,11 +13,14 @@ from dashboard.readers.loose import LooseFiles, Unrecognised
 from dashboard.readers.mlperf import layouts
 from dashboard.readers.mlperf.layouts import Listings, RunFiles
 from dashboard.readers.mlperf.workers import Progress, read_trees
+from dashboard.readers.plausibility import checked
+from dashboard.readers.testers.copies import summary_tables
 from dashboard.readers.testers.sweeps import sweeps
-from dashboard.readers.walk import is_log, may_hold_results, walk
+from dashboard.readers.walk import is_console, is_log, is_prose, may_hold_results, walk
 from dashboard.results.point import Point, Problem
 
 _EXPLANATIONS_SHOWN = 5
+_ALSO_SAVED_AS_JSON = re.compile(r"(.*_(?:aiperf|genai_perf))\.csv")
 
 
 class Loaded(NamedTuple):
@@ -48,9 +52,12 @@ def read_unpacked(inputs: Unpacked, progress: Progress | None = None) -> Loaded:
     for tree, (found, faults) in zip(trees, read_trees(trees, progress), strict=True):
         curves += [(tree.folder, curve) for curve in found]
         problems += faults
-    curves += loose.curves
-    curves += [("", curve) for curve in sweeps(loose.runs, lambda folder: _sweep_name(inputs, folder), problems)]
-    points = _with_unique_ids(curves, problems)
+    if summaries := summary_tables(loose.curves, loose.runs):
+        problems = [problem for problem in problems if problem.path not in summaries]
+    curves += [(path, curve) for path, curve in loose.curves if path not in summaries]
+    curves += sweeps(loose.runs, lambda folder: _sweep_lineage(inputs, folder), problems)
+    plausible = [(path, kept) for path, curve in curves if (kept := checked(curve, path, problems))]
+    points = _with_unique_ids(plausible, problems)
     return Loaded(points, inputs.for_user(problems))
 
 
@@ -63,43 +70,52 @@ def _read_loose_files(listings: dict[Root, Listings], runs: list[RunFiles], loos
     for root, listing in listings.items():
         if root in named:
             continue
-        found = not run_folders.isdisjoint(listing)
+        found = has_runs = not run_folders.isdisjoint(listing)
         passed: list[Problem] = []
         for folder, files in listing.items():
             for name in files:
                 in_run = folder in run_folders and not name.lower().startswith("result_summary")
                 if in_run or (path := f"{folder}{os.sep}{name}") in taken or layouts.COMPANION.fullmatch(name):
                     continue
+                # A submission's README restates its results.
+                if _has_twin(name, files) or (has_runs and name.lower().endswith(".md")):
+                    continue
                 if ARCHIVE_SUFFIX.search(name):
                     loose.problems.append(Problem(path, "is an archive inside a folder or archive; give it by itself"))
                 elif may_hold_results(name):
                     taken.add(path)
-                    found |= _read_loose(path, loose, passed)
+                    found |= _read_loose(path, loose, passed, printed_only=is_console(name))
         if not found:
             # One file for each reason: a folder of another benchmark's logs has hundreds.
             reasons = {problem.message: problem for problem in reversed(passed)}
             loose.problems += sorted(reasons.values())[:_EXPLANATIONS_SHOWN]
             loose.problems.append(Problem(str(root.path), "holds no results in a format that we read"))
-    companions = []
-    for path in (str(root.path) for root in named):
+    companions, paths = [], dict.fromkeys(str(root.path) for root in named)
+    for path in paths:
         if layouts.COMPANION.fullmatch(name := Path(path).name) or is_log(name):
             companions.append(path)
-        elif path not in taken:
+        elif path not in taken and not _has_twin(path, paths):
             _read_loose(path, loose, loose.problems)
     if not runs and not loose.summaries:
         loose.problems += [Problem(path, f"has no results without the run's {layouts.SUMMARY}") for path in companions]
 
 
-def _read_loose(path: str, loose: LooseFiles, passed: list[Problem]) -> bool:
+def _has_twin(name: str, files: Collection[str]) -> bool:
+    return bool((match := _ALSO_SAVED_AS_JSON.fullmatch(name)) and f"{match[1]}.json" in files)
+
+
+def _read_loose(path: str, loose: LooseFiles, passed: list[Problem], printed_only: bool = False) -> bool:
     """Whether the file was meant as results. If it was not, the reason goes to `passed`."""
     problems_before, found_before = len(loose.problems), loose.found
     meant = True
     try:
-        loose.read(path)
+        loose.read(path, printed_only)
     except Unreadable as error:
         loose.problems.append(Problem(path, str(error)))
         meant = not isinstance(error, Unrecognised)
-    if path.lower().endswith(".txt"):  # far more often notes than results
+        # A log that is too large to search may have held results, but an empty one is just a log.
+        meant = meant and not (printed_only and Path(path).stat().st_size < 1024)
+    if is_prose(path):
         meant = loose.found > found_before
     if not meant:
         reasons, loose.problems[problems_before:] = loose.problems[problems_before:], []
@@ -107,11 +123,11 @@ def _read_loose(path: str, loose: LooseFiles, passed: list[Problem]) -> bool:
     return meant
 
 
-def _sweep_name(inputs: Unpacked, folder: Path) -> str | None:
+def _sweep_lineage(inputs: Unpacked, folder: Path) -> tuple[str, ...]:
     """A sweep is called after its folder, unless that is merely where some chosen files happen to lie."""
     homes = {root.path.parent for root in inputs.roots if root.path.is_file()}
     chosen = any(folder.is_relative_to(root.path) for root in inputs.roots) or (folder in homes and len(homes) > 1)
-    return next(iter(inputs.lineage(str(folder))[-1:]), None) if chosen else None
+    return inputs.lineage(str(folder)) if chosen else ()
 
 
 def _with_unique_ids(curves: list[tuple[str, list[Point]]], problems: list[Problem]) -> list[Point]:

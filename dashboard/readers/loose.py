@@ -9,12 +9,12 @@ from pathlib import Path
 from dashboard.readers import quotas
 from dashboard.readers.archives import GZIP, Allowance, gunzip
 from dashboard.readers.documents import Records, Unreadable, mappings, parse_json, read_bytes
-from dashboard.readers.formats import Content, json_formats, other_formats
+from dashboard.readers.formats import Content, json_formats, log_formats, other_formats
 from dashboard.readers.mlperf.layouts import RunFiles
 from dashboard.readers.tables import curve_columns
 from dashboard.readers.tables.reader import NoHeader
-from dashboard.readers.testers.run import RunReader
-from dashboard.readers.testers.sweeps import Found
+from dashboard.readers.testers import details, unusable
+from dashboard.readers.testers.run import Found, RunReader
 from dashboard.results.point import Point, Problem
 from dashboard.results.text import decode, listed
 
@@ -24,7 +24,7 @@ _INFERENCE = "is from MLPerf Inference, which measures one load and no curve; on
 _LOOKALIKES = {
     r"MLPerf Results Summary|:::MLLOG|tokens_per_s\W+samples_per_s": _INFERENCE,
     r"Target Interactivity \(tok": "is from InferenceX's calculator, which interpolates; use its API's JSON",
-    r"Serving Benchmark Result": "is a load tester's printed summary; use the JSON file that it can save",
+    r"Serving Benchmark Result": "holds a load tester's printed result that is cut short; give all its lines",
     r"\A(%PDF|\W?PNG|Rar!|7z)": "is not a table, JSON, zip or tar file",
     r"\A\s*<": "is a web page or XML; save the table as .xlsx or .csv",
 }
@@ -44,19 +44,31 @@ class LooseFiles:
     runs: list[Found] = field(default_factory=list)
     summaries: list[RunFiles] = field(default_factory=list)
     workbooks: int = 0
+    unusable_runs: int = 0
 
     @property
     def found(self) -> int:
-        return len(self.curves) + len(self.runs) + len(self.summaries)
+        return len(self.curves) + len(self.runs) + len(self.summaries) + self.unusable_runs
 
-    def read(self, path: str) -> None:
+    def read(self, path: str, printed_only: bool = False) -> None:
         """Raises Unreadable, or Unrecognised, if the whole file is of no use."""
         content = read_bytes(path)
         if content.startswith(GZIP):
             content = gunzip(content, self.allowance)
         start = "" if content.startswith(_WORKBOOK) else decode(content[:8192])
         is_json = _JSON_START.match(start.removeprefix("ï»¿"))
-        contents = list(self._read_json(path, content) if is_json else self._read_other(path, content, start))
+        text = decode(content).encode() if start and content[:64].count(0) > 8 else content  # UTF-16, as by PowerShell
+        if log := next((row for row in log_formats() if start and row.detect(text)), None):
+            contents = list(log.read(text, path, self.problems))
+        elif printed_only:
+            raise Unrecognised(unusable.explanation(start) or "holds no load tester's printed result")
+        else:
+            try:
+                contents = list(self._read_json(path, content) if is_json else self._read_other(path, content, start))
+            except Unreadable as error:
+                if known := unusable.explanation(start):
+                    raise Unrecognised(known) from error
+                raise
         self.curves += [(path, one) for one in contents if isinstance(one, list)]
         self.summaries += [one for one in contents if isinstance(one, RunFiles)]
         readers = [one for one in contents if callable(one)]
@@ -79,7 +91,7 @@ class LooseFiles:
             raise Unrecognised(f"{error if error.found else 'is not in a format that we read'}; {hint}") from error
 
     def _read_json(self, path: str, content: bytes) -> Iterable[Content]:
-        records = self._records(path, content)
+        records = self._records(path, details.abridged(content))
         if len(records) > quotas.MAX_ROWS:
             raise Unreadable(f"has more than {quotas.MAX_ROWS:,} rows, the limit")
         rows = [row for row in json_formats() if len(records) == 1 or not row.alone]
@@ -97,6 +109,7 @@ class LooseFiles:
             run = reader()
         except Unreadable as error:
             self.problems.append(Problem(path, f"{place}{error}; it is not plotted"))
+            self.unusable_runs += 1
             return
         if run.columns["caveat"]:
             self.problems.append(Problem(path, place + run.columns["caveat"]))

@@ -2,8 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal
 
 from dashboard.readers.documents import Unreadable
 from dashboard.results.metrics import interactivity_from_tpot
@@ -13,21 +13,20 @@ from dashboard.results.text import counted, slug, stated
 
 UNKNOWN_MODEL = "unknown model"
 Percentiles = dict[int, float | None]
+Times = dict[int | Literal["mean"], float | None]
+AnyTimes = Mapping[Any, float | None]  # either of the two
 _HUB_CACHE = re.compile(r"models--([^/\\]+?)--([^/\\]+)")
 _HUB_NAME = re.compile(r"\w[^/\\:]*(/[^/\\]+)?")
 
 
-def latency_columns(
-    ttft_ms: Percentiles, tpot_ms: Percentiles, response_ms: Percentiles | None = None
-) -> dict[str, Any]:
-    interactivity, basis = interactivity_from_tpot(tpot_ms)
-    return {
-        "interactivity": interactivity,
-        "interactivity_basis": basis,
-        **{f"ttft_p{percentile}_ms": value for percentile, value in ttft_ms.items()},
-        **{f"tpot_p{percentile}_ms": value for percentile, value in tpot_ms.items()},
-        **{f"response_p{percentile}_ms": value for percentile, value in (response_ms or {}).items()},
+def latency_columns(ttft_ms: AnyTimes, tpot_ms: AnyTimes, response_ms: AnyTimes | None = None) -> dict[str, Any]:
+    columns: dict[str, Any] = {
+        f"{name}_{'' if statistic == 'mean' else 'p'}{statistic}_ms": value
+        for name, times in (("ttft", ttft_ms), ("tpot", tpot_ms), ("response", response_ms or {}))
+        for statistic, value in times.items()
     }
+    speed, basis = interactivity_from_tpot(tpot_ms, columns.get("tpot_mean_ms"))
+    return columns | {"interactivity": speed, "interactivity_basis": basis}
 
 
 def caveat(sent: int | None, failed: int | None, finished: bool = True, completed: int | None = None) -> str | None:
@@ -62,11 +61,11 @@ def local_id(model: str, identity: object) -> str:
 def without_repeats(oldest_first: Iterable[Point], path: str, problems: list[Problem]) -> list[list[Point]]:
     """The last run at each concurrency makes the curve, and earlier runs make curves of their own.
 
-    In one curve, a reading would pick the luckiest of the repeats.
+    In one curve, a reading would pick the luckiest of the repeats. Identical runs count once.
     """
     curves: list[list[Point]] = []
     seen: dict[tuple[int, bool], int] = {}
-    for point in reversed(list(oldest_first)):
+    for point in dict.fromkeys(reversed(list(oldest_first))):
         key = (point.concurrency, point.offline == "dedicated")
         age = seen[key] = seen.get(key, -1) + 1
         if age == len(curves):

@@ -18,6 +18,7 @@ MAX_YAML_VALUES = 100_000  # with aliases written out
 MAX_YAML_ALIASES = 100
 MAX_ROWS = 50_000
 MAX_COLUMNS = 500
+MAX_PRINTED_RESULTS = 5_000  # in one log
 
 # A tab keeps its curves in sessionStorage, which holds about 5 MB, and a point takes under 2 KB.
 MAX_CURVES_PER_TAB = 30

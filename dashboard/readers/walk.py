@@ -7,11 +7,13 @@ from pathlib import Path
 
 from dashboard.results.point import Problem
 
-_DATA = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_DATA = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_PROSE = (".txt", ".md", ".markdown")  # far more often notes than results
+_CONSOLE = re.compile(r".*\.(log(\.\d+)?|out|err|stdout|stderr)|stdout|stderr")
 # Per-request logs of the benchmark client and of AIPerf: often gigabytes, and full of prompts.
 _LOGS = re.compile(
     r"(events|sample_idx_map|final_snapshot|inputs|profile_export(_raw)?|(gpu_telemetry|server_metrics)\w*)\.jsonl?"
-    r"|report\.txt|mlperf_log_(accuracy|detail|trace)\.\w+"
+    r"|\w+_timeslices\.\w+|report\.txt|mlperf_log_(accuracy|detail|trace)\.\w+"
 )
 BUNDLE_EXTRAS = ("src", "docs")
 
@@ -25,7 +27,16 @@ def is_log(name: str) -> bool:
 
 
 def may_hold_results(name: str) -> bool:
-    return name.lower().removesuffix(".gz").endswith(_DATA) and not is_log(name)
+    return (name.lower().removesuffix(".gz").endswith(_DATA + _PROSE) or is_console(name)) and not is_log(name)
+
+
+def is_console(name: str) -> bool:
+    """What a program printed, which may hold a load tester's results among much else."""
+    return bool(_CONSOLE.fullmatch(name.lower().removesuffix(".gz")))
+
+
+def is_prose(name: str) -> bool:
+    return name.lower().removesuffix(".gz").endswith(_PROSE)
 
 
 def walk(root: Path, problems: list[Problem]) -> Iterator[tuple[str, list[str]]]:

@@ -1,7 +1,7 @@
 """What each measure is called, its unit, and how its figures are written."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from dashboard.results.text import plural
@@ -89,7 +89,7 @@ def reply_unit(workload: str) -> str:
 
 
 def interactivity_from_tpot(
-    tpot_ms: dict[int, float | None], mean_ms: float | None = None
+    tpot_ms: Mapping[int, float | None], mean_ms: float | None = None
 ) -> tuple[float | None, str | None]:
     """1000 / TPOT P90; without P90 the next higher percentile, else the median, else the mean. With its basis."""
     for percentile in (90, 95, 99, 50):

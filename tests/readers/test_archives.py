@@ -94,14 +94,14 @@ def test_nothing_of_an_upload_stays_in_the_readers_caches(tree):
 
 def test_the_checker_can_share_the_extraction_and_members_that_we_skip_are_empty(tree, tmp_path):
     bundle = runs_of(tree)[0].parents[3]
-    save(bundle / "src/server/README.md", "prose")
+    save(bundle / "src/server/serve.py", "code")
     save(runs_of(tree)[0] / "events.jsonl", "prompt " * 1000)
     save(runs_of(tree)[0] / "config.yaml", {"type": "online"})
     (bundle / "docs").mkdir()
     with unpacked_upload(pack(bundle, tmp_path / "upload/b.zip").parent) as inputs:
         [folder] = inputs.folders
         assert (folder / "docs").is_dir() and next(folder.rglob("config.yaml")).read_text() == "type: online\n"
-        assert [next(folder.rglob(name)).stat().st_size for name in ("README.md", "events.jsonl")] == [0, 0]
+        assert [next(folder.rglob(name)).stat().st_size for name in ("serve.py", "events.jsonl")] == [0, 0]
         assert inputs.scrub(f"no {folder}/src/x") == f"no b.zip/{bundle.name}/src/x"
         assert len(read_unpacked(inputs).points) == 10
     assert not folder.exists()
@@ -179,7 +179,7 @@ def test_gzipped_json_is_read_whatever_its_name_and_within_the_limit(tmp_path, m
         ("point.yaml", "concurrency: 4", "has no results without the run's result_summary.json"),
         ("notes.json", {"a": 1}, "is not a result of MLPerf Endpoints"),
         ("log.txt", "MLPerf Results Summary", "is from MLPerf Inference"),
-        ("out.txt", "==== Serving Benchmark Result ====", "use the JSON file"),
+        ("out.txt", "==== Serving Benchmark Result ====", "cut short"),
         ("page.xls", "<html><table>", "save the table as .xlsx or .csv"),
         ("absent.csv", None, "no such file or folder"),
     ],

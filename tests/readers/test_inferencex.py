@@ -55,7 +55,7 @@ def test_its_csv_holds_seconds_whatever_the_header_says(tmp_path, unit):
         "# Licensed to nobody\n"
         f"Model,Hardware,Hardware Key,TP,Concurrency,Throughput/GPU (tok/s),Output Throughput/GPU (tok/s),"
         f"Median TPOT ({unit}),P99 TPOT ({unit}),P99 TTFT ({unit}),Disaggregated\n"
-        "Fable,X9000 (Dream),x9000_dream,4,8,900,100,0.049,0,0.4,false\n"
+        "Fable,X9000 (Dream),x9000_dream,4,20,900,100,0.049,0,0.4,false\n"
     )
     [[point]], problems = curves_at(save(tmp_path / "export.csv", content))
     assert (point.tpot_p50_ms, round(point.interactivity, 1), point.tpot_p99_ms) == (49, 20.4, None)

@@ -56,7 +56,8 @@ def find_runs(listings: Listings, lineage: Callable[[str], tuple[str, ...]]) -> 
             continue
         if name == "performance" and _find(folder, files, SUMMARY) and lineage(folder):
             beside = listings[parent] if parent in listings else _list(parent)
-            runs[parent] = _run(parent, beside, listings, _find(folder, files, SUMMARY))
+            run = _run(parent, beside, listings, _find(folder, files, SUMMARY))
+            runs[parent] = run._replace(client_config=run.client_config or _find(folder, files, CLIENT_CONFIG))
         elif files:
             run = _run(folder, files, listings, _find(folder, files, SUMMARY, _OLD_SUMMARY))
             if run.summary or (run.layout != "raw" and (run.metadata or run.config or run.system)):

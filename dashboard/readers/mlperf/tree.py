@@ -92,6 +92,9 @@ def _read_curve(files: CurveFiles, runs: list[_Run], key: object, problems: list
     if not system:
         wanted = "systems/<name>.json" if layout == "v0.7" else layouts.SYSTEM
         problems.append(Problem(files.folder, f"no point has a {wanted}, so the hardware is unknown"))
+    elif (nodes := system.get("node_types")) is not None and not mappings(nodes):
+        cause = f"node_types is {str(nodes)[:40]}, not a list of node descriptions, so the hardware is unknown"
+        problems.append(Problem(next((run.files.system for run in runs if run.system), None) or files.folder, cause))
     curve = _curve_columns(files, runs, system or {}, layout, key)
     if curve["model"] == UNKNOWN_MODEL:
         problems.append(Problem(files.folder, "no file names the model"))

@@ -1,1 +1,1 @@
-"""Load testers: vLLM, SGLang, GuideLLM, AIPerf and GenAI-Perf. Single keys are picked; no block is ever kept."""
+"""Load testers' results, saved or printed. Single keys are picked; no block is ever kept."""

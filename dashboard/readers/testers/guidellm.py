@@ -3,9 +3,10 @@
 from functools import partial
 
 from dashboard.readers.documents import Fields, Records, dig, mappings, measure, whole
-from dashboard.readers.measured import Percentiles, model_of
+from dashboard.readers.measured import Times, model_of
 from dashboard.readers.testers.run import Run, RunReader, held_concurrency, run_columns
 from dashboard.results.point import PERCENTILES, Problem
+from dashboard.results.text import counted
 
 
 def benchmarks_of(document: Fields) -> list[Fields]:
@@ -22,19 +23,25 @@ def read_run(benchmark: Fields) -> Run:
     def mean(name: str) -> float | None:
         return measure(metrics, name, "successful", "mean")
 
-    def percentiles(name: str) -> Percentiles:
-        found: Percentiles = {p: measure(metrics, name, "successful", "percentiles", f"p{p}") for p in PERCENTILES}
-        return found | {50: found[50] or measure(metrics, name, "successful", "median")}
+    def times(name: str) -> Times:
+        found: Times = {p: measure(metrics, name, "successful", "percentiles", f"p{p}") for p in PERCENTILES}
+        found[50], found["mean"] = found[50] or measure(metrics, name, "successful", "median"), mean(name)
+        return found
 
     totals = metrics.get("request_totals") or benchmark.get("request_totals")
+    cut_off = whole(dig(totals, "incomplete"))
+    with_cut_off = measure(metrics, "output_tokens_per_second", "total", "mean") if cut_off else None
     columns = run_columns(
-        mean("output_tokens_per_second"),
-        percentiles("time_to_first_token_ms"),
-        percentiles("inter_token_latency_ms"),  # its time_per_output_token_ms includes the wait for the first
-        response_ms={p: seconds and seconds * 1000 for p, seconds in percentiles("request_latency").items()},
+        with_cut_off or mean("output_tokens_per_second"),
+        times("time_to_first_token_ms"),
+        times("inter_token_latency_ms"),  # its time_per_output_token_ms includes the wait for the first
+        response_ms={p: seconds and seconds * 1000 for p, seconds in times("request_latency").items()},
         completed=whole(dig(totals, "successful")),
         failed=whole(dig(totals, "errored")),
     )
+    if cut_off and with_cut_off:
+        note = f"the run's end left {counted(cut_off, 'request')} incomplete, counted in throughput but not in times"
+        columns["caveat"] = "; ".join(filter(None, (columns["caveat"], note)))
     columns |= {
         "qps": mean("requests_per_second"),
         "duration_s": measure(benchmark, "duration"),

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from dashboard.readers.documents import Fields, Records, Unreadable
-from dashboard.readers.measured import Percentiles, caveat, latency_columns
+from dashboard.readers.measured import AnyTimes, caveat, latency_columns
+from dashboard.readers.setups import Phrases
 from dashboard.results.point import Problem
 
 
@@ -14,9 +17,17 @@ class Run(NamedTuple):
     model: str | None
     concurrency: int
     columns: dict[str, Any]
-    setup: tuple[object, ...] = ()  # runs that differ in it are never one sweep
+    setup: tuple[object, ...] = ()  # part of its curve's ID, which catalogues hold
     started: str = ""  # sorts by time within one tool
-    advice: str = "stream the responses"  # how to get the percentiles that it lacks
+    advice: str | None = "stream the responses"  # how to get the percentiles that it lacks, if the user can
+    settings: Phrases = MappingProxyType({})  # these two as in `setups.Described`
+    hints: Phrases = MappingProxyType({})
+    rounded: bool = False  # printed for people, so a saved record of the same run is better
+
+
+class Found(NamedTuple):
+    path: Path
+    run: Run
 
 
 RunReader = Callable[[], Run]  # called one at a time, so that a bad run does not cost the file's others
@@ -28,10 +39,10 @@ def run_per_record(read_run: Callable[[Fields], Run]) -> Callable[[Records, str,
 
 def run_columns(
     system_tps: float | None,
-    ttft_ms: Percentiles,
-    tpot_ms: Percentiles,
+    ttft_ms: AnyTimes,
+    tpot_ms: AnyTimes,
     *,
-    response_ms: Percentiles | None = None,
+    response_ms: AnyTimes | None = None,
     completed: int | None,
     failed: int | None,
     finished: bool = True,

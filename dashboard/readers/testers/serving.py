@@ -1,14 +1,20 @@
 """`vllm bench serve` and SGLang's `bench_serving`, which began as one script and still share most keys."""
 
 import math
+import re
 import statistics
+from functools import partial
 from typing import Any
 
-from dashboard.readers.documents import Fields, Unreadable, dig, measure, whole
-from dashboard.readers.measured import Percentiles, model_of
+from dashboard.readers.documents import Fields, Unreadable, csv_rows, dig, measure, whole
+from dashboard.readers.measured import Times, model_of
 from dashboard.readers.mlperf import identifiers
-from dashboard.readers.testers.run import Run, held_concurrency, run_columns
-from dashboard.results.point import PERCENTILES
+from dashboard.readers.plausibility import in_flight, never_held
+from dashboard.readers.setups import lengths_text, set_up_words
+from dashboard.readers.testers.details import per_request_ms
+from dashboard.readers.testers.run import Run, RunReader, held_concurrency, run_columns
+from dashboard.readers.testers.settings import hardware_columns, sorted_out
+from dashboard.results.point import PERCENTILES, Point, Problem
 from dashboard.results.text import stated
 
 _ADVICE = {
@@ -17,6 +23,16 @@ _ADVICE = {
 }
 _WHOLE_REPLY = {"vLLM": "e2el", "SGLang": "e2e_latency"}
 _SATURATED = 0.9  # the share of its cap that a run at a set rate must have held, on average
+# Any other key is the user's `--metadata`, or a sweep's server setting.
+_OWN_KEY = re.compile(
+    r"(mean|median|std|min|p[\d.]+|total|request|ramp_up|spec_decode|sharegpt|random_(in|out)put)_.*|.*(put|_ms)"
+    r"|max_(output_tokens_per_s|concurrent_requests)|(good_)?completed|failed|duration|rtfx|accept_length"
+    r"|label|dataset_name|endpoint_type"
+)
+_SERVER_HINTS = (
+    *("attention_backend", "chunked_prefill_size", "kv_cache_dtype", "mem_fraction_static", "max_running_requests"),
+    *("enable_dp_attention", "disable_radix_cache", "disable_cuda_graph", "speculative_num_steps", "page_size"),
+)
 
 
 def tool_of(document: Fields) -> str | None:
@@ -27,10 +43,23 @@ def tool_of(document: Fields) -> str | None:
     return "vLLM" if "model_id" in document or "num_prompts" in document else None
 
 
+def is_sweep_summary(start: str) -> bool:
+    """`vllm bench sweep` lists its runs in summary.csv, under the keys of their JSON."""
+    return {"run_number", "output_throughput", "model_id"} <= set(re.findall(r"\w+", start.partition("\n")[0]))
+
+
+def read_sweep_summary(content: bytes, path: str, problems: list[Problem]) -> list[RunReader]:
+    header, *rows = csv_rows(content)
+    if not rows:
+        raise Unreadable("vLLM's summary has a header but no runs")
+    records = ({key: cell for key, cell in zip(header, row, strict=False) if key and cell} for row in rows)
+    return [partial(lambda record: read_run(record)._replace(rounded=True), record) for record in records]
+
+
 def read_run(document: Fields) -> Run:
-    tool = tool_of(document) or ""
+    tool = "SGLang" if "total_output_tokens_retokenized" in document else "vLLM"
     completed = whole(document.get("completed"))
-    ttft, tpot, response = (_percentiles(document, metric) for metric in ("ttft", "tpot", _WHOLE_REPLY[tool]))
+    ttft, tpot, response = (_times(document, metric) for metric in ("ttft", "tpot", _WHOLE_REPLY[tool]))
     system_tps, failed = measure(document, "output_throughput"), _failed(document, completed)
     columns = run_columns(system_tps, ttft, tpot, response_ms=response, completed=completed, failed=failed)
     for side in ("input", "output"):
@@ -49,7 +78,23 @@ def read_run(document: Fields) -> Run:
     setup = [stated(document.get(key)) for key in ("label", *lengths)]
     setup += [columns.get(name) for name in ("dataset", "configuration", "software", "precision")]
     model, started = next(filter(None, map(model_of, names)), None), stated(document.get("date")) or ""
-    return Run(tool, model, _concurrency(document, columns), columns, tuple(setup), started, _ADVICE[tool])
+    concurrency = _concurrency(document, columns)
+    extras = {key: value for key, value in document.items() if not _OWN_KEY.fullmatch(key)}
+    settings, hints = sorted_out(extras, concurrency)
+    if "run_number" in extras:  # a sweep adds its server's settings after this key
+        added = list(extras)[list(extras).index("run_number") :]
+        settings |= sorted_out({key: extras[key] for key in added}, concurrency, of_the_server=True)[0]
+    hints |= sorted_out({key: dig(server, key) for key in _SERVER_HINTS}, concurrency)[1]
+    label, parallelism = stated(document.get("label")), columns.get("configuration")
+    described = filter(None, (parallelism or label, *settings.values()))
+    columns |= hardware_columns(extras) | {"configuration": stated(", ".join(dict.fromkeys(described)))}
+    settings |= {
+        "label": label and set_up_words(label, concurrency, completed),
+        "set lengths": lengths_text(*(whole(document.get(key)) for key in lengths)) if lengths else None,
+        "server": parallelism,
+        **{name: columns.get(name) for name in ("dataset", "software", "precision", "speculative_decoding")},
+    }
+    return Run(tool, model, concurrency, columns, tuple(setup), started, _ADVICE[tool], settings, hints)
 
 
 def _failed(document: Fields, completed: int | None) -> int | None:
@@ -67,43 +112,35 @@ def _concurrency(document: Fields, columns: dict[str, Any]) -> int:
     except Unreadable:  # "inf"
         rate = None
     cap = held_concurrency(whole(document.get("max_concurrency")), columns, "--max-concurrency", rate)
-    if rate:
-        decoding_ms = (measure(document, "mean_tpot_ms") or 0) * ((columns["output_tokens_mean"] or 1) - 1)
-        request_ms = (measure(document, "mean_ttft_ms") or 0) + decoding_ms
-        held = measure(document, "concurrency") or (columns["qps"] or 0) * request_ms / 1000
-        if held < cap * _SATURATED:
+    paced = f"at {rate:g} a second" if rate else None
+    if stated(document.get("ramp_up_strategy")):
+        paced = "at a rising rate"
+    elif document.get("request_rate") == "trace":
+        paced = "at the times of a trace"
+    if paced:
+        held = measure(document, "concurrency") or in_flight(Point("", "", cap, **columns))
+        if (held or 0) < cap * _SATURATED:
+            outcome = never_held(held, cap) if held else "the run has no fixed concurrency"
             raise Unreadable(
-                f"requests were sent at {rate:g} a second and did not fill the limit of {cap:,}, "
-                "so the run has no fixed concurrency (use --request-rate inf)"
+                f"requests were sent {paced} and did not fill the limit: {outcome} (use --request-rate inf alone)"
             )
     return cap
 
 
-def _percentiles(document: Fields, metric: str) -> Percentiles:
-    found: Percentiles = {percentile: measure(document, f"p{percentile}_{metric}_ms") for percentile in PERCENTILES}
-    median = found[50] = found[50] or measure(document, f"median_{metric}_ms")
-    if not all(found.values()) and len(each := _per_request_ms(document, metric)) > 1:
+def _times(document: Fields, metric: str) -> Times:
+    def read(statistic: str) -> float | None:
+        seconds = measure(document, f"{statistic}_{metric}")  # InferenceX's scripts drop "_ms" as they convert
+        return measure(document, f"{statistic}_{metric}_ms") or (seconds and seconds * 1000)
+
+    found: Times = {percentile: read(f"p{percentile}") for percentile in PERCENTILES}
+    median = found[50] = found[50] or read("median")
+    if not all(found.values()) and len(each := per_request_ms(document, metric)) > 1:
         cuts = statistics.quantiles(each, n=100, method="inclusive")
         # Versions differ in what the lists hold, so they are trusted only if they give the tool's own median.
         if median and math.isclose(cuts[49], median, rel_tol=0.01):
-            return {percentile: value or cuts[percentile - 1] for percentile, value in found.items()}
+            found = {percentile: found[percentile] or cuts[percentile - 1] for percentile in PERCENTILES}
+    found["mean"] = read("mean")
     return found
-
-
-def _per_request_ms(document: Fields, metric: str) -> list[float]:
-    try:
-        errors = document.get("errors") or [""] * len(document["ttfts"])
-        if metric == "ttft":
-            seconds = [wait for wait, error in zip(document["ttfts"], errors, strict=True) if not error]
-        elif metric in _WHOLE_REPLY.values():
-            replies = zip(document["ttfts"], document["itls"], errors, strict=True)
-            seconds = [wait + sum(gaps) for wait, gaps, error in replies if not error]
-        else:
-            requests = zip(document["itls"], document["output_lens"], errors, strict=True)
-            seconds = [sum(gaps) / (length - 1) for gaps, length, error in requests if length > 1 and not error]
-        return [float(value * 1000) for value in seconds if 1e-9 < value < 1e9]
-    except (KeyError, TypeError, ValueError, OverflowError):
-        return []
 
 
 def _server_columns(server: Fields) -> dict[str, Any]:

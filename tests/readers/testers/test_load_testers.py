@@ -70,8 +70,8 @@ def test_sweeps_in_different_folders_stay_apart_and_runs_in_a_folder_each_join(t
 
 
 def test_an_old_and_a_new_run_are_two_curves_and_the_latest_comes_first(tmp_path):
-    save(tmp_path / "a.json", vllm(20, date="20270301-000000", output_throughput=700))
-    save(tmp_path / "b.json", vllm(20, date="20270101-000000", output_throughput=900))
+    save(tmp_path / "run1.json", vllm(20, date="20270301-000000", output_throughput=700))
+    save(tmp_path / "run2.json", vllm(20, date="20270101-000000", output_throughput=900))
     [[latest], [earlier]], problems = curves_at(tmp_path)
     assert (latest.system_tps, earlier.system_tps) == (700, 900)
     assert "earlier run" in earlier.system and "more than once" in problems

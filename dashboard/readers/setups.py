@@ -1,0 +1,149 @@
+"""Tells set-ups from repeats, and names each set-up by what it does not share with the others."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+# Sampled prompts vary a little in mean length from run to run; another workload differs by more.
+SAME_LENGTH = 1.3
+_SAME_FIXED_LENGTH = 1.08
+_SAME_SAMPLED_REPLY = 2  # a model chooses how long it replies, so short runs vary much more
+_LENGTHS, _EXACT_LENGTHS = "lengths", "exact lengths"
+NAME = "name"  # the hint of `set_up_words`, of which only the words that differ are shown
+
+Phrases = Mapping[str, str | None]  # for each setting, the words that name its value, such as {"tp": "TP4"}
+
+
+class Described(NamedTuple):
+    """What is known of the conditions of one run, or of one row of a table."""
+
+    concurrency: int
+    settings: Phrases  # runs that differ in one of these are never one curve
+    hints: Phrases  # these may be IDs or follow the load, so they only part runs of one concurrency; best first
+    lengths: tuple[float | None, float | None] = (None, None)  # mean input and output tokens
+
+
+class SetUp(NamedTuple):
+    name: str  # empty if nothing sets it apart
+    members: list[int]  # places among the runs, in their order. Those that share a concurrency are repeats
+
+
+def named_setups(runs: Sequence[Described]) -> list[SetUp]:
+    """The runs in groups that agree in every setting, in the order of each group's first run."""
+    far, near, nearest = (
+        _lengths(runs, gaps)
+        for gaps in ((SAME_LENGTH, _SAME_SAMPLED_REPLY), (SAME_LENGTH,) * 2, (_SAME_FIXED_LENGTH,) * 2)
+    )
+    settings = [
+        {key: phrase for key, phrase in run.settings.items() if phrase} | {_LENGTHS: far[place]}
+        for place, run in enumerate(runs)
+    ]
+    hints = [{_LENGTHS: near[place], _EXACT_LENGTHS: nearest[place], **run.hints} for place, run in enumerate(runs)]
+    alike: dict[object, list[int]] = {}
+    for place, phrases in enumerate(settings):
+        alike.setdefault(frozenset(phrases.items()), []).append(place)
+    loads = [run.concurrency for run in runs]
+    parted = [part for members in alike.values() for part in _by_hints(members, loads, hints, {})]
+    parted.sort(key=lambda part: part[1][0])
+    names = differences([settings[members[0]] | used for used, members in parted])
+    return [SetUp(name, members) for name, (_, members) in zip(names, parted, strict=True)]
+
+
+def differences(setups: Sequence[Phrases]) -> list[str]:
+    """For each, the phrases that are not the same in all."""
+    keys = dict.fromkeys(key for setup in setups for key in setup)
+    differing = [key for key in keys if len({setup.get(key) for setup in setups}) > 1]
+    return [", ".join(dict.fromkeys(filter(None, map(setup.get, differing)))) for setup in setups]
+
+
+def _by_hints(
+    members: list[int], loads: list[int], hints: Sequence[Phrases], used: dict[str, str | None]
+) -> list[tuple[dict[str, str | None], list[int]]]:
+    runs_at = Counter(loads[place] for place in members)
+    splits = []
+    for key in dict.fromkeys(key for place in members for key in hints[place]) if len(runs_at) < len(members) else ():
+        groups: dict[str | None, list[int]] = {}
+        for place in members:
+            groups.setdefault(hints[place].get(key), []).append(place)
+        parts_a_load = len({(hints[place].get(key), loads[place]) for place in members}) > len(runs_at)
+        alone = sum(len(group) == 1 for group in groups.values())
+        # A value that is new at nearly every run is an ID or a measurement.
+        if parts_a_load and (len(groups) <= max(runs_at.values()) or alone <= len(members) / 2):
+            splits.append((key, groups))
+    if not splits:
+        return [(used, members)]
+    key, groups = min(splits, key=lambda split: len(split[1]))
+    phrases = _without_shared_words(list(groups)) if key == NAME else list(groups)
+    return [
+        part
+        for phrase, group in zip(phrases, groups.values(), strict=True)
+        for part in _by_hints(group, loads, hints, used | {_LENGTHS if key == _EXACT_LENGTHS else key: phrase})
+    ]
+
+
+def _without_shared_words(names: list[str | None]) -> list[str | None]:
+    words = [(name or "").split() for name in names]
+    shared = set.intersection(*map(set, words))
+    return [" ".join(word for word in name if word not in shared) or None for name in words]
+
+
+def _lengths(runs: Sequence[Described], gaps: tuple[float, ...]) -> list[str | None]:
+    sides = [_typical([run.lengths[side] for run in runs], gap) for side, gap in enumerate(gaps)]
+    return [lengths_text(*pair) for pair in zip(*sides, strict=True)]
+
+
+def lengths_text(prompt: float | None, reply: float | None) -> str | None:
+    return " / ".join(f"{tokens:,.0f} {way}" for tokens, way in ((prompt, "in"), (reply, "out")) if tokens) or None
+
+
+def _typical(lengths: list[float | None], gap: float) -> list[float | None]:
+    """Each length as the middle one of those near it. Means that are all whole were set, not sampled."""
+    known = sorted(filter(None, lengths))
+    gap = _SAME_FIXED_LENGTH if all(length % 1 == 0 for length in known) else gap
+    clusters: list[list[float]] = []
+    for length in known:
+        if not clusters or length > clusters[-1][-1] * gap:
+            clusters.append([])
+        clusters[-1].append(length)
+    middle = {length: cluster[len(cluster) // 2] for cluster in clusters for length in cluster}
+    unstated = middle[known[0]] if len(clusters) == 1 else None
+    return [middle[length] if length else unstated for length in lengths]
+
+
+_START, _END = r"(?<![^\W_])", r"(?![^\W_])"
+_CONCURRENCY = r"(?:(?:max|num)[ _-]?)?(?:concurrency|concurrent|concur|conc|con|cc|c|users?|parallel)"
+_STATED_LOAD = re.compile(rf"{_START}{_CONCURRENCY}[ _=:-]{{0,2}}(\d{{1,6}})(?!\d|\.\d)", re.IGNORECASE)
+_NO_SET_UP = re.compile(
+    rf"""{_START}(?:
+        20\d\d-?\d\d-?\d\d(?:[ T_-]?\d\d(?:[:_-]?\d\d){{1,2}})? | \d{{10,}} | (?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{{6,}}
+        | (?:re-?run|run|retry|repeat|rep|trial|try|attempt|iter(?:ation)?|round|copy|seed|stage)(?:[ _=-]?\d+)?
+        | (?:num[ _-]?)?(?:prompts?|requests?|np)[ _=-]?\d+ | time_\d+s
+    ){_END} | \(\d+\)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_WORD = re.compile(r"[^\W\d_]+[_=-]\d+(?:\.\d+)?(?![^\W_])|[^\W_]+(?:\.\d[^\W_]*)*")
+_DEGREE = re.compile(rf"{_START}(?:(tp|pp|ep|dp)[_=-]?(\d{{1,3}})|(\d{{1,2}}p\d{{1,2}}d)){_END}", re.IGNORECASE)
+
+
+def concurrency_in(name: str) -> int | None:
+    """The concurrency that a name such as "c16" or "conc_16" states, if it states just one."""
+    stated = set(map(int, _STATED_LOAD.findall(name)))
+    return stated.pop() if len(stated) == 1 else None
+
+
+def set_up_words(name: str, concurrency: int, requests: int | None = None) -> str | None:
+    """A file's name or a label, without what differs within one sweep: the load, dates, IDs and run numbers."""
+    name = _NO_SET_UP.sub(" ", name)
+    name, labelled = re.subn(rf"(?i){_START}{_CONCURRENCY}[ _=:-]{{0,2}}0*{concurrency}(?!\d)", " ", name)
+    if not labelled:
+        name = re.sub(rf"(?i){_START}(?:bs?|batch|u)?0*{concurrency}{_END}", " ", name, count=1)
+    if requests:
+        name = re.sub(rf"(?i){_START}[np]?{requests}{_END}", " ", name, count=1)
+    return " ".join(_WORD.findall(name)) or None
+
+
+def parallelism_in(name: str) -> dict[str, str]:
+    """The settings that a name such as "tp8_ep8" or "1p2d" states."""
+    found = _DEGREE.findall(name)
+    return {kind.lower() or "workers": f"{kind}{degree}{split}".upper() for kind, degree, split in found}
