@@ -11,12 +11,13 @@ import pandas as pd
 from dashboard.analysis.curves import Results
 from dashboard.analysis.plan.application import NEEDS
 from dashboard.analysis.plan.bids.wording import why_unplaced
-from dashboard.analysis.plan.purchase import QUERY_SETTINGS, Purchase, PurchaseError
-from dashboard.analysis.plan.review import Review
+from dashboard.analysis.plan.purchase import FIELDS, QUERY_SETTINGS, Purchase, PurchaseError
+from dashboard.analysis.plan.review import Fault, Review
 from dashboard.analysis.query.parameters import Query, spell
 from dashboard.analysis.query.prices import read_terms
 from dashboard.exports.spreadsheet.plan_files import load_api_prices, load_applications, load_quotes
 from dashboard.exports.spreadsheet.plan_rows import PLAN_COLUMNS, plan_rows
+from dashboard.exports.spreadsheet.saved_purchase import purchase_in_workbook
 from dashboard.readers.quotas import MAX_CURVES_PER_TAB, MAX_POINTS_PER_CURVE
 from dashboard.readers.tables.responses import read_responses
 from dashboard.results.merge import by_curve
@@ -27,6 +28,7 @@ from dashboard.web.stores.curves import StoredCurve, Tab, read_tab, to_store, wi
 from dashboard.web.stores.purchase import is_purchase_file, open_purchase
 
 Rows = str | os.PathLike[str] | pd.DataFrame | Iterable[Mapping[str, Any]]
+_UNREAD = "; the row is left out"
 
 
 class File(NamedTuple):
@@ -47,8 +49,8 @@ def assembled(
     Raises PurchaseError if a file gives nothing, or a setting is at fault.
     """
     problems: list[Problem] = []
-    if saved := is_purchase_file(*main):
-        purchase, _ = open_purchase(*main, results)
+    if saved := open_purchase(*main, results)[0] if is_purchase_file(*main) else purchase_in_workbook(*main):
+        purchase = saved
         results = with_stored_curves(results, purchase.curves)[0]
     else:
         _, typed, problems = load_applications(*main)
@@ -76,7 +78,18 @@ def assembled(
     problems += [Problem(main.name, f"{fault}; the row is not used") for fault in review.faults if saved]
     if not review.applications:
         raise PurchaseError("no application could be read.", problems)
+    review.faults += _unread_rows(problems, (main, prices, api_prices))
     return review, problems
+
+
+def _unread_rows(problems: list[Problem], files: tuple[File | None, ...]) -> list[Fault]:
+    """Rows that never reached the purchase. Without them, the plan must not be called complete or within budget."""
+    return [
+        Fault(table, "", Path(file.name).name, problem.message.removesuffix(_UNREAD))
+        for table, file in zip(FIELDS, files, strict=True)
+        for problem in problems
+        if file and problem.path == file.name and problem.message.endswith(_UNREAD)
+    ]
 
 
 def with_responses(
@@ -154,8 +167,7 @@ def plan_frame(table: pd.DataFrame, applications: Rows, prices: Rows | None, giv
     except PurchaseError as error:
         raise ValueError(" ".join([str(error), *map(str, error.problems)])) from error
     # A total that silently lacks an application is worse than none.
-    lost = [one for one in problems if one.path == main.name and one.message.endswith("row is left out")]
-    if lost or review.plan.incomplete:
+    if review.plan.incomplete:
         raise ValueError("; ".join(map(str, problems)))
     for doubt in (*problems, *review.questions, *review.changes):
         warnings.warn(str(doubt), stacklevel=3)

@@ -6,8 +6,8 @@ from dashboard.analysis.plan import per_token_wording, portfolio_wording, purcha
 from dashboard.analysis.plan import wording as plan_wording
 from dashboard.analysis.plan.application import Entry
 from dashboard.analysis.plan.portfolio import Portfolio
-from dashboard.analysis.plan.purchase import QUERY_SETTINGS, PurchaseError, Table
-from dashboard.analysis.plan.review import Fault, Review
+from dashboard.analysis.plan.purchase import QUERY_SETTINGS, PurchaseError
+from dashboard.analysis.plan.review import Review
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.ranking import wording
 from dashboard.cli.export import chosen_notices
@@ -18,18 +18,12 @@ from dashboard.cli.sources import Sources, with_sources
 from dashboard.exports.purchase_formats import export_purchase, plan_files
 from dashboard.exports.spreadsheet.plan_rows import plan_csv, plan_json
 from dashboard.planning import File, assembled, with_own_curves
-from dashboard.results.point import Problem
 from dashboard.results.text import counted, listed
 from dashboard.web.stores.purchase import is_purchase_file, purchase_file
 
 _MOST_LISTED = 5
 _FLAGS = tuple(name for name in QUERY_SETTINGS if name != "share")
 _ENDINGS = listed((f".{one}" for one in plan_files()), "or")
-_BEYOND_THE_WORKBOOK = (
-    "The workbook's formulas give every application a fleet of its own, paid all day at one quote and published kW, "
-    "so their totals may differ from this plan's."
-)
-_UNREAD = "; the row is left out"
 _TABLE = click.Path(path_type=Path)
 
 
@@ -67,7 +61,6 @@ def command(file: Path, sources: Sources, output_format: str, output: Path | Non
         with_problems(sources, error.problems)
         raise click.ClickException(str(error)) from error
     sources = with_problems(sources, problems)
-    review.faults += _unread_rows(problems, paths)
     for question in review.questions:
         click.echo(f"Warning: {question}", err=True)
     if output:
@@ -80,17 +73,6 @@ def command(file: Path, sources: Sources, output_format: str, output: Path | Non
         print_data("\n".join(_lines(review.plan, review.changes)))
 
 
-def _unread_rows(problems: list[Problem], paths: tuple[Path | None, ...]) -> list[Fault]:
-    """Rows that never reached the purchase. Without them, the plan must not be called complete or within budget."""
-    tables: tuple[Table, ...] = ("applications", "quotes", "api_prices")
-    return [
-        Fault(table, "", path.name, problem.message.removesuffix(_UNREAD))
-        for table, path in zip(tables, paths, strict=True)
-        for problem in problems
-        if path and problem.path == str(path) and problem.message.endswith(_UNREAD)
-    ]
-
-
 def _write(output: Path, extension: str, review: Review, sources: Sources) -> None:
     warnings: list[str] = []
     if extension == "json":
@@ -100,14 +82,8 @@ def _write(output: Path, extension: str, review: Review, sources: Sources) -> No
             raise click.ClickException(f"{output}: cannot be written: {error}") from error
     else:
         content, _, warnings = export_purchase(review, plan_files()[extension], chosen_notices(None))
-        warnings += [_BEYOND_THE_WORKBOOK] if extension == "xlsx" and _is_beyond_the_workbook(review.plan) else []
     write_file(output, content)
     click.echo("\n".join([*(f"Warning: {text}" for text in warnings), f"Wrote {output}"]), err=True)
-
-
-def _is_beyond_the_workbook(plan: Portfolio) -> bool:
-    when_used = any(quote.billing == "when-used" for quote in plan.rates.quotes.values())
-    return bool(not plan.is_each_best or plan.set_aside or plan.rates.further or plan.rates.power_kw or when_used)
 
 
 def _lines(plan: Portfolio, changes: list[str]) -> list[str]:

@@ -207,7 +207,8 @@ def _terms(row: InputRow, stated: Typed) -> tuple[dict[str, Any], Faults]:
     terms = dict(stated)
     for name, value in (("currency", currency), ("utilization", utilization)):
         if written.get(name) and name not in faults and terms.setdefault(name, value) != value:
-            faults[name] = f"differs from that of the rows above; a file has one {name}"
+            both = f" ({value}, not {terms[name]})" if name == "currency" else ""
+            faults[name] = f"differs from that of the rows above{both}; a file has one {name}"
     return terms, faults
 
 

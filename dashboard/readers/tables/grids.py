@@ -40,12 +40,20 @@ def is_workbook(file: IO[bytes]) -> bool:
         return False
 
 
-def grids(content: bytes) -> list[list[Grid]]:
-    """For each sheet, the ways in which it might be divided into cells."""
+def hides_formats(content: bytes) -> bool:
+    """Whether it is the one kind of workbook that cannot be read as it is shown."""
+    return content.startswith(_OLD_EXCEL)
+
+
+def grids(content: bytes, *, as_shown: bool = False) -> list[list[Grid]]:
+    """For each sheet, the ways in which it might be divided into cells.
+
+    `as_shown`, which takes longer, gives a workbook's percentages and money as text, and marks formulas with no value.
+    """
     if len(content) > quotas.MAX_TABLE_BYTES:
         raise Unreadable(f"is larger than {quotas.megabytes(quotas.MAX_TABLE_BYTES)}, the limit for a table")
     if content.startswith((b"PK\x03\x04", _OLD_EXCEL)):
-        return [[grid] for grid in _sheets(content)]
+        return [[grid] for grid in _sheets(content, as_shown)]
     text = decode(content).replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
         raise Unreadable("the file is empty")
@@ -86,9 +94,9 @@ class _Divided:
         return next(csv.reader(io.StringIO(line), delimiter=self.separator, skipinitialspace=True))
 
 
-def _sheets(content: bytes) -> list[Grid]:
+def _sheets(content: bytes, as_shown: bool) -> list[Grid]:
     script = Path(__file__).with_name("workbook_process.py")
-    command = [sys.executable, "-P", str(script), str(quotas.MAX_ROWS), str(quotas.MAX_COLUMNS)]
+    command = [sys.executable, "-P", str(script), *map(str, (quotas.MAX_ROWS, quotas.MAX_COLUMNS, int(as_shown)))]
     too_large = f"{quotas.MAX_ROWS:,} rows or {quotas.MAX_COLUMNS} columns, the limit for a table"
     try:
         done = subprocess.run(command, input=content, capture_output=True, timeout=_WORKBOOK_SECONDS, check=True)

@@ -1,5 +1,6 @@
 """The columns of the files of prices, applications and API prices. What their values may be is decided elsewhere."""
 
+from dashboard.readers.tables.grids import hides_formats
 from dashboard.readers.tables.reader import MILLISECONDS, InputRow, InputTable, Wanted, read_table
 from dashboard.results.criteria import FIRST_TOKEN, SPEED, all_limits
 from dashboard.results.numbers import spell_number
@@ -110,6 +111,10 @@ def read_applications(content: bytes, name: str) -> InputTable:
     for limit in ("max_ttft", "min_interactivity"):
         if table.rows and limit not in table.headers:
             table.report(f"has no column {limit}, so no application has that limit; add it, even if empty")
+    for row in [row for row in table.rows if hides_formats(content) and _may_be_a_share(row, "headroom")]:
+        cause = f"{row['headroom']:g} may be shown as {row['headroom']:.0%}, which an .xls file does not tell"
+        table.report(f"{cause}: save it as .xlsx; the row is left out", row.number, "headroom")
+        table.rows.remove(row)
     for row in table.rows:
         _share_as_percent(row, "ttft_percentile", up_to=0.999)
         _share_as_percent(row, "headroom", up_to=0.999)
@@ -145,6 +150,10 @@ def _leave_to_field(row: InputRow, column: str, unit: str | None = None) -> None
     """People type these files, so a 2.000 that nothing settles is judged as it is in a field, even between commas."""
     if column in row.unsettled and row[column] > 0 and (unit is None or row.units.get(column, unit) == unit):
         row.values[column] = row.unsettled[column]
+
+
+def _may_be_a_share(row: InputRow, column: str) -> bool:
+    return column not in row.units and 1 <= (row[column] or 0) < 5
 
 
 def _share_as_percent(row: InputRow, column: str, up_to: float) -> None:

@@ -20,6 +20,7 @@ from dashboard.readers.memo import forget
 from dashboard.readers.tables.figures import Figure, decimal_mark, read_figure
 from dashboard.readers.tables.grids import Grid, GridCell, grids
 from dashboard.readers.tables.headers import HeaderMatch, Matcher, Wanted
+from dashboard.readers.tables.workbook_process import NO_VALUE
 from dashboard.results.point import Problem
 from dashboard.results.text import from_cell, listed, printable, stated
 
@@ -80,7 +81,7 @@ class InputTable:
 def read_table(content: bytes, name: str, columns: Sequence[Wanted], *, prefer: Sequence[str] = ()) -> InputTable:
     """The rows of the first sheet that has any, trying those named in `prefer` first. Never raises on bad input."""
     try:
-        tables = read_tables(content, name, columns)
+        tables = read_tables(content, name, columns, as_shown=True)
     except Unreadable as error:
         return InputTable(name, problems=[Problem(name, str(error))])
     finally:
@@ -92,13 +93,13 @@ def read_table(content: bytes, name: str, columns: Sequence[Wanted], *, prefer: 
     return table
 
 
-def read_tables(content: bytes, name: str, columns: Sequence[Wanted]) -> list[InputTable]:
+def read_tables(content: bytes, name: str, columns: Sequence[Wanted], *, as_shown: bool = False) -> list[InputTable]:
     """A table for each sheet that has the required columns. Raises Unreadable, or NoHeader, if none has."""
     matcher = Matcher(columns)
     required = {column.name for column in columns if column.required}
     headers = [
         max((_find_header(grid, matcher, required) for grid in ways), key=lambda header: header.fit)
-        for ways in grids(content)
+        for ways in grids(content, as_shown=as_shown)
     ]
     if usable := [header for header in headers if header.fit[0]]:
         return [_Reader(name, columns, header).read() for header in usable]
@@ -180,7 +181,7 @@ class _Reader:
                 after_gap = True
                 continue
             comment = len(filled) == 1 and filled[0].startswith("#")
-            if comment or cells == self.header.cells or _SUMMARY_ROW.fullmatch(filled[0]):
+            if comment or cells == self.header.cells or self._sums_up(filled[0], cells):
                 continue
             is_note = len(filled) == 1 < len(self.columns) and (after_gap or filled[0].count(" ") > 3)
             if is_note and any(column.required for column in self.numeric):
@@ -189,6 +190,11 @@ class _Reader:
                 notes_from, after_gap = None, False
             lines.append((number, cells))
         return lines[:notes_from]
+
+    def _sums_up(self, first: str, cells: list[GridCell]) -> bool:
+        """A row of totals names no model or unit, as a real row that is called "Average" does."""
+        naming = [self._cell(cells, column) for column in self.columns if column.required and column.kind == "text"]
+        return bool(_SUMMARY_ROW.fullmatch(first)) and not any(str(cell).strip() not in ("", first) for cell in naming)
 
     def _take_units(self, cells: list[GridCell]) -> bool:
         """Whether this row gives the columns' units, and no figures."""
@@ -243,6 +249,8 @@ class _Reader:
         for column in self.columns:
             text = _text(self._cell(cells, column))
             try:
+                if text == NO_VALUE:
+                    raise Unreadable(f"is a {NO_VALUE} (open the workbook and save it again)")
                 if column.kind == "text":
                     row.values[column.name] = stated(text)
                 elif found := figures[column.name]:

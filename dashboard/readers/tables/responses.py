@@ -78,7 +78,7 @@ def read_responses(content: bytes, name: str) -> tuple[list[Response], list[Prob
     """Every bid in a file. Never raises on bad input, and a damaged sheet loses no other."""
     problems: list[Problem] = []
     try:
-        layouts = [layout for ways in grids(content) if (layout := _best_layout(ways))]
+        layouts = [layout for ways in grids(content, as_shown=True) if (layout := _best_layout(ways))]
         found = [one for layout in layouts for one in _ResponseSheet(layout, name, problems).read()]
     except Unreadable as error:
         return [], [Problem(name, str(error))]

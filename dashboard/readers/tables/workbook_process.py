@@ -7,44 +7,119 @@ if it cannot. One stray cell in a far corner would otherwise take a server down.
 import contextlib
 import io
 import json
+import re
 import sys
+import zipfile
+from collections.abc import Iterator
 from typing import Any
+from xml.etree import ElementTree
 
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
+NO_VALUE = "formula with no stored value"  # in place of such a cell, which would otherwise pass for an empty one
 _MEMORY_BYTES = 2**30
+_MOST_CELLS = 8_000_000  # with the blank ones that formulas or formatting leave below a table
+_MOST_SHOWN_ROWS = 6000
+_LITERAL = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]')
+_CURRENCY = re.compile(r'\[\$([^\]-]+)|"\s*([A-Z]{3}|[A-Z]{1,2}\$)\s*"|(?<![\[_])([$€£¥￥₹₩])')
+_ODF = "{{urn:oasis:names:tc:opendocument:xmlns:{}:1.0}}{}".format
+Rows = list[list[Any]]
+Marks = Iterator[tuple[str, int, int, str]]  # sheet, row, column, and "%", a currency or NO_VALUE
 
 
-def _cells(sheet: CalamineSheet, max_rows: int, max_columns: int) -> list[list[Any]] | None:
+def _cells(sheet: CalamineSheet, max_rows: int, max_columns: int) -> Rows | None:
     last_row, last_column = sheet.end or (0, 0)
-    if last_row > max_rows or last_column >= max_columns:
+    if last_column >= max_columns or (last_row > max_rows and last_row * (last_column + 1) > _MOST_CELLS):
         return None
     rows = sheet.to_python(skip_empty_area=False)
+    while rows and all(cell == "" for cell in rows[-1]):
+        rows.pop()
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
         for row in rows[top + 1 : bottom + 1]:
             if left < len(row):
                 row[left] = rows[top][left]
-    return rows
+    return rows if len(rows) <= max_rows + 1 else None
 
 
-def _main(max_rows: int, max_columns: int) -> None:
+def _excel_marks(content: bytes, sheets: dict[str, Rows | None]) -> Marks:
+    import openpyxl  # slow to load, and needed only here
+
+    def cells(name: str, book: openpyxl.Workbook) -> Iterator[Any]:
+        rows = sheets[name] or [[]]
+        found = book[name].iter_rows(max_row=min(len(rows), _MOST_SHOWN_ROWS), max_col=len(rows[0]) or 1)
+        return (cell for row in found for cell in row if getattr(cell, "row", None))
+
+    stored = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+    written = None
+    for name in sheets:
+        empty = set()
+        for cell in cells(name, stored):
+            shape = (cell.number_format or "").partition(";")[0]
+            money = _CURRENCY.search(shape)
+            if cell.value is None and cell.data_type == "n":
+                empty.add((cell.row, cell.column))
+            elif unit := "%" if "%" in _LITERAL.sub("", shape) else money and "".join(money.groups("")):
+                yield name, cell.row - 1, cell.column - 1, unit
+        if empty:
+            written = written or openpyxl.load_workbook(io.BytesIO(content), read_only=True)
+            unstored = (one for one in cells(name, written) if one.data_type == "f" and (one.row, one.column) in empty)
+            yield from ((name, one.row - 1, one.column - 1, NO_VALUE) for one in unstored)
+
+
+def _open_document_marks(content: bytes) -> Marks:
+    def repeated(elements: Iterator[ElementTree.Element], what: str) -> Iterator[tuple[int, ElementTree.Element]]:
+        place = 0
+        for element in elements:
+            count = int(element.get(_ODF("table", f"number-{what}-repeated"), 1))
+            yield from ((place + n, element) for n in range(min(count, 100 if len(element) else 1)))
+            place += count
+
+    document = ElementTree.fromstring(zipfile.ZipFile(io.BytesIO(content)).read("content.xml"))
+    for table in document.iter(_ODF("table", "table")):
+        for row, cells in repeated(table.iter(_ODF("table", "table-row")), "rows"):
+            for column, cell in repeated(iter(cells), "columns"):
+                kind = cell.get(_ODF("office", "value-type"))
+                if unit := "%" if kind == "percentage" else kind == "currency" and cell.get(_ODF("office", "currency")):
+                    yield table.get(_ODF("table", "name"), ""), row, column, unit
+
+
+def _show(sheets: dict[str, Rows | None], content: bytes) -> None:
+    """Write each percentage and amount of money as its cell shows it: the stored number alone has lost that."""
+    parts = zipfile.ZipFile(io.BytesIO(content)).namelist() if content.startswith(b"PK") else []
+    is_excel, is_open_document = "xl/workbook.xml" in parts, "content.xml" in parts
+    marks = _excel_marks(content, sheets) if is_excel else _open_document_marks(content) if is_open_document else ()
+    for name, row, column, mark in marks:
+        rows = sheets.get(name) or []
+        cell = rows[row][column] if row < len(rows) and column < len(rows[row]) else None
+        if mark == NO_VALUE and cell == "":
+            rows[row][column] = NO_VALUE
+        elif type(cell) in (int, float):
+            digits = f"{cell * 100 if mark == '%' and cell else cell:.15g}"
+            # With three decimals, it could be taken for thousands.
+            rows[row][column] = f"{digits}{'0' if digits[-4:-3] == '.' else ''} {mark}"
+
+
+def _main(max_rows: int, max_columns: int, as_shown: int) -> None:
     if sys.platform != "win32":
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         with contextlib.suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_AS, (_MEMORY_BYTES, _MEMORY_BYTES))
+    content = sys.stdin.buffer.read()
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     except PasswordError:
         print("null")
         return
-    sheets = [
-        (sheet.name, _cells(book.get_sheet_by_name(sheet.name), max_rows, max_columns))
+    sheets = {
+        sheet.name: _cells(book.get_sheet_by_name(sheet.name), max_rows, max_columns)
         for sheet in book.sheets_metadata
         if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
-    ]
-    sys.stdout.write(json.dumps(sheets, default=str))
+    }
+    if as_shown:
+        _show(sheets, content)
+    sys.stdout.write(json.dumps(list(sheets.items()), default=str))
 
 
 if __name__ == "__main__":
