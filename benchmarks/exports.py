@@ -15,8 +15,9 @@ from dashboard.exports.formats import export, export_formats
 from dashboard.exports.job import Job
 from dashboard.exports.notices import Notices
 from dashboard.exports.purchase_formats import export_purchase
+from dashboard.readers.catalog import read_catalog
 from dashboard.readers.fictional import fictional_points
-from dashboard.results.catalog import BUNDLED_CATALOG, read_catalog
+from dashboard.results.catalog import BUNDLED_CATALOG
 from dashboard.results.table import to_table
 
 _RUNS = 5

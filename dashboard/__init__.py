@@ -23,10 +23,10 @@ def load(*paths: str | os.PathLike[str]) -> pd.DataFrame:
     Curves from paths are the user's own, and so unverified. Whatever could not be read is a warning, and is
     listed in `table.attrs["problems"]`. Raises ValueError if nothing could be read.
     """
+    from dashboard.readers.catalog import read_catalog
     from dashboard.readers.loader import read_paths
-    from dashboard.results.catalog import read_catalog
+    from dashboard.readers.saved import catalog_path
     from dashboard.results.own import as_own
-    from dashboard.results.saved import catalog_path
     from dashboard.results.table import public_table, to_table
 
     points, problems = read_paths(paths)

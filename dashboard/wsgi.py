@@ -4,8 +4,8 @@ import gc
 import os
 
 from dashboard.exports.notices import NoticesError
+from dashboard.readers.saved import named_catalog
 from dashboard.results.catalog import BUNDLED_CATALOG, CatalogError
-from dashboard.results.saved import named_catalog
 from dashboard.web.app import create_app
 from dashboard.web.site import Site
 from dashboard.web.static import warm_up

@@ -8,8 +8,9 @@ from hypothesis import HealthCheck, settings
 
 from dashboard.analysis.curves import Results
 from dashboard.cli import main
+from dashboard.readers.catalog import read_catalog
 from dashboard.readers.repository import OFFICIAL_REPOSITORY
-from dashboard.results.catalog import BUNDLED_CATALOG, read_catalog
+from dashboard.results.catalog import BUNDLED_CATALOG
 from tests.fictional import write_tree
 from tests.repository import FIRST, SECOND, LocalRepository
 
@@ -95,7 +96,7 @@ def saved(repo, run, tmp_path, monkeypatch):
         *("import", repo.path / "Acme", "--catalog", tmp_path / "bundled.csv", "--status", "verified"),
         *("--source", OFFICIAL_REPOSITORY, "--retrieved", "2020-01-02", "--obtained", "model-transcribed"),
     )
-    monkeypatch.setattr("dashboard.results.saved.BUNDLED_CATALOG", tmp_path / "bundled.csv")
+    monkeypatch.setattr("dashboard.readers.saved.BUNDLED_CATALOG", tmp_path / "bundled.csv")
     monkeypatch.setenv("ENDPOINTS_DATA", str(tmp_path / "data"))
     monkeypatch.setenv("ENDPOINTS_REPO", str(repo.path))
     return tmp_path / "data" / "catalog.parquet"

@@ -5,7 +5,7 @@ import json
 import shutil
 import subprocess
 
-from dashboard.results.catalog import read_catalog
+from dashboard.readers.catalog import read_catalog
 from tests.fictional import write_tree
 
 FIRST, SECOND, THIRD = (f"1.0.0.fable.fictional_prompts.{entry}" for entry in (1, 2, 3))

@@ -17,7 +17,8 @@ from dashboard.analysis.ranking import wording
 from dashboard.charts.hover import hover_lines
 from dashboard.exports.citation import cited_claim
 from dashboard.exports.spreadsheet.plan_files import load_applications
-from dashboard.results.catalog import BUNDLED_CATALOG, read_catalog
+from dashboard.readers.catalog import read_catalog
+from dashboard.results.catalog import BUNDLED_CATALOG
 from dashboard.results.criteria import WHOLE_REPLY
 from dashboard.results.metrics import seconds
 from dashboard.results.table import to_points

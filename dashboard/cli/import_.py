@@ -4,7 +4,8 @@ from pathlib import Path
 import click
 
 from dashboard.cli.sources import read_or_fail, strict_option, tell_problems, written_catalog_option
-from dashboard.results.catalog import CatalogError, read_catalog, write_catalog
+from dashboard.readers.catalog import read_catalog
+from dashboard.results.catalog import CatalogError, write_catalog
 from dashboard.results.merge import ids_in, merge, unmatched, without
 from dashboard.results.point import STATUSES, Point
 from dashboard.results.table import to_points, to_table

@@ -8,13 +8,14 @@ from dashboard.analysis.differences import Difference, differences
 from dashboard.cli.import_ import exclude_option, tell_excluded
 from dashboard.cli.output import print_data
 from dashboard.cli.sources import catalog_name, progress_bar, strict_option, tell_problems
+from dashboard.readers.catalog import read_catalog
 from dashboard.readers.git import GitError
 from dashboard.readers.refresh import Refreshed, fetch, refresh_saved, refreshed
 from dashboard.readers.repository import Repository, configured_repository
-from dashboard.results.catalog import CatalogError, read_catalog, write_catalog
+from dashboard.readers.saved import named_catalog, saved_catalog, set_aside
+from dashboard.results.catalog import CatalogError, write_catalog
 from dashboard.results.merge import by_curve, without
 from dashboard.results.point import Point
-from dashboard.results.saved import named_catalog, saved_catalog, set_aside
 from dashboard.results.table import COLUMNS, to_points, to_table
 from dashboard.results.text import counted, listed, printable
 

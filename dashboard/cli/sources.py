@@ -10,11 +10,12 @@ import click
 import pandas as pd
 
 from dashboard.analysis.curves import Results
+from dashboard.readers.catalog import read_catalog
 from dashboard.readers.loader import Loaded, read_paths
-from dashboard.results.catalog import CatalogError, is_csv, read_catalog
+from dashboard.readers.saved import catalog_path, named_catalog
+from dashboard.results.catalog import CatalogError, is_csv
 from dashboard.results.own import as_own
 from dashboard.results.point import Problem
-from dashboard.results.saved import catalog_path, named_catalog
 from dashboard.results.table import to_table
 from dashboard.results.text import counted, printable
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from dashboard.readers.git import GitError
 from dashboard.readers.repository import Fetched, Progress, Repository, from_a_repository, read_repository
+from dashboard.readers.saved import Origin, saved_catalog, saved_or_bundled, set_aside
 from dashboard.results.catalog import write_catalog
 from dashboard.results.merge import Merged, by_curve, ids_in, merge, unmatched, without
 from dashboard.results.point import Point, Problem
-from dashboard.results.saved import Origin, saved_catalog, saved_or_bundled, set_aside
 from dashboard.results.table import to_points, to_table
 from dashboard.results.text import listed
 

@@ -9,9 +9,9 @@ from dashboard.analysis.differences import Differences, differences
 from dashboard.readers.git import GitError
 from dashboard.readers.refresh import fetch, refresh_saved
 from dashboard.readers.repository import Repository
+from dashboard.readers.saved import set_aside
 from dashboard.results.catalog import CatalogError
 from dashboard.results.point import Problem
-from dashboard.results.saved import set_aside
 
 _log = logging.getLogger(__name__)
 

@@ -12,10 +12,11 @@ from flask import current_app
 
 from dashboard.analysis.curves import Results
 from dashboard.analysis.differences import Differences, differences
+from dashboard.readers.catalog import read_catalog
 from dashboard.readers.repository import other_repositories
-from dashboard.results.catalog import CatalogError, read_catalog
+from dashboard.readers.saved import Choice, read_bundled, retrieval_dates, saved_catalog, saved_or_bundled
+from dashboard.results.catalog import CatalogError
 from dashboard.results.point import Problem
-from dashboard.results.saved import Choice, read_bundled, retrieval_dates, saved_catalog, saved_or_bundled
 from dashboard.results.table import to_points, to_table
 from dashboard.web.checking import Checker
 

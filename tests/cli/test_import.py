@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from dashboard.results.catalog import BUNDLED_CATALOG, read_catalog
+from dashboard.readers.catalog import read_catalog
+from dashboard.results.catalog import BUNDLED_CATALOG
 from dashboard.results.table import to_points
 from tests.fictional import write_tree
 

@@ -14,7 +14,7 @@ from dashboard.cli import main
 from dashboard.exports.formats import export
 from dashboard.exports.job import Job
 from dashboard.exports.spreadsheet.plan_rows import plan_json
-from dashboard.results.catalog import read_catalog
+from dashboard.readers.catalog import read_catalog
 from dashboard.web.stores.purchase import open_purchase, reviewed, stored_purchase
 from tests.plans import API, BATCH, CHAT, ON_DEMAND, RESERVED
 from tests.release.curves import CATALOG, V1

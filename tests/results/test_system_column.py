@@ -7,7 +7,8 @@ import json
 import pandas as pd
 
 import dashboard
-from dashboard.results.catalog import BUNDLED_CATALOG, read_catalog
+from dashboard.readers.catalog import read_catalog
+from dashboard.results.catalog import BUNDLED_CATALOG
 from dashboard.results.table import to_points
 
 

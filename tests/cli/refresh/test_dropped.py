@@ -1,6 +1,7 @@
 import pytest
 
-from dashboard.results.catalog import read_catalog, write_catalog
+from dashboard.readers.catalog import read_catalog
+from dashboard.results.catalog import write_catalog
 from tests.repository import FIRST, NEXT_COHORT, SECOND, THIRD, heads
 
 

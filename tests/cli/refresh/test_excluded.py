@@ -1,7 +1,8 @@
 import json
 import shutil
 
-from dashboard.results.catalog import BUNDLED_CATALOG, read_catalog, write_catalog
+from dashboard.readers.catalog import read_catalog
+from dashboard.results.catalog import BUNDLED_CATALOG, write_catalog
 from tests.repository import FIRST, SECOND, THIRD, heads
 
 

@@ -1,7 +1,7 @@
 import pytest
 
+from dashboard.readers.catalog import read_catalog
 from dashboard.readers.repository import OFFICIAL_REPOSITORY, Repository
-from dashboard.results.catalog import read_catalog
 from tests.repository import FIRST, SECOND, THIRD, TODAY, heads
 
 

@@ -7,8 +7,9 @@ import pyarrow.parquet as pq
 import pytest
 
 import dashboard
+from dashboard.readers.catalog import read_catalog
 from dashboard.readers.repository import OFFICIAL_REPOSITORY, configured_repository
-from dashboard.results.catalog import read_catalog, write_catalog
+from dashboard.results.catalog import write_catalog
 from tests.repository import FIRST, SECOND, THIRD, TODAY, LocalRepository, heads
 
 

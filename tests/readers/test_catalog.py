@@ -1,7 +1,10 @@
+import csv
+
 import pyarrow.parquet as pq
 import pytest
 
-from dashboard.results.catalog import BUNDLED_CATALOG, CatalogError, read_catalog, write_catalog
+from dashboard.readers.catalog import read_catalog
+from dashboard.results.catalog import BUNDLED_CATALOG, CatalogError, write_catalog
 from dashboard.results.table import to_points, to_table
 from tests.builders import curve
 
@@ -26,6 +29,36 @@ def test_a_catalogue_saved_on_windows_reads_the_same(tmp_path, encoding):
     assert to_points(read_catalog(tmp_path / "c.csv")) == to_points(read_catalog(BUNDLED_CATALOG))
 
 
+def edited(tmp_path, separator=",", **cells):
+    """The bundled catalogue's first three points, with some columns written another way."""
+    with BUNDLED_CATALOG.open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file))[:3]
+    lines = [rows[0].keys(), *((row | cells).values() for row in rows)]
+    quoted = ([f'"{cell}"' if "," in cell or ";" in cell else cell for cell in line] for line in lines)
+    (tmp_path / "c.csv").write_text("\n".join(map(separator.join, quoted)), encoding="utf-8")
+    return tmp_path / "c.csv"
+
+
+@pytest.mark.parametrize("separator", [",", ", ", ";", "\t"])
+def test_a_catalogue_that_a_person_edited_reads_like_the_clean_one(tmp_path, separator):
+    words = {"model": "DeepSeek-R1", "offline": "no", "workload": "Single-turn", "availability": "available"}
+    path = edited(tmp_path, separator, **words, source_kind="MLPerf", round="1,0", power_estimated="TRUE")
+    assert to_points(read_catalog(path)) == to_points(read_catalog(BUNDLED_CATALOG))[:3]
+
+
+@pytest.mark.parametrize("separator", [",", ";"])
+def test_thousands_written_with_a_point_are_not_read_as_a_decimal(tmp_path, separator):
+    with pytest.raises(CatalogError, match=r"point 1: system_tps is 6\.794, but its load and speed suggest 6794"):
+        read_catalog(edited(tmp_path, separator, system_tps="6.794"))
+
+
+def test_a_catalogue_cut_within_a_line_says_so(tmp_path):
+    path = edited(tmp_path)
+    path.write_bytes(path.read_bytes().rpartition(b"TensorRT-LLM,")[0])
+    with pytest.raises(CatalogError, match=r"point 3: .* cut short"):
+        read_catalog(path)
+
+
 def test_format_1_needs_only_four_columns_and_its_version(tmp_path):
     (tmp_path / "c.csv").write_text("curve_id,model,concurrency,system_tps,format_version\na,fable,8,100,1\n")
     (point,) = to_points(read_catalog(tmp_path / "c.csv"))
@@ -47,8 +80,8 @@ def test_a_newer_format_is_refused_by_name(tmp_path):
     [
         ("c.parquet", "PAR1 cut short", "not a usable catalogue"),
         ("c.csv", "", "not a usable catalogue"),
-        ("c.csv", "a,b\n1,2", "states no format_version"),
-        ("c.csv", "curve_id,model,concurrency,system_tps,format_version\na,m,8,fast,1", "column system_tps"),
+        ("c.csv", "a,b\n1,2", "no header row has the columns curve_id"),
+        ("c.csv", "curve_id,model,concurrency,system_tps,format_version\na,m,8,fast,1", "row 2, column .system_tps."),
         ("c.csv", "curve_id,model,concurrency,system_tps,format_version\na,m,8,0,1", "point 1: system_tps"),
         ("c.json", "{}", ".parquet or .csv"),
     ],

@@ -10,7 +10,8 @@ from typing import Literal, NamedTuple
 import pandas as pd
 from platformdirs import user_data_path
 
-from dashboard.results.catalog import BUNDLED_CATALOG, CatalogError, read_catalog
+from dashboard.readers.catalog import read_catalog
+from dashboard.results.catalog import BUNDLED_CATALOG, CatalogError
 
 Origin = Literal["named", "saved", "bundled"]
 _log = logging.getLogger("dashboard")
