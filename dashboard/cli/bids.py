@@ -10,11 +10,13 @@ from dashboard.analysis.plan.bids.offer import Offer
 from dashboard.analysis.plan.bids.tender import Tender
 from dashboard.analysis.plan.purchase import REQUEST_DETAILS, PurchaseError
 from dashboard.analysis.query.parameters import Query
-from dashboard.cli.output import format_option, print_data
+from dashboard.cli.export import chosen_notices
+from dashboard.cli.output import ending_of, format_option, output_option, print_data, write_file
 from dashboard.cli.prices import table_bytes
 from dashboard.cli.query import with_query
 from dashboard.cli.sources import catalog_in_use, published_in, strict_option, tell_problems
 from dashboard.exports.bid_rows import bids_csv, bids_json
+from dashboard.exports.purchase_formats import AWARD_EXPORTS, export_purchase
 from dashboard.planning import File, with_responses
 from dashboard.results.point import Problem
 
@@ -24,18 +26,26 @@ _FLAGS = (*NEEDS, *ALLOWANCES, "round", "availability", *REQUEST_DETAILS)
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path), metavar="FILE...")
 @format_option
+@output_option(metavar="MEMO", help="Also write the award memo, as .pdf or .docx.")
 @click.option("--currency", metavar="CODE", help="The currency that prices must be in. [default: USD]")
 @click.option("--catalog", type=click.Path(path_type=Path), help="Check cited results against this catalogue.")
 @strict_option
 @with_query(*_FLAGS)
 def command(
-    files: tuple[Path, ...], output_format: str, currency: str | None, catalog: Path | None, strict: bool, query: Query
+    files: tuple[Path, ...],
+    output_format: str,
+    output: Path | None,
+    currency: str | None,
+    catalog: Path | None,
+    strict: bool,
+    query: Query,
 ) -> None:
     """Check bids clause by clause, and rank them by yearly cost.
 
     Each FILE is a bidder's response, or a saved purchase, whose applications are the lots. Without a purchase, the
     flags give one lot. A later file revises an earlier one's bid.
     """
+    extension = ending_of(output, [row.extension for row in AWARD_EXPORTS]) if output else ""
     typed = click.get_current_context().params
     flags = {name: typed[name] for name in (*_FLAGS, "currency") if typed[name] is not None}
     read, problems = _read(files)
@@ -45,6 +55,10 @@ def command(
         tell_problems([*problems, *error.problems], strict)
         raise click.ClickException(str(error)) from error
     tell_problems(problems := [*problems, *more], strict)
+    if output:
+        memo = export_purchase(review, f"award.{extension}", chosen_notices(None))
+        write_file(output, memo.content)
+        click.echo("\n".join([*(f"Warning: {text}" for text in memo.warnings), f"Wrote {output}"]), err=True)
     if output_format == "json":
         print_data(bids_json(review.tender, problems))
     elif output_format == "csv":

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from dashboard.analysis.plan.review import Review
-from dashboard.exports.citation import is_fictional
+from dashboard.exports.document.award import award_memo
 from dashboard.exports.document.brief import Brief
 from dashboard.exports.document.memo import memo
 from dashboard.exports.document.plan_report import plan_title
-from dashboard.exports.document.request import request_document
+from dashboard.exports.document.request import is_demonstration, request_document
 from dashboard.exports.formats import EXCEL, WORD, ExportedFile, Written, as_docx, as_pdf, marked_name
 from dashboard.exports.notices import Notices
 from dashboard.exports.spreadsheet.plan_rows import plan_csv
@@ -67,6 +67,14 @@ def _request_workbook(review: Review, notices: Notices) -> Written:
     return Written(request_workbook(review, notices))
 
 
+def _award_pdf(review: Review, notices: Notices) -> Written:
+    return as_pdf(award_memo(review, notices))
+
+
+def _award_docx(review: Review, notices: Notices) -> Written:
+    return as_docx(award_memo(review, notices))
+
+
 def _options(review: Review, notices: Notices) -> Written:
     return Written(plan_csv(review.plan).encode("utf-8-sig"))
 
@@ -83,9 +91,14 @@ REQUEST_EXPORTS = (
     PurchaseFormat("request.docx", "Request (Word)", WORD, _request_docx, confidential=False),
     PurchaseFormat("request.xlsx", "Response form (Excel)", EXCEL, _request_workbook, confidential=False),
 )
+AWARD_EXPORTS = (
+    PurchaseFormat("award.pdf", "Award memo (PDF)", "application/pdf", _award_pdf),
+    PurchaseFormat("award.docx", "Award memo (Word)", WORD, _award_docx),
+)
 PURCHASE_EXPORTS = (
     *PLAN_EXPORTS,
     *REQUEST_EXPORTS,
+    *AWARD_EXPORTS,
 )
 
 
@@ -101,7 +114,6 @@ def plan_files() -> dict[str, str]:
 def export_purchase(review: Review, name: str, notices: Notices) -> ExportedFile:
     row, plan = purchase_formats()[name], review.plan
     content, warning, detail = row.write(review, notices)
-    selections = (entry.sizing.selection for entry in plan.entries if entry.sizing)
-    fictional = any(is_fictional(curve) for selection in selections for curve in selection.shown)
+    fictional = is_demonstration(review)
     stem = marked_name(plan_title(plan), row.subject, detail, confidential=row.confidential, fictional=fictional)
     return ExportedFile(content, f"{stem}.{row.extension}", [warning] if warning else [])

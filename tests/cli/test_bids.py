@@ -8,6 +8,7 @@ from click.testing import CliRunner
 
 from dashboard.cli import main
 from dashboard.readers.tables.responses import is_response, read_responses
+from tests.exports.reopen import text_of
 from tests.plans import purchase_of
 
 RELEASED = Path(__file__).parents[1] / "release" / "v1"
@@ -95,3 +96,13 @@ def test_a_row_of_units_counts_and_a_row_of_totals_is_no_point():
     content = f"{header}\n,,,,tokens/s,,s,,,,\n{row(figures='512,35185,80.2,0.418')}\nTotal,,,512,35185,,,,1,44,"
     (response,), problems = read_responses(content.encode(), "a.csv")
     assert problems == [] and [point["ttft"] for point in response["points"]] == ["0.418 s"]
+
+
+def test_the_award_memo_is_written_beside_the_answer_and_another_ending_is_refused(tmp_path):
+    (tmp_path / "a.csv").write_text(f"{HEADER}\n{row()}")
+    assert bids(tmp_path / "a.csv", *QUERY, "-o", tmp_path / "award.docx")["bids"][0]["rank"] == 1
+    text = text_of((tmp_path / "award.docx").read_bytes(), "docx")
+    assert f"First in rank: Alder, at ${44 * 8760:,} a year" in text
+    assert f"result {RESULT}" in text
+    refused = CliRunner().invoke(main, ["bids", str(tmp_path / "a.csv"), *QUERY, "-o", str(tmp_path / "award.txt")])
+    assert (refused.exit_code, "must end in .pdf or .docx" in refused.output) == (2, True)

@@ -70,8 +70,11 @@ def named_curves(plan: Portfolio, options: int = 0) -> list[tuple[Answer, list[C
 
 
 def plan_sources(plan: Portfolio, notices: Notices | None = None, options: int = 0) -> list[str]:
+    return joined_notes([footnote(answer, curves, notices) for answer, curves in named_curves(plan, options)])
+
+
+def joined_notes(notes: list[list[str]]) -> list[str]:
     """Each model's source note. What they share is said once, at the end."""
-    notes = [footnote(answer, curves, notices) for answer, curves in named_curves(plan, options)]
     shared = [text for text in notes[0] if all(text in note for note in notes)] if notes else []
     return [*(text for note in notes for text in note if text not in shared), *shared]
 

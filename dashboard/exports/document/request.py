@@ -32,6 +32,10 @@ EVALUATION = (
 )
 
 
+def is_demonstration(review: Review) -> bool:
+    return any(is_fictional(curve) for lot in review.lots for curve in review.results.of_model(lot.model).curves)
+
+
 class Tendered(NamedTuple):
     """All that bidders are told."""
 
@@ -47,8 +51,7 @@ class Tendered(NamedTuple):
             raise PurchaseError(f"Correct this before you send a request. {faults[0]}")
         if not review.lots:
             raise PurchaseError("Add an application first: each is a lot of the request.")
-        curves = (curve for lot in review.lots for curve in review.results.of_model(lot.model).curves)
-        return cls(review.lots, review.currency, review.today, any(map(is_fictional, curves)))
+        return cls(review.lots, review.currency, review.today, is_demonstration(review))
 
     @property
     def title(self) -> str:

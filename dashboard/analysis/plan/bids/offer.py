@@ -71,6 +71,11 @@ class Offer:
     def _credited(self) -> list[Stated]:
         return [one for one in self._own if one.system_tps] if not self._backing or self._cited.result == "pass" else []
 
+    @property
+    def is_borne_out(self) -> bool:
+        """Whether its curve is the published one that it cites, and nothing more."""
+        return bool(self._backing) and not self._credited
+
     @cached_property
     def _weaker(self) -> str | None:
         claim, query = self.claim, self.lot.query

@@ -19,6 +19,7 @@ METHOD = (
     "Bids are ranked by the yearly cost of the fleet that the demand takes, at the bid's price. A bid that fails a "
     "check is not ranked. Costs and ranks are this analysis's, not MLCommons'."
 )
+DECIDE_AGAIN = "The bid that you chose, or a check of it, has changed since: decide again."
 _MOST_NAMED = 3
 
 
@@ -95,7 +96,7 @@ def cautions(tender: Tender, lot: Lot) -> list[str]:
     waiting = (one for one in tender.of_lot(lot) if one.unranked and one.verdict != "fails")
     found += [f"{offer.label} is not ranked: {offer.unranked}." for offer in waiting]
     if (award := tender.award(lot)) and award.outdated:
-        found.append("The bid that you chose, or a check of it, has changed since: decide again.")
+        found.append(DECIDE_AGAIN)
     return found
 
 

@@ -1,0 +1,71 @@
+"""The buyer's decisions in words, and how they stand to the ranking. Not for a bidder's eyes."""
+
+from dashboard.analysis.plan.bids import wording
+from dashboard.analysis.plan.bids.lots import Lot
+from dashboard.analysis.plan.bids.offer import Offer
+from dashboard.analysis.plan.bids.tender import Award, Tender
+from dashboard.analysis.ranking.costs import money
+from dashboard.results.text import counted, listed
+
+
+def headline(tender: Tender) -> str:
+    """A leader is never to be taken for a winner. It has no full stop."""
+    awards = list(filter(None, map(tender.award, tender.lots)))
+    if not (tender.offers and tender.awarded.lacking):
+        return wording.headline(tender)
+    if not awards:
+        return f"No award has been made yet. {wording.headline(tender)}"
+    if len(tender.lots) == 1:
+        return "The chosen bid is gone: decide again" if awards[0].outdated else "Not awarded"
+    count = len(tender.awarded.offers)
+    return f"{count:,} of {len(tender.needs):,} lots awarded" if count else "No lot has been awarded"
+
+
+def against_budget(tender: Tender, budget: float | None) -> str | None:
+    cost = tender.awarded.annual_cost
+    if not (cost and budget):
+        return None
+    side = f"{money(cost - budget, tender.currency)} over" if round(cost - budget, 2) > 0 else "within"
+    return f"The award is {side} the budget of {money(budget, tender.currency)} a year."
+
+
+def decision(award: Award) -> str:
+    if (offer := award.offer) is None:
+        return "Awarded to a bid that is no longer in this lot." if award.outdated else "Awarded to nobody."
+    return f"Awarded to {offer.bidder}, for {offer.system}. {wording.cost_sum(offer) or 'Its cost is not known.'}"
+
+
+def departures(tender: Tender, lot: Lot) -> list[str]:
+    """Whatever keeps a lot's outcome from being a plain award to a compliant first-ranked bid."""
+    award, leader = tender.award(lot), tender.leader(lot)
+    names = listed(offer.label for offer in tender.of_lot(lot) if offer.rank == 1)
+    first = f"First in rank: {names}, at {money(leader.annual_cost or 0, tender.currency)} a year." if leader else ""
+    if award is None:
+        return list(filter(None, ["No decision has been made yet.", first]))
+    found, offer = [wording.DECIDE_AGAIN] * award.outdated, award.offer
+    if offer is None:
+        return list(filter(None, [*found, first]))
+    if offer.rank is None:
+        found += [f"This is not the first-ranked bid. It has no rank, since {offer.unranked}.", first]
+    elif leader and offer.rank > 1:
+        more = money((offer.annual_cost or 0) - (leader.annual_cost or 0), tender.currency)
+        found.append(
+            f"This is not the first-ranked bid: it is no. {offer.rank}, and costs {more} a year more than {names}."
+        )
+    if overruled := [
+        check.title for check in offer.checks if check.overruling and check.found == "fail" != check.result
+    ]:
+        found.append(f"It would fail without the buyer's overruling of {listed(overruled)}.")
+    if offer.questions:
+        found.append(f"It has {counted(len(offer.questions), 'question')} open.")
+    return list(filter(None, found))
+
+
+def overrulings(offer: Offer) -> list[str]:
+    found = []
+    for check in offer.checks:
+        if check.overruling:
+            found.append(f"{check.title} overruled from {check.found} to {check.result}: “{check.overruling.reason}”")
+        elif check.lapsed:
+            found.append(f"The overruling of {check.title} has lapsed, as its figures changed: “{check.lapsed.reason}”")
+    return found

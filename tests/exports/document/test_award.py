@@ -1,0 +1,95 @@
+import pytest
+
+from dashboard.exports.document.award import award_memo
+from dashboard.exports.document.blocks import Chart, Table, texts_in
+from dashboard.exports.notices import Notices
+from dashboard.exports.purchase_formats import export_purchase
+from tests.bids import CHAT, RESULT, again, citing, own_bid, review_of
+from tests.exports.reopen import text_of
+
+ODD = "Birch <b>#emph[&]"
+BIDS = (citing(price=30), own_bid(ODD, price=25, promise=""), citing("Cedar", [(128, 12000, 70.2, 451)], price=10))
+
+
+def offer_of(review, bidder):
+    return review.tender.bidders[bidder][0]
+
+
+def awarded(review, bidder, reason="It is verified"):
+    return again(review, review.decided(review.lots[0].id, bidder and offer_of(review, bidder).id, reason))
+
+
+def said(review):
+    memo = award_memo(review, Notices())
+    return " ".join(texts_in([block for block in memo.blocks if not isinstance(block, Chart)]))
+
+
+@pytest.mark.parametrize("name", ["award.pdf", "award.docx"])
+def test_the_memo_has_the_choice_the_checks_and_the_evidence(name):
+    review = review_of(*BIDS, budget=1_000_000)
+    birch = offer_of(review, ODD).id
+    review = again(review, review.purchase.with_correction(birch, "price", "26", "Agreed by phone"))
+    review = awarded(again(review, review.overruled(birch, "verification", "pass", "Promised by mail")), "Alder")
+    file = export_purchase(review, name, Notices())
+    text = text_of(file.content, name)
+    assert file.name.startswith("Confidential")
+    for expected in (
+        f"Awarded to Alder, for Box. 4 systems at $30 per system-hour: ${4 * 30 * 8760:,} a year.",
+        f"The award is ${4 * 30 * 8760 - 1_000_000:,} over the budget",
+        "“It is verified”",
+        f"not the first-ranked bid: it is no. 2, and costs ${4 * (30 - 26) * 8760:,} a year more than {ODD}.",
+        f"Pass Pass Pass Pass* Pass Pass Pass ${4 * 26 * 8760:,}",
+        "Cedar FAIL",
+        "Price corrected from “25” to “26”: “Agreed by phone”",
+        "Verification overruled from ask to pass: “Promised by mail”",
+        "first token in 452 ms at P95, at 128 concurrent requests",
+        f"result {RESULT}",
+    ):
+        assert expected in text
+
+
+def test_a_leader_is_not_passed_off_as_a_winner():
+    text = said(review_of(*BIDS))
+    assert "No award has been made yet." in text
+    assert "Awarded" not in text
+
+
+def test_the_first_ranked_choice_is_told_with_its_open_question():
+    text = said(awarded(review_of(*BIDS), ODD))
+    assert "It has 1 question open." in text
+    assert "not the first-ranked" not in text
+
+
+def test_a_lot_awarded_to_nobody_names_the_bid_that_was_passed_over():
+    text = said(awarded(review_of(*BIDS), None, "Too dear"))
+    assert "Awarded to nobody." in text
+    assert f"First in rank: {ODD}, at ${4 * 25 * 8760:,} a year." in text
+
+
+def test_an_award_that_rests_on_an_overruling_or_on_a_changed_bid_says_so():
+    review = review_of(own_bid(availability="RDI"))
+    review = awarded(again(review, review.overruled(review.tender.offers[0].id, "availability", "pass", "Ok")), "Alder")
+    assert "It would fail without the buyer's overruling of Availability." in said(review)
+    revised = said(again(review, review.purchase.with_bids([own_bid(availability="RDI", available_by="2031-01-01")])))
+    assert "decide again" in revised
+    assert "The overruling of Availability has lapsed" in revised
+
+
+def test_twenty_bidders_are_all_in_the_table_and_the_chosen_one_is_drawn():
+    bids = [own_bid(f"Bidder {number}", price=10 + number, lot="Chat") for number in range(20)]
+    review = awarded(review_of(*bids, applications=(CHAT, CHAT | {"name": "Search"})), "Bidder 19")
+    blocks = award_memo(review, Notices()).blocks
+    checks = next(block for block in blocks if isinstance(block, Table) and "Plausibility" in block.header)
+    (chart,) = (block.spec for block in blocks if isinstance(block, Chart))
+    assert [row.cells[1] for row in checks.rows] == [f"Bidder {number}" for number in range(20)]
+    assert [one.label for one in chart.series] == [f"Bidder {number}" for number in (19, 0, 1, 2, 3)]
+    assert "1 of 2 lots awarded" in said(review)
+
+
+def test_a_forged_bid_is_drawn_beside_the_result_that_it_cites():
+    (chart,) = (block.spec for block in award_memo(review_of(BIDS[2]), Notices()).blocks if isinstance(block, Chart))
+    assert [(one.standing.split(";")[0], len(one.marks)) for one in chart.series] == [("fails", 1), ("cited result", 7)]
+
+
+def test_a_purchase_without_bids_or_lots_has_a_memo_that_says_so():
+    assert "No bids yet" in text_of(export_purchase(review_of(applications=()), "award.pdf", Notices()).content, "pdf")
