@@ -4,9 +4,11 @@ from typing import Any
 
 from dashboard.readers.documents import Fields, Unreadable, dig, mappings, measure, number, whole
 from dashboard.readers.measured import Percentiles, caveat, latency_columns
-from dashboard.results.metrics import END_TO_END
+from dashboard.results.metrics import END_TO_END, amount
 from dashboard.results.point import PERCENTILES
 from dashboard.results.text import stated
+
+_ROUNDING = 0.02
 
 
 def measurements(summary: Fields, workload: str) -> dict[str, Any]:
@@ -17,6 +19,9 @@ def measurements(summary: Fields, workload: str) -> dict[str, Any]:
     tokens = _required(summary, "output_sequence_lengths", "total")
     ttft, tpot = _percentiles_ms(summary, "ttft"), _percentiles_ms(summary, "tpot")
     speed = _end_to_end(summary, tokens, failed) if workload == "agentic" else None
+    if (own := measure(summary, "tps")) and abs(own * seconds / tokens - 1) > _ROUNDING:
+        doubt = f"the file states {amount(own)} tokens/s, which its tokens and duration do not give"
+        outcome["caveat"] = "; ".join(filter(None, (outcome["caveat"], doubt)))
     return outcome | {
         "system_tps": tokens / seconds,
         **latency_columns(ttft, tpot, _percentiles_ms(summary, "latency")),

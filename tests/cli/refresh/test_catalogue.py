@@ -16,7 +16,7 @@ def test_it_reports_what_is_new_changed_or_gone_and_keeps_what_came_from_elsewhe
     refresh()
     assert refresh().stdout == ""
     summary = repo.summaries(FIRST)[0]
-    summary.write_text(json.dumps(json.loads(summary.read_text()) | {"duration_ns": 10**12}))
+    summary.write_text(json.dumps(json.loads(summary.read_text()) | {"duration_ns": 2 * 10**12}))
     shutil.rmtree(repo.path / "Acme" / SECOND)
     repo.publish(THIRD, seed=2)
     result = refresh()
