@@ -1,6 +1,5 @@
 // What the other scripts need of Dash and of the document.
 export const root = document.documentElement;
-export const prefix = root.dataset.prefix;
 export const all = (selector) => [...document.querySelectorAll(selector)];
 export const create = (tag, properties) => Object.assign(document.createElement(tag), properties);
 export const propsOf = (id) => window.dash_component_api.getLayout(id)?.props;

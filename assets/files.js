@@ -1,18 +1,24 @@
-// Files to and from the server's routes.
-import { all, create, onClick, propsOf, setProps } from "./dash.js";
+// Files to and from the server's routes: downloads, and what is chosen, dropped or pasted for a store's `file_drop`.
+import { all, create, onClick, propsOf, root, setProps } from "./dash.js";
 import { ask, readStores } from "./stores.js";
 import { currentSearch } from "./view.js";
 import { answered } from "./waiting.js";
 
+const NOT_NEEDED = /(^|\/)(\.[^/]*\/|events\.jsonl$|sample_idx_map\.json$)/;
+const dropZone = () => document.querySelector("#page [data-most-bytes]");
+const destination = () => ({ store: "curves", does: "add", route: "/api/upload", ...dropZone().dataset });
+const refuse = ({ store, does }, failure) => ask(store, { does, failure });
+let isSending = false;
+
 // Says it beside the buttons concerned, or in a toast if the open page has none.
-export function say(subject, text, className = "") {
+function say(subject, text, className = "") {
   const children = { namespace: "dash_html_components", type: "P", props: { children: text, className } };
   const place = { outcome: subject, page: "here" };
   if (propsOf(place)) setProps(place, { children });
   else setProps("toast", { children, is_open: true });
 }
 
-export async function post(path, body) {
+async function post(path, body) {
   const response = await fetch(path, { method: "POST", body }).catch(() => null);
   if (response?.ok) return response;
   if (!response) throw new Error("The server cannot be reached.");
@@ -44,3 +50,58 @@ onClick(":is(#page, #alerts) [data-download]", async (link, event) => {
   link.ariaBusy = null;
   if (link.closest(".menu")?.querySelector(".caution")) link.closest(".menu").open = true;
 });
+
+// `named` holds pairs of a path and a file. Their content arrives whichever page is open by then.
+async function upload(named, to, subject) {
+  const needed = named.filter(([path]) => !NOT_NEEDED.test(path));
+  const bytes = needed.reduce((sum, [, file]) => sum + file.size, 0);
+  if (isSending) return say(to.store, "Still reading the last files. Add these when it is done.", "refused");
+  if (!needed.length) return refuse(to, "There is no result file in that.");
+  if (needed.length > to.mostFiles || bytes > to.mostBytes) return refuse(to, to.tooLarge);
+  const form = new FormData();
+  for (const [path, file] of needed) form.append("files", file, path);
+  isSending = true;
+  say(to.store, "Reading your files…", "busy");
+  const { problems, failure, ...content } = await post(root.dataset.prefix + to.route, form)
+    .then((response) => response.json())
+    .catch(({ message }) => ({ failure: `Your files were not added. ${message}` }));
+  ask(to.store, { does: to.does, subject, content, problems, failure });
+  if (content.curves?.length) dropZone()?.classList.remove("pasting");
+  isSending = false;
+}
+
+async function filesBelow(entry) {
+  if (entry.isFile) return [[entry.fullPath, await new Promise((done, fail) => entry.file(done, fail))]];
+  if (entry.name.startsWith(".")) return [];
+  const [reader, found] = [entry.createReader(), []];
+  const nextBatch = () => new Promise((done, fail) => reader.readEntries(done, fail));
+  for (let batch = await nextBatch(); batch.length; batch = await nextBatch()) found.push(...batch.map(filesBelow));
+  return (await Promise.all(found)).flat();
+}
+
+const withPath = (file) => [file.webkitRelativePath || file.name, file];
+const droppedFiles = (item) => (item.webkitGetAsEntry() ? filesBelow(item.webkitGetAsEntry()) : [withPath(item.getAsFile())]);
+
+onClick("#page [data-intake]", ({ dataset: { intake, replaces } }) => {
+  const [cells, to] = [dropZone().querySelector("textarea"), destination()];
+  if (intake === "paste") return dropZone().classList.toggle("pasting") && cells.focus();
+  if (intake === "cells") return upload([["Pasted cells.tsv", new Blob([cells.value])]], to);
+  const onchange = ({ target }) => upload([...target.files].map(withPath), to, replaces);
+  create("input", { type: "file", multiple: true, webkitdirectory: intake === "folder", onchange }).click();
+});
+
+// Anywhere on the page takes a drop: a near miss would make the browser leave for the file.
+function drag(event) {
+  if (!dropZone() || !event.dataTransfer.types.includes("Files")) return;
+  event.preventDefault();
+  dropZone().classList.toggle("over", event.type === "dragover");
+  if (event.type !== "drop") return;
+  const to = destination();
+  Promise.all([...event.dataTransfer.items].filter((item) => item.kind === "file").map(droppedFiles)).then(
+    (lists) => upload(lists.flat(), to),
+    () => refuse(to, "The browser could not open those files. Zip them, and drop the zip."),
+  );
+}
+
+for (const type of ["dragover", "dragleave", "drop"]) addEventListener(type, drag);
+addEventListener("beforeunload", (event) => isSending && event.preventDefault());

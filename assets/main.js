@@ -1,6 +1,6 @@
 // What Dash calls: the clientside callbacks, the renderer's hooks, and one component.
 import "./chrome.js";
-import "./intake.js";
+import "./files.js";
 import { root, setProps } from "./dash.js";
 import { loadStores, saveStores } from "./stores.js";
 import { followLocation, goTo, here, showView } from "./view.js";

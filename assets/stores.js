@@ -47,8 +47,7 @@ onClick("#page [data-request]", (button, event) => {
   event.preventDefault();
   if (isSecondClick(event)) return;
   const { store, request, thenSelect } = button.dataset;
-  const asked = JSON.parse(request);
-  ask(store, { ...asked, content: { ...asked.content, ...Object.fromEntries(new FormData(button.form ?? undefined)) } });
+  ask(store, { ...JSON.parse(request), ...(button.form && { content: Object.fromEntries(new FormData(button.form)) }) });
   if (thenSelect) answered().then(() => document.activeElement === button && all(thenSelect)[0]?.select());
 });
 

@@ -23,7 +23,7 @@ from dashboard.web.page import differences
 from dashboard.web.stores.purchase import digest
 from dashboard.web.visit import Visit
 
-# `assets/stores.js` says where the browser keeps each. The last two came before the purchase, and are only read.
+# `assets/stores.js` says where the browser keeps each. The last two stand in for a purchase until there is one.
 STORES = ("curves", "purchase", "prices", "applications")
 EDITED_STORES = STORES[:2]
 ALL_STORES = {"stored": ALL}
@@ -38,7 +38,7 @@ class _Problem(BaseModel):
 
 
 class Request(BaseModel):
-    """What a button asks for. `assets/intake.js` adds what the server read from files."""
+    """What a button asks for. `assets/files.js` adds what the server read from files."""
 
     does: str
     subject: Sentence | None = None  # the row or curve
@@ -64,6 +64,7 @@ class Editor(NamedTuple):
     carry_out: Callable[[Any, Request, Visit], Changed]  # raises Refused
     fields: Callable[[Visit], Fields] | None = None  # what its fields should hold, and their faults
     with_typed: Callable[[Visit, Mapping[FieldPath, str]], Any] = lambda visit, edits: None  # raises Refused
+    on_show: Callable[[Visit], Any] = lambda visit: None  # as a store, if the page shows more than the store holds
     keeps_steps: bool = False  # Undo goes back through every change, typing included, not just the last removal
 
 
@@ -71,7 +72,6 @@ class _Step(BaseModel):
     """The stores as they were before a change."""
 
     content: Any
-    path: str
     search: str
     others: dict[str, tuple[Any, str]] = {}  # each with a digest of what it became
     typed: list[FieldPath] = []
@@ -91,7 +91,7 @@ def named_stores(contents: list[Any]) -> dict[str, Any]:
 
 
 def store_button(text: Children, store: str, does: str, className: str = "button", **more: Any) -> Component:
-    """`subject` and `content` go into the request, as do the fields of a form around it. The rest are attributes."""
+    """`subject` and `content` go into the request; in a form, its fields are the content. The rest are attributes."""
     request = {"does": does, "subject": more.pop("subject", None), "content": more.pop("content", {})}
     data = attrs(data_store=store, data_request=json.dumps(request), data_key=f"{does} {store}", **more)
     return html.Button(text, className=className, **data)
@@ -178,6 +178,7 @@ class _Change:
     def type(self, held: Mapping[FieldPath, str]) -> None:
         edits = {path: value for path, value in held.items() if value != value_at(self.fields.content, path)}
         before, shown = self.stores[self.editor.store], self.fields.content
+        to_go_back_to = self._to_go_back_to()
         try:
             content = self.editor.with_typed(self.visit, edits) if edits else before
         except Refused as refusal:
@@ -189,7 +190,7 @@ class _Change:
             # All that is typed into one field is one step.
             typed = [path for path in edits if value_at(shown, path) != value_at(self.fields.content, path)]
             if typed and not (self.steps and self.steps[-1].typed == typed):
-                self._remember(_Step(content=before, path=self.path, search=self.search, typed=typed))
+                self._remember(_Step(content=to_go_back_to, search=self.search, typed=typed))
 
     def ask(self, request: Request) -> None:
         store, before = self.editor.store, self.stores
@@ -205,7 +206,7 @@ class _Change:
             self.steps = []
         if changed.undoable:
             others = {name: (before[name], digest(content)) for name, content in changed.others.items()}
-            self._remember(_Step(content=before[store], path=self.path, search=self.search, others=others))
+            self._remember(_Step(content=self._to_go_back_to(), search=self.search, others=others))
         self.href = changed.href
         self._hold({**before, **changed.others, store: changed.content})
         undo = changed.undoable and store_button("Undo", store, "undo", "quiet")
@@ -214,6 +215,9 @@ class _Change:
     def _hold(self, stores: dict[str, Any]) -> None:
         self.stores, self.visit = stores, Visit.of_page(self.path, self.search, stores)
         self.fields = self.editor.fields(self.visit) if self.editor.fields else Fields(self.editor.store, None, {})
+
+    def _to_go_back_to(self) -> Any:
+        return self.editor.on_show(self.visit) or self.stores[self.editor.store]
 
     def _refuse(self, refusal: Refused, problems: list[_Problem]) -> None:
         self.said = to_dash_json([html.P(str(refusal), className="refused"), _listed(problems)])
@@ -229,11 +233,7 @@ class _Change:
         step = self.steps.pop()
         # Another store that has changed since then keeps those changes.
         others = {name: old for name, (old, new) in step.others.items() if digest(self.stores.get(name)) == new}
-        href = None
-        if self.editor.store == "curves":
-            href = self._with_curves_as_in(step)
-        elif step.path == self.path and step.search != self.search:  # the change took something out of the link
-            href = Visit.of_page(step.path, step.search, self.stores).link()
+        href = self._with_curves_as_in(step) if self.editor.store == "curves" else None
         return Changed(step.content, "Undone.", href=href, others=others)
 
     def _with_curves_as_in(self, step: _Step) -> str:

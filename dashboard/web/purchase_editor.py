@@ -101,9 +101,15 @@ def _stored(visit: Visit, purchase: Purchase, desk: Desk) -> dict[str, Any]:
     return to_store(purchase, desk.but(link=taken or desk.link, just_taken=bool(taken)))
 
 
+def _with_the_link(visit: Visit) -> dict[str, Any] | None:
+    """A change takes the link's plan out of the address, so Undo must keep it."""
+    brought = visit.linked and visit.linked.brings and not visit.is_locked
+    return _stored(visit, editable(visit), visit.desk) if brought else None
+
+
 def _refuse_if_locked(visit: Visit) -> None:
     if visit.is_locked:
         raise Refused(f"Nothing was changed. {visit.bad_stores[-1]}")
 
 
-EDITOR = Editor(STORE, _carry_out, fields_of, _with_typed, keeps_steps=True)
+EDITOR = Editor(STORE, _carry_out, fields_of, _with_typed, _with_the_link, keeps_steps=True)

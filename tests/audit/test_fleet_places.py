@@ -27,11 +27,15 @@ def test_the_report_says_when_the_best_purchase_is_not_the_first_system(publishe
     for market, found, sizing, fleets in sized(published):
         best = next((one for one in fleets if one.curve in market.curves), None)
         other = best and market.ranked() and market.ranked()[0] is not best.curve
-        pattern = "It is not the system that ranks first by (.*): whole fleets are compared by (.*)[.]"
-        if said := met.says(wording.why_another(sizing, found) or "", pattern, other, market.rank_by):
+        theirs = other and next((one for one in fleets if one.curve is market.ranked()[0]), None)
+        compared = theirs and (theirs.cost if best.cost else theirs.accelerators)
+        text, start = wording.why_another(sizing, found) or "", "It is not the system that ranks first by (.*)"
+        if said := met.says(text, f"{start}: whole fleets are compared by (.*)[.]", compared, market.rank_by):
             assert said.groups() == (UNITS[market.rank_by], "cost" if best.cost else "accelerators")
+        if said := met.says(text, f"{start}, which is not compared: (.*)[.]", other and not compared, "not compared"):
+            assert ("would miss your limits" in said[2]) == (not theirs)
         met["the same"] += bool(best and not other)
-    met.check(5)
+    met.check(6)
 
 
 def test_an_own_fleet_would_rank_behind_every_published_one_that_takes_less(published):

@@ -47,6 +47,9 @@ def test_the_headline_names_the_cheapest_the_fewest_accelerators_and_those_level
         if best.cost:
             assert figure(re.search(rf"\${N} an hour", text)[1]) == shown(best.cost)
             assert figure(re.search(rf"\${N} a month", wording.tally(case.sizing))[1]) == shown(best.cost * 730)
+            if "at most" in text:
+                assert figure(re.search(rf"\${N} an hour", text)[1]) >= best.cost - 1e-6
+                assert figure(re.search(rf"\${N} a month", wording.tally(case.sizing))[1]) >= best.cost * 730 - 1e-6
         elif best.accelerators:
             assert figure(re.search(f"with {N}", text)[1]) == best.accelerators
         level = [one for one, outlay in zip(case.found[1:], outlays[1:], strict=False) if outlay * 20 < outlays[0] * 21]
@@ -180,7 +183,8 @@ def test_cost_per_token_is_that_of_a_full_system_and_says_so(cases):
         assert bool(said) == bool(option.cost)
         if said:
             millions = option.systems * option.point.system_tps * 3600 * int(said[2]) / 100 / 1e6
-            assert figure(said[1]) == pytest.approx(option.cost / millions, rel=0.005)
+            assert figure(said[1]) == pytest.approx(option.cost / millions, rel=0.01 if fleet.at_most else 0.005)
+            assert not fleet.at_most or figure(said[1]) >= option.cost / millions * (1 - 1e-8)
             met += 1
     assert met >= ENOUGH
 

@@ -102,7 +102,7 @@ def test_the_cost_of_a_million_tokens_at_the_reading(published):
         for one in market.ranked() if market.rank_by == "dollar" else ():
             text, per = reading_cost_text(found.rates, found.reading_of(one.id)), market.prices[one.id][1]
             said = met.says(text, r": (at most )?\$# per million", True, per)
-            assert shows(said[2], 1e6 / market.score(one)) and bool(said[1]) == market.ends(one)
+            assert shows(said[2], 1e6 / market.score(one), said[1] or "") and bool(said[1]) == market.ends(one)
     met.check(3)
 
 

@@ -32,15 +32,6 @@ def test_back_undoes_each_kind_of_click_and_forward_repeats_it(open_page):
             assert shown(page) == expected, kind
 
 
-def test_back_undoes_a_click_on_the_map(open_page):
-    page = open_page("/plan?model=kimi-k3")
-    before = page.url
-    after(page, lambda: page.locator(".winner-map").click(position={"x": 320, "y": 120}))
-    assert "max_ttft" in page.url
-    after(page, page.go_back)
-    assert page.url == before
-
-
 def test_typing_adds_no_entry(open_page):
     page = open_page(R1)
     entries = page.evaluate("history.length")

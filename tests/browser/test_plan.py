@@ -1,8 +1,10 @@
+import json
 import subprocess
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect
+from pptx import Presentation
 
 from tests.browser.driver import (
     DESKTOP,
@@ -10,15 +12,15 @@ from tests.browser.driver import (
     accessibility_faults,
     after,
     copy_with,
-    fault_at,
     open_menu,
     overflows_sideways,
+    plotted,
     settled,
 )
 from tests.plans import APPLICATIONS_CSV, PRICES_CSV
 
 QWEN = "/plan?model=qwen3_6-35b-a3b&min_interactivity=30&users=2000"
-RUBIN, NVIDIA, GOOGLE, INTEL = "NVIDIA · 4× Rubin", "NVIDIA · 4× GB300", "Google · 4× GB300", "Intel · 2× Xeon 6980P"
+CLIPBOARD = {"permissions": ["clipboard-read", "clipboard-write"]}
 
 
 def box(page, label):
@@ -29,151 +31,177 @@ def fill(page, label, text):
     after(page, lambda: box(page, label).fill(text))
 
 
+def type_in(page, label, text):
+    after(page, lambda: box(page, label).press_sequentially(text))
+
+
 def press(page, name):
     after(page, page.get_by_role("button", name=name).click)
 
 
-def load(page, store, text):
-    file = {"name": f"{store}.csv", "mimeType": "text/csv", "buffer": text.encode()}
+def paste(page, cell, text):
+    page.evaluate("text => navigator.clipboard.writeText(text)", text)
+    after(page, lambda: cell.press("ControlOrMeta+v"))
+
+
+def open_files(page, **texts):
+    files = [{"name": name.replace("_", "."), "mimeType": "", "buffer": text.encode()} for name, text in texts.items()]
     with page.expect_file_chooser() as chooser:
-        page.get_by_role("button", name=f"Load a file of {store}").click()
-    after(page, lambda: chooser.value.set_files(file))
+        page.get_by_role("button", name="Open a purchase").click()
+    after(page, lambda: chooser.value.set_files(files))
 
 
-def fleets(page):
-    parts = (page.locator(f".fleets {part}").all_inner_texts() for part in (".curve-name", ".value"))
-    return list(zip(*parts, strict=True))
-
-
-def download(page, button):
+def download(page, name):
     with page.expect_download() as waiting:
-        button.click()
+        page.get_by_role("link", name=name).click()
     return waiting.value.path()
 
 
-def test_the_qwen_job_from_an_empty_page_to_the_report(open_page):
-    page = open_page("/plan")
-    expect(page.locator(".demand")).to_contain_text("Enter one of the two")
-    after(page, lambda: page.get_by_role("combobox", name="Model").select_option("qwen3_6-35b-a3b"))
-    for label, text in (("First token within", ""), ("Speed at least", "30"), ("Demand", "2,000")):
-        fill(page, label, text)
-    assert fleets(page)[0] == (RUBIN, "at most 2 systems, 8 accelerators")
-    for system, price in ((RUBIN, "60"), (NVIDIA, "36"), (GOOGLE, "40")):
-        box(page, f"Price of {system}").press_sequentially(price)
-    expect(page.locator(".fleets")).to_contain_text("3 × $40 per system-hour")
-    assert fleets(page) == [
-        (NVIDIA, "at most 3 systems, $108 an hour"),
-        (RUBIN, "at most 2 systems, $120 an hour"),
-        (GOOGLE, "at most 3 systems, $120 an hour"),
-        (INTEL, "never"),
-    ]
-    expect(box(page, f"Price of {GOOGLE}")).to_be_focused()
-    expect(page.locator(".fleets")).to_contain_text("Breaks even at $54 per system-hour")
-    expect(page.locator(".headline")).to_contain_text("All 3 curves end well above your floor of 30")
-    assert parse_qs(urlsplit(page.url).query).keys() == {"model", "min_interactivity", "users"}
-
-    open_menu(page, "Export")
-    report = download(page, page.get_by_role("link", name="Report as PDF"))
-    text = " ".join(subprocess.run(["pdftotext", report, "-"], capture_output=True, text=True).stdout.split())
-    assert "at most 3 systems, $108 an hour" in text and "$54 per system-hour" in text
-    assert "shared_prices" not in text
-    expect(page.locator(".export-status")).to_contain_text("your prices")
+def unfold(page):
+    for summary in page.locator("#page .fold > summary").all():
+        summary.click()
 
 
-def test_a_looser_limit_that_saves_systems_is_one_click(open_page):
-    page = open_page("/plan?model=gpt-oss-120b&max_ttft=400&min_interactivity=20&users=5000")
-    assert fleets(page)[0][1].startswith("36 systems")
-    after(page, page.get_by_role("link", name="Allow 980 ms to need only 1 system").click)
-    assert "1 system," in fleets(page)[0][1]
-    expect(box(page, "First token within").first).to_have_value("980")
+def the_plan(page):
+    return [page.locator(part).inner_text() for part in (".headline", ".orders", ".verdicts", ".comparisons")]
 
 
-def test_bad_prices_and_demands_get_a_message_at_the_field_and_are_kept(open_page):
-    page = open_page(QWEN)
-    price, row = box(page, f"Price of {RUBIN}"), page.locator(".quote", has_text=RUBIN)
-    for text, cause in (("0", "must be above 0"), ("-5", "must be above 0"), ("9e99", "must be between")):
-        for label, holder in ((f"Price of {RUBIN}", row), ("Demand", fault_at(page, "Demand"))):
-            fill(page, label, text)
-            expect(holder).to_contain_text(cause.replace("between", ""))
-            expect(box(page, label)).to_have_value(text)
+def test_from_an_empty_page_to_the_deck_and_the_same_plan_in_a_fresh_browser(open_page):
+    page = open_page("/plan?model=gpt-oss-120b", **CLIPBOARD)
+    expect(page.locator("h1")).to_have_text("How many people will use GPT-OSS 120B at once?")
+    chat = {"Name": "Help desk", "First token within (ms)": "1000", "Speed at least (tokens/s)": "20"}
+    for column, text in (chat | {"Users at once": "3,000", "Hours": "08-20"}).items():
+        type_in(page, f"{column}, application 1", text)
+    press(page, "Add an application")
+    expect(box(page, "Name, application 2")).to_be_focused()
+    paste(page, box(page, "Name, application 2"), "Batch\tGPT-OSS 120B\t\t\t\t2 billion\t22-06\r\n")
+    press(page, "Add a quote")
+    after(page, lambda: page.keyboard.type("4"))
+    type_in(page, "Budget", "3M")
+    expect(page.locator("h1")).to_have_text("$5.05M a year, 168% of your budget")
+    after(page, page.get_by_label("Let applications share fleets").check)
+    expect(page.locator("h1")).to_have_text("$2.52M a year, 84% of your budget")
+    expect(page.locator(".orders")).to_contain_text("Shared by Help desk and Batch")
+    assert page.locator(".hours > span > span").count() == 20
+
+    press(page, "Add an API price")
+    paste(page, page.get_by_role("combobox", name="Model, API price 1"), "GPT-OSS 120B\tExample API\t0.15\t0.60")
+    type_in(page, "Input per output token, application 2", "4")
+    expect(page.locator(".comparisons")).to_contain_text("Batch on Example API would cost $876,000 a year")
+    assert "Example API" in plotted(page, "api")
+    open_menu(page, "Export").get_by_text("Title, paper and RFP details").click()
+    type_in(page, "Purchase by", "2099-01-01")
     page.reload()
-    expect(price).to_have_value("9e99")
-    expect(row).to_contain_text("must be between")
+    settled(page)
+    assert urlsplit(page.url).query == "model=gpt-oss-120b"
 
-    fill(page, f"Price of {RUBIN}", "876,000")
-    after(page, lambda: row.get_by_role("combobox").select_option("purchase"))
-    expect(row).to_contain_text("needs the years")
-    fill(page, f"Years of use of {RUBIN}", "5")
-    assert fleets(page)[0] == (RUBIN, "at most 2 systems, $40 an hour")
-    expect(row.locator(".typed-fault:not(:empty)")).to_have_count(0)
+    slide = Presentation(download(page, "Deck")).slides[0]
+    assert "$2.52M a year, 84%" in " ".join(shape.text for shape in slide.shapes if shape.has_text_frame)
+    memo = subprocess.run(["pdftotext", download(page, "Memo (PDF)"), "-"], capture_output=True, text=True).stdout
+    assert "$2,522,880" in memo
+    saved = download(page, "Save").read_text()
+    expect(page.locator(".outcome")).to_contain_text("Saved as")
+    assert json.loads(saved)["settings"]["purchase_by"] == "2099-01-01"
+
+    fresh = open_page("/plan", expected_errors=("400",))
+    open_files(fresh, purchase_json=saved)
+    assert the_plan(fresh) == the_plan(page)
+    expect(fresh.get_by_label("Let applications share fleets")).to_be_checked()
+    open_files(fresh, cut_json=saved[:300])
+    expect(fresh.locator(".outcome")).to_contain_text("cut.json: is damaged")
+    fill(fresh, "Budget", "4M")
+    open_files(fresh, purchase_json=saved)
+    expect(fresh.locator("h1")).to_contain_text("63% of your budget")
+    press(fresh, "Replace it")
+    assert the_plan(fresh) == the_plan(page)
+    press(fresh, "Undo the last change")
+    expect(box(fresh, "Budget")).to_have_value("4M")
+
+
+def test_typing_takes_a_link_in_without_losing_a_key(open_page):
+    page = open_page(QWEN)
+    box(page, "Name, application 1").press_sequentially("A help desk for all", delay=60)
+    settled(page)
+    expect(page.locator(".headline")).to_contain_text("for A help desk for all.")
+    assert "users" not in page.url
+    press(page, "Undo the last change")
+    expect(box(page, "Name, application 1")).to_have_value("")
+    expect(box(page, "Users at once, application 1")).to_have_value("2000")
+    expect(page.locator("h1")).to_contain_text("2 systems")
+
+
+@pytest.mark.parametrize("role", ["link", "button"])
+def test_a_looser_limit_that_saves_systems_is_one_click(open_page, role):
+    page = open_page("/plan?model=gpt-oss-120b&max_ttft=400&min_interactivity=20&users=5000")
+    if role == "button":
+        fill(page, "Name, application 1", "Mine")
+    expect(page.locator("h1")).to_contain_text("36 systems")
+    after(page, page.get_by_role(role, name="Allow 980 ms to need only 1 system").click)
+    expect(page.locator("h1")).to_contain_text("1 system")
+    expect(box(page, "First token within")).to_have_value("980")
+
+
+def test_a_bad_cell_gets_its_message_and_is_kept(open_page):
+    page = open_page(QWEN)
+    press(page, "Add a quote")
+    fault = page.locator("[data-slot=quotes] .typed-fault:not(:empty)")
+    fill(page, "Price, quote 1", "876,000")
+    page.reload()
+    expect(fault).to_contain_text("“876,000” must be between")
+    after(page, lambda: page.get_by_role("combobox", name="Per, quote 1").select_option("purchase"))
+    expect(fault).to_contain_text("needs the years")
+    fill(page, "Years of use, quote 1", "5")
+    expect(page.locator("h1")).to_have_text("$350,400 a year")
+    expect(fault).to_have_count(0)
 
 
 def test_prices_rank_explore_and_travel_only_in_the_link_that_asks_for_them(open_page, published_site):
     page = open_page(QWEN)
-    load(page, "prices", PRICES_CSV)
+    open_files(page, prices_csv=PRICES_CSV)
+    unfold(page)
     link = page.get_by_role("button", name="Copy link with prices").get_attribute("data-copy-text")
     after(page, page.get_by_role("link", name="Rank per price").click)
     after(page, page.get_by_role("link", name="Explore").click)
     expect(page.locator("h1")).to_contain_text("tokens per dollar")
     assert "prices" not in page.url
 
-    other = open_page(link.removeprefix(published_site))
-    expect(other.locator("h1")).to_contain_text("$108 an hour")
-    after(other, other.get_by_role("link", name="Explore", exact=True).click)
-    other.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    other = open_page(link.removeprefix(published_site), **CLIPBOARD)
+    expect(other.locator("h1")).to_have_text("$946,080 a year")
     assert "shared_prices" in other.url and copy_with(other, "Copy link") == other.url.partition("&shared_prices")[0]
-    after(other, other.go_back)
-    after(other, other.get_by_role("button", name="Keep and edit them").click)
-    expect(box(other, f"Price of {RUBIN}")).to_have_value("60")
-    assert "prices" not in other.url
+    fill(other, "Budget", "1M")
+    expect(other.locator("h1")).to_have_text("$946,080 a year, 95% of your budget")
+    assert "prices" not in other.url and "budget" not in other.url
+
+    page.goto(link)
+    expect(page.locator("#page .from-link")).to_contain_text("of 1 application and 3 quotes, is untouched")
+    after(page, page.get_by_role("link", name="Show my purchase").click)
+    expect(box(page, "Price, quote")).to_have_count(3)
 
 
-def test_applications_are_edited_kept_saved_and_loaded(open_page):
-    page = open_page(QWEN)
-    result = page.locator(".portfolio")
-    press(page, "Add an application")
-    after(page, lambda: page.keyboard.insert_text("Helpdesk"))
-    expect(result).to_contain_text("1 application takes at most 2 systems")
-    load(page, "applications", APPLICATIONS_CSV)
-    expect(result).to_contain_text("3 of 4 applications take")
-    expect(result.locator("tr", has_text="Voice")).to_contain_text("Not served")
-    fill(page, "Price of NVIDIA · 48× Rubin", "100")
-    expect(result.locator("tr", has_text="Research")).to_contain_text("$300 an hour")
-
-    fill(page, "Users at once, row 2", "lots")
-    expect(page.locator(".application-table [role=alert]:not(:empty)")).to_have_text("“lots” is not a number")
-    press(page, "Remove row 1")
-    page.reload()
-    settled(page)
-    expect(box(page, "Users at once, row 1")).to_have_value("lots")
-    fill(page, "Users at once, row 1", "2000")
-
-    saved = download(page, page.get_by_role("link", name="Save as CSV: applications")).read_text("utf-8-sig")
-    before = result.inner_text()
-    press(page, "Clear applications")
-    expect(result).to_be_empty()
-    load(page, "applications", saved)
-    assert result.inner_text() == before
-
-
-def test_the_map_shows_the_lead_on_hover_and_a_click_sets_the_limits(open_page):
-    page = open_page("/plan?model=kimi-k3&rank_by=accelerator")
+def test_the_map_shows_the_lead_on_hover_and_a_click_opens_those_limits(open_page):
+    page = open_page("/plan?model=kimi-k3&accelerator=gb300&users=9")
+    unfold(page)
     plot = page.locator(".winner-map .nsewdrag")
     plot.scroll_into_view_if_needed()
-    settled(page)
+    expect(page.locator(".winner-map .main-svg").first).to_have_attribute("height", "440")
     plot.hover(position={"x": 250, "y": 120}, force=True)
-    winner, value, lead = page.locator(".map-tip", has_text="ahead").inner_text().splitlines()
-    assert "GB300" in lead
+    winner = page.locator(".map-tip", has_text="GB300").inner_text().splitlines()[0]
     after(page, lambda: plot.click(position={"x": 250, "y": 120}, force=True))
     assert {"max_ttft", "min_interactivity"} <= parse_qs(urlsplit(page.url).query).keys()
-    expect(page.locator(".winner-key")).to_contain_text(f"{winner} ranks first: {value}")
+    expect(page.locator(".shortlist .curve-name").first).to_have_text(winner)
+    after(page, page.go_back)
+    expect(box(page, "Users at once, application 1")).to_have_value("9")
 
 
 @pytest.mark.parametrize(("viewport", "scheme"), [(DESKTOP, "light"), (PHONE, "dark")])
 def test_a_full_page_is_accessible_and_fits(open_page, viewport, scheme):
     page = open_page(QWEN, viewport=viewport, color_scheme=scheme)
-    load(page, "prices", PRICES_CSV + "nobody,1,system-hour\n")
-    load(page, "applications", APPLICATIONS_CSV + "Broken,kimi-k3,,,,0,\n")
+    applications = APPLICATIONS_CSV + "Broken,kimi-k3,,,,0,\n"
+    api = "model,name,input,output\nkimi-k3,An API,0,2\n"
+    open_files(page, prices_csv=PRICES_CSV + "nobody,1,system-hour\n", applications_csv=applications, api_csv=api)
+    expect(box(page, "Name, application")).to_have_count(5)
+    expect(page.locator(".comparisons")).to_contain_text("An API")
+    unfold(page)
     assert accessibility_faults(page) == []
     assert not overflows_sideways(page)
     assert page.locator("h1").count() == 1

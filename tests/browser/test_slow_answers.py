@@ -71,8 +71,9 @@ def test_an_edit_comes_along_to_the_next_page(open_page):
 
 
 def test_a_price_comes_along_to_the_next_page(open_page):
-    page = open_page("/plan?model=deepseek-r1&rank_by=dollar")
-    with answer_held(page, lambda: page.get_by_role("textbox", name="Price of Google").fill("100")):
+    page = open_page("/plan?model=deepseek-r1&rank_by=dollar&users=9")
+    after(page, page.get_by_role("button", name="Add a quote").click)
+    with answer_held(page, lambda: page.get_by_role("textbox", name="Price, quote 1").fill("100")):
         page.get_by_role("link", name="Explore", exact=True).click()
     expect(page.locator("h1")).to_contain_text("tokens per dollar")
 

@@ -6,11 +6,10 @@ from playwright.sync_api import expect
 
 from dashboard.web.site import Site
 from tests.browser.driver import after, open_menu, plotted, settled
-from tests.plans import RUBIN
 from tests.release.curves import V1
 
 QWEN = "/plan?model=qwen3_6-35b-a3b&min_interactivity=30&users=2000"
-PRICE = "Price of NVIDIA · 4× Rubin"
+PRICE = "Price, quote 1"
 _FILL_UP = """for (let size = 2 ** 22, n = 0; size >= 1; ) {
     try { localStorage.setItem(`filler ${n++}`, "x".repeat(size)) } catch { size /= 2 } }"""
 
@@ -26,6 +25,11 @@ def keep(page, **stores):
     settled(page)
 
 
+def add_quote(page, price):
+    after(page, page.get_by_role("button", name="Add a quote").click)
+    after(page, lambda: box(page, "Price, quote").last.fill(price))
+
+
 def downloaded(page, link):
     with page.expect_download() as started:
         link.click()
@@ -34,7 +38,7 @@ def downloaded(page, link):
 
 def test_the_stores_of_release_13c0652_open_whole_and_stay_as_they_were(open_page, serve):
     left = json.loads((V1 / "stores.json").read_text(encoding="utf-8"))
-    page = open_page("/plan?model=Fable-70B&users=1000", serve(Site(V1 / "catalog.csv")))
+    page = open_page("/plan?model=Fable-70B", serve(Site(V1 / "catalog.csv")))
     each = "left => Object.entries(left).flatMap(([kind, all]) => Object.entries(all).map(([key, value]) => %s))"
     page.evaluate(each % "window[kind].setItem(key, JSON.stringify(value))", left)
     keep(page)
@@ -43,13 +47,12 @@ def test_the_stores_of_release_13c0652_open_whole_and_stay_as_they_were(open_pag
         return page.locator(f"{part} :is(input, select)").evaluate_all("all => all.map(one => one.value)")
 
     for quote in left["localStorage"]['{"stored":"prices"}']["quotes"].values():
-        fields = [quote["price"], quote.get("per", "system-hour"), quote.get("years", ""), quote.get("electricity", "")]
-        assert "|".join(fields) in "|".join(typed(".quote"))
-    assert typed(".terms") == ["EUR", "80"]
+        fields = [quote["price"], quote.get("per", "system-hour"), "", quote.get("years", "")]
+        assert "|".join([*fields, quote.get("electricity", "")]) in "|".join(typed("[data-slot=quotes]"))
+    assert typed("[data-slot=assumptions]")[-2:] == ["EUR", "80"]
     for place, row in enumerate(left["localStorage"]['{"stored":"applications"}']["rows"], 1):
-        assert list(filter(None, typed(f".application-table tr:nth-child({place})"))) == list(
-            filter(None, row.values())
-        )
+        shown = typed(f"[data-slot=applications] tr:nth-child({place})")
+        assert sorted(filter(None, shown)) == sorted(filter(None, row.values()))
 
     page.goto(page.url.partition("/plan")[0] + "/your-curve?model=deepseek-r1")
     settled(page)
@@ -71,12 +74,10 @@ def test_the_stores_of_release_13c0652_open_whole_and_stay_as_they_were(open_pag
 def test_with_storage_full_a_price_still_counts_and_can_be_saved_to_a_file(open_page):
     page = open_page(f"{QWEN}&rank_by=dollar")
     page.evaluate(_FILL_UP)
-    after(page, lambda: box(page, PRICE).fill("61.5"))
-    expect(page.locator("#alerts")).to_contain_text(
-        "your latest prices last only until you reload", use_inner_text=True
-    )
-    expect(page.locator("h1")).to_contain_text("$123 an hour")
-    assert f"{RUBIN},61.5,system-hour" in downloaded(page, page.get_by_role("link", name="Save to a file"))
+    add_quote(page, "61.5")
+    expect(page.locator("#alerts")).to_contain_text("a reload undoes changes to your purchase", use_inner_text=True)
+    expect(page.locator("h1")).to_contain_text("$4.31M a year")
+    assert '"price": "61.5"' in downloaded(page, page.get_by_role("link", name="Save to a file"))
     assert "61.5" in downloaded(page, open_menu(page, "Export").get_by_role("link", name="Report as CSV"))
     page.evaluate("localStorage.clear()")
     after(page, lambda: box(page, PRICE).fill("62"))
@@ -88,38 +89,39 @@ def test_text_that_is_not_json_is_reported_and_can_be_saved_to_a_file(open_page)
     keep(page, prices='{"version": 1, "quotes": {"cut')
     expect(page.locator("#alerts")).to_contain_text("Your saved prices are damaged", use_inner_text=True)
     assert downloaded(page, page.get_by_role("link", name="Save to a file")) == '{"version": 1, "quotes": {"cut'
-    after(page, lambda: box(page, PRICE).fill("60"))
-    expect(page.locator("h1")).to_contain_text("$120 an hour")
+    add_quote(page, "60")
+    expect(page.locator("h1")).to_contain_text("$4.2M a year")
 
 
 def test_a_double_click_removes_one_application_and_undo_brings_it_back(open_page):
-    page = open_page(QWEN)
+    page = open_page("/plan")
     rows = [{"name": name, "model": "kimi-k3", "users": "5"} for name in "ABC"]
     keep(page, applications=json.dumps({"version": 1, "rows": rows}))
 
     def names():
         settled(page)
-        return box(page, "Name, row").evaluate_all("all => all.map(one => one.value)")
+        return box(page, "Name, application").evaluate_all("all => all.map(one => one.value)")
 
-    page.get_by_role("button", name="Remove row 1").hover()
+    page.get_by_role("button", name="Remove application 1").hover()
     for count in (1, 2):
         page.mouse.down(click_count=count)
         page.mouse.up(click_count=count)
-        expect(box(page, "Name, row")).to_have_count(2)
+        expect(box(page, "Name, application")).to_have_count(2)
         assert names() == ["B", "C"]
-    after(page, page.get_by_role("button", name="Undo").click)
+    after(page, page.get_by_role("button", name="Undo", exact=True).click)
     assert names() == ["A", "B", "C"]
 
 
 def test_two_tabs_keep_each_others_prices(open_page):
     first = open_page(QWEN)
+    add_quote(first, "1")
     second = first.context.new_page()
     second.goto(first.url)
     settled(second)
     after(second, lambda: box(second, PRICE).fill("60"))
     expect(box(first, PRICE)).to_have_value("60")
-    after(first, lambda: box(first, "Price of Google").fill("40"))
-    expect(box(second, "Price of Google")).to_have_value("40")
+    add_quote(first, "40")
+    expect(box(second, "Price, quote 2")).to_have_value("40")
     expect(box(second, PRICE)).to_have_value("60")
 
 

@@ -51,10 +51,11 @@ def partial_totals(sums: Totals, currency: str) -> str | None:
 
 def _sums(sums: Totals, currency: str) -> list[tuple[Sum, str]]:
     accelerators, power, hourly, monthly = map(sums.sum, ("accelerators", "power_kw", "hourly_cost", "monthly_cost"))
+    an_hour, a_month = (money(one.known, currency, up=sums.at_most) for one in (hourly, monthly))
     texts = (
         (accelerators, plan_wording.accelerators(sums.fleets)),
         (power, plan_wording.power(power.known)),
-        (hourly, f"{money(hourly.known, currency)} an hour ({money(monthly.known, currency)} a month)"),
+        (hourly, f"{an_hour} an hour ({a_month} a month)"),
     )
     return [(figure, text) for figure, text in texts if figure.known]
 

@@ -52,7 +52,9 @@ def accelerators(fleets: Sequence[Fleet]) -> str:
 
 
 def an_hour(fleet: Fleet, currency: str) -> str:
-    return f"{money(fleet.hourly_cost or 0, currency)} an hour" + (" on average" if fleet.paid < 1 else "")
+    return f"{money(fleet.hourly_cost or 0, currency, up=fleet.at_most)} an hour" + (
+        " on average" if fleet.paid < 1 else ""
+    )
 
 
 def cost(sizing: Sizing, fleet: Fleet, *, bounded: bool = True) -> str:
@@ -91,8 +93,13 @@ def why_another(sizing: Sizing, answer: Answer) -> str | None:
     """Why the best purchase is not the system that ranks first."""
     if not (sizing.best and answer.first and answer.first.rank) or sizing.best.curve is answer.first.curve:
         return None
-    basis = "cost" if sizing.by_cost else "accelerators"
-    return f"It is not the system that ranks first by {answer.metric.unit}: whole fleets are compared by {basis}."
+    other = f"It is not the system that ranks first by {answer.metric.unit}"
+    fleet = next((one for one in sizing.fleets if one.curve is answer.first.curve), None)
+    if fleet is None:
+        return f"{other}, which is not compared: its fleet would miss your limits at that load."
+    if why := sizing.unranked(fleet):
+        return f"{other}, which is not compared: {why}."
+    return f"{other}: whole fleets are compared by {'cost' if sizing.by_cost else 'accelerators'}."
 
 
 def tally(sizing: Sizing) -> str:
@@ -103,7 +110,8 @@ def tally(sizing: Sizing) -> str:
     # One system's tally counts readings, which says too much where a fleet is in doubt or was dropped.
     parts = [wording.tally(sizing.answer)] if sizing.agrees_with_readings else []
     if best.monthly_cost:
-        parts.insert(0, f"That is {at_most(money(best.monthly_cost, sizing.rates.currency), best.at_most)} a month.")
+        monthly = money(best.monthly_cost, sizing.rates.currency, up=best.at_most)
+        parts.insert(0, f"That is {at_most(monthly, best.at_most)} a month.")
     if 0 < ranked < serving:
         parts.append(f"Not compared: {counted(serving - ranked, 'system')} without {_known(sizing)}.")
     if not sizing.by_cost and serving > 1:
@@ -180,7 +188,7 @@ def cost_sum(sizing: Sizing, fleet: Fleet) -> str | None:
         if quote.electricity and kw:
             each = f"({each} + {exact(kw)} kW × {quoted_price(quote.electricity, currency)} per kWh)"
     each += f" × {fleet.paid * 24:.0f} of 24 hours" if fleet.paid < 1 else ""
-    total = f"{an_hour(fleet, currency)}, {money(fleet.monthly_cost, currency)} a month"
+    total = f"{an_hour(fleet, currency)}, {money(fleet.monthly_cost, currency, up=fleet.at_most)} a month"
     unpowered = ", without electricity" if quote.years and not (quote.electricity and kw) else ""
     return f"{fleet.systems:,} × {each} = {total}{unpowered}"
 

@@ -15,11 +15,11 @@ COST_COLUMNS = (
 )
 
 
-def money(value: float, currency: str, *, down: bool = False) -> str:
-    """ "$108", "$3.60" or "$0.0425". A price to negotiate for is rounded `down`, so that it does match."""
+def money(value: float, currency: str, *, down: bool = False, up: bool = False) -> str:
+    """ "$108", "$3.60" or "$0.0425". A price to negotiate for is rounded `down`, and an "at most" `up`."""
     decimals = 0 if value >= 1000 else 2 if value >= 1 or value <= 0 else 2 - math.floor(math.log10(value))
-    if down:
-        value = math.floor(round(value * 10**decimals, 6)) / 10**decimals
+    if down or up:
+        value = (math.floor if down else math.ceil)(round(value * 10**decimals, 6)) / 10**decimals
     digits = f"{value:,.{decimals}f}"
     if value >= 10:
         digits = digits.removesuffix(".00")
@@ -58,7 +58,7 @@ def quote_text(quote: Quote, currency: str) -> str:
 
 
 def token_cost_text(rates: Rates, system_hourly_cost: float, system_tps: float, *, bounded: bool) -> str:
-    cost = money(rates.per_million_tokens(system_hourly_cost, system_tps) or 0, rates.currency)
+    cost = money(rates.per_million_tokens(system_hourly_cost, system_tps) or 0, rates.currency, up=bounded)
     return f"{at_most(cost, bounded)} per million output tokens at {exact(rates.utilization * 100)}% utilisation"
 
 

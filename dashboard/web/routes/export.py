@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from flask import Blueprint, Response, abort, request
 
+from dashboard.analysis.plan.portfolio import Portfolio
 from dashboard.analysis.plan.purchase import REQUEST_DETAILS
 from dashboard.analysis.plan.review import Review
 from dashboard.exports.formats import SYSTEMS_EXPORTS, ExportedFile, export, export_formats, export_systems
@@ -35,7 +36,13 @@ def download(kind: str, page: str = "") -> Response:
     saved = Review(visit.saved, visit.results)
     # The link overrules the details that were typed into the Export menu.
     query = visit.query.but(**{name: getattr(visit.review.query, name) for name in REQUEST_DETAILS})
-    file = export(Job.of(visit.results, query, visit.rates, saved.applications, address=_address(visit)), kind)
+    job = Job.of(visit.results, query, visit.rates, address=_address(visit))
+    if saved.applications and query.contents == "all":
+        # Under the purchase's own assumptions, or it would not be the plan that the Plan page shows.
+        incomplete = any(fault.table in ("settings", "applications") for fault in saved.faults)
+        plan = Portfolio(visit.results, saved.applications, saved.query, visit.rates, incomplete=incomplete)
+        job = replace(job, portfolio=plan)
+    file = export(job, kind)
     if kind.startswith("report") and visit.query.contents == "all":
         file.warnings.extend(_left_out(saved, own_prices=not visit.query.shared_prices))
     return _sent(file, export_formats()[kind].media_type)

@@ -11,7 +11,7 @@ from dashboard.results.table import COLUMNS
 from dashboard.results.text import MAX_TEXT, printable, to_csv
 from dashboard.web.site import current_site
 from dashboard.web.stores.curves import read_tab
-from dashboard.web.stores.purchase import MOST_FILES, is_purchase_file, open_purchase
+from dashboard.web.stores.purchase import MOST_FILES, holds_a_whole_purchase, open_purchase
 from dashboard.web.transfer import attachment, posted_object
 
 # Below /export/, so that they queue with the other heavy work.
@@ -28,7 +28,7 @@ def open_files() -> dict[str, Any]:
             purchase, more = open_purchase(content, name, current_site().results)
         except PurchaseError as error:
             abort(400, str(error))
-        opened.append({"name": name, "whole": is_purchase_file(content, name), "purchase": purchase.stored()})
+        opened.append({"name": name, "whole": holds_a_whole_purchase(content, name), "purchase": purchase.stored()})
         problems += more
     return {"files": opened, "problems": problem_rows(problems)}
 

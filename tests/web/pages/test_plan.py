@@ -1,11 +1,15 @@
 import io
 import json
 import re
+import zipfile
 
 import pytest
 
+from dashboard.web.app import create_app
+from dashboard.web.site import Site
 from tests.plans import APPLICATIONS_CSV, NVIDIA, PRICES_CSV, RUBIN
-from tests.web.tab import components_in, text_in
+from tests.release.curves import V1
+from tests.web.tab import Tab, components_in, text_in
 
 QWEN = "model=qwen3_6-35b-a3b&min_interactivity=30&users=2000"
 SECRET = {"version": 1, "quotes": {RUBIN: {"price": "61.37"}}}
@@ -93,7 +97,7 @@ def test_an_api_and_its_break_even(priced):
     type_in(priced, "applications", "a2", "input_per_output", "4")
     for figure in ("$876,000 a year", "$1.20 per million", "5.76 billion"):
         assert figure in priced.text("comparisons")
-    type_in(priced, "desk", "shown", "a2")
+    ask(priced, "show", subject="a2")
     assert "Batch: cost a year by daily volume" in priced.pause().text("api-frame")
 
 
@@ -144,7 +148,7 @@ def test_the_first_change_takes_a_link_in_and_undo_gives_it_back(plan):
     answer |= type_in(tab, "applications", "a1", "name", "Help ")
     assert not any('"typed"' in id or '"slot":"applications"' in id for id in answer)
     ask(tab, "undo"), ask(tab, "undo")
-    assert tab.store("purchase") is None and "users=2000" in tab.props("go-to")["data"]["href"]
+    assert "€946,080 a year, 47% of your budget" in tab.text("headline")
 
 
 @pytest.mark.parametrize("store", ["prices", "applications", "purchase"])
@@ -157,7 +161,9 @@ def test_a_store_that_cannot_be_used_is_named_and_is_replaced_only_on_request(pl
     assert "not saved" in open_files(tab, prices_csv=PRICES_CSV.encode())
     assert tab.store(store) == content and tab.store("purchase") in (None, content)
     ask(tab, "clear")
-    assert not tab.text("notices")
+    assert not tab.text("notices") and tab.store(store) != content
+    ask(tab, "undo")
+    assert tab.store(store) == content
 
 
 def test_odd_values_are_faults_at_their_cells_and_stay_text(plan):
@@ -267,6 +273,11 @@ def test_tables_add_to_the_purchase_in_one_load_and_currencies_never_mix(plan):
     assert [row["price"] for row in tab.store("purchase")["quotes"]] == ["9"]
 
 
+def test_a_table_of_api_prices_adds_no_application(plan):
+    said = open_files(plan(), api_csv=b"model,name,input,output\nkimi-k3,An API,0.5,2\n")
+    assert said == "Loaded 1 API price.Undo"
+
+
 def test_what_changed_since_saving_is_shown(plan, priced):
     saved, tab = download(priced).json, plan()
     saved["basis"]["curves"][0]["curve_id"] = "withdrawn"
@@ -296,7 +307,7 @@ def test_explore_ranks_by_the_purchases_quotes(open_tab, priced):
 
 
 def test_a_figure_that_is_not_reported_is_no_failure(plan, published_client):
-    table = b"system,model,concurrency,system_tps,interactivity\nRig,kimi-k3,8,900,110"
+    table = b"system,model,concurrency,system_tps,interactivity,ttft_p50_ms\nRig,kimi-k3,8,900,110,9"
     read = published_client.post("/api/upload", data={"files": (io.BytesIO(table), "rig.csv")}).json
     tab = plan("model=kimi-k3&users=9&max_ttft=60s", curves={"version": 1, "curves": read["curves"]})
     assert "not reported" in tab.text("fleets") and "never" not in tab.text("fleets")
@@ -304,7 +315,7 @@ def test_a_figure_that_is_not_reported_is_no_failure(plan, published_client):
 
 def test_the_map_is_one_sentence_where_one_system_wins_everywhere(plan):
     assert "at every limit" in plan("model=gpt-oss-120b&users=9&submitter=Google").text("winners")
-    assert "at every limit" not in plan("model=deepseek-r1&users=9&rank_by=accelerator").text("winners")
+    assert "at every limit" not in plan("model=kimi-k3&users=9&accelerator=gb300").text("winners")
 
 
 def test_an_export_says_what_it_left_out_for_a_fault(published_client):
@@ -314,6 +325,26 @@ def test_an_export_says_what_it_left_out_for_a_fault(published_client):
         stores["applications"]["rows"] += applications("A")["rows"]
         warnings = published_client.post(f"/export/{route}", json=stores).headers["Export-Warnings"]
         assert all(part in warnings for part in ("1 price with", "1 application with", "utilization is not used"))
+
+
+def test_explores_report_holds_the_plan_that_the_page_shows(priced):
+    type_in(priced, "settings", "spares", "2")
+    report = priced.client.post("/export/report.docx?model=kimi-k3", json={"purchase": priced.store("purchase")})
+    assert "$15.1M a year" in zipfile.ZipFile(io.BytesIO(report.data)).read("word/document.xml").decode()
+
+
+def test_a_workbook_opens_as_the_same_purchase(plan, priced):
+    type_in(priced, "settings", "share", True)
+    tab = plan(applications=applications("Mine"))
+    assert "not saved" in open_files(tab, plan_xlsx=download(priced, "workbook.xlsx").data)
+    press(tab, "Replace it")
+    assert tab.text("verdicts") == priced.text("verdicts") and names_in(tab) == ["Chat", "Batch"]
+
+
+@pytest.mark.parametrize(("name", "said"), [("prices.csv", "Loaded 4 quotes."), ("plan.xlsx", "3 applications and")])
+def test_the_releases_files_open(name, said):
+    tab = Tab(create_app(Site(V1 / "catalog.csv")).test_client(), "/plan")
+    assert said in open_files(tab, **{name: (V1 / name).read_bytes()})
 
 
 def test_a_document_needs_an_application_and_a_known_name(plan):

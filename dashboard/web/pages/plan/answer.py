@@ -1,6 +1,7 @@
 """The headline, the fleets to get, and what qualifies them."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from dash import html
 from dash.development.base_component import Component
@@ -27,6 +28,7 @@ from dashboard.web.visit import Visit
 _EXAMPLE_USERS = 2000.0
 _MOST_IN_VIEW = 6
 _MOST_FAULTS = 2
+_MOST_DOUBTS = 2  # the rest are folded
 
 
 def _headline(visit: Visit) -> Children:
@@ -98,6 +100,12 @@ def _unserved(visit: Visit, entry: Entry) -> Component:
 def _verdicts(visit: Visit) -> Children:
     plan = visit.review.plan
 
+    doubts = (
+        f"{purchase_wording.names(order.entries)}: {text}"
+        for order in plan.orders
+        for text in purchase_wording.order_risks(plan, order)
+    )
+
     def judged(text: str | None, standing: str | None) -> Children:
         return text and html.P(text, className="caution" if standing in ("over", "unknown") else None)
 
@@ -106,6 +114,7 @@ def _verdicts(visit: Visit) -> Children:
         judged(purchase_wording.budget(plan), plan.against_budget),
         judged(purchase_wording.power(plan), plan.against_cap),
         (second := purchase_wording.runner_up(plan)) and hint(second),
+        [html.P(text, className="caution doubt") for text in islice(doubts, _MOST_DOUBTS)],
         [_choice(plan, alternatives) for alternatives in plan.choices[: _MOST_IN_VIEW * 3]],
         [warning(str(question)) for question in visit.review.questions[:_MOST_IN_VIEW]],
     ]

@@ -5,9 +5,11 @@ from dash.development.base_component import Component
 
 from dashboard.analysis.plan import per_token_wording
 from dashboard.web.components.parts import hint
+from dashboard.web.editing import store_button
 from dashboard.web.markup import Children, Html
 from dashboard.web.page import Builder, Slots
 from dashboard.web.pages.plan.figures import figure
+from dashboard.web.stores.purchase import STORE
 from dashboard.web.visit import Visit
 
 _MOST_LISTED = 10
@@ -29,7 +31,12 @@ def _comparisons(visit: Visit) -> Children:
     for cheapest, *others in list(plan.comparisons.values())[:_MOST_LISTED]:
         verdict, *rest = per_token_wording.sentences(cheapest, plan.rates.currency)
         rest += [per_token_wording.verdict(other, plan.rates.currency) for other in others]
-        parts += [html.P(verdict), hint(" ".join(rest))]
+        row, name = cheapest.entry.application.id, cheapest.entry.name
+        chart = store_button("Chart it", STORE, "show", "link", subject=row, aria_label=f"Chart it: {name}")
+        parts += [
+            html.P([verdict, chart if len(plan.comparisons) > 1 and cheapest.annual_cost else None]),
+            hint(" ".join(rest)),
+        ]
     if (unlisted := len(plan.comparisons) - _MOST_LISTED) > 0:
         parts.append(hint(f"The workbook has {unlisted:,} more."))
     return parts and Html([parts, html.P(per_token_wording.UNMEASURED, className="caution")])

@@ -81,7 +81,8 @@ def _saved(purchase: Purchase, request: Request, visit: Visit) -> Done:
 
 @action("clear", afresh=True)
 def _clear(purchase: Purchase, request: Request, visit: Visit) -> Done:
-    return Done(Purchase(), "Cleared your purchase.", Desk(), _own_view(visit))
+    earlier = {name: None for name in ("prices", "applications") if visit.stored.get(name) is not None}
+    return Done(Purchase(), "Cleared your purchase.", Desk(), _own_view(visit), earlier)
 
 
 @action("adopt")

@@ -72,7 +72,7 @@ def options(visit: Visit) -> Children:
     ]
     unlisted = len(sizing.selection.shown) - sizing.count - len(misses) if last else 0
     lacked = "fleet" if sizing.drops_a_curve else "measured point"
-    more = hint(f"{counted(unlisted, 'other system')} had no {lacked} within your limits.")
+    more = hint(f"{counted(unlisted, 'other system')} had no {lacked} known to be within your limits.")
     return [Html([lead, html.Ol(rows)]), more if unlisted else None, paging.pager()]
 
 

@@ -76,6 +76,11 @@ def _columns(purchase: Purchase, request: Request, visit: Visit) -> Done:
     return Done(purchase, desk=visit.desk.but(columns=sorted(shown | own if "more" in request.does else shown - own)))
 
 
+@action("show")
+def _show(purchase: Purchase, request: Request, visit: Visit) -> Done:
+    return Done(purchase, desk=visit.desk.but(shown=request.subject or ""))
+
+
 @action("pick")
 @action("unpick")
 def _pick(purchase: Purchase, request: Request, visit: Visit) -> Done:

@@ -91,7 +91,7 @@ def _build(
     heads.append(html.Th(html.Span("Remove", className="visually-hidden"), scope="col"))
     parts = [html.Thead(html.Tr(heads)), html.Tbody(list(map(row, rows)))]
     grid = html.Table(parts, **attrs(aria_label=f"Your {sheet.noun}s"))
-    return [html.Div(grid, className="table-frame") if rows else None, _tools(table, list(rows), total, columns)]
+    return [html.Div(grid if rows else None, className="table-frame"), _tools(table, list(rows), total, columns)]
 
 
 def _tools(table: Table, places: list[int], total: int, columns: list[str]) -> Component:

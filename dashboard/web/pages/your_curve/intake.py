@@ -1,4 +1,4 @@
-"""Where curves are dropped, listed and corrected. `assets/intake.js` sends the files."""
+"""Where curves are dropped, listed and corrected. `assets/files.js` sends the files."""
 
 import dash_bootstrap_components as dbc
 from dash import html
