@@ -106,7 +106,8 @@ def history_path() -> Path:
 
 def read_history(path: Path) -> list[Round]:
     try:
-        document: Any = orjson.loads(decode(path.read_bytes()))
+        content = path.read_bytes()
+        document: Any = orjson.loads(content if path == BUNDLED_HISTORY else decode(content))
     except OSError as error:
         raise HistoryError(f"{path.name}: {error.strerror}") from error
     except orjson.JSONDecodeError as error:

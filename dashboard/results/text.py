@@ -6,6 +6,11 @@ import re
 from collections.abc import Iterable, Sequence
 
 MAX_TEXT = 200
+# Unicode, and what Windows saves. A table has few words to go by, so each further candidate costs right guesses.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1251", "cp1252", "cp1254", "cp932", "cp949", "gb18030", "big5"),
+)
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _UNDISCLOSED = {"", "-", "n/a", "na", "none", "null", "unknown", "unspecified", "not applicable", "tbd"}
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
@@ -69,14 +74,8 @@ def to_csv(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
 
 
 def decode(data: bytes) -> str:
-    """Text however an editor saved it: UTF-8 or UTF-16, with or without a mark, else Windows-1252."""
-    if data.startswith((b"\xff\xfe\0\0", b"\0\0\xfe\xff")):
-        return data.decode("utf-32", "replace")
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return data.decode("utf-16", "replace")
-    if len(data) > 3 and data[:4].count(0) == 2:
-        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", "replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
+    """Text however an editor saved it. Detection takes time: what is known to be UTF-8 does not come here."""
+    import chardet  # not needed to start
+
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, prefer_superset=True)
+    return data.decode(found["encoding"] or "utf-8", "replace")
