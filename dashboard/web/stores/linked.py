@@ -56,7 +56,7 @@ class Linked:
         purchase = self._saved
         if has_demand(self._query) and purchase.applications:
             terms = {name: text for name, text in purchase.settings.items() if name not in QUERY_SETTINGS}
-            purchase = Purchase(settings=terms, quotes=purchase.quotes, api_prices=purchase.api_prices)
+            purchase = Purchase(settings=terms, quotes=purchase.quotes)
         if not purchase.applications:
             purchase = purchase.with_rows("applications", [self.application])
         if prices := self.prices:

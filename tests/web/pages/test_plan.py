@@ -131,6 +131,7 @@ def test_a_link_is_shown_beside_saved_work_and_joins_it_only_when_asked(plan):
         f"{QWEN}&headroom=1&shared_prices=USD,{NVIDIA}:36/system-hour", prices=SECRET, applications=applications("A")
     )
     assert "$946,080 a year" in tab.text("headline") and "is untouched" in tab.text("standing")
+    assert "Qwen3.6-35B-A3B, 2,000 users" in tab.text("standing")
     assert not tab.text("applications") and tab.store("purchase") is None
     assert [row["users"] for row in download(tab, search=tab.view["search"]).json["applications"]] == ["2000"]
     assert press(tab, "Add this to it").startswith("Added 1 application and 1 quote.")

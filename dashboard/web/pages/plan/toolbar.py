@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 from dash import html
 from dash.development.base_component import Component
 
+from dashboard.analysis.plan import portfolio_wording
 from dashboard.exports.purchase_formats import PLAN_EXPORTS
 from dashboard.results.text import counted
 from dashboard.web.components.parts import attrs
@@ -41,8 +42,10 @@ def _standing(visit: Visit) -> Children:
     if visit.linked and visit.linked.displaces and not visit.is_locked:
         saved = visit.saved
         held = f"{counted(len(saved.applications), 'application')} and {counted(len(saved.quotes), 'quote')}"
+        entries = visit.review.plan.entries
+        asked = f": {portfolio_wording.needs(entries[0])}" if len(entries) == 1 else ""
         offer: list[Children] = [
-            f"This is the plan that the link describes. Your own purchase, of {held}, is untouched. ",
+            f"This plan came with the link{asked}. Your own purchase, of {held}, is untouched. ",
             store_button("Add this to it", STORE, "adopt"),
             html.A("Show my purchase", href=visit.link(**WITHOUT_A_PLAN), className="button"),
         ]
