@@ -50,13 +50,18 @@ def _letter(bidder: str, offers: Sequence[Offer], unplaced: Sequence[Bid], autho
     yield Paragraph(
         f"Thank you for your {bids}, which we have checked against our request and the published results. {outcome}"
     )
-    number = 1
+    number, clear = 1, []
     for offer in offers:
         items = [(title, f"Not met. {text}") for title, text in wording.failures(offer)] + wording.questions(offer)
+        if not items:
+            clear.append(f"{offer.lot.title} ({offer.system})")
+            continue
         yield Heading(f"{offer.lot.title} · {offer.system}", 2)
         yield Paragraph(f"{wording.needs(offer.lot)}.", "note", "We asked for:")
-        yield _numbered(items, number) if items else Paragraph("We have no questions on this bid.")
+        yield _numbered(items, number)
         number += len(items)
+    if clear:
+        yield Paragraph(f"{listed(clear)}.", lead="Checked, with no question:")
     if unplaced:
         yield Heading("Not yet checked", 2)
         yield _numbered([("Lot", _which_lot(bid)) for bid in unplaced], number)

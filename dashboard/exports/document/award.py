@@ -22,6 +22,7 @@ from dashboard.exports.document.plan_report import NONE, joined_notes
 from dashboard.exports.document.request import is_demonstration
 from dashboard.exports.notices import Notices
 from dashboard.results.criteria import BY_THROUGHPUT
+from dashboard.results.text import counted
 
 _MOST_CHARTED = 5  # bids, each of which may bring the curve that it cites
 _RESULTS = {"pass": "Pass", "ask": "Ask", "fail": "FAIL"}
@@ -60,10 +61,12 @@ def _summary(review: Review) -> Iterator[Block]:
     if total := tender.awarded.annual_cost:
         rows.append(Row(["Total", "", "", money(total, currency)]))
     yield Table(("Lot", "Awarded to", "Its rank", "Cost a year"), rows, (36, 36, 11, 17), figures=(2, 3))
-    if tender.totals:
+    if whole := [one for one in tender.totals if one.rank]:
         yield Heading("If one bidder took every lot", 2)
-        rows = [Row([str(one.rank or NONE), one.bidder, wording.total_line(one, currency)]) for one in tender.totals]
-        yield Table(("Rank", "Bidder", "In total"), rows, (7, 33, 60), naming=1)
+        rows = [Row([str(one.rank), one.bidder, wording.total_line(one, currency)]) for one in whole]
+        yield Table(("Rank", "Bidder", "In total"), rows, (7, 50, 43), naming=1)
+        if len(whole) < len(tender.totals):
+            yield Paragraph("No other bidder has a ranked bid for every lot.", "note")
 
 
 def _decision_row(tender: Tender, lot: Lot) -> Row:
@@ -170,9 +173,9 @@ def _chart(lot: Lot, offers: Sequence[Offer], first: Offer | None) -> ChartSpec 
     ]
     callout = None
     if first and (point := first.point) and point.interactivity:
-        callout = Callout(f"Contracted point of {short_name(first.label)}", (point.interactivity, point.system_tps))
+        callout = Callout(f"Point to test at: {short_name(first.label)}", (point.interactivity, point.system_tps))
     left_out = len(drawable) - len(drawn)
-    remarks = [*spec.remarks, *[f"Not drawn: the last {left_out:,} of {len(drawable):,} bids."] * bool(left_out)]
+    remarks = [*spec.remarks, *[f"Not drawn: {counted(left_out, 'further bid')}."] * bool(left_out)]
     return spec._replace(series=series, callout=callout, remarks=remarks) if series else None
 
 
