@@ -7,6 +7,7 @@ from functools import cached_property
 
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.plan import per_token_wording, purchase_wording
+from dashboard.analysis.plan.bids import award_wording
 from dashboard.analysis.plan.per_token import Comparison
 from dashboard.analysis.plan.portfolio import Portfolio
 from dashboard.analysis.plan.review import Fault, Review
@@ -74,6 +75,7 @@ class Brief:
         costs = (cost if unpriced else purchase_wording.cost(plan), purchase_wording.budget(plan))
         texts = {
             "Recommendation.": purchase_wording.recommendation(plan),
+            "Bids.": self._bids,
             "Cost.": " ".join(filter(None, costs)),
             "Not served.": plan.unserved and f"{purchase_wording.names(plan.unserved)}: see Risks.",
             "Runner-up.": self._runner_up,
@@ -125,19 +127,46 @@ class Brief:
             run_by.setdefault(risk.removeprefix(f"{subject}: "), []).extend(filter(None, [subject]))
         return [
             *self._about(self.review.faults, "Left out: {}."),
+            *self._bid_risks,
             *(Paragraph(text, lead=f"{_some(names)}:" if names else "") for text, names in run_by.items()),
             *self._about(self.review.questions, "Check {}."),
             *(Paragraph(text, lead="Since the purchase was saved:") for text in self.review.changes),
         ]
 
     @property
+    def is_decided(self) -> bool:
+        """Whether an award has shut other bids out of the plan, which then cannot say what else would serve."""
+        return self.plan.from_bids and any(map(self.review.tender.award, self.review.tender.lots))
+
+    @property
+    def _bids(self) -> str | None:
+        if not self.plan.from_bids:
+            return None
+        tender = self.review.tender
+        awards = filter(None, map(tender.award, tender.lots))
+        passed = [one.offer.lot.name for one in awards if one.offer and one.offer.rank != 1]
+        departs = f" The first-ranked bid was not chosen for {_some(passed)}." if passed else ""
+        return f"{award_wording.headline(tender)}.{departs} The award memo has the checks and the reasons."
+
+    @property
+    def _bid_risks(self) -> Iterator[Paragraph]:
+        bought = {order.fleet.curve.id for order in self.plan.orders}
+        for offer in self.review.tender.offers if self.plan.from_bids else ():
+            doubts = [check.text for check in offer.checks if check.result == "ask" or check.overruling]
+            if doubts and offer.curve and offer.curve.id in bought:
+                yield Paragraph(" ".join(doubts), lead=f"{offer.lot.name}, the bid of {offer.label}:")
+
+    @property
     def _runner_up(self) -> str | None:
         plan = self.plan
+        if self.is_decided:
+            return None
         if text := purchase_wording.runner_up(plan):
             return text.removeprefix("Runner-up: ")
         priced = " with a price" if plan.totals.sum("annual_cost").known else ""
         limits = "your limits and power cap" if plan.against_cap == "within" or plan.is_capped else "your limits"
-        return f"None: no other system{priced} could take a fleet's place within {limits}." if plan.orders else None
+        other = "bid" if plan.from_bids else "system"
+        return f"None: no other {other}{priced} could take a fleet's place within {limits}." if plan.orders else None
 
     def _about(self, faults: Sequence[Fault], lead: str) -> Iterator[Paragraph]:
         return (Paragraph(f"{str(one).rstrip('.')}.", lead=lead.format(self._subject(one))) for one in faults)

@@ -39,7 +39,7 @@ def _recommendation(brief: Brief) -> Iterator[Block]:
         yield order_table(brief.plan)
     if monthly := brief.plan.totals.monthly_cost:
         yield Paragraph(f"That is {money(monthly, brief.plan.rates.currency)} a month.", "note")
-    mixes = len(brief.plan.orders) > 1 and brief.plan.mixes_submitters
+    mixes = len(brief.plan.orders) > 1 and brief.plan.mixes_submitters and not brief.is_decided
     if mixes and (single := portfolio_wording.single_submitter(brief.plan)):
         yield Paragraph(single, "note")
 

@@ -1,13 +1,14 @@
 """A plan or a purchase as sheets with live formulas, and the notes that go with them."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from dashboard.analysis.plan import per_token_wording, purchase_wording
 from dashboard.analysis.plan import wording as plan_wording
 from dashboard.analysis.plan.application import Entry
 from dashboard.analysis.plan.per_token import read_api_price
 from dashboard.analysis.plan.portfolio import Portfolio
-from dashboard.analysis.plan.purchase import QUERY_SETTINGS, Purchase
+from dashboard.analysis.plan.purchase import QUERY_SETTINGS, Purchase, Table
 from dashboard.analysis.plan.review import Review
 from dashboard.analysis.query.parameters import CONFIDENTIAL_PARAMETERS
 from dashboard.analysis.query.prices import read_power, read_quote
@@ -22,14 +23,18 @@ from dashboard.exports.spreadsheet.live.prices import ListedQuote
 from dashboard.exports.spreadsheet.saved_purchase import saved_sheet
 
 _HOW_TO_USE = (
-    f"Type into the shaded cells: fleets, costs, verdicts and break-evens follow. Each system has an empty row in "
-    f"{PRICES} for another quote, and an empty price is never free. Limits stay as exported. Do not sort or add rows. "
-    f"{OPTIONS} has a fleet for each measured point that meets the limits. The sums between are in the hidden sheets "
-    f"{WORKINGS}, {POINTS} and {HOURS}."
+    f"Type into the shaded cells: fleets, costs, verdicts and break-evens follow. Without bids, each system has an "
+    f"empty row in {PRICES} for another quote, and an empty price is never free. Limits stay as exported. "
+    f"Do not sort or add rows. {OPTIONS} has a fleet for each measured point that meets the limits. "
+    f"The sums between are in the hidden sheets {WORKINGS}, {POINTS} and {HOURS}."
 )
 _ABOUT_APIS = (
     f"In {API}, a volume that is assumed keeps up the demand through all of its hours. Real use is likely lower, which "
     f"favours the API: enter tokens a day in {PLAN}. {per_token_wording.UNMEASURED}"
+)
+_ABOUT_BIDS = (
+    "Only bids that stand are listed, and for an awarded lot only its winner. A fleet larger than the bid offers is "
+    "dropped. A price typed here is a trial and is not read back: correct a bid on the Bids page."
 )
 _LEFT_OUT = "Only the best systems at the exported figures are listed. After a change, another may be cheaper."
 
@@ -37,11 +42,16 @@ _LEFT_OUT = "Only the best systems at the exported figures are listed. After a c
 def purchase_sheets(review: Review) -> list[Sheet]:
     plan, purchase = review.plan, review.saved()
     book, faulty = QuoteBook(review.results), {(fault.table, fault.row) for fault in review.faults}
-    offers = [
-        ListedQuote(row["id"], read_quote(row, review.currency)[0], read_power(row)[0], **book.subject(row)[0])
-        for row in purchase.quotes
-        if ("quotes", row["id"]) not in faulty and (plan.rates.quotes or plan.rates.power_kw)
-    ]
+    offers = [ListedQuote(one.curve.id, one.quote, None, one.curve.id) for one in review.tender.offers if one.curve]
+    offers = (
+        offers
+        if plan.from_bids
+        else [
+            ListedQuote(row["id"], read_quote(row, review.currency)[0], read_power(row)[0], **book.subject(row)[0])
+            for row in purchase.quotes
+            if ("quotes", row["id"]) not in faulty and (plan.rates.quotes or plan.rates.power_kw)
+        ]
+    )
     read = {row["id"]: read_api_price(row, review.currency)[0] for row in purchase.api_prices}
     api_prices = {key: price for key, price in read.items() if price and price in plan.api_prices}
     return _sheets(Inputs(plan.entries, [], plan.rates, plan, offers, api_prices), purchase)
@@ -97,13 +107,13 @@ def _sheets(inputs: Inputs, purchase: Purchase) -> list[Sheet]:
     rows = model.applications.rows[: len(inputs.entries)]
     if model.leaves_out_curves:
         model.summary.table.add(item="Not every system is here", note=_LEFT_OUT)
-    saved = saved_sheet(
-        purchase,
-        {
-            "applications": [row.values for row in rows],
-            "quotes": [row.values for row in model.prices.table.rows],
-            "api_prices": [row.values for row in model.api_prices.rows],
-        },
-        {name: row.values for name, row in model.summary.settings.items()},
-    )
+    tables: dict[Table, list[dict[str, Any]]] = {
+        "applications": [row.values for row in rows],
+        "quotes": [row.values for row in model.prices.table.rows],
+        "api_prices": [row.values for row in model.api_prices.rows],
+    }
+    if inputs.from_bids:
+        model.summary.table.add(item="Prices are the bids'", note=_ABOUT_BIDS)
+        del tables["quotes"]
+    saved = saved_sheet(purchase, tables, {name: row.values for name, row in model.summary.settings.items()})
     return [*model.sheets(), saved]

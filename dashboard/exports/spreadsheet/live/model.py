@@ -44,6 +44,10 @@ class Inputs(NamedTuple):
     offers: Sequence[ListedQuote]
     api_prices: Mapping[str, ApiPrice]  # by the ID of its row
 
+    @property
+    def from_bids(self) -> bool:
+        return bool(self.plan and self.plan.from_bids)
+
 
 def row_ids(entries: Sequence[Entry]) -> list[str]:
     """Those that they have in a purchase, else by their places."""
@@ -82,7 +86,9 @@ class PlanModel:
         self._curves = {entry: self._listed(entry, curves, most) for entry, curves in self._serving.items()}
         self.leaves_out_curves = any(len(self._curves[one]) < len(self._serving[one]) for one in self._rows)
         curves = (curve for some in self._curves.values() for curve in some)
-        self.prices = Prices(curves, inputs.offers, inputs.rates, self.summary.utilization)
+        self.prices = Prices(
+            curves, inputs.offers, inputs.rates, self.summary.utilization, spare_rows=not inputs.from_bids
+        )
         self._ladders = {entry: self._size_alone(entry) for entry in self._rows}
         held = [*plan.order_of, *plan.unserved] if plan and not plan.is_each_best else None
         applications.count_alternatives({entry: self._needs[entry] for entry in entries}, held)

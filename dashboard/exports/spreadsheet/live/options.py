@@ -71,7 +71,7 @@ def own_options(
         if not scores.qualifies[at]:
             continue
         row = add_option(options, name, curve, point)
-        _size(row, need, ladder)
+        _size(row, need, ladder, sizing.rates.most_systems.get(curve.id))
         prices.price(row, point, need["length"])
         highest = row if scores.at_highest_load[at] else highest
         bounded = highest and AND(row["working"] > 1, row["at_load"].eq("meets"), highest["at_load"].ne("dropped"))
@@ -87,7 +87,7 @@ def own_options(
     return found
 
 
-def _size(row: SheetRow, need: SheetRow, ladder: Block) -> None:
+def _size(row: SheetRow, need: SheetRow, ladder: Block, offered: int | None) -> None:
     users, tokens = need["in_flight"] / row["concurrency"], need["tokens"] / row["system_tps"]
     row.fill(need=MAX(users, tokens), by_tokens=IF(tokens > users, 1, 0))
     row["working"] = whole_systems(row["need"] * need["margin"])
@@ -95,7 +95,11 @@ def _size(row: SheetRow, need: SheetRow, ladder: Block) -> None:
     row.fill(systems=working + need["spares"], full=row["need"] / working)
     row["load"] = ROUND(IF(by_tokens, need["tokens"], need["in_flight"]) / working, DECIMALS)
     find_sides(row, lambda search: IF(by_tokens, search(ladder["system_tps"]), search(ladder["concurrency"])))
-    row.fill(at_load=verdict(row, ladder["meets"]), sides=either_side(row, ladder["text"]))
+    at_load = verdict(row, ladder["meets"])
+    row.fill(
+        at_load=IF(row["systems"] > offered, "dropped", at_load) if offered else at_load,
+        sides=either_side(row, ladder["text"]),
+    )
 
 
 def is_like(point: Point, order: Order) -> bool:

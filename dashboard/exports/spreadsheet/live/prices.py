@@ -43,10 +43,16 @@ class ListedQuote(NamedTuple):
 
 
 class Prices:
-    """Each system's quotes lie together, and end in an empty row for one more."""
+    """Each system's quotes lie together, and with `spare_rows` end in an empty row for one more."""
 
     def __init__(
-        self, curves: Iterable[Curve], offers: Sequence[ListedQuote], rates: Rates, utilization: Expression
+        self,
+        curves: Iterable[Curve],
+        offers: Sequence[ListedQuote],
+        rates: Rates,
+        utilization: Expression,
+        *,
+        spare_rows: bool,
     ) -> None:
         self.table, self.utilization = LiveSheet(PRICES, PRICE_COLUMNS), utilization
         self._rates = rates
@@ -57,8 +63,9 @@ class Prices:
         for system, of_system in systems.items():
             label = wording.named(next(iter(of_system.values())))
             held = [offer for offer in offers if offer.system_id == system or offer.curve_id in of_system]
+            held += [ListedQuote(f"new {len(self._blocks) + 1}", None, None, system_id=system)] * spare_rows
             rows = []
-            for offer in (*held, ListedQuote(f"new {len(self._blocks) + 1}", None, None, system_id=system)):
+            for offer in held:
                 covers = model_name(of_system[offer.curve_id].head.model) if offer.curve_id else "every model"
                 rows.append(self._add(offer, label=label, covers=covers))
             self._blocks[system] = Block(rows)
