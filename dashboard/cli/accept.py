@@ -81,8 +81,10 @@ def _write(output: Path, file: ExportedFile) -> None:
 def _print(check: Acceptance) -> None:
     limits = [" ".join(check.latency.sentences)] if check.latency else []
     sides = f"{check.delivered.label} against {check.contract.bidder or check.published.label}."
-    print_data("\n".join([check.headline, *limits, f"{sides} {why_there(check.contract)}", "", ""]))
+    print_data(
+        "\n".join([check.headline, *limits, *check.reservations, f"{sides} {why_there(check.contract)}", "", ""])
+    )
     if check.figures:
         print_table(FIGURE_HEADER, map(figure_cells, check.figures), figures=(1, 3))
     mark = [f"Fingerprint of the run: {fingerprint(check.run)}"] if check.run else []
-    print_data("\n".join(["", *check.reservations, *check.cautions, METHOD, *mark]))
+    print_data("\n".join(["", *check.cautions, METHOD, *mark]))

@@ -76,7 +76,8 @@ def test_pass_fail_and_each_shortfall_follow_from_the_points_at_the_same_concurr
         verdict = "Not comparable" if not twin else "Pass" if within(twin, cap, floor) and not short else "Fail"
         assert sentence.startswith(verdict), sentence
         said = {name: float(figure) for name, figure in re.findall(r"its ([a-z ]+?) is ([\d.]+)% short", sentence)}
-        assert said.keys() == short.keys() and all(-1e-6 <= said[name] - short[name] <= 0.1001 for name in short)
+        assert said.keys() == short.keys() and all(abs(said[name] - short[name]) <= 0.05001 for name in short)
+        assert all(figure > margin for figure in said.values())
         if twin:
             carried, stated = (
                 float(n.replace(",", ""))
@@ -97,7 +98,7 @@ def test_pass_fail_and_each_shortfall_follow_from_the_points_at_the_same_concurr
     assert min(seen[kind] for kind in kinds) >= 10
 
 
-def test_with_a_demand_the_contracted_point_gives_the_smallest_fleet_that_is_not_known_to_miss():
+def test_the_contracted_point_is_the_lowest_that_gives_the_smallest_fleet_that_is_not_known_to_miss():
     rng, seen = random.Random(2), Counter()
     for bought in map(uneven, range(150)):
         cap, floor, users = rng.choice([1000, 2000, 2800]), rng.choice([20, 60]), rng.randint(1, 300)
@@ -106,10 +107,10 @@ def test_with_a_demand_the_contracted_point_gives_the_smallest_fleet_that_is_not
         for point in filter(lambda one: meets[one.concurrency], bought.steps):
             systems = -(-users // point.concurrency)
             sides = (max(at for at in meets if at <= users / systems), min(at for at in meets if at >= users / systems))
-            fleets += [(systems, -point.concurrency)] if any(map(meets.get, sides)) else []
+            fleets += [(systems, point.concurrency)] if any(map(meets.get, sides)) else []
         contract = Contract(bought, Query(max_ttft=cap, min_interactivity=floor, users=users))
         said = re.match(r"The contracted point is (\d+) .* fleet of (\d+) system", why_there(contract))
-        assert (said and (int(said[2]), -int(said[1]))) == min(fleets, default=None)
+        assert (said and (int(said[2]), int(said[1]))) == min(fleets, default=None)
         seen[contract.point is contract.reading] += 1
     assert min(seen[True], seen[False]) >= 10
 

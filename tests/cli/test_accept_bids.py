@@ -42,7 +42,7 @@ def test_a_purchase_and_the_response_in_it_give_the_same_verdict(run, tmp_path, 
         found = json.loads(result.stdout)
         assert (found["verdict"], result.exit_code) == (verdict, int(verdict != "pass")), found["reason"]
         assert (found["contract"]["bidder"], found["contract"]["concurrency"]) == ("Alder", 128)
-        assert "no length of reply" in found["reservations"][0]
+        assert "no length of reply" in found["reservations"][1]
 
 
 def test_one_lot_of_several_must_be_chosen_and_flags_overrule_its_terms(run, tmp_path):

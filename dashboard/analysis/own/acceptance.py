@@ -7,12 +7,14 @@ from typing import Literal, NamedTuple, get_args
 
 from dashboard.analysis.compare import comparability as facts
 from dashboard.analysis.curves import Curve
-from dashboard.analysis.own import delivery_wording, wording
+from dashboard.analysis.own import delivery_wording, unstated, wording
 from dashboard.analysis.own.contract import Contract
 from dashboard.analysis.own.figures import JudgedFigure, against_limits, against_promise
 from dashboard.analysis.own.latency import LatencyCheck
+from dashboard.analysis.own.margin import difference
 from dashboard.analysis.query.prompts import SHORTEST_OFFICIAL_RUN_S
 from dashboard.results.models import MODELS
+from dashboard.results.own import TABLE
 from dashboard.results.point import Point
 from dashboard.results.text import listed
 
@@ -31,12 +33,13 @@ class Outcome(NamedTuple):
     published: Point | None
     delivered: Point | None
     why: str = ""
+    margin: float = 0
 
     @property
     def difference(self) -> str | None:
         if self.verdict == "not comparable" or not (self.published and self.delivered):
             return None
-        return wording.difference(self.delivered.system_tps, self.published.system_tps)
+        return difference(self.delivered.system_tps, self.published.system_tps, self.margin)
 
 
 class Acceptance:
@@ -66,22 +69,29 @@ class Acceptance:
     def obstacles(self) -> list[str]:
         """Why nothing of these two curves can be compared."""
         ours, theirs = self.delivered.head, self.published.head
+        found, columns = [], unstated.columns_to_add(ours, self.contracted or theirs)
         if ours.source_kind != "mlperf" or theirs.source_kind != "mlperf":
-            return [wording.not_mlperf(ours.source_kind != "mlperf", self._source)]
+            found.append(wording.not_mlperf(ours.source_kind != "mlperf", self._source))
+            # A table may only have failed to say so, and should hear of its other faults now.
+            if ours.source_format != TABLE or theirs.source_kind != "mlperf":
+                return found
+            ours = ours._replace(source_kind="mlperf")
         if theirs.model in MODELS and ours.model not in MODELS:
-            found = [facts.unconfirmed(facts.MODEL, ours, theirs, "if they are the same, correct yours in its details")]
+            found += [
+                facts.unconfirmed(facts.MODEL, ours, theirs, "if they are the same, correct yours in its details")
+            ]
             found += _differences(
                 tuple(fact for fact in _SAME_CURVE if fact is not facts.MODEL), ours, theirs, self._source
             )
         else:
-            found = _differences(_SAME_CURVE, ours, theirs, self._source)
+            found += _differences(_SAME_CURVE, ours, theirs, self._source)
         # Only the lengths, which `_unlike` compares, can vouch for a dataset under a free label.
         measured = ours.output_tokens_mean and theirs.output_tokens_mean
         if not (ours.dataset and theirs.dataset):
             found.append(wording.NO_DATASET)
         elif not measured and facts.DATASET.across((ours, theirs)).verdict == "not disclosed":
             found.append(facts.unconfirmed(facts.DATASET, ours, theirs, "both runs must state their reply lengths"))
-        return found
+        return found + ([columns] if columns else [])
 
     @property
     def run(self) -> Point | None:
@@ -151,16 +161,21 @@ class Acceptance:
 
     @property
     def reservations(self) -> list[str]:
-        """The failures that a verdict other than "fail" must not hide."""
+        """What belongs beside the verdict: what could not be checked, and failures that it must not hide."""
         if self.at_requirement.verdict == "fail":
-            return []
+            return list(filter(None, [self._unchecked]))
         if self.latency and self.latency.verdict == "limits met":
             others = (LatencyCheck(curve, self.contract) for curve in self.others)
             missed = [(one.delivered, one.why) for one in others if one.verdict == "limits missed"]
             return list(filter(None, [wording.failed_repeats(missed)]))
         repeats = [(None if curve is self.delivered else curve, row.why) for curve, row in self.failed_repeats]
         found = (wording.failed_repeats(repeats), wording.short_elsewhere(self.failures_elsewhere, self.query.margin))
-        return list(filter(None, found))
+        return list(filter(None, (self._unchecked, *found)))
+
+    @property
+    def _unchecked(self) -> str | None:
+        verdict, promised, run, *_ = self.at_requirement
+        return unstated.unchecked(run, promised) if run and promised and verdict != "not comparable" else None
 
     @property
     def verdict_sentence(self) -> str:
@@ -168,7 +183,7 @@ class Acceptance:
 
     @property
     def headline(self) -> str:
-        return wording.verdict_sentence(*self.at_requirement, self._source)
+        return wording.verdict_sentence(*self.at_requirement, self._source, on_trust=bool(self._unchecked))
 
     @property
     def tally(self) -> str:
@@ -191,9 +206,11 @@ class Acceptance:
         judged = [(row.delivered, row.published) for row in rows if row.delivered and row.published]
         same = (*_SAME_CURVE, *_SAME_POINT)
         assumed = [fact for fact in same if any(fact.across(pair).verdict == "not disclosed" for pair in judged)]
+        if any(theirs.interactivity and not theirs.interactivity_basis for _, theirs in judged):
+            assumed.append(facts.SPEED_BASIS)
         copied = len(set(judged)) > 1 and all(ours.system_tps == theirs.system_tps for ours, theirs in judged)
         copied = copied or any(_is_same_run(*pair) for pair in judged)
-        unchecked = any(not theirs.output_tokens_mean for _, theirs in judged) and self._source != "published"
+        unchecked = any(not theirs.output_tokens_mean for _, theirs in judged)
         return [delivery_wording.NO_LENGTHS] * unchecked + wording.cautions(
             assumed, _differences(_MAY_DIFFER, *judged[0], self._source) if judged else [], copied, self._source
         )
@@ -209,13 +226,13 @@ class Acceptance:
         # Lost requests can flatter a run, so they rule out a pass. They excuse no shortfall.
         flags = wording.flagged(delivered, "your")
         if faults:
-            return Outcome("fail", published, delivered, listed(faults + flags))
+            return Outcome("fail", published, delivered, listed(faults + flags), self.query.margin)
         if any(figure.result == "not judged" for figure in promises):
             bases = _differences((facts.SPEED_BASIS,), delivered, published, self._source)
             flags += bases if delivered.interactivity else [wording.NO_SPEED]
         elif any(figure.result == "not judged" for figure in limits):
             flags.append(wording.UNREPORTED)
-        return Outcome("not comparable" if flags else "pass", published, delivered, "; ".join(flags))
+        return Outcome("not comparable" if flags else "pass", published, delivered, "; ".join(flags), self.query.margin)
 
 
 def _is_same_run(ours: Point, theirs: Point) -> bool:

@@ -19,7 +19,7 @@ from dashboard.results.table import to_table
 
 
 def contract_of(offer: Offer) -> Contract | None:
-    """At the point that its bid was sized and ranked on. None if it has no figures."""
+    """For the fleet that its bid was ranked on. None if it has no figures."""
     if not (offer.curve and offer.sizing):
         return None
     curve = Results(to_table(map(_as_requested, offer.curve.points))).curve(offer.curve.id)

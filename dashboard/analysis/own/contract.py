@@ -5,6 +5,7 @@ from functools import cached_property
 
 from dashboard.analysis.compare.focus import answer_for
 from dashboard.analysis.curves import Curve
+from dashboard.analysis.plan.contracted import contracted_point
 from dashboard.analysis.plan.fleet import Fleet, has_demand
 from dashboard.analysis.plan.sizing import Sizing
 from dashboard.analysis.query.parameters import Query
@@ -41,10 +42,8 @@ class Contract:
 
     @cached_property
     def point(self) -> Point | None:
-        """With a demand, the point that sizes the fleet: the reading may lie far beyond any load that it will see."""
-        if not has_demand(self.query):
-            return self.reading
-        return self.sizing.point(self.fleet) if self.fleet else None
+        """With a demand, the one that the fleet needs: the reading may lie far beyond any load that it will see."""
+        return contracted_point(self.sizing) if has_demand(self.query) else self.reading
 
     @property
     def reading(self) -> Point | None:

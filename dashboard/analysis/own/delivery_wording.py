@@ -23,7 +23,7 @@ def why_there(contract: Contract) -> str:
     if fleet is None:
         within = " within the limits" if contract.query.has_limits else ""
         return f"The contracted point is {load(point)}, where the curve carries most{within}."
-    sized = f"it sizes the fleet of {counted(fleet.systems, 'system')} for {demand(contract.query)}"
+    sized = f"the lowest that gives the fleet of {counted(fleet.systems, 'system')} for {demand(contract.query)}"
     doubt = ", where it may miss the limits: measure there too" if fleet.running.verdict == "unsure" else ""
     return (
         f"The contracted point is {load(point)}: {sized}. In service a system runs {load_wording.load(fleet)}{doubt}."

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from dashboard.analysis.compare.comparability import SPEED_BASIS
 from dashboard.analysis.own import wording
+from dashboard.analysis.own.margin import is_short
 from dashboard.analysis.query.parameters import Query
 from dashboard.results.criteria import SPEED, Limit
 from dashboard.results.metrics import INTERACTIVITY, THROUGHPUT, Metric, exact
@@ -35,8 +36,8 @@ def against_promise(run: Point | None, promised: Point, margin: float, judged: b
         )
         if not (judged and run and ours and alike(run)):
             return found
-        if round(100 * ours / theirs + margin, 7) < 100:
-            return found._replace(result="missed", fault=wording.shortfall(title, ours, theirs))
+        if is_short(ours, theirs, margin):
+            return found._replace(result="missed", fault=wording.shortfall(title, ours, theirs, margin))
         return found._replace(result="met")
 
     figures = [figure("system_tps", "throughput", THROUGHPUT, lambda _: True)]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from dashboard.analysis.compare.comparability import Fact, Finding
 from dashboard.analysis.curves import Curve
+from dashboard.analysis.own.margin import difference
 from dashboard.analysis.own.unclaimed import dominated_points, widest_gaps
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import Answer
@@ -122,14 +123,18 @@ def _speed(point: Point) -> str:
     return speed(point.interactivity or 0)
 
 
-def verdict_sentence(verdict: str, published: Point | None, delivered: Point | None, why: str, source: str) -> str:
+def verdict_sentence(
+    verdict: str, published: Point | None, delivered: Point | None, why: str, margin: float, source: str, on_trust: bool
+) -> str:
     """The outcome at the buyer's limits. Here and below, `source` is what the contract's figures are called."""
     if verdict == "not comparable" or published is None or delivered is None:
         return f"Not comparable: {why}."
     ours, theirs = delivered.system_tps, published.system_tps
-    carried = f"carries {THROUGHPUT.text(ours)}, against {amount(theirs)} {source} ({difference(ours, theirs)})"
+    gap = difference(ours, theirs, margin)
+    carried = f"carries {THROUGHPUT.text(ours)}, against {amount(theirs)} {source} ({gap})"
     if verdict == "pass":
-        return f"Pass at your limits. At {wording.load(published)} it {carried}."
+        doubt = " Not everything could be checked." if on_trust else ""
+        return f"Pass at your limits. At {wording.load(published)} it {carried}.{doubt}"
     return f"Fail at your limits: {why}. It {carried}."
 
 
@@ -150,8 +155,14 @@ def short_elsewhere(points: Sequence[Point], margin: float) -> str | None:
 
 
 def unshared(only_ours: Sequence[Point], only_theirs: Sequence[Point], source: str) -> str | None:
-    sides = (("your run", only_ours), (f"the {source} curve", only_theirs))
-    clauses = [f"only {whose} measured {_loads(points)}" for whose, points in sides if points]
+    sides = (("your run", f"the {source}", only_theirs), (f"the {source} curve", "your", only_ours))
+    clauses = [
+        f"{lacking} lacks {len(points):,} of {whose} concurrencies"
+        if len(points) > _MOST_LOADS_NAMED
+        else f"{lacking} has no point at {_loads(points)}"
+        for lacking, whose, points in sides
+        if points
+    ]
     return f"Not compared: {'; '.join(clauses)}." if clauses else None
 
 
@@ -163,12 +174,6 @@ def _loads(points: Sequence[Point]) -> str:
     unit = concurrency_unit(points[0].workload, max(loads, default=0))
     parts = [f"{listed(f'{load:,}' for load in loads)} {unit}"] if loads else []
     return ", and ".join(parts + ["Offline"] * any(point.offline == "dedicated" for point in points))
-
-
-def difference(ours: float, theirs: float) -> str:
-    """Rounded down, so that a failure never looks within the margin."""
-    percent = round(1000 * (ours / theirs - 1), 6) // 1 / 10
-    return f"{percent:+,.1f}%".replace("-", "−") if percent else "0.0%"
 
 
 def tally(verdicts: Sequence[str], margin: float) -> str:
@@ -223,8 +228,8 @@ def other_lengths(of: str, ours: float, theirs: float, source: str) -> str:
     return f"{of} differ in length (yours {ours:,.0f} tokens, {source} {theirs:,.0f})"
 
 
-def shortfall(measure: str, ours: float, theirs: float) -> str:
-    return f"its {measure} is {difference(ours, theirs).removeprefix('−')} short"
+def shortfall(measure: str, ours: float, theirs: float, margin: float) -> str:
+    return f"its {measure} is {difference(ours, theirs, margin).removeprefix('−')} short"
 
 
 def missed(limit: Limit, point: Point, percentile: int) -> str:

@@ -23,10 +23,10 @@ def verdicts(acceptance):
 def test_exactly_the_margin_passes_and_anything_beyond_it_fails():
     found = check((100, 900, 100), (50, 1799.9, 300), (10, 5000, 900))
     assert verdicts(found) == ["pass", "fail", "pass"]
-    assert [row.difference for row in found.per_concurrency] == ["−10.0%", "−10.1%", "+25.0%"]
+    assert [row.difference for row in found.per_concurrency] == ["−10.0%", "−10.005%", "+25.0%"]
     assert found.verdict_sentence == (
-        "Fail at your limits: at 2 concurrent requests its throughput is 10.1% short. "
-        "It carries 1,800 tokens/s, against 2,000 published (−10.1%)."
+        "Fail at your limits: at 2 concurrent requests its throughput is 10.005% short. "
+        "It carries 1,800 tokens/s, against 2,000 published (−10.005%)."
     )
     assert check((100, 900, 100), (50, 1799.9, 300), query={"margin": "15%"}).at_requirement.verdict == "pass"
 
@@ -62,9 +62,11 @@ def test_loads_that_one_curve_lacks_are_one_sentence_and_no_rows():
     found = check((50, 2000, 300, {"concurrency": 2}), (40, 2500, 350, {"concurrency": 3}))
     assert len(found.shared) == 1 and found.tally.endswith(": 1 pass.")
     assert found.unshared == (
-        "Not compared: only your run measured 3 concurrent requests; "
-        "only the published curve measured 1 and 4 concurrent requests."
+        "Not compared: your run has no point at 1 and 4 concurrent requests; "
+        "the published curve has no point at 3 concurrent requests."
     )
+    many = check((100, 1000, 100), published=[(100 - step, 1000 + step, 100) for step in range(8)])
+    assert many.unshared == "Not compared: your run lacks 7 of the published concurrencies."
 
 
 @pytest.mark.parametrize(
@@ -142,7 +144,7 @@ def test_without_the_same_measure_of_speed_a_run_can_fail_but_never_pass(columns
             0.88,
             "at 512 concurrent requests its throughput is 35.0% short and its speed per user is 35.1% short",
         ),
-        (1, 1.5, 1, "at 512 concurrent requests its speed per user is 33.4% short"),
+        (1, 1.5, 1, "at 512 concurrent requests its speed per user is 33.3% short"),
     ],
 )
 def test_a_slower_copy_of_a_published_curve_fails_at_the_same_concurrency(published, tps, tpot, ttft, why):

@@ -11,6 +11,7 @@ from dashboard.analysis.plan.bids.claim import BidClaim, Stated
 from dashboard.analysis.plan.bids.lots import Lot
 from dashboard.analysis.plan.bids.price import read_price
 from dashboard.analysis.plan.bids.stored import CHECKS, Bid, CheckName
+from dashboard.analysis.plan.contracted import contracted_point
 from dashboard.analysis.plan.fleet import Fleet
 from dashboard.analysis.plan.sizing import Sizing
 from dashboard.analysis.query.rates import Rates
@@ -156,10 +157,10 @@ class Offer:
         """What the demand takes, which may be fewer systems than it offers."""
         return self.sizing.best if self.sizing else None
 
-    @property
+    @cached_property
     def point(self) -> Point | None:
-        """The contracted point: the one that sizes its fleet."""
-        return self.sizing.point(self.fleet) if self.sizing and self.fleet else None
+        """The one that a delivery is tested at."""
+        return contracted_point(self.sizing) if self.sizing and self.fleet else None
 
     @property
     def annual_cost(self) -> float | None:
