@@ -27,7 +27,7 @@ class Failed(NamedTuple):
     problems: list[Problem]
 
 
-class Done(NamedTuple):
+class Checked(NamedTuple):
     at: datetime.datetime
     since_last_check: Differences | None  # None if it started from the bundled figures
     problems: list[Problem]
@@ -38,7 +38,7 @@ class Checker:
 
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
-        self.state: UnderWay | Failed | Done | None = None
+        self.state: UnderWay | Failed | Checked | None = None
         self._lock = threading.Lock()
 
     def start(self) -> None:
@@ -63,7 +63,7 @@ class Checker:
             done, origin = refresh_saved(fetch(self.repository, self._advance), (), problems.extend)
             since = differences(done.before, done.after) if origin == "saved" else None
             problems += [Problem(key, f"dropped, and so unverified: {basis}") for key, basis in done.dropped.items()]
-            self.state = Done(datetime.datetime.now(), since, problems)
+            self.state = Checked(datetime.datetime.now(), since, problems)
         except (CatalogError, GitError, OSError) as error:
             self.state = Failed(datetime.datetime.now(), str(error), problems)
         except Exception:

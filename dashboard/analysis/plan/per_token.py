@@ -46,7 +46,7 @@ def read_api_price(values: Mapping[str, Any], currency: str) -> tuple[ApiPrice |
     return ApiPrice(model_id(str(values["model"])), name, *prices), {}
 
 
-class Step(NamedTuple):
+class FleetStep(NamedTuple):
     """A fleet of one size, over the daily output tokens for which it is the smallest."""
 
     above: float
@@ -138,7 +138,7 @@ class Comparison(NamedTuple):
         return _CHART_REACH * max(self.volume or 0, self.break_even or 0)
 
     @property
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[FleetStep]:
         """From no volume to `reach`, at the fleet's point and quote. Very many steps are taken several at a time."""
         if not (self.fleet and self.fleet_cost):
             return []
@@ -146,7 +146,7 @@ class Comparison(NamedTuple):
         most = max(1, math.ceil(self.reach / one))
         stride = math.ceil(most / _MOST_STEPS)
         sizes = range(stride, most + stride, stride)
-        return [Step((size - stride) * one, size * one, size + spares, (size + spares) * each) for size in sizes]
+        return [FleetStep((size - stride) * one, size * one, size + spares, (size + spares) * each) for size in sizes]
 
     def api_cost(self, volume: float) -> float | None:
         """A year of this daily volume."""

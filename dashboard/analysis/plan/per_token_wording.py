@@ -68,7 +68,7 @@ def assumptions(one: Comparison, currency: str) -> list[str]:
         hours = f"{counted(entry.hours.length, 'hour')} a day"
         found.append(
             f"Its {tokens(one.volume)} tokens a day assume that {demand} for {hours}. "
-            "Real use is likely lower, which favours the API: enter tokens a day."
+            "Real use is likely lower, which favours the API; a figure for tokens a day would settle it."
         )
     return found
 

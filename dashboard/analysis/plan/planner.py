@@ -15,7 +15,7 @@ from dashboard.analysis.plan.sharing import Group, Pool
 _MOST_COMBINATIONS = 64  # of alternatives, each tried with sharing
 
 
-class Found(NamedTuple):
+class BestFound(NamedTuple):
     chosen: list[Chosen] | None  # None if no plan keeps the cap
     exhaustive: bool  # every plan was tried, as far as prices and power figures go
     lacked_a_figure: bool
@@ -55,7 +55,7 @@ class Planner:
         """For one fleet that serves all of these, which are of one pool."""
         return self._places[entries[0]][0].options(tuple(sorted(self._places[entry][1] for entry in entries)))
 
-    def cheapest(self, *, share: bool, cap: float | None = None) -> Found:
+    def cheapest(self, *, share: bool, cap: float | None = None) -> BestFound:
         search = Search(cap, len(self._places))
         alone = {entry: search.of(self.options([entry])) for entry in self._places}
         # It comes first, so that fleets are shared only where that saves.
@@ -91,7 +91,7 @@ class Planner:
                 members = ([at for at, one in enumerate(pool.entries) if one in counted] for pool in self._pools)
                 plans.append(search.all_of(map(split, self._pools, map(tuple, members))))
         chosen = search.any_of(plans).cheapest()
-        return Found(chosen, exhaustive and (search.exact or chosen is None), search.lacked_a_figure)
+        return BestFound(chosen, exhaustive and (search.exact or chosen is None), search.lacked_a_figure)
 
 
 def _in_order(outlay: complex) -> tuple[float, float]:

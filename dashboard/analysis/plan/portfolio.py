@@ -13,7 +13,7 @@ from dashboard.analysis.plan.fleet import Fleet
 from dashboard.analysis.plan.frontier import CAP_SLACK, Chosen
 from dashboard.analysis.plan.order import Order
 from dashboard.analysis.plan.per_token import ApiPrice, Comparison
-from dashboard.analysis.plan.planner import Found, Planner, choices, contenders
+from dashboard.analysis.plan.planner import BestFound, Planner, choices, contenders
 from dashboard.analysis.plan.totals import Sum, Totals
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.rates import HOURS_PER_YEAR, Rates
@@ -90,7 +90,7 @@ class Portfolio:
         # Alternatives that do not count.
         self.set_aside = [entry for entry in self.entries if entry not in self.order_of and entry not in self.unserved]
 
-    def _plans(self, *, share: bool) -> tuple[Plan, Plan, Found]:
+    def _plans(self, *, share: bool) -> tuple[Plan, Plan, BestFound]:
         found, cap = self._planner.cheapest(share=share), self.query.power_cap
         cheapest = self._plan(found.chosen or [])
         if cap is None or not _exceeds(cheapest.totals.sum("power_kw"), cap):

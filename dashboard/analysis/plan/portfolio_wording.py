@@ -22,6 +22,7 @@ def summary(plan: Portfolio) -> str:
         sizings = [entry.sizing for entry in plan.entries if entry.sizing]
         narrowed = any(sizing.count or sizing.selection.excluded for sizing in sizings)
         subject = "No published system within your filters" if narrowed else "No measured system"
+        subject = "No bid that stands" if plan.from_bids else subject
         return f"{subject} serves {'this application' if total == 1 else 'any of these applications'}."
     subject = counted(total, "application") if served == total else f"{served:,} of {total:,} applications"
     verb = "takes" if served == 1 else "take"

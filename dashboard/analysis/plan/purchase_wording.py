@@ -129,6 +129,8 @@ def power(plan: Portfolio) -> str | None:
 def sharing(plan: Portfolio) -> str | None:
     """What sharing saves, whether it is on or off."""
     apart, shared, on = plan.apart, plan.shared, plan.query.share
+    if plan.from_bids:
+        return "Each lot is bid for on its own, so no fleet is shared." if on else None
     if not shared.shares:
         models = [entry.query.model for entry, _ in plan.served]
         if len(set(models)) < len(models):

@@ -14,7 +14,7 @@ from dashboard.analysis.ranking.costs import money
 from dashboard.charts.purchase import Bar, short_name
 from dashboard.charts.spec import Axis, ChartSpec
 from dashboard.charts.style import COLOURS, GREY
-from dashboard.exports.slides.slides import INK, MUTED, RULE, SANS, Box, Drawer, rgb
+from dashboard.exports.slides.slides import INK, MUTED, RULE, SANS, Drawer, Frame, rgb
 
 _BAR_HEIGHT = 80  # at most, in points
 _DASHES = {"dash": MSO_LINE_DASH_STYLE.DASH, "dot": MSO_LINE_DASH_STYLE.SQUARE_DOT}
@@ -47,7 +47,7 @@ def _sheet(rows: Iterable[Sequence[object]]) -> bytes:
 
 
 def bar_chart(bars: Sequence[Bar], currency: str, title: str) -> Drawer:
-    def draw(shapes: Any, box: Box) -> None:
+    def draw(shapes: Any, box: Frame) -> None:
         data: Any = _BarData()  # type: ignore[no-untyped-call]
         data.categories = [short_name(bar.name) for bar in bars]
         data.add_series(f"Cost a year ({currency})", [bar.cost for bar in bars])
@@ -74,7 +74,7 @@ def bar_chart(bars: Sequence[Bar], currency: str, title: str) -> Drawer:
 def line_chart(spec: ChartSpec) -> Drawer:
     """A spec from `api_chart`. The buyer's volume and the break-even are series too, so they follow their cells."""
 
-    def draw(shapes: Any, box: Box) -> None:
+    def draw(shapes: Any, box: Frame) -> None:
         volume = spec.guides[0]
         lines: list[tuple[str, Sequence[tuple[float, float]], str, str]]
         # An API's line needs only its ends. LibreOffice drops a series that is shorter than a later one.
@@ -121,7 +121,7 @@ def _unit(axis: Axis) -> float:
     return float(f"{value / float(text.replace(',', '')):.1g}")
 
 
-def _added(shapes: Any, kind: XL_CHART_TYPE, box: Box, data: Any, description: str) -> Any:
+def _added(shapes: Any, kind: XL_CHART_TYPE, box: Frame, data: Any, description: str) -> Any:
     frame = shapes.add_chart(kind, *map(Pt, box), data)
     frame.name = description
     font = frame.chart.font

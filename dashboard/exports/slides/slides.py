@@ -23,18 +23,18 @@ _LEADING, _GAP, _INDENT, _PADDING = 1.2, 0.65, 18, 5
 _MOST_TABLE_SLIDES, _LARGE, _BETWEEN_TABLES = 8, 16, 28
 
 
-class Box(NamedTuple):
+class Frame(NamedTuple):
     left: float
     top: float
     width: float
     height: float
 
 
-Drawer = Callable[[Any, Box], None]  # adds a chart to a slide's shapes
+Drawer = Callable[[Any, Frame], None]  # adds a chart to a slide's shapes
 
 _SIZE = (960, 540)
-_ABOVE, _TITLE, _BODY = Box(48, 18, 864, 26), Box(48, 44, 864, 62), Box(48, 118, 864, 378)
-_FOOTER, _NUMBER = Box(48, 508, 810, 16), Box(862, 508, 50, 16)
+_ABOVE, _TITLE, _BODY = Frame(48, 18, 864, 26), Frame(48, 44, 864, 62), Frame(48, 118, 864, 378)
+_FOOTER, _NUMBER = Frame(48, 508, 810, 16), Frame(862, 508, 50, 16)
 
 
 class Slides:
@@ -143,7 +143,7 @@ class Slides:
         _write(number.paragraphs[0], str(len(self._file.slides)), 9, MUTED, right=True)
         return slide
 
-    def _body(self, slide: Any, box: Box, texts: Sequence[Paragraph], size: float, *, bullets: bool) -> None:
+    def _body(self, slide: Any, box: Frame, texts: Sequence[Paragraph], size: float, *, bullets: bool) -> None:
         shape = slide.placeholders[1]
         _place(shape, box)
         frame = _plain(shape.text_frame)
@@ -209,11 +209,11 @@ def _cell(cell: Any, rule: str | None, top: float = _PADDING) -> Any:
     return cell.text_frame.paragraphs[0]
 
 
-def _place(shape: Any, box: Box) -> None:
+def _place(shape: Any, box: Frame) -> None:
     shape.left, shape.top, shape.width, shape.height = map(Pt, box)
 
 
-def _text_box(slide: Any, box: Box) -> Any:
+def _text_box(slide: Any, box: Frame) -> Any:
     return _plain(slide.shapes.add_textbox(*map(Pt, box)).text_frame, MSO_ANCHOR.BOTTOM)
 
 

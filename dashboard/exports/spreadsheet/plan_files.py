@@ -1,24 +1,19 @@
-"""Prices and applications as files: loaded and checked, and saved so that they load again."""
+"""Prices and applications as files: loaded and checked."""
 
-import contextlib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from dashboard.analysis.curves import Results
-from dashboard.analysis.plan.application import APPLICATION_FIELDS, MAX_APPLICATIONS, Application, read_application
-from dashboard.analysis.plan.hours import read_hours
+from dashboard.analysis.plan.application import MAX_APPLICATIONS, Application, read_application
 from dashboard.analysis.plan.per_token import API_FIELDS, MAX_API_PRICES, read_api_price
 from dashboard.analysis.plan.purchase import Purchase, PurchaseError
-from dashboard.analysis.query.parameters import Query, spell
+from dashboard.analysis.query.parameters import spell
 from dashboard.analysis.query.prices import MAX_QUOTES, Faults, currency_code, is_blank, read_quote, read_terms
 from dashboard.analysis.query.quotes import QUOTE_FIELDS, QuoteBook
 from dashboard.analysis.query.rates import Quote, Rates
-from dashboard.exports.spreadsheet.cells import Column, Sheet
 from dashboard.exports.spreadsheet.saved_purchase import purchase_in_workbook
-from dashboard.exports.spreadsheet.sheets import to_csv_file
 from dashboard.readers.tables.plan_tables import (
-    FORMAT_VERSION,
     ROW_ID_COLUMN,
     VERSION_COLUMN,
     read_api_prices,
@@ -29,7 +24,6 @@ from dashboard.readers.tables.reader import InputRow, InputTable
 from dashboard.results.point import Problem
 
 Typed = Mapping[str, Any]  # a row's fields as a person typed them, valid or not
-_WIDTHS = {"curve_id": 58, "name": 30, "system": 36, "model": 22, "per": 16, "price": 12}
 _OURS = (VERSION_COLUMN, ROW_ID_COLUMN)
 _AT_A_ROW = re.compile(r"\brow \d")
 _SHARED_SIGNS = {"$": ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD", "MXN"), "¥": ("JPY", "CNY")}
@@ -124,75 +118,14 @@ def load_applications(content: bytes, name: str) -> LoadedApplications:
     return LoadedApplications(applications, list(typed), table.problems)
 
 
-def prices_sheet(quotes: Mapping[str, Typed], terms: Typed, results: Results) -> Sheet:
-    """What is at fault is saved as it was typed."""
-    currency, utilization, _ = read_terms(terms)
-    rows = []
-    for curve_id, typed in quotes.items():
-        if not is_blank(typed.get("price")):
-            curve, (quote, _) = results.curve(curve_id), read_quote(typed, currency)
-            about = (curve.label, curve.head.model) if curve else (None, None)
-            values = quote or [typed.get(field) for field in Quote._fields]
-            rows.append(
-                (
-                    curve_id,
-                    *values[:4],
-                    currency,
-                    f"{utilization * 100:.12g}%",
-                    *about,
-                    FORMAT_VERSION,
-                    *values[4:],
-                    typed.get("power_kw"),
-                )
-            )
-    header: tuple[str, ...] = (
-        "curve_id",
-        *Quote._fields[:4],
-        "currency",
-        "utilization",
-        "system",
-        "model",
-        VERSION_COLUMN,
-    )
-    header += (*Quote._fields[4:], "power_kw")
-    return _sheet("Prices", header, rows)
-
-
-def applications_sheet(applications: Sequence[Typed]) -> Sheet:
-    rows = [(*(_saved(typed, field) for field in APPLICATION_FIELDS), FORMAT_VERSION) for typed in applications]
-    return _sheet("Applications", (*APPLICATION_FIELDS, VERSION_COLUMN), rows)
-
-
-def as_csv(sheet: Sheet) -> bytes:
-    rows = [[int(one) if isinstance(one, float) and one.is_integer() else one for one in row] for row in sheet.rows]
-    return to_csv_file(sheet._replace(rows=rows))
-
-
-def as_xlsx(sheet: Sheet) -> bytes:
-    from dashboard.exports.spreadsheet.workbook import workbook_of  # with XlsxWriter, which is slow to load
-
-    return workbook_of([sheet])
-
-
-def _sheet(name: str, header: Sequence[str], rows: Sequence[Sequence[Any]]) -> Sheet:
-    return Sheet(name, [Column(key, key, _WIDTHS.get(key, len(key) + 2)) for key in header], rows)
-
-
-def _saved(typed: Typed, field: str) -> Any:
-    written = typed.get(field)
-    if is_blank(written) or field == "name":
-        return written or None
-    if field == "hours":
-        with contextlib.suppress(ValueError):
-            return read_hours(written).clock
-    query, problems = Query.read({field: written})
-    if problems:
-        return written
-    return f"{spell(query.headroom)}%" if field == "headroom" else getattr(query, field)
+def _written(value: object) -> str:
+    """As a person would type it: a run of ten digits cannot be checked by eye."""
+    is_long = isinstance(value, float) and value >= 1e6 and value.is_integer()
+    return f"{value:,.0f}" if is_long else spell(value)
 
 
 def _typed(row: InputRow) -> dict[str, str]:
-    return {name: spell(value) for name, value in row.values.items() if value is not None and name not in _OURS}
+    return {name: _written(value) for name, value in row.values.items() if value is not None and name not in _OURS}
 
 
 def _terms(row: InputRow, stated: Typed) -> tuple[dict[str, Any], Faults]:

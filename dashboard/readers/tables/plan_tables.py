@@ -1,5 +1,7 @@
 """The columns of the files of prices, applications and API prices. What their values may be is decided elsewhere."""
 
+import re
+
 from dashboard.readers.tables.grids import hides_formats
 from dashboard.readers.tables.reader import MILLISECONDS, InputRow, InputTable, Wanted, read_table
 from dashboard.results.criteria import FIRST_TOKEN, SPEED, all_limits
@@ -23,6 +25,7 @@ _PER_MILLION = dict.fromkeys(
     1.0,
 )
 _DEMANDS = {"users", "tokens_per_s", "tokens_per_day"}
+_API_PRICE = re.compile(r"output\W*", re.IGNORECASE)
 _VERSION = Wanted(VERSION_COLUMN, "whole")
 
 _PRICES = (
@@ -105,6 +108,8 @@ def read_applications(content: bytes, name: str) -> InputTable:
     # A report lists its own demand below the total of the applications, of which it is not one.
     if table.sheet == "Plan" and len(rows := table.rows) > 1 and rows[-1].number > rows[-2].number + 1:
         table.rows = rows[:-1] if rows[-1]["name"] == "This requirement" else rows
+    # A bare "output" is an API's price, though it starts like a demand in output tokens.
+    table.headers = {column: text for column, text in table.headers.items() if not _API_PRICE.fullmatch(text)}
     if table.rows and not table.headers.keys() & _DEMANDS:
         table.rows.clear()
         table.report(f"has no column users, tokens_per_s or tokens_per_day (found {', '.join(table.headers)})")

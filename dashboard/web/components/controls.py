@@ -17,6 +17,7 @@ from dashboard.exports.charts import EXPORTABLE
 from dashboard.exports.page_charts import LABELS, PAGE_CHARTS, chart_on
 from dashboard.results.criteria import WHOLE_REPLY, all_rankings
 from dashboard.results.models import model_name
+from dashboard.results.numbers import figure_of
 from dashboard.results.point import PERCENTILES
 from dashboard.web.markup import Children
 from dashboard.web.visit import Visit
@@ -143,6 +144,9 @@ def read_control(visit: Visit, control: Held) -> tuple[dict[str, Any], str | Non
     query, problems = Query.read({name: ("log" if value else "linear") if name in _SCALES else value})
     if problems:
         return {}, problems[0].message
+    # The page gives replies in seconds, while a bare number in a link is milliseconds.
+    if query.max_response and query.max_response < 1000 and not figure_of(str(value)).unit:
+        return {}, f"Add the unit: {str(value).strip()} s, or {str(value).strip()} ms?"
     return {} if getattr(query, name) == getattr(visit.query, name) else {name: getattr(query, name)}, None
 
 

@@ -23,7 +23,7 @@ TERMS = {
     "response": Term(
         "Time for the whole reply",
         "From sending a request to its last token, reasoning included; on agentic runs, one turn. It depends on how "
-        "long the benchmark's replies are. Type 90s or 2min: a bare number is milliseconds.",
+        "long the benchmark's replies are. Type 90 s or 2 min.",
     ),
     "concurrency": Term(
         "Concurrency",

@@ -12,10 +12,9 @@ from dashboard.analysis.curves import Results
 from dashboard.analysis.plan.purchase import QUERY_SETTINGS, Purchase, PurchaseError
 from dashboard.analysis.plan.review import Review
 from dashboard.analysis.query.parameters import Query
-from dashboard.exports.spreadsheet.plan_files import load_api_prices, purchase_of_tables
+from dashboard.exports.spreadsheet.plan_files import purchase_of_tables
 from dashboard.exports.spreadsheet.saved_purchase import purchase_in_workbook
 from dashboard.readers.quotas import MAX_TABLE_BYTES, megabytes
-from dashboard.readers.tables.grids import grids
 from dashboard.results.point import Problem
 from dashboard.results.text import decode
 from dashboard.web.stores.applications import typed_applications
@@ -95,18 +94,10 @@ def holds_a_whole_purchase(content: bytes, name: str) -> bool:
     return is_purchase_file(content, name) or purchase_in_workbook(content, name) is not None
 
 
-def _of_tables(content: bytes, name: str, results: Results) -> tuple[Purchase, list[Problem]]:
-    purchase, problems = purchase_of_tables(content, name, results)
-    # A table of API prices also reads as applications, with its `output` for a demand.
-    if purchase.api_prices and len(list(grids(content))) == 1:
-        return purchase.with_rows("applications", []), load_api_prices(content, name, "USD")[1]
-    return purchase, problems
-
-
 def open_purchase(content: bytes, name: str, results: Results) -> tuple[Purchase, list[Problem]]:
     """From a saved purchase, or from a table or workbook of applications, prices or both. Raises PurchaseError."""
     if not is_purchase_file(content, name):
-        return _of_tables(content, name, results)
+        return purchase_of_tables(content, name, results)
     if len(content) > MAX_TABLE_BYTES:
         raise PurchaseError(f"{name}: is larger than {megabytes(MAX_TABLE_BYTES)}, the limit for a purchase.")
     try:

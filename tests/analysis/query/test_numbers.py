@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from dashboard.analysis.query.parameters import Query, QueryError
 from dashboard.analysis.query.prices import linked_rates, read_quote, spell_rates
 from dashboard.analysis.query.rates import Quote, Rates
-from dashboard.exports.spreadsheet.plan_files import applications_sheet, as_csv, load_applications, load_prices
+from dashboard.exports.spreadsheet.plan_files import load_applications, load_prices
 from dashboard.readers.tables.figures import read_figure
+from dashboard.results.text import to_csv
 from tests.plans import NVIDIA
 
 QUESTION = "write 2000 or 2"
@@ -123,7 +124,8 @@ def test_what_we_write_reads_back_exactly(large, thousandths):
     assert (query.min_interactivity, query.max_ttft) == (small, round(large, 12))
     assert small <= query.users < small + 0.01
     assert Query.parse(dict(parse_qsl(query.search()))) == query
-    (saved,) = load_applications(as_csv(applications_sheet([query.parameters()])), "apps.csv").applications
+    cells = query.parameters() | {"headroom": f"{query.headroom}%"}
+    (saved,) = load_applications(to_csv(list(cells), [cells.values()]).encode(), "apps.csv").applications
     assert query.but(**saved.parameters) == query
     rates = Rates.of({"a": Quote(small), "b": Quote(large, "purchase", small, small)}, "EUR", 1.0)
     assert linked_rates(spell_rates(rates)) == rates

@@ -5,14 +5,13 @@ import pytest
 
 from dashboard.analysis.plan.application import MAX_APPLICATIONS
 from dashboard.analysis.query.rates import Quote
+from dashboard.exports.spreadsheet.cells import Column, Sheet
 from dashboard.exports.spreadsheet.plan_files import (
-    applications_sheet,
-    as_csv,
-    as_xlsx,
     load_applications,
     load_prices,
-    prices_sheet,
+    purchase_of_tables,
 )
+from dashboard.exports.spreadsheet.workbook import workbook_of
 from tests.builders import curve, results_of
 
 RESULTS = results_of(curve("a", (50, 100)), curve("b", (50, 100)))
@@ -87,24 +86,14 @@ def test_too_many_applications_are_refused():
     assert not loaded.typed and "more than 500 applications" in loaded.problems[0].message
 
 
-@pytest.mark.parametrize("write", [as_csv, as_xlsx])
-def test_what_is_saved_loads_again(write):
-    typed = [
-        {"name": "=Zoë, “the bot”", "model": "kimi-k3", "max_ttft": "0.4s", "users": "1,500", "headroom": "0.5"},
-        {"name": "At fault", "model": "kimi-k3", "users": "-3"},
-    ]
-    (application,), rows, (problem,) = load_applications(write(applications_sheet(typed)), "saved")
-    assert application.name == typed[0]["name"]
-    assert [application.parameters[name] for name in ("max_ttft", "users", "headroom")] == [400, 1500, 0.5]
-    assert rows[1]["users"] == "-3" and "must be above 0" in problem.message
-
-    quotes = {"a": {"price": "250,000", "per": "purchase", "years": "4", "electricity": "0.125"}, "b": {"price": ""}}
-    saved = write(prices_sheet(quotes, {"currency": "chf", "utilization": "1"}, RESULTS))
-    rates, problems = load_prices(saved, "saved", RESULTS)
-    assert (rates.quotes, rates[1:3], problems) == ({"a": Quote(250_000, "purchase", 4, 0.125)}, ("CHF", 0.01), [])
+def test_a_table_of_api_prices_holds_no_application():
+    purchase, problems = purchase_of_tables(b"model,name,input,output\nfable,API,0.15,0.6\n", "api.csv", RESULTS)
+    assert (len(purchase.api_prices), purchase.applications, problems) == (1, [], [])
 
 
 @pytest.mark.parametrize("name", ["=1+1", "{=1+1}", "<r>x</r>"])
 def test_a_name_stays_text_in_a_workbook(name):
-    cell = openpyxl.load_workbook(io.BytesIO(as_xlsx(applications_sheet([{"name": name}])))).active["A2"]
+    cell = openpyxl.load_workbook(io.BytesIO(workbook_of([Sheet("Names", [Column("name", "name")], [[name]])]))).active[
+        "A2"
+    ]
     assert (cell.value, cell.data_type) == (name, "s")

@@ -227,7 +227,7 @@ def test_cells_pasted_under_the_pages_own_headings_go_to_those_columns(plan):
     tab = plan()
     paste(tab, "applications name a1", "Model\tHours\tOr tokens a day\tAlternative for\nKimi K3\t22-06\t5M\tNight\n")
     (row,) = tab.store("purchase")["applications"]
-    assert (row["tokens_per_day"], row["choice"]) == ("5000000", "Night")
+    assert (row["tokens_per_day"], row["choice"]) == ("5,000,000", "Night")
 
 
 def test_a_saved_file_gives_the_same_plan_with_its_assumptions_and_details(plan, priced):

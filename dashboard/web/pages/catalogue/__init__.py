@@ -6,7 +6,7 @@ from dash import MATCH, Dash, Input, Output, State, ctx, dcc, html, no_update, s
 from dash.exceptions import PreventUpdate
 
 from dashboard.results.text import counted, listed
-from dashboard.web.checking import Checker, Done, Failed, UnderWay
+from dashboard.web.checking import Checked, Checker, Failed, UnderWay
 from dashboard.web.components.catalogue import CHECK, GO_BACK, PATH, catalogue_button, catalogue_note, check_button
 from dashboard.web.components.parts import attrs, hint, warning
 from dashboard.web.local import offered_checker, permitted_checker
@@ -69,7 +69,7 @@ def _offer(checker: Checker, published: Published) -> Children:
     return html.P(f"They were retrieved on {published.retrieved[-1]}. {what}")
 
 
-def _outcome(published: Published, state: Done | None) -> list[Children]:
+def _outcome(published: Published, state: Checked | None) -> list[Children]:
     since_last = state and state.since_last_check
     found = since_last or published.against_bundled
     same = f"{counted(found.unchanged, 'curve')} {'is' if found.unchanged == 1 else 'are'} the same"

@@ -47,6 +47,8 @@ def _headline(visit: Visit) -> Children:
     return [
         html.H1(title),
         html.P(purchase_wording.recommendation(plan)),
+        plan.from_bids
+        and html.P([html.A("The bids", href=visit.link("/bids")), " take the place of quotes and filters."]),
         warning(["Not used. ", " ".join(faults)]) if faults else None,
     ]
 

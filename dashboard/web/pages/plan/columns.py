@@ -9,59 +9,59 @@ from dashboard.web.stores.purchase import Desk
 ROWS_PER_PAGE = 10
 
 
-class Column(NamedTuple):
+class SheetColumn(NamedTuple):
     title: str
     blank: str = ""  # what an empty cell stands for
     rare: bool = False  # in view only once it is filled or asked for
     words: bool = False
 
 
-class Sheet(NamedTuple):
+class EditedTable(NamedTuple):
     noun: str  # for one row
-    columns: dict[str, Column]
+    columns: dict[str, SheetColumn]
 
 
-SHEETS: dict[Table, Sheet] = {
-    "applications": Sheet(
+SHEETS: dict[Table, EditedTable] = {
+    "applications": EditedTable(
         "application",
         {
-            "name": Column("Name", "optional", words=True),
-            "model": Column("Model", "Choose a model"),
-            "max_ttft": Column("First token within (ms)", "any"),
-            "min_interactivity": Column("Speed at least (tokens/s)", "any"),
-            "users": Column("Users at once"),
-            "tokens_per_day": Column("Or tokens a day", words=True),
-            "hours": Column("Hours", "00-24", words=True),
-            "tokens_per_s": Column("Or tokens/s in all", rare=True),
-            "choice": Column("Alternative for", "none", rare=True, words=True),
-            "ttft_percentile": Column("Percentile", rare=True),
-            "max_response": Column("Whole reply within (ms)", "any", rare=True),
-            "input_per_output": Column("Input per output token", "as measured", rare=True),
-            "requests_per_user": Column("In flight per user", "as for all", rare=True),
-            "headroom": Column("Headroom (%)", "as for all", rare=True),
-            "spares": Column("Spare systems", "as for all", rare=True),
+            "name": SheetColumn("Name", "optional", words=True),
+            "model": SheetColumn("Model", "Choose a model"),
+            "max_ttft": SheetColumn("First token within (ms)", "any"),
+            "min_interactivity": SheetColumn("Speed at least (tokens/s)", "any"),
+            "users": SheetColumn("Users at once"),
+            "tokens_per_day": SheetColumn("Or tokens a day", words=True),
+            "hours": SheetColumn("Hours", "00-24", words=True),
+            "tokens_per_s": SheetColumn("Or tokens/s in all", rare=True),
+            "choice": SheetColumn("Alternative for", "none", rare=True, words=True),
+            "ttft_percentile": SheetColumn("Percentile", rare=True),
+            "max_response": SheetColumn("Whole reply within (ms)", "any", rare=True),
+            "input_per_output": SheetColumn("Input per output token", "as measured", rare=True),
+            "requests_per_user": SheetColumn("In flight per user", "as for all", rare=True),
+            "headroom": SheetColumn("Headroom (%)", "as for all", rare=True),
+            "spares": SheetColumn("Spare systems", "as for all", rare=True),
         },
     ),
-    "quotes": Sheet(
+    "quotes": EditedTable(
         "quote",
         {
-            "system_id": Column("System", "Choose a system"),
-            "price": Column("Price"),
-            "per": Column("Per", "Choose a unit"),
-            "billing": Column("Paid"),
-            "years": Column("Years of use", rare=True),
-            "electricity": Column("Electricity per kWh", "none", rare=True),
-            "power_kw": Column("Your kW", rare=True),
-            "name": Column("Name", rare=True, words=True),
+            "system_id": SheetColumn("System", "Choose a system"),
+            "price": SheetColumn("Price"),
+            "per": SheetColumn("Per", "Choose a unit"),
+            "billing": SheetColumn("Paid"),
+            "years": SheetColumn("Years of use", rare=True),
+            "electricity": SheetColumn("Electricity per kWh", "none", rare=True),
+            "power_kw": SheetColumn("Your kW", rare=True),
+            "name": SheetColumn("Name", rare=True, words=True),
         },
     ),
-    "api_prices": Sheet(
+    "api_prices": EditedTable(
         "API price",
         {
-            "model": Column("Model", "Choose a model"),
-            "name": Column("Provider", "optional", words=True),
-            "input": Column("Input, per million tokens"),
-            "output": Column("Output, per million tokens"),
+            "model": SheetColumn("Model", "Choose a model"),
+            "name": SheetColumn("Provider", "optional", words=True),
+            "input": SheetColumn("Input, per million tokens"),
+            "output": SheetColumn("Output, per million tokens"),
         },
     ),
 }

@@ -29,13 +29,13 @@ _IDENTITY: dict[Table, tuple[str, ...]] = {
 }
 
 
-class _File(BaseModel):
+class _ChosenFile(BaseModel):
     name: Sentence
     whole: bool
     purchase: dict[str, Any]
 
 
-_FILES = TypeAdapter(list[_File])
+_FILES = TypeAdapter(list[_ChosenFile])
 
 
 @action("open", afresh=True)
