@@ -84,7 +84,7 @@ def test_capacity_ranks_by_dollar_with_a_prices_file(run, files):
     first, second, third, _ = json.loads(run(*query, "--format", "json").stdout)["readings"]
     assert (first["curve_id"], second["curve_id"], third["unranked"]) == (RUBIN, NVIDIA, "no price")
     assert first["value"] == pytest.approx(first["system_tps"] * 3600 / 60)
-    assert "at most $0.260 per million output tokens" in run(*query).stdout
+    assert "at most $0.26 per million output tokens" in run(*query).stdout
 
 
 def test_the_summary_flags_an_unsure_fleet(run, tmp_path):

@@ -68,6 +68,8 @@ def overview(plan: Portfolio) -> list[str]:
 
 def single_submitter(plan: Portfolio) -> str | None:
     single, currency = plan.single_submitter, plan.rates.currency
+    if plan.from_bids:  # the bids have totals of their own, and an award shuts the others out of the plan
+        return None
     if single is None or not plan.is_each_best or (len(plan.served) < 2 and not plan.mixes_submitters):
         return None
     sums, mixed = single.totals, plan.totals
