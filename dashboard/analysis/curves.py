@@ -37,6 +37,7 @@ class Curve:
     place: int  # among its model's curves; it decides colour and marker
     measures: Floats = field(repr=False)  # a row per point, a column per name in MEASURES
     source: tuple[pa.Table, int] = field(repr=False)  # rows, and where this curve starts in them
+    own_place: int = 0  # among its model's own curves
 
     @property
     def id(self) -> str:
@@ -45,6 +46,10 @@ class Curve:
     @property
     def is_own(self) -> bool:
         return self.id.startswith(OWN_PREFIX)
+
+    @property
+    def is_load_test(self) -> bool:
+        return self.is_own and self.head.source_kind != "mlperf"
 
     @property
     def submitter(self) -> str:
@@ -144,6 +149,6 @@ class Results:
         for own in (False, True):
             group = [entry for entry in fresh if entry[0].curve_id.startswith(OWN_PREFIX) == own]
             names = labels([head for head, _, _ in group], [curve.label for curve in (*earlier, *curves)])
-            for (head, values, start), name in zip(group, names, strict=True):
-                curves.append(Curve(head, name, len(earlier) + len(curves), values, (rows, start)))
+            for nth, ((head, values, start), name) in enumerate(zip(group, names, strict=True)):
+                curves.append(Curve(head, name, len(earlier) + len(curves), values, (rows, start), nth if own else 0))
         return curves

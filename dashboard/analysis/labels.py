@@ -6,14 +6,16 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from dashboard.results.point import OWN_PREFIX, Point
+from dashboard.results.text import counted
 
 _MAKER_OR_KIND = re.compile(r"\b(NVIDIA|AMD|Intel|Google|AWS|Instinct|GPU|CPU|Processor)\b", re.IGNORECASE)
 _VARIANT = re.compile(r"[- ](SXM|PCIe|NPS\d|\d+ ?GB|\d+W)[^+]*?(?= \+|$)", re.IGNORECASE)
+_LENGTHS = re.compile(r"\d+ in / \d+ out")
 _TIE_BREAKERS: tuple[Callable[[Point], str | None], ...] = (
     lambda point: point.round and f"v{point.round}",
     lambda point: point.framework,
     lambda point: point.precision,
-    lambda point: point.system,
+    lambda point: _lengths(point) if _set_up(point) else point.system,
     lambda point: point.configuration if point.source_kind == "other" else None,
     lambda point: _lengths(point) if point.source_kind == "other" else None,
 )
@@ -78,8 +80,18 @@ def _numbered(names: list[str], heads: Sequence[Point], taken: Sequence[str]) ->
 
 def plain_label(head: Point) -> str:
     if head.curve_id.startswith(OWN_PREFIX):
-        return _with_hardware(head.system or head.organization or "Your curve", head)
+        return _set_up(head) or _with_hardware(head.system or head.organization or "Your curve", head)
     return published_label(head)
+
+
+def _set_up(head: Point) -> str | None:
+    """ "8× B200 · trt, FP4, TP8", for a name that the reader of InferenceX's runs made of chip, count and lengths."""
+    chip, *parts = (head.system or "").split(", ")
+    count = counted(head.accelerators or 0, "GPU")
+    if head.source_format != "InferenceX" or chip != head.accelerator or count not in parts:
+        return None
+    rest = ", ".join(part for part in parts if part != count and not _LENGTHS.fullmatch(part))
+    return " · ".join(filter(None, (hardware(head), rest)))
 
 
 def _with_hardware(name: str, head: Point) -> str:

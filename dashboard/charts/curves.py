@@ -12,6 +12,7 @@ from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import Answer
 from dashboard.analysis.ranking.frontier import XY, worse_steps
 from dashboard.analysis.ranking.holding_back import first_unseen_miss, why_missed
+from dashboard.analysis.ranking.means import has_only_means, mean_column
 from dashboard.analysis.ranking.reading import Estimate, Reading
 from dashboard.charts.axes import axis_between, axis_for
 from dashboard.charts.hover import hover_lines
@@ -45,6 +46,7 @@ class _Dimension(NamedTuple):
     log: bool
     limits: Sequence[LimitLine] = ()
     scale: float = 1  # see `Metric`
+    means: Sequence[Reading] = ()  # those drawn at their means
 
 
 def measures_of(answer: Answer, name: str) -> tuple[Measure, Measure]:
@@ -91,25 +93,50 @@ def curve_chart(answer: Answer, name: str = MAIN_CHART, *, whole: bool = False) 
         guides=guides + estimates,
         notes=notes,
         handle=_handle(answer, name),
-        remarks=chart_remarks(answer, name) + (["Zoomed in on a part of the curves."] if zoom else []),
+        remarks=chart_remarks(answer, name),
     )
     if name == MAIN_CHART:
         callout = _callout(answer, across, up)
         spec = spec._replace(
             callout=callout,
             faded_means=faded_means(answer),
-            series=_tagged(spec.series, drawn),
+            series=_tagged(answer, spec.series),
             zoomable=True,
             zoomed=bool(zoom),
         )
-    spec = cut_to_axes(spec) if zoom else spec
+    spec = _zoomed(spec) if zoom else spec
     hidden = not answer.selection.shown and answer.selection.excluded
     why = "Every curve is hidden by your filters." if hidden else "No curve reports this figure."
     return spec if plottable.any() else blank(spec, why)
 
 
+def _zoomed(whole: ChartSpec) -> ChartSpec:
+    """A legend quotes every reading, so the chart says which of them it has cut off."""
+    cut = cut_to_axes(whole)
+    before, after = ([one for one in spec.series if any(mark.ringed for mark in one.marks)] for spec in (whole, cut))
+    lost = [one.label for one in before if one.key not in {kept.key for kept in after}]
+    remarks = [*cut.remarks, "Zoomed in on a part of the curves."]
+    if lost:
+        whose = f"reading of {_some(lost)} lies" if len(lost) == 1 else f"readings of {_some(lost)} lie"
+        remarks.append(f"The {whose} outside it." if after else "Every reading lies outside it.")
+    return cut._replace(remarks=remarks)
+
+
+def _some(labels: Sequence[str]) -> str:
+    return listed(labels) if len(labels) <= 3 else counted(len(labels), "curve")
+
+
+def is_blank(answer: Answer, name: str) -> bool:
+    return not _plottable(answer, name).any()
+
+
 def chart_remarks(answer: Answer, name: str) -> list[str]:
     drawn, plottable, remarks = answer.featured, _plottable(answer, name), []
+    if answer.selection.load_test and name == MAIN_CHART:
+        remarks.append("Load tests, not MLPerf results.")
+    for measure in measures_of(answer, name):
+        if isinstance(measure, Limit) and (means := _drawn_at_means(answer, measure)):
+            remarks.append(f"Mean {measure.noun}, not a percentile: {_some([one.curve.label for one in means])}.")
     if answer.metric.derived and CHARTS[name][1] == "value":
         remarks.append(f"{answer.metric.name} is our figure, not an MLPerf metric.")
     if WHOLE_REPLY in measures_of(answer, name) and answer.selection.workload == "agentic":
@@ -120,8 +147,7 @@ def chart_remarks(answer: Answer, name: str) -> list[str]:
     if answer.query.offline and CHARTS[name][1] == "value" and not _ceilings(answer):
         remarks.append("None of these curves has an Offline result.")
     if missing := [reading.curve.label for reading in drawn if not plottable[reading.span].any()]:
-        who = listed(missing) if len(missing) <= 3 else counted(len(missing), "curve")
-        remarks.append(f"Not drawn, for lack of this figure: {who}.")
+        remarks.append(f"Not drawn, for lack of this figure: {_some(missing)}.")
     return remarks
 
 
@@ -138,14 +164,14 @@ def _unseen_limits(answer: Answer) -> dict[Limit, float]:
     return {limit: at for limit, at in answer.query.limits.items() if limit is not X_AXES[answer.query.x_axis]}
 
 
-def _tagged(series: Sequence[Series], drawn: Sequence[Reading]) -> list[Series]:
+def _tagged(answer: Answer, series: Sequence[Series]) -> list[Series]:
     """In a crowd, names would hide the curves. There the first few are named, and the rest have their ranks."""
-    crowded, readings = len(series) > _MOST_NAMED + 2, {reading.curve.id: reading for reading in drawn}
+    crowded, readings = len(series) > _MOST_NAMED + 2, {reading.curve.id: reading for reading in answer.featured}
     tagged = []
     for place, one in enumerate(series):
         reading, name = readings[one.key], one.label.replace(" · ", " ", 1)
         number = reading.rank if crowded else None
-        if crowded and place >= _MOST_NAMED and not reading.curve.is_own:
+        if crowded and place >= _MOST_NAMED and not answer.selection.is_guest(reading.curve):
             tagged.append(one._replace(tag=str(number or ""), number=number))
         else:
             tagged.append(one._replace(tag=f"{number}. {name}" if number else name, number=number))
@@ -198,7 +224,19 @@ def _dimension(answer: Answer, measure: Measure, chart: str) -> _Dimension:
     at = query.ttft_percentile
     name, title = measure.worded(measure.metric.name, at), measure.worded(measure.metric.title, at)
     # A chart plots only what was measured, so no higher percentile stands in.
-    return _Dimension(name, title, answer.selection.measures[measure.columns[at][at]], log, lines, measure.metric.scale)
+    figures, means = answer.selection.measures[measure.columns[at][at]], _drawn_at_means(answer, measure)
+    if means and measure.has_percentile:
+        statistic = f"P{at} or mean" if np.isfinite(figures).any() else "mean"
+        name, title = (text.replace(f"P{at}", statistic) for text in (name, title))
+        figures = figures.copy()
+        for reading in means:
+            figures[reading.span] = answer.selection.measures[mean_column(measure)][reading.span]
+    return _Dimension(name, title, figures, log, lines, measure.metric.scale, means)
+
+
+def _drawn_at_means(answer: Answer, limit: Limit) -> list[Reading]:
+    """Only curves in colour, since a grey dot cannot say that it is a mean."""
+    return [reading for reading in answer.featured if has_only_means(limit, reading.curve)]
 
 
 def _axis(dimension: _Dimension, values: list[float], grey: Flags) -> Axis:
@@ -219,7 +257,8 @@ def _series(
         Mark(x, y, qualifies, point is chosen, hover, faded=not passes)
         for point, hover, x, y, qualifies, passes in compress(rows, plottable[span])
     ]
-    series = Series(curve.id, curve.label, wording.standing(curve), style_of(curve), marks=marks)
+    label = f"{curve.label} (mean)" if reading in (*across.means, *up.means) else curve.label
+    series = Series(curve.id, label, wording.standing(curve), style_of(curve), marks=marks)
     if name == MAIN_CHART:
         solid, faded = stretches(marks, right_is_better=X_AXES[answer.query.x_axis].is_floor)
         return series._replace(line=solid, faded=faded)

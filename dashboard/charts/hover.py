@@ -5,9 +5,10 @@ from weakref import WeakKeyDictionary
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import Answer
+from dashboard.analysis.ranking.means import only_mean
 from dashboard.analysis.ranking.reading import Reading
 from dashboard.results.criteria import WHOLE_REPLY
-from dashboard.results.metrics import INTERACTIVITY, THROUGHPUT
+from dashboard.results.metrics import THROUGHPUT
 from dashboard.results.point import Point
 
 # By curve and percentile. No limit changes these lines, and writing them is most of a chart's cost.
@@ -33,10 +34,11 @@ def hover_lines(answer: Answer, reading: Reading) -> list[list[str]]:
 def _measurements(curve: Curve, point: Point, percentile: int) -> tuple[str, ...]:
     used = wording.accelerators_used(point)
     setup = ", ".join(filter(None, (used and f"{used} accelerators", point.precision, point.configuration)))
-    reply = WHOLE_REPLY.tested(point, percentile) and wording.tested(WHOLE_REPLY, point, percentile, named=True)
+    timed = WHOLE_REPLY.tested(point, percentile) or only_mean(WHOLE_REPLY, point)
+    reply = timed and wording.tested(WHOLE_REPLY, point, percentile, named=True)
     return (
         f"{THROUGHPUT.text(point.system_tps)} ({point.system_tps / curve.peak_tps:.0%} of its peak)",
-        INTERACTIVITY.text(point.interactivity) if point.interactivity else "Speed not reported",
+        wording.speed(point).capitalize(),
         f"First token: {wording.ttft(point, percentile)}",
         *([f"Whole reply: {reply}"] if reply else []),
         wording.load(point) + (", also its Offline result" if point.offline else ""),

@@ -35,7 +35,8 @@ def faded_colour(colour: str) -> str:
 def style_of(curve: Curve) -> Style:
     # Shifting the marker on each pass through the colours keeps a hundred curves distinct.
     passes, colour = divmod(curve.place, len(COLOURS))
-    marker = _OWN_MARKER if curve.is_own else _MARKERS[(colour + passes) % len(_MARKERS)]
+    starred = curve.is_own and curve.own_place < len(COLOURS)
+    marker = _OWN_MARKER if starred else _MARKERS[(colour + passes) % len(_MARKERS)]
     head = curve.head
     line = _LINE_BY_STATUS.get(head.status) or _LINE_BY_AVAILABILITY.get(head.availability, "solid")
     return Style(COLOURS[colour], marker, line)

@@ -103,7 +103,7 @@ class WinnerMap:
         if held := self.query.other_limits:
             phrases = (limit.worded(limit.phrase, self.query.ttft_percentile, value) for limit, value in held.items())
             notes.append(f"Throughout the map: {listed(phrases)}.")
-        if selection.own.any() and not selection.own.all():
+        if selection.guests.any() and not selection.guests.all():
             notes.append("Your own curves take no region from a published one.")
         return notes
 

@@ -52,5 +52,9 @@ def say_what_is_left_out(sources: Sources, found: Answer) -> None:
         fixes = [f"{flag(name)} {spell(value)}" if value else f"no {flag(name)}" for name, value in changes.items()]
         hidden = counted(len(excluded), "curve")
         click.echo(f"Filters hide {hidden}; to see all, use {listed(sorted(fixes))}.", err=True)
+    for tests in () if found.selection.load_test else found.selection.load_tests:
+        if len(tests.curves) > 1:
+            which = f"{len(tests.curves):,} load tests ({tests.work.lengths})"
+            click.echo(f"To rank your {which} among themselves, use --workload {tests.work.key}.", err=True)
     if others := sorted(set(sources.own["model"]) - {found.query.model}):
         click.echo(f"Your curves of other models are not shown; use --model {listed(others, 'or')}.", err=True)

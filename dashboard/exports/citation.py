@@ -125,6 +125,8 @@ def benchmark(curves: Sequence[Curve]) -> str:
     if any(map(is_fictional, curves)):
         return "Fictional demonstration data"
     runs = [curve for curve in curves if is_mlperf(curve)]
+    if curves and all(curve.is_load_test for curve in curves):
+        return "Load tests, not an MLPerf benchmark"
     if curves and not runs:
         return "Own measurements, not an MLPerf benchmark"
     rounds = _distinct(curve.head.round and round_name(curve.head.round) for curve in runs)
@@ -152,6 +154,7 @@ def _what_was_run(answer: Answer, curves: Sequence[Curve]) -> str:
         listed(models) or answer.model_name,
         listed(_distinct(curve.head.workload for curve in curves)),
         listed(datasets),
+        answer.selection.load_test.lengths.removeprefix("agentic, ") if answer.selection.load_test else "",
         f"{listed(divisions)} {plural('division', len(divisions))}" if divisions else "",
     ]
     sentences = [", ".join(filter(None, facts)) + "."]

@@ -10,6 +10,7 @@ from dashboard.analysis.curves import Curve, Results
 from dashboard.analysis.plan.fleet import has_demand
 from dashboard.analysis.plan.portfolio import Application, Entry, Portfolio
 from dashboard.analysis.plan.sizing import Sizing
+from dashboard.analysis.query.load_tests import Work
 from dashboard.analysis.query.parameters import CONFIDENTIAL_PARAMETERS, DEFAULTS, DOCUMENT_PARAMETERS, Query
 from dashboard.analysis.query.rates import NO_RATES, Rates
 from dashboard.analysis.query.selection import FILTERS
@@ -66,6 +67,8 @@ class Job:
     @cached_property
     def answer(self) -> Answer:
         """What is ranked and charted together. Other runs join only if they were asked for and are all there is."""
+        if self.shown.selection.load_test:
+            return self.shown
         runs = self._among(mlperf=True)
         return self.shown if self.query.include_other and not runs.selection.shown else runs
 
@@ -171,6 +174,7 @@ class Job:
 def _published_only(results: Results, query: Query) -> Answer:
     # Tokens per dollar would give each quote away, and an own curve may be another bidder's.
     priced = all_rankings()[query.rank_by].uses_prices
+    query = query.but(workload=None) if Work.named(query.workload) else query
     shown = answer(results, query.but(rank_by=BY_THROUGHPUT.name) if priced else query, NO_RATES)
     kept = tuple(curve for curve in shown.selection.shown if not curve.is_own)
     excluded = tuple(one for one in shown.selection.excluded if not one.curve.is_own)

@@ -16,7 +16,7 @@ def points_json(points: Sequence[Point], problems: Iterable[Problem]) -> bytes:
 
 
 def capacity_json(answer: Answer, problems: Iterable[Problem]) -> bytes:
-    settled = {"round": answer.selection.round, "workload": answer.selection.workload}
+    settled = {"round": answer.selection.round, "workload": answer.selection.workload_key}
     query = answer.query.model_dump(mode="json") | settled
     return orjson.dumps({"query": query, "readings": shortlist_rows(answer), "problems": problem_rows(problems)})
 

@@ -6,6 +6,7 @@ from itertools import combinations
 from typing import Any, Literal, NamedTuple
 
 from dashboard.analysis.labels import chip_name, without_maker
+from dashboard.analysis.query.load_tests import LENGTH_MARGIN
 from dashboard.analysis.ranking.capacity import Answer
 from dashboard.analysis.ranking.reading import Reading
 from dashboard.results import metrics
@@ -17,7 +18,6 @@ Verdict = Literal["differs", "not disclosed", "same"]
 VERDICTS: tuple[Verdict, ...] = ("differs", "not disclosed", "same")  # the most serious first
 
 _ACCURACY_MARGIN = 0.01
-_LENGTH_MARGIN = 0.10
 _SCORE_NAMES = {
     "swe_bench": "SWE-bench",
     "deepseek_r1_accuracy": "exact match",
@@ -106,7 +106,7 @@ def _lengths_text(point: Point) -> str | None:
 
 def _close_lengths(ours: tuple[int, ...], theirs: tuple[int, ...]) -> bool:
     pairs = zip(ours, theirs, strict=False)
-    return len(ours) == len(theirs) and all(abs(a - b) <= _LENGTH_MARGIN * max(a, b) for a, b in pairs)
+    return len(ours) == len(theirs) and all(abs(a - b) <= LENGTH_MARGIN * max(a, b) for a, b in pairs)
 
 
 def _free_dataset_label(points: Sequence[Point]) -> bool:

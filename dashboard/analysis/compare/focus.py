@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from dashboard.analysis.compare.comparability import DATASET, LENGTHS
 from dashboard.analysis.curves import Curve
+from dashboard.analysis.query.load_tests import Work, load_tests_among
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.prompts import PublishedPrompts
 from dashboard.analysis.query.rates import Rates
@@ -16,14 +17,17 @@ from dashboard.results.models import model_name
 def answer_for(curves: Sequence[Curve], query: Query, rates: Rates) -> Answer:
     """The curves must be able to share a chart. Ranks are among these alone."""
     head = next((curve for curve in curves if not curve.is_own), curves[0]).head
+    together = load_tests_among(curves) if Work.named(query.workload) else ()
+    load_test = next((one.work for one in together if len(one.curves) == len(curves)), None)
     selection = Selection(
-        head.round,
+        None if load_test else head.round,
         head.workload,
         rounds=(),
         workloads=(),
         shown=tuple(curves),
         excluded=(),
         prompts=PublishedPrompts(curves),
+        load_test=load_test,
     )
     return Answer(selection, query.but(model=head.model), rates)
 

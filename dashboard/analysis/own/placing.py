@@ -3,6 +3,7 @@
 from dashboard.analysis.compare.focus import reading_in
 from dashboard.analysis.curves import Curve, Results
 from dashboard.analysis.own.wording import Placing
+from dashboard.analysis.query.load_tests import Work
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.presets import PRESETS, Preset
 from dashboard.analysis.query.selection import FILTERS, select
@@ -24,6 +25,7 @@ def placing(found: Answer, curve: Curve) -> Placing:
 
 def matching_round_and_workload(results: Results, query: Query, curve: Curve) -> Query:
     """The query with the curve's own round and workload kind, if any published curve shares them."""
+    query = query.but(workload=None) if Work.named(query.workload) else query
     for name in ("round", "workload"):
         selection, wanted = select(results, query), getattr(curve.head, name)
         if wanted != getattr(selection, name) and wanted in [option.key for option in getattr(selection, f"{name}s")]:

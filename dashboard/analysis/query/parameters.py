@@ -18,6 +18,7 @@ from dashboard.analysis.query.fields import (
     quantity,
     some_of,
 )
+from dashboard.analysis.query.load_tests import KEY_EXAMPLE, Work
 from dashboard.analysis.query.prices import budget_units, linked_rates, spell_rates
 from dashboard.analysis.query.zoom import read_zoom
 from dashboard.results.criteria import BY_THROUGHPUT, FIRST_TOKEN, SPEED, Limit, all_limits, all_rankings
@@ -64,6 +65,13 @@ def _about(description: str, default: Any = None) -> Any:
     return Field(default=default, description=description)
 
 
+def _workload(value: Any) -> str:
+    key = str(value).strip().lower()
+    if key not in get_args(Workload) and not Work.named(key):
+        raise ValueError(f"must be single-turn or agentic, or name load tests by their lengths, as in {KEY_EXAMPLE}")
+    return key
+
+
 def rank_by_help() -> str:
     rankings = [ranking.in_currency("USD") for ranking in all_rankings().values()]
     others = "".join(f"; or by {one.name} ({one.metric.unit})" for one in rankings if not one.counts_tokens)
@@ -77,8 +85,9 @@ class Query(BaseModel):
 
     model: Annotated[Words, AfterValidator(model_id)] | None = _about("The model; by default the one with most curves.")
     round: _Round | None = _about("The benchmark round, such as 1.0; by default the newest.")
-    workload: Annotated[Workload, one_of(*get_args(Workload))] | None = _about(
-        "single-turn or agentic, for a model that has both."
+    workload: Annotated[str, BeforeValidator(_workload)] | None = _about(
+        f"single-turn or agentic, for a model that has both; or {KEY_EXAMPLE}, to rank your load tests with those "
+        "prompt and reply lengths among themselves."
     )
     max_ttft: TtftLimit = _about("Longest time to first token, in ms; 400ms and 0.4s work too.")
     ttft_percentile: TtftPercentile = _about("The percentile that the limit applies to: 50, 90, 95 or 99.", 95)

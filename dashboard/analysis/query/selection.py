@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ import numpy as np
 from dashboard.analysis.curves import MEASURES, Curve, Flags, Floats, Indices, ModelCurves, Results
 from dashboard.analysis.labels import chip_name
 from dashboard.analysis.query.fields import filter_key
+from dashboard.analysis.query.load_tests import LoadTests, Work, load_tests_among, nearest
 from dashboard.analysis.query.parameters import DEFAULTS, Query
 from dashboard.analysis.query.prompts import PublishedPrompts
 from dashboard.results.models import model_name
@@ -64,26 +65,45 @@ class Excluded(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    """The curves of one model, round and workload kind, split by the filters."""
+    """The curves of one model, round and workload, split by the filters."""
 
     round: str | None
-    workload: str
+    workload: str  # its kind: single-turn or agentic
     rounds: tuple[Option, ...]
     workloads: tuple[Option, ...]
     shown: tuple[Curve, ...]
     excluded: tuple[Excluded, ...]
     # Of hidden curves too, so that no filter decides what is listed apart.
     prompts: PublishedPrompts = field(default_factory=PublishedPrompts)
+    load_tests: tuple[LoadTests, ...] = ()  # the model's, by workload
+    load_test: Work | None = None  # the one that is chosen: then every curve is a load test of it
+
+    @property
+    def workload_key(self) -> str:
+        """As the `workload` parameter names it."""
+        return self.load_test.key if self.load_test else self.workload
+
+    @property
+    def workload_options(self) -> tuple[Option, ...]:
+        """All that the `workload` parameter can choose."""
+        return (*self.workloads, *(Option(one.work.key, one.label, len(one.curves)) for one in self.load_tests))
+
+    def load_tests_with(self, curve: Curve) -> LoadTests | None:
+        return next((one for one in self.load_tests if curve in one.curves), None)
+
+    def is_guest(self, curve: Curve) -> bool:
+        """An own curve beside the published ones: no filter hides it, and it is always drawn in colour."""
+        return curve.is_own and not self.load_test
 
     @cached_property
     def options(self) -> dict[str, list[Option]]:
         """Per filter, each value with the curves that choosing it would show, given the other filters."""
-        published = [Excluded(curve, ()) for curve in self.shown if not curve.is_own] + list(self.excluded)
+        filtered = [Excluded(curve, ()) for curve in self.shown if not self.is_guest(curve)] + list(self.excluded)
         options = {}
         for name, rule in FILTERS.items():
             names = {choice: choice[0].upper() + choice[1:] for choice in rule.choices}
             counts: Counter[str] = Counter()
-            for curve, by in published:
+            for curve, by in () if self.load_test and rule.choices else filtered:
                 key = rule.key(curve)
                 if not rule.choices:
                     names.setdefault(key, "Not stated" if key == UNSTATED else str(rule.value_of(curve)))
@@ -112,8 +132,8 @@ class Selection:
         return {curve.id: position for position, curve in enumerate(self.shown)}
 
     @cached_property
-    def own(self) -> Flags:
-        return np.array([curve.is_own for curve in self.shown], dtype=bool)
+    def guests(self) -> Flags:
+        return np.array([self.is_guest(curve) for curve in self.shown], dtype=bool)
 
     @cached_property
     def power_estimated(self) -> Flags:
@@ -130,7 +150,7 @@ class Selection:
         """The curves that may lead: the published ones, else the user's own that are not listed apart."""
         comparable = np.ones(len(self.shown), dtype=bool)
         comparable[list(self.apart)] = False
-        published: Flags = comparable & ~self.own
+        published: Flags = comparable & ~self.guests
         return published if published.any() else comparable
 
     @cached_property
@@ -143,6 +163,8 @@ class Selection:
 
     def _why_apart(self, curve: Curve) -> str | None:
         head = curve.head
+        if self.load_test:
+            return None
         if head.source_kind != "mlperf":
             lengths = (("in", head.input_tokens_mean), ("out", head.output_tokens_mean))
             sizes = ", ".join(f"{tokens:,.0f} tokens {way}" for way, tokens in lengths if tokens)
@@ -176,9 +198,12 @@ def resolve(results: Results, query: Query) -> tuple[Query, list[Problem]]:
         known = listed(sorted(results.curve_counts)[:20], "or") or "none"
         problems.append(Problem("model", f"“{query.model}” has no curves; there are results for {known}"))
     query = query.but(model=model or results.default_model)
+    if Work.named(query.workload) and (chosen := select(results, query).load_test):
+        return query.but(round=None, workload=chosen.key), problems
     for name in ("round", "workload"):
         if wanted := getattr(query, name):
-            choices = [option.key for option in getattr(select(results, query), f"{name}s")]
+            selection = select(results, query)
+            choices = [option.key for option in (selection.rounds if name == "round" else selection.workload_options)]
             if wanted not in choices:
                 cause = f"“{wanted}” has no curves for {model_name(query.model or '')}; there is {listed(choices)}"
                 problems.append(Problem(name, cause))
@@ -211,6 +236,10 @@ def _select(model: ModelCurves, query: Query) -> Selection:
     kinds = Counter(curve.head.workload for curve in in_round)
     commonest = min(kinds, key=lambda kind: (-kinds[kind], kind), default="single-turn")
     workload = query.workload if query.workload and query.workload in kinds else commonest
+    workloads = tuple(Option(kind, kind, count) for kind, count in sorted(kinds.items()))
+    load_tests = load_tests_among(model.curves)
+    if chosen := nearest(load_tests, query.workload):
+        return replace(_select_load_tests(chosen, query), workloads=workloads, load_tests=load_tests)
 
     shown, excluded = [], []
     for curve in model.curves:
@@ -227,8 +256,29 @@ def _select(model: ModelCurves, query: Query) -> Selection:
         round=None if round == UNSTATED else round,
         workload=workload,
         rounds=tuple(Option(key, round_name(key), rounds[key]) for key in newest_first),
-        workloads=tuple(Option(kind, kind, count) for kind, count in sorted(kinds.items())),
+        workloads=workloads,
         shown=tuple(shown),
         excluded=tuple(excluded),
         prompts=PublishedPrompts([curve for curve in in_round if curve.head.workload == workload]),
+        load_tests=load_tests,
+    )
+
+
+def _select_load_tests(chosen: LoadTests, query: Query) -> Selection:
+    """They have no round, and review status and availability filter published results only."""
+
+    def hidden_by(curve: Curve) -> tuple[str, ...]:
+        rules = ((name, rule) for name, rule in FILTERS.items() if not rule.choices)
+        by = [name for name, rule in rules if not rule.lets_through(curve, getattr(query, name))]
+        return ("hide", *by) if curve.id in query.hide else tuple(by)
+
+    tested = [Excluded(curve, hidden_by(curve)) for curve in chosen.curves]
+    return Selection(
+        round=None,
+        workload=chosen.work.kind,
+        rounds=(Option(UNSTATED, round_name(None), len(tested)),),
+        workloads=(),
+        shown=tuple(curve for curve, by in tested if not by),
+        excluded=tuple(one for one in tested if one.by),
+        load_test=chosen.work,
     )

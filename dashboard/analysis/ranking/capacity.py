@@ -89,12 +89,12 @@ class Answer:
 
     @cached_property
     def featured(self) -> list[Reading]:
-        """The curves to draw in colour: own ones, those the user picked, then the best, in ranking order."""
+        """The curves to draw in colour: guests, those the user picked, then the best, in ranking order."""
         order, selection = self._order, self.selection
         picked = [selection.positions[id] for id in self.query.highlight if id in selection.positions]
-        published = [position for position in picked if not selection.own[position]]
-        published += order[~selection.own[order]][:MOST_IN_COLOUR].tolist()
-        chosen = selection.own.copy()
+        published = [position for position in picked if not selection.guests[position]]
+        published += order[~selection.guests[order]][:MOST_IN_COLOUR].tolist()
+        chosen = selection.guests.copy()
         chosen[list(dict.fromkeys(published))[:MOST_IN_COLOUR]] = True
         return [self._reading(position) for position in order[chosen[order]].tolist()]
 

@@ -18,6 +18,7 @@ def qualifiers(curve: Curve) -> list[str]:
     """What must stand beside a curve's name: whatever is short of verified and Available."""
     head = curve.head
     words = [head.status] if head.status != "verified" else []
+    words += ["load test"] if curve.is_load_test else []
     return words + ([head.availability] if head.availability in ("Preview", "RDI") else [])
 
 

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from dashboard.analysis.query.wording import load_test_notes
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import Answer
 from dashboard.analysis.ranking.costs import COST_COLUMNS, cost_figures
@@ -17,7 +18,7 @@ from dashboard.results.table import PUBLIC_COLUMNS
 _OF_THE_CURVE = (
     *("curve_id", "model", "organization", "system", "accelerator", "accelerator_memory", "accelerators"),
     *("nodes", "cpu", "cpus", "cooling", "framework", "software", "driver", "operating_system", "precision"),
-    *Point._fields[Point._fields.index("round") :],
+    *Point._fields[Point._fields.index("round") : Point._fields.index("obtained") + 1],
 )
 _LIMITS = all_limits()
 _STEP_FIELDS = ("concurrency", "system_tps", "value", *(limit.parameter for limit in _LIMITS))
@@ -67,5 +68,5 @@ def _row(answer: Answer, reading: Reading) -> dict[str, Any]:
         "level": bool(lead and lead.level),
         "depends_on_gap": bool(lead and lead.gap),
         "estimate": reading.estimate.value if query.estimate and reading.estimate else None,
-        "notes": " ".join(notes(answer, reading)) or None,
+        "notes": " ".join([*load_test_notes(answer.selection), *notes(answer, reading)]) or None,
     }

@@ -2,12 +2,14 @@
 
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.query.parameters import Query
+from dashboard.analysis.query.wording import load_test_notes
 from dashboard.analysis.ranking.capacity import Answer
 from dashboard.analysis.ranking.lead_wording import cause_of as cause_of
 from dashboard.analysis.ranking.lead_wording import doubt_about as doubt_about
 from dashboard.analysis.ranking.lead_wording import row_doubt as row_doubt
 from dashboard.analysis.ranking.lead_wording import twins_below, twins_clause, twins_of_leader, would_rank_note
 from dashboard.analysis.ranking.leads import Lead
+from dashboard.analysis.ranking.means import has_only_means, only_mean
 from dashboard.analysis.ranking.phrases import limits as limits
 from dashboard.analysis.ranking.phrases import load as load
 from dashboard.analysis.ranking.phrases import misses, of_what
@@ -15,7 +17,7 @@ from dashboard.analysis.ranking.phrases import named as named
 from dashboard.analysis.ranking.phrases import qualifiers as qualifiers
 from dashboard.analysis.ranking.reading import Reading, Step
 from dashboard.results import metrics
-from dashboard.results.criteria import FIRST_TOKEN, Limit
+from dashboard.results.criteria import FIRST_TOKEN, SPEED, Limit
 from dashboard.results.metrics import THROUGHPUT
 from dashboard.results.point import Point
 from dashboard.results.text import at_least
@@ -26,17 +28,23 @@ ESTIMATE_LABEL = "interpolated (not official)"
 def tested(limit: Limit, point: Point, percentile: int, *, named: bool = False) -> str:
     """ "24.3 tokens/s per user" or "P95 377 ms". A higher percentile stands in for a missing one.
 
+    A mean is called one.
+
     `named`: the sentence has already said what the figure is of.
     """
-    found, figure = limit.tested(point, percentile) or (percentile, None)
+    found, figure = limit.tested(point, percentile) or (percentile, only_mean(limit, point))
     text = limit.metric.text(figure) + (
         of_what(limit, point) if figure and (point.workload == "agentic" or not named) else ""
     )
+    if only_mean(limit, point):
+        return f"mean {text}"
     return f"P{found} {text}" if limit.has_percentile else text
 
 
 def tested_cell(limit: Limit, point: Point, percentile: int) -> str:
     """Under a header that gives the percentile and the unit: the bare figure, or else what stands in for it."""
+    if mean := only_mean(limit, point):
+        return f"mean {limit.metric.write(mean)}"
     figure = limit.measured(point, percentile)
     return limit.metric.write(figure) if figure else tested(limit, point, percentile)
 
@@ -61,7 +69,7 @@ def ttft(point: Point, percentile: int) -> str:
 
 
 def speed(point: Point) -> str:
-    return metrics.INTERACTIVITY.text(point.interactivity) if point.interactivity else "speed not reported"
+    return tested(SPEED, point, 90) if point.interactivity else "speed not reported"
 
 
 def accelerators_used(point: Point) -> str | None:
@@ -140,7 +148,7 @@ def tally(answer: Answer) -> str:
 
 def cautions(answer: Answer) -> list[str]:
     """What qualifies the headline."""
-    notes: list[str] = []
+    notes = [" ".join(said)] if (said := load_test_notes(answer.selection)) else []
     first, second = answer.first, answer.at_rank(2)
     twin = next(iter(twins_of_leader(answer)), None)
     if first and second and not (twin and twin.behind is second):
@@ -149,6 +157,8 @@ def cautions(answer: Answer) -> list[str]:
         notes.append(cause_of(twin, answer.query))
     if first and first.point and (flagged := caveat_note(first.point)):
         notes.append(flagged)
+    if first and first.point and answer.query.min_interactivity and only_mean(SPEED, first.point):
+        notes.append("Its speed is a mean, so many requests may be slower than your floor.")
     if answer.mixes_estimated_power:
         notes.append("Power is MLCommons' estimate for some of these systems and declared for others.")
     return notes
@@ -196,7 +206,9 @@ def caveat_note(point: Point) -> str | None:
 
 def caveats(point: Point) -> list[str]:
     notes = [flagged] if (flagged := caveat_note(point)) else []
-    if point.interactivity and point.interactivity_basis not in ("tpot_p90", metrics.END_TO_END):
+    if only_mean(SPEED, point):
+        notes.append("Speed is a mean, not the official measure: many requests may be slower.")
+    elif point.interactivity and point.interactivity_basis not in ("tpot_p90", metrics.END_TO_END):
         notes.append(f"Speed is {metrics.basis_text(point.interactivity_basis)}, not the official measure.")
     return notes
 
@@ -247,6 +259,8 @@ def operating_point(answer: Answer, reading: Reading) -> list[str]:
 
 def _contender(answer: Answer) -> str:
     """What the headline chooses among, where that is not every curve shown."""
+    if answer.selection.load_test:
+        return "load test"
     if answer.first is None or answer.contender_count == len(answer.selection.shown):
         return "system"
     return "comparable system" if answer.first.curve.is_own else "published system"
@@ -265,4 +279,6 @@ def why_unreachable(reading: Reading, query: Query) -> str:
     reported = {limit: [limit.tested(point, percentile) for point in points] for limit in query.limits}
     never = [limit for limit, figures in reported.items() if not any(figures)]
     lacking = never or [limit for limit in reversed(reported) if not all(reported[limit])] or list(reported)[-1:]
+    if has_only_means(lacking[0], reading.curve) and lacking[0].has_percentile:
+        return f"Only the mean {lacking[0].noun} is reported, and a mean cannot pass a P{percentile} limit."
     return lacking[0].worded(lacking[0].unreported, percentile)

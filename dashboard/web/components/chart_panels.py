@@ -6,7 +6,7 @@ from functools import partial
 from dash import html
 from dash.development.base_component import Component
 
-from dashboard.charts.curves import CHARTS, MAIN_CHART, chart_remarks, chart_title, curve_chart, faded_means
+from dashboard.charts.curves import CHARTS, MAIN_CHART, chart_remarks, chart_title, curve_chart, faded_means, is_blank
 from dashboard.charts.spec import ChartSpec
 from dashboard.results.text import counted
 from dashboard.web.components import controls
@@ -65,7 +65,8 @@ def _legend(visit: Visit) -> Children:
 
 def _key(visit: Visit) -> Children:
     faded, zoomed = faded_means(visit.answer), visit.query.zoom
-    how = not on_a_phone() and html.Span("Drag to zoom", className="with-a-mouse")
+    can_zoom = not on_a_phone() and not is_blank(visit.answer, MAIN_CHART)
+    how = can_zoom and html.Span("Drag to zoom", className="with-a-mouse")
     return [
         html.Span("best within limits" if visit.query.has_limits else "best point", className="key-ring"),
         faded and html.Span(faded, className="key-faded"),

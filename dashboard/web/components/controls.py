@@ -50,7 +50,7 @@ def _counted(options: Iterable[Option]) -> Options:
 def _counted_as_drawn(visit: Visit, name: str, options: Iterable[Option]) -> Options:
     """The chosen option says how many of its curves the filters let through, where that is not all."""
     chosen, selection = control_value(visit, name), visit.answer.selection
-    drawn = sum(name == "model" or not curve.is_own for curve in selection.shown)
+    drawn = sum(name == "model" or not selection.is_guest(curve) for curve in selection.shown)
     of = {chosen: f"{drawn:,} of "} if selection.excluded else {}
     return _labelled({one.key: f"{one.label} ({of.get(one.key, '')}{one.curves:,})" for one in options})
 
@@ -102,7 +102,7 @@ _CONTENTS = {
 CHOICES: Mapping[str, Callable[[Visit], Options]] = {
     "model": _models,
     "round": lambda visit: _counted_as_drawn(visit, "round", visit.answer.selection.rounds),
-    "workload": lambda visit: _counted_as_drawn(visit, "workload", visit.answer.selection.workloads),
+    "workload": lambda visit: _counted_as_drawn(visit, "workload", visit.answer.selection.workload_options),
     "ttft_percentile": lambda visit: _labelled({percentile: f"P{percentile}" for percentile in PERCENTILES}),
     "rank_by": _rankings,
     "x_axis": lambda visit: _labelled({name: limit.subject for name, limit in X_AXES.items()}),
@@ -117,7 +117,7 @@ CHOICES: Mapping[str, Callable[[Visit], Options]] = {
 # Controls that show what an absent parameter stands for, or a value in their own way.
 _CHOSEN: Mapping[str, Callable[[Visit], str]] = {
     "round": lambda visit: visit.answer.selection.round or UNSTATED,
-    "workload": lambda visit: visit.answer.selection.workload,
+    "workload": lambda visit: visit.answer.selection.workload_key,
     "chart": lambda visit: chart_on(visit.path.strip("/"), visit.query.chart),
     "max_response": lambda visit: WHOLE_REPLY.stated(ms) if (ms := visit.query.max_response) else "",
     "zoom": lambda visit: visit.query.zoom or _EVERYTHING,

@@ -9,6 +9,7 @@ from dashboard.results.criteria import FIRST_TOKEN, SPEED, Limit, all_limits
 from dashboard.web.components import controls
 from dashboard.web.components.glossary import TERMS
 from dashboard.web.components.parts import action, attrs, help_tip, hint
+from dashboard.web.components.workloads import workload_links
 from dashboard.web.markup import Children
 from dashboard.web.page import Builder, Slots
 from dashboard.web.visit import Visit
@@ -52,6 +53,10 @@ def _more_limits_title(visit: Visit) -> Children:
         f"{limit.subject.removeprefix('whole ').capitalize()} ≤ {limit.stated(value)}" for limit, value in limits
     ]
     return html.Strong(", ".join(set_here)) if set_here else "More"
+
+
+def workload_bar(slots: Slots) -> Component:
+    return slots.place("workloads", className="workloads", role="group", **attrs(aria_label="Workload"))
 
 
 def filter_bar(visit: Visit, slots: Slots) -> Component:
@@ -110,7 +115,7 @@ def _hidden_curves(visit: Visit) -> Children:
         parts.append(html.Span(action(visit, f"Show {curve.label}", f"hide {curve.id}", hide=rest)))
     for name, options, chosen in (
         ("round", selection.rounds, selection.round),
-        ("workload", selection.workloads, selection.workload),
+        ("workload", () if selection.load_test else selection.workloads, selection.workload),
     ):
         parts += [
             html.Span(action(visit, f"{option.curves:,} more under “{option.label}”", option.key, **{name: option.key}))
@@ -122,6 +127,7 @@ def _hidden_curves(visit: Visit) -> Children:
 
 SLOTS: dict[str, Builder] = {
     "presets": _presets,
+    "workloads": workload_links,
     "more-limits": _more_limits_title,
     "more-filters": _more_filters_title,
     "hidden": _hidden_curves,

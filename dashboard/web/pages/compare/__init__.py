@@ -11,7 +11,7 @@ from dashboard.web.components.chart_panels import main_panel
 from dashboard.web.components.footnote import copy_button, with_live_links
 from dashboard.web.components.frame import headline_slot
 from dashboard.web.components.parts import block, fix, panel_head, warning
-from dashboard.web.components.requirement import requirement_bar
+from dashboard.web.components.requirement import requirement_bar, workload_bar
 from dashboard.web.markup import Children
 from dashboard.web.page import Page, Slots
 from dashboard.web.pages.compare.checklist import checklist_table, other_details
@@ -33,6 +33,7 @@ def _layout(visit: Visit, slots: Slots) -> Children:
     curves = [main_panel(slots, below=True), slots.place("legend", className="legend"), points]
     return [
         requirement_bar(visit, slots),
+        workload_bar(slots),
         headline_slot(slots),
         html.Section([systems_head, slots.place("systems"), slots.place("pairs")], className="side-by-side"),
         html.Section(ratios, className="block"),

@@ -1,6 +1,6 @@
 """Every point of one curve: its results, then how it was run."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from dash import html
 
@@ -8,7 +8,7 @@ from dashboard.analysis.compare.focus import reading_in
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.ranking import wording
 from dashboard.results import metrics
-from dashboard.results.criteria import WHOLE_REPLY
+from dashboard.results.criteria import SPEED, WHOLE_REPLY
 from dashboard.results.metrics import amount, exact
 from dashboard.results.point import PERCENTILES, Point
 from dashboard.web.components.parts import hint, ranked_heading, table
@@ -16,24 +16,31 @@ from dashboard.web.markup import Children
 from dashboard.web.visit import Visit
 
 _NOT_REPORTED = "–"
+_MEANS: dict[str, tuple[str, Callable[[float], str]]] = {
+    "First token mean (ms)": ("ttft_mean_ms", metrics.milliseconds),
+    "Per token mean (ms)": ("tpot_mean_ms", "{:,.2f}".format),
+    "Whole reply mean (s)": ("response_mean_ms", metrics.seconds),
+}
 
 
 def points_tables(visit: Visit, curve: Curve) -> Children:
     reading = reading_in(visit.answer, curve)
     load = metrics.concurrency_unit(curve.head.workload).capitalize()
     derived = ranked_heading(visit.answer)
+    means = {title: one for title, one in _MEANS.items() if any(getattr(point, one[0]) for point in curve.steps)}
     results, setups, classes = [], [], []
     for point, value, verdict in zip(curve.points, reading.values, wording.verdicts(reading), strict=True):
         classes.append(f"{verdict if verdict in ('reading', 'meets') else 'misses'}-row")
         figures = [
             amount(point.system_tps),
             *(_cell(value, visit.answer.metric.write) for _ in derived),
-            *_waits(point),
+            *_waits(point, means.values()),
         ]
         results.append([f"{point.concurrency:,}", verdict, *figures])
         setups.append([f"{point.concurrency:,}", *_setup(point)])
     header = [load, "Your limits", "Tokens/s", *derived, "Tokens/s per user"]
     times = (("First token", "ms"), ("Per token", "ms"), ("Whole reply", "s"))
+    header += list(means)
     header += [f"{name} P{percentile} ({unit})" for name, unit in times for percentile in PERCENTILES]
     turn = f" {metrics.ONE_TURN}" if curve.head.workload == "agentic" else ""
     setup_header = [load, "Duration (min)", "Requests", "Failed", "Requests/s", "Mean tokens in", "Mean tokens out"]
@@ -50,9 +57,10 @@ def _cell(value: float | None, write: Callable[[float], str] = amount) -> str:
     return _NOT_REPORTED if value is None else write(value)
 
 
-def _waits(point: Point) -> list[str]:
+def _waits(point: Point, means: Iterable[tuple[str, Callable[[float], str]]]) -> list[str]:
     cells = [
-        _cell(point.interactivity, metrics.speed),
+        wording.tested_cell(SPEED, point, 90) if point.interactivity else _NOT_REPORTED,
+        *(_cell(getattr(point, column), write) for column, write in means),
         *(_cell(point.ttft(percentile), metrics.milliseconds) for percentile in PERCENTILES),
         *(_cell(point.tpot(percentile), "{:,.2f}".format) for percentile in PERCENTILES),
         *(_cell(WHOLE_REPLY.measured(point, percentile), metrics.seconds) for percentile in PERCENTILES),

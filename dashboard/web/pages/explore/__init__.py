@@ -16,7 +16,7 @@ from dashboard.web.components.chart_panels import concurrency_panels, main_panel
 from dashboard.web.components.footnote import source_note
 from dashboard.web.components.frame import headline_slot
 from dashboard.web.components.parts import block, fix, panel_head, warning
-from dashboard.web.components.requirement import filter_bar, requirement_bar
+from dashboard.web.components.requirement import filter_bar, requirement_bar, workload_bar
 from dashboard.web.markup import Children
 from dashboard.web.page import Page, Slots
 from dashboard.web.pages.explore.points import points_table
@@ -33,16 +33,22 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         slots.place("source-line", html.P, className="comparability"),
     ]
     return [
-        not visit.site.demo
-        and html.P([html.Strong("MLPerf® Endpoints:"), " an AI serving benchmark"], className="kicker"),
+        not visit.site.demo and slots.place("kicker", html.P, className="kicker"),
         requirement_bar(visit, slots),
         filter_bar(visit, slots),
+        workload_bar(slots),
         headline_slot(slots),
         html.Div([main_panel(slots), html.Section(ranking, className="shortlist-panel")], className="first-screen"),
         concurrency_panels(slots),
         block("Every measured point", slots.place("points", below=True)),
         block("Sources", slots.place("sources", below=True, className="footnote"), id="sources"),
     ]
+
+
+def _kicker(visit: Visit) -> Children:
+    if visit.answer.selection.load_test:
+        return [html.Strong("Your load tests:"), " not MLPerf results"]
+    return [html.Strong("MLPerf® Endpoints:"), " an AI serving benchmark"]
 
 
 def _headline(visit: Visit) -> Children:
@@ -104,6 +110,7 @@ PAGE = Page(
     _layout,
     order=0,
     slots={
+        "kicker": _kicker,
         "headline": _headline,
         "shortlist": shortlist,
         "comparability": _comparability,

@@ -3,9 +3,10 @@
 from dash import html
 
 from dashboard.analysis.ranking import wording
+from dashboard.analysis.ranking.means import only_mean
 from dashboard.results import metrics
-from dashboard.results.criteria import FIRST_TOKEN, WHOLE_REPLY, Limit
-from dashboard.results.metrics import amount, exact, speed
+from dashboard.results.criteria import FIRST_TOKEN, SPEED, WHOLE_REPLY, Limit
+from dashboard.results.metrics import amount, exact
 from dashboard.results.point import Point
 from dashboard.web.components.parts import curve_name, hint, ranked_heading, table
 from dashboard.web.markup import Children
@@ -44,10 +45,9 @@ def points_table(visit: Visit) -> Children:
                     f"{point.concurrency:,}",
                     amount(point.system_tps),
                     *(answer.metric.write(value) if value else "–" for _ in derived),
-                    speed(point.interactivity) if point.interactivity and timed else "–",
                     *(
-                        _time(limit, point, query.ttft_percentile) if timed else "–"
-                        for limit in (FIRST_TOKEN, WHOLE_REPLY)
+                        _cell(limit, point, query.ttft_percentile) if timed else "–"
+                        for limit in (SPEED, FIRST_TOKEN, WHOLE_REPLY)
                     ),
                     wording.accelerators_used(point) or "–",
                     exact(point.power_kw) + (" est." if point.power_estimated else "") if point.power_kw else "–",
@@ -68,5 +68,6 @@ def points_table(visit: Visit) -> Children:
     ]
 
 
-def _time(limit: Limit, point: Point, percentile: int) -> str:
-    return wording.tested_cell(limit, point, percentile) if limit.tested(point, percentile) else "–"
+def _cell(limit: Limit, point: Point, percentile: int) -> str:
+    reported = limit.tested(point, percentile) or only_mean(limit, point)
+    return wording.tested_cell(limit, point, percentile) if reported else "–"

@@ -10,6 +10,7 @@ from dashboard.analysis.ranking.reading import Reading
 from dashboard.charts.style import GREY, style_of
 from dashboard.web.components.paging import Paging
 from dashboard.web.components.parts import action, attrs, curve_name, hint, offers, ranked_figure, warning
+from dashboard.web.components.workloads import MOST_WORKLOADS_NAMED, rank_load_tests
 from dashboard.web.markup import Children, Html
 from dashboard.web.visit import Visit
 
@@ -38,7 +39,21 @@ def shortlist(visit: Visit) -> Children:
     together = [_row(visit, reading, plain) for reading in readings if not reading.apart]
     apart = [_row(visit, reading, plain) for reading in readings if reading.apart]
     heading = html.H3("Listed apart: not comparable with MLPerf results")
-    return Html([together and html.Ol(together), apart and [heading, html.Ol(apart)], _paging(visit).pager()])
+    return Html(
+        [
+            together and html.Ol(together),
+            apart and [heading, _own_rankings(visit), html.Ol(apart)],
+            _paging(visit).pager(),
+        ]
+    )
+
+
+def _own_rankings(visit: Visit) -> Children:
+    return [
+        html.P(rank_load_tests(visit, tests), className="own-ranking")
+        for tests in visit.answer.selection.load_tests[:MOST_WORKLOADS_NAMED]
+        if len(tests.curves) > 1
+    ]
 
 
 def _row(visit: Visit, reading: Reading, plain: bool) -> Component:
