@@ -21,7 +21,7 @@ MAX_COLUMNS = 500
 MAX_PRINTED_RESULTS = 5_000  # in one log
 
 # A tab keeps its curves in sessionStorage, which holds about 5 MB, and a point takes under 2 KB.
-MAX_CURVES_PER_TAB = 30
+MAX_CURVES_PER_TAB = 100
 MAX_POINTS_PER_CURVE = 64
 
 

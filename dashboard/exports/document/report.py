@@ -46,7 +46,10 @@ def method(job: Job) -> list[Paragraph]:
     query, unit = job.query, concurrency_unit(job.answer.selection.workload)
     ranked_by = job.answer.metric.name[0].lower() + job.answer.metric.name[1:]
     chosen = "; ".join(f"{title.lower()} {values}" for title, values in filters(job.query, job.shown.selection))
-    own = ", and the author's own curves" if job.whole.selection.own.any() else ""
+    own = ", and the author's own curves" if job.whole.selection.guests.any() else ""
+    scope = f"Results with {chosen}{own}."
+    if job.shown.selection.load_test:
+        scope = f"The author's load tests{chosen and f' with {chosen}'}, and no MLPerf result."
     texts = {
         "Reading.": (
             f"Each system was measured at several loads ({unit}). Its reading is the measured point with the highest "
@@ -64,7 +67,7 @@ def method(job: Job) -> list[Paragraph]:
             "choose where to measure, so a lead that a gap between points could explain is flagged. Other prompts "
             "and reply lengths will give other figures."
         ),
-        "Scope.": " ".join([f"Results with {chosen}{own}.", *job.omissions]),
+        "Scope.": " ".join([scope, *job.omissions]),
     }
     return [Paragraph(text, lead=lead) for lead, text in texts.items()]
 
@@ -76,7 +79,7 @@ def reproduction(job: Job) -> str:
     if address.hostname in _THIS_COMPUTER and not address.path:
         link = urlsplit(job.link)
         sentences = [f"Run “endpoints-dashboard serve” and add this to its address: {link.path}?{link.query}"]
-    own = job.whole.selection.own.any()
+    own = any(curve.is_own for curve in job.whole.selection.shown)
     held = {"own curves": own, "prices": job.shown.rates.by_curve, "applications": job.portfolio}
     if private := [name for name, has in held.items() if has]:
         sentences.append(f"The link does not carry the author's {' or '.join(private)}.")

@@ -10,7 +10,7 @@ from dashboard.analysis.ranking.shortlist import notes
 from dashboard.exports.citation import cited_standing, is_fictional
 from dashboard.exports.document.blocks import Row, Table
 from dashboard.results import metrics
-from dashboard.results.criteria import FIRST_TOKEN
+from dashboard.results.criteria import FIRST_TOKEN, SPEED
 from dashboard.results.metrics import amount
 from dashboard.results.text import at_least
 
@@ -80,6 +80,6 @@ def _figures(answer: Answer, reading: Reading) -> list[str]:
         at_least(amount(point.system_tps), reading.at_least),
         f"{point.concurrency:,}",
         wording.tested_cell(FIRST_TOKEN, point, percentile),
-        metrics.speed(point.interactivity) if point.interactivity else "not reported",
+        wording.tested_cell(SPEED, point, percentile) if point.interactivity else "not reported",
         *(wording.tested_cell(limit, point, percentile) for limit in others),
     ]

@@ -142,7 +142,7 @@ def requirement_sheet(job: Job) -> Sheet:
         ("Confidential", job.confidential),
         *(() if job.is_request else findings),
         ("Model", answer.model_name),
-        ("Workload", answer.selection.workload),
+        ("Workload", answer.selection.workload_key),
         *(
             (one.worded(one.headers[0], percentile, workload=answer.selection.workload), limits.get(one, "no limit"))
             for one in all_limits()
