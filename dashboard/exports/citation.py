@@ -80,7 +80,11 @@ def cited_claim(answer: Answer, reading: Reading) -> str:
     else:
         details = "; ".join(wording.operating_point(answer, reading))
         claim = f"{subject} carries {cited_figure(answer, reading)}, measured at {details}."
-    doubts = (point and wording.caveat_note(point), wording.lower_load_note(reading, answer.query))
+    doubts = (
+        point and wording.caveat_note(point),
+        point and wording.mean_speed_note(point, answer.query),
+        wording.lower_load_note(reading, answer.query),
+    )
     return " ".join(filter(None, (claim, *doubts, asked)))
 
 

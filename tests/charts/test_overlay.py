@@ -98,7 +98,7 @@ def test_a_zoom_draws_only_what_lies_within_it_and_a_report_ignores_it(published
     assert drawn and all(90 <= x <= 150 and 10_000 <= y <= 30_000 for x, y in drawn)
     inside = [p for one in answer.selection.shown for p in one.points if 90 <= p.interactivity <= 150]
     assert sum(len(one.marks) for one in spec.series) == sum(10_000 <= p.system_tps <= 30_000 for p in inside) == 4
-    assert EXPORTABLE["frontier"][1](answer).remarks == ["Zoomed in on a part of the curves."]
+    assert EXPORTABLE["frontier"][1](answer).remarks[0] == "Zoomed in on a part of the curves."
     assert paper_chart(answer).x.low == 0
 
 

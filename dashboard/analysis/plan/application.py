@@ -8,6 +8,7 @@ from dashboard.analysis.curves import Results
 from dashboard.analysis.plan.fleet import Fleet, has_demand
 from dashboard.analysis.plan.hours import ALL_DAY, Hours, read_hours
 from dashboard.analysis.plan.sizing import Sizing
+from dashboard.analysis.query.load_tests import KEY_EXAMPLE, Work
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.prices import Faults, is_blank, quoted, within
 from dashboard.analysis.query.rates import Rates
@@ -19,7 +20,7 @@ from dashboard.results.text import MAX_TEXT, printable
 MAX_APPLICATIONS = 500
 NEEDS = ("model", *limit_parameters(), "users", "tokens_per_s")
 ALLOWANCES = ("requests_per_user", "headroom", "spares")  # left blank, they are those of the whole plan
-USAGE = ("hours", "tokens_per_day", "choice", "picked", "input_per_output")
+USAGE = ("hours", "tokens_per_day", "choice", "picked", "input_per_output", "load_test")
 APPLICATION_FIELDS = ("name", *NEEDS, *ALLOWANCES, *USAGE)
 _A_DAY = [f"{noun}{rate}" for noun in ("", "tokens") for rate in ("", "/day", "/d", "aday", "perday")]
 _YES, _NO = ("true", "yes", "y", "x", "1"), ("false", "no", "n", "0")
@@ -34,10 +35,15 @@ class Application(NamedTuple):
     picked: bool = False  # the buyer chose it among those
     input_per_output: float | None = None
     id: str = ""  # of its row in a purchase
+    load_test: str | None = None  # the workload of the buyer's load tests that size it, in place of MLPerf results
 
     @classmethod
     def of(cls, name: str, query: Query) -> "Application":
-        return cls(name, {field: getattr(query, field) for field in NEEDS})
+        return cls(name, {field: getattr(query, field) for field in NEEDS}, load_test=load_test_of(query))
+
+
+def load_test_of(query: Query) -> str | None:
+    return query.workload if Work.named(query.workload) else None
 
 
 def read_application(values: Mapping[str, Any], unnamed: str) -> tuple[Application | None, Faults]:
@@ -79,11 +85,18 @@ def _switch(written: object) -> bool:
     return word in _YES
 
 
+def _load_test(written: object) -> str:
+    if not (work := Work.named(str(written).strip().lower())):
+        raise ValueError(f"{quoted(written)} must name load tests by their lengths, as in {KEY_EXAMPLE}")
+    return work.key
+
+
 _READERS: dict[str, Callable[[object], Any]] = {
     "hours": read_hours,
     "tokens_per_day": _daily_tokens,
     "choice": _words,
     "picked": _switch,
+    "load_test": _load_test,
     "input_per_output": lambda written: within(str(written).removesuffix(":1"), 0, 10_000, "", ()),
 }
 _UNSTATED = Application("", {})
@@ -104,8 +117,8 @@ class Entry:
         query, hours = shared.but(**application.parameters, page=1), application.hours
         if application.tokens_per_day:
             query = query.but(tokens_per_s=max(query.tokens_per_s or 0, application.tokens_per_day / hours.seconds))
-        if query.model != shared.model:
-            query = query.but(workload=None)
+        if application.load_test or load_test_of(shared) or query.model != shared.model:
+            query = query.but(workload=application.load_test)
         resolved, problems = resolve(results, query)
         if problems:
             return cls(application.name, query, None, f"{problems[0].path} {problems[0].message}", application)

@@ -55,7 +55,8 @@ def assumptions(one: Comparison, currency: str) -> list[str]:
     """Where the price per token and the volume come from."""
     found, entry = [], one.entry
     if one.per_million and one.price.input:
-        whose = "the benchmark's" if entry.application.input_per_output is None else "your"
+        measured = "the load tests'" if entry.application.load_test else "the benchmark's"
+        whose = measured if entry.application.input_per_output is None else "your"
         ratio = f"{whose} {exact(one.input_per_output or 0)} input tokens for each, none at a cached price"
         found.append(
             f"{one.price.name} comes to {money(one.per_million, currency)} per million output tokens, with {ratio}."

@@ -44,7 +44,7 @@ class Planner:
         for entry in itertools.chain(*self._slots):
             assert entry.sizing
             selection = entry.sizing.selection
-            key = (entry.query.model, selection.round, selection.workload, entry.sizing.by_cost)
+            key = (entry.query.model, selection.round, selection.workload_key, entry.sizing.by_cost)
             # A bid's price and quantity hold for its own lot, so lots never share.
             pooled.setdefault(entry if isinstance(selection, BidSelection) else key, []).append(entry)
         self._pools = [Pool(some) for some in pooled.values()]

@@ -8,6 +8,7 @@ from dashboard.analysis.plan import wording as plan_wording
 from dashboard.analysis.plan.application import Entry
 from dashboard.analysis.plan.order import Order
 from dashboard.analysis.plan.portfolio import Plan, Portfolio
+from dashboard.analysis.query.wording import load_test_notes
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.costs import money, quote_text, short_money
 from dashboard.analysis.ranking.leads import are_level
@@ -35,9 +36,16 @@ def headline(plan: Portfolio) -> str:
         text += f", for {len(plan.served):,} of {len(plan.served) + len(plan.unserved):,} applications"
     elif plan.incomplete:
         text += ", without the entries to correct"
+    if tested := _on_load_tests(plan):
+        partly = len(tested) < len(plan.orders)
+        text += f", resting {'partly on load tests' if partly else 'on load tests and not on MLPerf results'}"
     doubts = ["is over your power cap"] if plan.against_cap == "over" else []
     doubts += ["may miss your limits"] if plan.totals.unsure else []
     return f"{text}, but it {listed(doubts)}" if doubts else text
+
+
+def _on_load_tests(plan: Portfolio) -> list[Order]:
+    return [order for order in plan.orders if order.fleet.curve.is_load_test]
 
 
 def recommendation(plan: Portfolio) -> str | None:
@@ -198,6 +206,10 @@ def verdicts(plan: Portfolio) -> list[str]:
 def risks(plan: Portfolio) -> list[str]:
     """What the measurements and the quotes leave open, gravest first."""
     found = [f"{entry.name} is not served. {portfolio_wording.why_unserved(entry)}" for entry in plan.unserved]
+    tested = _on_load_tests(plan)
+    for order in tested:
+        if (sizing := order.entries[0].sizing) and sizing.selection.load_test:
+            found.append(" ".join([f"{names(order.entries)}:", *load_test_notes(sizing.selection)]))
     for order in sorted(plan.orders, key=lambda order: order.fleet.running.verdict == "meets"):
         found += [f"{names(order.entries)}: {text}" for text in order_risks(plan, order)]
     for curve in dict.fromkeys(order.fleet.curve for order in plan.orders):
@@ -212,7 +224,8 @@ def risks(plan: Portfolio) -> list[str]:
         found.append("A purchase price leaves out hosting, staff and finance.")
     if plan.orders:
         scale = ", and one system at a time" if any(order.fleet.systems > 1 for order in plan.orders) else ""
-        found.append(f"The benchmark measured its own prompts{scale}: test with yours before you accept.")
+        measured = "The load tests measured their" if len(tested) == len(plan.orders) else "The benchmark measured its"
+        found.append(f"{measured} own prompts{scale}: test with yours before you accept.")
     return found
 
 

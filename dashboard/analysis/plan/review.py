@@ -67,7 +67,9 @@ class Review:
     def lots(self) -> list[Lot]:
         """One for each application. A row at fault has none, but keeps its number."""
         numbers = {row["id"]: place for place, (_, row) in enumerate(self._filled("applications"), 1)}
-        return [Lot.of(numbers[one.id], Entry.of(self.results, one, self.query, NO_RATES)) for one in self.applications]
+        # Bidders are asked for MLPerf results, whatever sized the plan.
+        asked = (one._replace(load_test=None) for one in self.applications)
+        return [Lot.of(numbers[one.id], Entry.of(self.results, one, self.query, NO_RATES)) for one in asked]
 
     @cached_property
     def tender(self) -> Tender:

@@ -129,6 +129,7 @@ def cautions(sizing: Sizing) -> list[str]:
     notes = [twin, load_wording.unsure(sizing, best)]
     notes += [_early_ends(sizing, fleets), next(filter(None, gaps), None)]
     notes.append(wording.caveat_note(point := sizing.point(best)))
+    notes.append(wording.mean_speed_note(point, sizing.query))
     if cliff := next((one for one in sizing.savings(best) if one.near and 2 * one.systems <= best.systems), None):
         notes.append(f"The fleet's size hangs on your limits. {saving(sizing, cliff)}.")
     if best.hourly_cost and best.per == "accelerator-hour" and point.partly_used:

@@ -157,11 +157,16 @@ def cautions(answer: Answer) -> list[str]:
         notes.append(cause_of(twin, answer.query))
     if first and first.point and (flagged := caveat_note(first.point)):
         notes.append(flagged)
-    if first and first.point and answer.query.min_interactivity and only_mean(SPEED, first.point):
-        notes.append("Its speed is a mean, so many requests may be slower than your floor.")
+    if first and first.point and (mean := mean_speed_note(first.point, answer.query)):
+        notes.append(mean)
     if answer.mixes_estimated_power:
         notes.append("Power is MLCommons' estimate for some of these systems and declared for others.")
     return notes
+
+
+def mean_speed_note(point: Point, query: Query) -> str | None:
+    held = query.min_interactivity and only_mean(SPEED, point)
+    return "Its speed is a mean, so many requests may be slower than your floor." if held else None
 
 
 def lower_load_note(reading: Reading, query: Query) -> str | None:

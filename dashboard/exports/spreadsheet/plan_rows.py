@@ -82,7 +82,7 @@ def _application(plan: Portfolio, entry: Entry) -> dict[str, Any]:
         "hours": str(entry.hours),
         "counted": entry not in plan.set_aside,
         "round": sizing and sizing.selection.round,
-        "workload": sizing and sizing.selection.workload,
+        "workload": sizing and sizing.selection.workload_key,
         "ranked_by": ("hourly_cost" if sizing.by_cost else "accelerators") if sizing and sizing.best else None,
     }
 

@@ -75,6 +75,7 @@ _APPLICATIONS = (
     Wanted("tokens_per_day", "number", ("tokens a day", "output tokens per day", "daily tokens"), units=_DAILY),
     Wanted("choice"),
     Wanted("picked"),
+    Wanted("load_test"),
     Wanted("input_per_output", "number", ("input tokens per output token",)),
     _VERSION,
 )

@@ -35,7 +35,9 @@ def swatch(curve: Curve, *, in_colour: bool = True) -> Component:
 
 def curve_name(visit: Visit, curve: Curve, *, in_colour: bool = True) -> list[Component]:
     """Marker, label linked to the curve's page, and whatever is short of verified and Available."""
-    words = ["yours", *wording.qualifiers(curve)] if curve.is_own else wording.qualifiers(curve)
+    words = (
+        ["yours", *wording.qualifiers(curve)] if curve.is_own and not curve.is_load_test else wording.qualifiers(curve)
+    )
     return [
         swatch(curve, in_colour=in_colour),
         html.A(curve.label, href=visit.curve_link(curve), className="curve-name"),

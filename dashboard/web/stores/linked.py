@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import Any
 
-from dashboard.analysis.plan.application import ALLOWANCES, NEEDS
+from dashboard.analysis.plan.application import ALLOWANCES, NEEDS, load_test_of
 from dashboard.analysis.plan.fleet import has_demand
 from dashboard.analysis.plan.purchase import QUERY_SETTINGS, REQUEST_DETAILS, Purchase
 from dashboard.analysis.query.parameters import DEFAULTS, Query, spell
@@ -42,7 +42,8 @@ class Linked:
 
     @property
     def application(self) -> dict[str, str]:
-        return {name: text for name, text in self._query.parameters().items() if name in NEEDS}
+        needs = {name: text for name, text in self._query.parameters().items() if name in NEEDS}
+        return needs | ({"load_test": key} if (key := load_test_of(self._query)) else {})
 
     @property
     def settings(self) -> dict[str, str]:

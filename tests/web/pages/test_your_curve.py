@@ -58,7 +58,10 @@ def test_a_correction_keeps_place_measurements_and_notes():
     [
         (adding([], subject=FIRST), "No curve could be read, so A box stays"),
         (Request(does="add", content={"curves": [{"points": [{}]}]}), "could not be used"),
-        (adding(p for n in range(MAX_CURVES_PER_TAB - 1) for p in curve(f"{n}", (5, 5))), f"this would make {MAX_CURVES_PER_TAB + 1}"),
+        (
+            adding(p for n in range(MAX_CURVES_PER_TAB - 1) for p in curve(f"{n}", (5, 5))),
+            f"this would make {MAX_CURVES_PER_TAB + 1}",
+        ),
         (Request(does="remove", subject="own-other"), "no longer in this tab"),
         (Request(does="correct", subject=FIRST, content=DETAILS | {"model": " "}), "Model"),
         (Request(does="correct", subject=FIRST, content=DETAILS | {"accelerators": "2.5"}), "Accelerator count"),

@@ -48,6 +48,7 @@ def add_application(plan: LiveSheet, entry: Entry) -> SheetRow:
         **entry.parameters | dict(one.parameters) | {"model": model_name(entry.query.model or "")},
         **{"name": entry.name, "choice": one.choice, "picked": "yes" if one.picked else None},
         **{"tokens_per_day": one.tokens_per_day, "input_per_output": one.input_per_output},
+        load_test=one.load_test,
         hours=None if one.hours == ALL_DAY else one.hours.clock,
         notes=" ".join(portfolio_wording.notes(entry)),
     )

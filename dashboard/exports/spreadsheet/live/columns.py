@@ -60,6 +60,7 @@ PLAN_COLUMNS = (
     *(_LIMITS[name] for name in limit_parameters()),
     Column("choice", "Choice", 10),
     Column("picked", "Picked", 7),
+    Column("load_test", "Load test", 20),
     Column("alone", "On its own, a year ({currency})", 12, WHOLE),
     Column("quote", "Price used", 30, wraps=True),
     _HOURLY,

@@ -27,6 +27,7 @@ SHEETS: dict[Table, EditedTable] = {
         {
             "name": SheetColumn("Name", "optional", words=True),
             "model": SheetColumn("Model", "Choose a model"),
+            "load_test": SheetColumn("Sized on", rare=True),
             "max_ttft": SheetColumn("First token within (ms)", "any"),
             "min_interactivity": SheetColumn("Speed at least (tokens/s)", "any"),
             "users": SheetColumn("Users at once"),

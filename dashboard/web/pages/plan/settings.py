@@ -74,7 +74,7 @@ def _link_with_prices(visit: Visit) -> Children:
     priced = [curve.id for curve in sizing.selection.shown if curve.id in plan.rates.quotes]
     if not priced or entry.hours != ALL_DAY:
         return None
-    stated = {name: getattr(entry.query, name) for name in (*NEEDS, *ALLOWANCES, *NARROWING, "power_cap")}
+    stated = {name: getattr(entry.query, name) for name in (*NEEDS, *ALLOWANCES, *NARROWING, "workload", "power_cap")}
     search = Query().but(**stated, shared_prices=spell_rates(plan.rates, priced)).search()
     link = f"{request.host_url.rstrip('/')}{visit.site.prefix}{visit.path}?{search}"
     warning = html.Span("Whoever has that link sees them.", className="hint")

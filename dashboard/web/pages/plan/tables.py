@@ -8,6 +8,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from dashboard.analysis.plan.purchase import Table
+from dashboard.analysis.query.load_tests import load_tests_among
 from dashboard.analysis.query.quotes import QuoteBook
 from dashboard.results.criteria import limit_parameters
 from dashboard.results.models import model_name
@@ -35,7 +36,10 @@ def with_fields(visit: Visit, key: object, build: Callable[[Fields], Children]) 
     if visit.is_locked or not linked or linked.displaces:
         return None
     # Another link fills them anew. Taking one in must not, since that happens during typing.
-    link = (linked.digest or visit.desk.link, [getattr(visit.query, name) for name in ("model", *limit_parameters())])
+    link = (
+        linked.digest or visit.desk.link,
+        [getattr(visit.query, name) for name in ("model", "workload", *limit_parameters())],
+    )
     return Keyed((key, link), lambda: build(fields_of(visit)))
 
 
@@ -54,7 +58,9 @@ def _table(table: Table, visit: Visit) -> Children:
 def _choices(table: Table, visit: Visit) -> Choices:
     if table != "quotes":
         models = sorted(visit.results.curve_counts, key=lambda model: model_name(model).casefold())
-        return {**_FIXED, "model": {model: model_name(model) for model in models}}
+        tests = (one for model in models for one in load_tests_among(visit.results.of_model(model).curves))
+        sized_on = {"": "MLPerf results"} | {one.work.key: one.label for one in tests}
+        return {**_FIXED, "model": {model: model_name(model) for model in models}, "load_test": sized_on}
     systems = {key: curves[0] for key, curves in QuoteBook(visit.results).systems.items()}
     alike = Counter(curve.label for curve in systems.values())
     labels = {

@@ -17,6 +17,7 @@ from dashboard.web.components.footnote import source_note
 from dashboard.web.components.frame import headline_slot
 from dashboard.web.components.parts import block, warning
 from dashboard.web.components.requirement import requirement_bar
+from dashboard.web.components.workloads import rank_load_tests
 from dashboard.web.editing import add_editor
 from dashboard.web.markup import Children
 from dashboard.web.page import Page, Slots
@@ -84,7 +85,9 @@ def _headline(visit: Visit) -> Children:
     context = f"{curve.label} on {visit.answer.model_name}, {requirement(visit.query)}."
     if visit.answer.selection.ran_benchmark(curve):
         context += f" Once published, it would be listed as {published_label(curve.head)}."
+    tests = visit.answer.selection.load_tests_with(curve)
     links = [
+        rank_load_tests(visit, tests) if tests and len(tests.curves) > 1 else None,
         html.A(check.summary.rstrip("."), href="#checks", className="fix") if check else None,
         html.A("Acceptance check", href="#acceptance"),
         html.A("See it in Explore", href=visit.link("/")),
