@@ -167,11 +167,12 @@ def _unseen_limits(answer: Answer) -> dict[Limit, float]:
 def _tagged(answer: Answer, series: Sequence[Series]) -> list[Series]:
     """In a crowd, names would hide the curves. There the first few are named, and the rest have their ranks."""
     crowded, readings = len(series) > _MOST_NAMED + 2, {reading.curve.id: reading for reading in answer.featured}
+    guests = [one.key for one in series if answer.selection.is_guest(readings[one.key].curve)][:_MOST_NAMED]
     tagged = []
     for place, one in enumerate(series):
         reading, name = readings[one.key], one.label.replace(" · ", " ", 1)
         number = reading.rank if crowded else None
-        if crowded and place >= _MOST_NAMED and not answer.selection.is_guest(reading.curve):
+        if crowded and place >= _MOST_NAMED and one.key not in guests:
             tagged.append(one._replace(tag=str(number or ""), number=number))
         else:
             tagged.append(one._replace(tag=f"{number}. {name}" if number else name, number=number))

@@ -20,7 +20,7 @@ _FONT = "-apple-system, BlinkMacSystemFont, 'Segoe UI', Roboto, Inter, 'Helvetic
 _NAME_SIZE, _LEADER_WIDTH = 12.25, 0.6
 _LIMIT_LINE = {"color": _INK, "width": 1.5, "dash": "dash"}
 _GRIPS = {"x": "◄\u00a0►", "y": "▲<br>▼"}
-_GRIP_AT = {"x": 0.92, "y": 0.5}  # along the line, clear of its label
+_GRIP_AT = {"x": 0.92, "y": 0.55}  # along the line, clear of its label
 MARGINS = {"l": 72, "r": 14, "t": 10, "b": 48}
 
 
