@@ -23,6 +23,7 @@ MAX_PRINTED_RESULTS = 5_000  # in one log
 # A tab keeps its curves in sessionStorage, which holds about 5 MB, and a point takes under 2 KB.
 MAX_CURVES_PER_TAB = 100
 MAX_POINTS_PER_CURVE = 64
+MAX_SUBMITTED_CURVES = 30  # in one upload, since the official checker reads each
 
 
 def megabytes(size: int) -> str:

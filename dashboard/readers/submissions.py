@@ -39,10 +39,10 @@ class Coverage(NamedTuple):
 
 
 def check_submissions(inputs: Unpacked, *, uploaded: bool = False) -> list[Submission]:
-    """An upload's submissions share one YAML limit. Raises Unreadable if they are more than a tab can hold."""
+    """An upload's submissions share one YAML limit. Raises Unreadable if they are too many to check."""
     found = _submissions_in(inputs)
-    if uploaded and (count := sum(len(curves) or 1 for curves in found.values())) > quotas.MAX_CURVES_PER_TAB:
-        raise Unreadable(f"holds {count:,} submitted curves, and a tab holds at most {quotas.MAX_CURVES_PER_TAB}")
+    if uploaded and (count := sum(len(curves) or 1 for curves in found.values())) > quotas.MAX_SUBMITTED_CURVES:
+        raise Unreadable(f"holds {count:,} submitted curves, and an upload holds at most {quotas.MAX_SUBMITTED_CURVES}")
     submissions, room = [], MAX_CHECKED_YAML_BYTES
     for root, curves in found.items():
         files = [path for name in _CHECKED_YAML for path in root.glob(f"results/*/*/*/{name}")]

@@ -115,7 +115,7 @@ def test_more_curves_or_points_than_a_tab_holds_are_left_out_by_name(upload):
     many = "".join(f"box {n},fable,1,100,90,50\n" for n in range(quotas.MAX_CURVES_PER_TAB + 1))
     response = upload(("many.csv", HEADER + many))
     assert len(curves_in(response)) == quotas.MAX_CURVES_PER_TAB
-    assert "holds 31 curves" in response.json["problems"][0]["message"]
+    assert f"holds {quotas.MAX_CURVES_PER_TAB + 1} curves" in response.json["problems"][0]["message"]
     long = "".join(f"long,fable,{n + 2},100,90,50\n" for n in range(quotas.MAX_POINTS_PER_CURVE + 1))
     assert "it has 65 points" in upload(("long.csv", HEADER + long)).json["problems"][0]["message"]
 
