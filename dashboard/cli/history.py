@@ -4,10 +4,11 @@ from pathlib import Path
 import click
 
 from dashboard.analysis import history as wording
-from dashboard.cli.output import format_option, output_option, print_data, print_table
+from dashboard.cli.output import format_option, output_option, print_data, print_table, write_file
 from dashboard.cli.sources import strict_option, tell_problems
 from dashboard.readers.inference.rounds import read_notes, read_rounds
 from dashboard.results import history
+from dashboard.results.files import is_stream
 from dashboard.results.history import HistoryError, InferenceResult, Round, View, history_json, read_history
 from dashboard.results.metrics import amount
 from dashboard.results.text import counted, printable, to_csv
@@ -56,14 +57,9 @@ def _read(paths: Sequence[Path], notes: Path | None, strict: bool) -> list[Round
 
 
 def _write(rounds: list[Round], output: Path) -> None:
-    everything = history.merged(read_history(output) if output.exists() else [], rounds)
-    # A running server sees the old file or the new one.
-    draft = output.with_name(f".{output.name}.draft")
-    try:
-        draft.write_text(history_json(everything), encoding="utf-8")
-        draft.replace(output)
-    except OSError as error:
-        raise HistoryError(f"{output.name}: cannot be written: {error.strerror}") from error
+    held = read_history(output) if output.exists() and not is_stream(output) else []
+    everything = history.merged(held, rounds)
+    write_file(output, history_json(everything).encode())
     click.echo(f"{output}: {counted(len(rounds), 'round')} written, {len(everything) - len(rounds):,} kept.", err=True)
 
 

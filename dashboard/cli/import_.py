@@ -5,7 +5,7 @@ import click
 
 from dashboard.cli.sources import read_or_fail, strict_option, tell_problems, written_catalog_option
 from dashboard.readers.catalog import read_catalog
-from dashboard.results.catalog import CatalogError, write_catalog
+from dashboard.results.catalog import CatalogError, locked, write_catalog
 from dashboard.results.merge import ids_in, merge, unmatched, without
 from dashboard.results.point import STATUSES, Point
 from dashboard.results.table import to_points, to_table
@@ -70,14 +70,15 @@ def command(
         "retrieved": (retrieved.date() if retrieved else datetime.date.today()).isoformat(),
         "obtained": stated(obtained),
     }
+    fresh = [point._replace(**provenance) for point in read_or_fail(paths, strict).points]  # type: ignore[arg-type]
     try:
-        held = to_points(read_catalog(catalog)) if catalog.exists() else []
-        fresh = [point._replace(**provenance) for point in read_or_fail(paths, strict).points]  # type: ignore[arg-type]
-        known, staying = ids_in([*held, *fresh]), without(held, excluded)
-        tell_problems(unmatched(excluded, known), strict)
-        merged = merge(staying, without(fresh, excluded), redate=retrieved is not None)
-        if merged.new or merged.changed or len(staying) < len(held):
-            write_catalog(to_table(merged.points), catalog)
+        with locked(catalog):
+            held = to_points(read_catalog(catalog)) if catalog.exists() else []
+            known, staying = ids_in([*held, *fresh]), without(held, excluded)
+            tell_problems(unmatched(excluded, known), strict)
+            merged = merge(staying, without(fresh, excluded), redate=retrieved is not None)
+            if merged.new or merged.changed or len(staying) < len(held):
+                write_catalog(to_table(merged.points), catalog)
     except CatalogError as error:
         raise click.ClickException(str(error)) from error
     tell_excluded(excluded, known, held)

@@ -1,5 +1,6 @@
 """Where a command's data goes: to standard output, or to a file."""
 
+import os
 from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 from pathlib import Path
@@ -10,6 +11,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from dashboard.results.files import write_atomically
 from dashboard.results.text import listed
 
 _WIDTH_WHEN_PIPED = 240
@@ -40,11 +42,14 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], *, figures
 
 
 def write_file(output: Path, content: bytes) -> None:
+    # Replacing a file asks only for leave to write in its folder.
+    if os.access(output, os.F_OK) and not os.access(output, os.W_OK):
+        raise click.ClickException(f"{output}: cannot be written: it is read-only")
     try:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        output.write_bytes(content)
+        write_atomically(output, content)
     except OSError as error:
-        raise click.ClickException(f"{output}: cannot be written: {error.strerror}") from error
+        kept = " The file that was there is unchanged." if os.path.isfile(output) else ""  # noqa: PTH113 (never raises)
+        raise click.ClickException(f"{output}: cannot be written: {error.strerror}.{kept}") from error
 
 
 def ending_of(output: Path, extensions: Collection[str], condition: str = "") -> str:

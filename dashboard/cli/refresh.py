@@ -1,3 +1,4 @@
+import signal
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -13,7 +14,7 @@ from dashboard.readers.git import GitError
 from dashboard.readers.refresh import Refreshed, fetch, refresh_saved, refreshed
 from dashboard.readers.repository import Repository, configured_repository
 from dashboard.readers.saved import named_catalog, saved_catalog, set_aside
-from dashboard.results.catalog import CatalogError, write_catalog
+from dashboard.results.catalog import CatalogError, locked, write_catalog
 from dashboard.results.merge import by_curve, without
 from dashboard.results.point import Point
 from dashboard.results.table import COLUMNS, to_points, to_table
@@ -42,6 +43,8 @@ def command(catalog: Path | None, repo: str | None, use_bundled: bool, excluded:
         raise click.BadParameter("may not be empty", param_hint="--repo")
     if not (catalog or use_bundled) and named_catalog():
         raise click.UsageError("ENDPOINTS_CATALOG is set, so saved results would not be used. Give --catalog FILE.")
+    # Terminated as by Ctrl+C, it stops git and removes the clone.
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         if use_bundled:
             _go_back()
@@ -49,6 +52,8 @@ def command(catalog: Path | None, repo: str | None, use_bundled: bool, excluded:
             _refresh(catalog, Repository(repo) if repo else configured_repository(), excluded, strict)
     except (CatalogError, GitError, OSError) as error:
         raise click.ClickException(f"{str(error).rstrip('.')}. The catalogue is untouched.") from error
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 def _go_back() -> None:
@@ -65,8 +70,9 @@ def _refresh(catalog: Path | None, repository: Repository, excluded: list[str], 
         fetched = fetch(repository, lambda share, step: bar.update(task, completed=share, description=step))
     review = partial(tell_problems, strict=strict)
     if catalog:
-        done = refreshed(_held(catalog), fetched, repository.gave, excluded, review)
-        write_catalog(to_table(done.after), catalog)
+        with locked(catalog):
+            done = refreshed(_held(catalog), fetched, repository.gave, excluded, review)
+            write_catalog(to_table(done.after), catalog)
         changed = _changed_columns(done)
     else:
         done, _ = refresh_saved(fetched, excluded, review)

@@ -12,6 +12,7 @@ from dashboard.cli.sources import Sources, with_sources
 from dashboard.exports.notices import NoticesError
 from dashboard.readers.fictional import fictional_points
 from dashboard.readers.repository import configured_repository
+from dashboard.readers.scratch import remove_leftovers
 from dashboard.results.catalog import CatalogError
 from dashboard.results.table import to_table
 from dashboard.web.app import create_app
@@ -42,6 +43,7 @@ def command(sources: Sources, host: str, port: int | None, no_browser: bool, dem
         app = create_app(Site(catalog, sources.own, sources.problems, demo=demo, checker=checker))
     except (CatalogError, NoticesError) as error:
         raise click.ClickException(str(error)) from error
+    remove_leftovers()
     # Request lines would hold the limits and demand that buyers type.
     logging.getLogger("werkzeug").setLevel(logging.WARNING)
     with _listen(host, port) as listener:

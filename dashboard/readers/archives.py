@@ -22,6 +22,7 @@ from dashboard.readers import quotas
 from dashboard.readers.documents import Unreadable
 from dashboard.readers.tables.grids import is_workbook
 from dashboard.readers.walk import BUNDLE_EXTRAS, is_console, is_litter, may_hold_results
+from dashboard.results.files import is_disk_full
 from dashboard.results.point import Problem
 
 GZIP = b"\x1f\x8b"
@@ -109,7 +110,9 @@ def extract(archive: Path, target: Path, allowance: Allowance, problems: list[Pr
                     _write(member, path, _is_needed(parts, member.size), allowance)
             except Unreadable as error:
                 problems.append(Problem(str(path), str(error)))
-            except DAMAGE:
+            except DAMAGE as error:
+                if is_disk_full(error):
+                    raise OverLimit("cannot be unpacked: the disk that holds temporary files is full") from error
                 problems.append(Problem(str(path), "cannot be unpacked: it is damaged, or its name cannot be used"))
     except DAMAGE:
         problems.append(Problem(str(target), "the archive is damaged or cut short"))

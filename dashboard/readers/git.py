@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from dashboard.readers.scratch import scratch_folder
 from dashboard.results.text import printable
 
 _PATIENCE_S = 900
@@ -87,10 +88,10 @@ class Clone:
 
 @contextmanager
 def cloned(address: str) -> Iterator[Clone]:
-    with tempfile.TemporaryDirectory(prefix="endpoints-git-") as folder:
+    with scratch_folder() as folder:
         options = ("--bare", "--no-local", "--depth=1", "--no-single-branch", "--no-tags", "--filter=blob:none")
-        _git("clone", "--quiet", "--template=", "--origin=origin", *options, "--", address, folder)
-        yield Clone(Path(folder))
+        _git("clone", "--quiet", "--template=", "--origin=origin", *options, "--", address, str(folder))
+        yield Clone(folder)
 
 
 def _git(*arguments: str, lines: Sequence[str] = (), output: int = subprocess.PIPE) -> bytes:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from dashboard.readers.git import GitError
 from dashboard.readers.repository import Fetched, Progress, Repository, from_a_repository, read_repository
 from dashboard.readers.saved import Origin, saved_catalog, saved_or_bundled, set_aside
-from dashboard.results.catalog import write_catalog
+from dashboard.results.catalog import locked, write_catalog
 from dashboard.results.merge import Merged, by_curve, ids_in, merge, unmatched, without
 from dashboard.results.point import Point, Problem
 from dashboard.results.table import to_points, to_table
@@ -67,9 +67,12 @@ def refresh_saved(fetched: Fetched, excluded: Sequence[str], review: Review) -> 
 
     The copy follows one repository, so that results from a repository that was only tried out do not linger.
     """
-    choice = saved_or_bundled()
-    done = refreshed(to_points(choice.table), fetched, from_a_repository, excluded, review)
-    if choice.passed_over:
-        set_aside()  # a later release may have written it
-    write_catalog(to_table(done.after), saved_catalog())
+    # Tried first without the lock, so that a check that fails makes no folder or file.
+    refreshed(to_points(saved_or_bundled().table), fetched, from_a_repository, excluded, review)
+    with locked(saved_catalog()):
+        choice = saved_or_bundled()
+        done = refreshed(to_points(choice.table), fetched, from_a_repository, excluded, lambda problems: None)
+        if choice.passed_over:
+            set_aside()  # a later release may have written it
+        write_catalog(to_table(done.after), saved_catalog())
     return done, choice.origin

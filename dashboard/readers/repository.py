@@ -3,7 +3,6 @@
 import hashlib
 import os
 import re
-import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -13,6 +12,7 @@ from dashboard.readers import quotas
 from dashboard.readers.git import Clone, GitError, TrackedFile, cloned, without_sign_in
 from dashboard.readers.inputs import unpacked_upload
 from dashboard.readers.loader import read_unpacked
+from dashboard.readers.scratch import scratch_folder
 from dashboard.readers.walk import BUNDLE_EXTRAS
 from dashboard.results.merge import by_curve
 from dashboard.results.point import Point, Problem
@@ -182,7 +182,7 @@ def _read_files(clone: Clone, files: list[TrackedFile], sizes: dict[str, int]) -
     too_large = f"is larger than {quotas.megabytes(quotas.MAX_FILE_BYTES)}, the limit for one file"
     problems = [Problem(file.path, too_large) for file in files if sizes[file.blob] > quotas.MAX_FILE_BYTES]
     files = [file for file in files if sizes[file.blob] <= quotas.MAX_FILE_BYTES]
-    with tempfile.TemporaryDirectory(prefix="endpoints-branch-") as folder:
+    with scratch_folder() as folder:
         try:
             for file, content in zip(files, clone.contents([file.blob for file in files]), strict=True):
                 path = Path(folder, file.path)

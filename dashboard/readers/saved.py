@@ -11,7 +11,7 @@ import pandas as pd
 from platformdirs import user_data_path
 
 from dashboard.readers.catalog import read_catalog
-from dashboard.results.catalog import BUNDLED_CATALOG, CatalogError
+from dashboard.results.catalog import BUNDLED_CATALOG, CatalogError, locked
 
 Origin = Literal["named", "saved", "bundled"]
 _log = logging.getLogger("dashboard")
@@ -78,8 +78,11 @@ def catalog_path(chosen: str | os.PathLike[str] | None = None, tell: Callable[[s
 def set_aside() -> Path | None:
     """Stop using the saved copy, and return where it now is. It is kept, as a later check may find other figures."""
     file = saved_catalog()
+    if not has_saved():
+        return None
     try:
-        return file.replace(file.with_stem("previous"))
+        with locked(file):
+            return file.replace(file.with_stem("previous"))
     except FileNotFoundError:
         return None
     except OSError as error:

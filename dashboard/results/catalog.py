@@ -2,8 +2,8 @@
 
 import io
 import os
-import shutil
-import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pandas as pd
@@ -11,10 +11,12 @@ import pyarrow.parquet as pq
 
 from dashboard.results import text
 from dashboard.results.bundled import DATA
+from dashboard.results.files import write_atomically
 from dashboard.results.table import COLUMNS, to_arrow, to_points
 
 FORMAT_VERSION = 1  # an optional column does not raise it: readers skip those that they do not know
 BUNDLED_CATALOG = DATA / "endpoints.csv"
+_LOCK_PATIENCE_S = 120
 VERSION_KEY = "format_version"
 
 
@@ -28,21 +30,29 @@ def is_csv(path: Path) -> bool:
     return path.suffix.lower() == ".csv"
 
 
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Hold this from reading a catalogue to writing it, or another writer's curves are lost. Readers need no lock."""
+    from filelock import FileLock, Timeout  # not needed to start
+
+    target = Path(os.path.realpath(path))
+    # Whoever may replace the catalogue must be able to open its lock, whoever made that.
+    lock = FileLock(target.with_name(f".{target.name}.lock"), mode=0o666, is_singleton=True)
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(lock.acquire(_LOCK_PATIENCE_S))
+        except Timeout as error:
+            raise CatalogError(f"{path.name}: another import or refresh is still writing it; try again") from error
+        except OSError as error:
+            raise CatalogError(f"{path.name}: cannot be written: {error.strerror}") from error
+        yield
+
+
 def write_catalog(table: pd.DataFrame, path: Path) -> None:
     """Replace the file in one step, so that a reader sees the old catalogue or the new one."""
     content = _csv_bytes(table) if is_csv(path) else _parquet_bytes(table)
-    target = path.resolve()
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".catalog-") as folder:
-            draft = Path(folder, target.name)
-            with draft.open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
+        write_atomically(path, content)
     except OSError as error:
         raise CatalogError(f"{path.name}: cannot be written: {error.strerror}") from error
 

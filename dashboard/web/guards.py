@@ -3,7 +3,8 @@
 import base64
 import hashlib
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
@@ -11,13 +12,13 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from dash import Dash
 from flask import Flask, Response, g, jsonify, request
 from pydantic import ValidationError
-from werkzeug.exceptions import BadRequest, HTTPException, RequestEntityTooLarge, ServiceUnavailable
+from werkzeug.exceptions import BadRequest, HTTPException, ServiceUnavailable
 
 from dashboard.analysis.query.parameters import QueryError
 from dashboard.exports.payloads import problem_rows
+from dashboard.readers import quotas
+from dashboard.web.bodies import MAX_BODY_BYTES, whole_body
 
-# A tab's stored curves come back with each request, and browsers keep at most about 5 MB of them.
-MAX_BODY_BYTES = 8 * 2**20
 UPLOAD_PATH = "/api/upload"
 _NOT_FROM_A_PAGE = "This is not a request that the page makes. Reload the page."
 _RETRY_AFTER_S = 5
@@ -43,15 +44,16 @@ class Lane:
         self._admitted = threading.BoundedSemaphore(running + waiting)
         self._running = threading.BoundedSemaphore(running)
 
-    def enter(self) -> None:
+    @contextmanager
+    def slot(self) -> Iterator[None]:
         if not self._admitted.acquire(blocking=False):
             message = f"The server is busy with other {self.what}. Try again in a few seconds."
             raise ServiceUnavailable(message, retry_after=_RETRY_AFTER_S)
-        self._running.acquire()
-
-    def leave(self) -> None:
-        self._running.release()
-        self._admitted.release()
+        try:
+            with self._running:
+                yield
+        finally:
+            self._admitted.release()
 
 
 def add_guards(server: Flask) -> None:
@@ -63,20 +65,20 @@ def add_guards(server: Flask) -> None:
 
     @server.before_request
     def admit() -> None:
-        # The upload route has its own, larger limit.
-        if request.path != UPLOAD_PATH and (request.content_length or 0) > MAX_BODY_BYTES:
-            raise RequestEntityTooLarge(f"A request may hold at most {MAX_BODY_BYTES // 2**20} MB.")
+        g.held = ExitStack()
+        # The body comes first: a client that is slow to send it must not hold a slot meanwhile.
+        if request.content_length or "Transfer-Encoding" in request.headers:
+            g.held.enter_context(whole_body(quotas.MAX_UPLOAD_BYTES if request.path == UPLOAD_PATH else MAX_BODY_BYTES))
         if lane := next((lane for lane in lanes if request.path.startswith(lane.paths)), None):
-            lane.enter()
-            g.lane = lane
+            g.held.enter_context(lane.slot())
 
     @server.teardown_request
     def leave(_: BaseException | None) -> None:
-        if lane := g.pop("lane", None):
-            lane.leave()
+        if held := g.pop("held", None):
+            held.close()
 
     server.register_error_handler(QueryError, _bad_parameters)
-    server.register_error_handler(HTTPException, _refusal)
+    server.register_error_handler(HTTPException, refusal)
 
 
 def add_headers(app: Dash, inline_script: str) -> None:
@@ -123,14 +125,14 @@ def check_callback_requests(app: Dash) -> None:
             raise BadRequest(_NOT_FROM_A_PAGE)
 
     app.server.before_request(check)
-    app.server.register_error_handler(ValidationError, lambda _: _refusal(BadRequest(_NOT_FROM_A_PAGE)))
+    app.server.register_error_handler(ValidationError, lambda _: refusal(BadRequest(_NOT_FROM_A_PAGE)))
 
 
 def _bad_parameters(error: QueryError) -> tuple[dict[str, Any], int]:
     return {"error": str(error), "problems": problem_rows(error.problems)}, 400
 
 
-def _refusal(error: HTTPException) -> Response:
+def refusal(error: HTTPException) -> Response:
     """Every other error, a crash included, in the same shape and without any detail of the server."""
     response = jsonify(error=error.description, problems=[])
     response.status_code = error.code or 500

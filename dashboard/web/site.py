@@ -3,6 +3,7 @@
 import datetime
 import logging
 import threading
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -12,15 +13,18 @@ from flask import current_app
 
 from dashboard.analysis.curves import Results
 from dashboard.analysis.differences import Differences, differences
+from dashboard.exports.citation import WEB_ADDRESS
 from dashboard.readers.catalog import read_catalog
 from dashboard.readers.repository import other_repositories
 from dashboard.readers.saved import Choice, read_bundled, retrieval_dates, saved_catalog, saved_or_bundled
-from dashboard.results.catalog import CatalogError
+from dashboard.results.catalog import CatalogError, is_csv
 from dashboard.results.point import Problem
 from dashboard.results.table import to_points, to_table
+from dashboard.results.text import counted, listed
 from dashboard.web.checking import Checker
 
 EXTENSION = "endpoints-dashboard"
+_CURVES_NAMED = 3
 _log = logging.getLogger(__name__)
 
 
@@ -31,12 +35,26 @@ class Published:
         self.origin, table, self.passed_over = choice
         self._alone = Results(table)
         self.results = self._alone.with_own(own)
+        self.point_counts: Counter[str] = Counter(table["curve_id"].tolist())
+        self._source_urls = table["source_url"].dropna().unique()
         self.retrieved: list[datetime.date] = retrieval_dates(table)
         self.other_repositories = other_repositories(table["obtained"].dropna().unique())
 
     @cached_property
     def against_bundled(self) -> Differences:
         return differences(to_points(read_bundled()), to_points(self._alone.table))
+
+    @cached_property
+    def source_links(self) -> set[str]:
+        return set(WEB_ADDRESS.findall(" ".join(self._source_urls)))
+
+    def lacking_in(self, later: "Published") -> str | None:
+        """What a later state no longer has, in words."""
+        if not (lost := self.point_counts - later.point_counts):
+            return None
+        names = [curve.label for key in list(lost)[:_CURVES_NAMED] if (curve := self._alone.curve(key))]
+        names += [f"{len(lost) - len(names):,} more"] if len(lost) > len(names) else []
+        return f"{counted(lost.total(), 'point')} of {counted(len(lost), 'curve')} ({listed(names)})"
 
 
 class Site:
@@ -60,7 +78,7 @@ class Site:
         self._catalog = catalog
         self._own = to_table([]) if own is None else own
         self._startup_problems = list(problems)
-        self._refused: list[Problem] = []
+        self._file_problems: list[Problem] = []
         self._lock = threading.Lock()
         self._file = saved_catalog() if catalog is None else catalog if isinstance(catalog, Path) else None
         self._version = self._file_version()
@@ -81,18 +99,30 @@ class Site:
     @property
     def problems(self) -> list[Problem]:
         cause = self._published.passed_over
-        return [*([Problem("catalogue", cause)] if cause else []), *self._refused, *self._startup_problems]
+        return [*([Problem("catalogue", cause)] if cause else []), *self._file_problems, *self._startup_problems]
 
     def _reload(self) -> None:
         version = self._file_version()
         if version == self._version:
             return
         try:
-            self._published, self._refused = self._read(), []
+            fresh = self._read()
+            self._published, cause = fresh, self._loss(fresh)
         except CatalogError as error:
-            self._refused = [Problem("catalogue", f"{error}. The last good one is still shown.")]
-            _log.warning("%s", self._refused[0])
+            cause = f"{error}. The last good one is still shown."
+        self._file_problems = [Problem("catalogue", cause)] if cause else []
+        if cause:
+            _log.warning("%s", self._file_problems[0])
         self._version = version
+
+    def _loss(self, fresh: Published) -> str | None:
+        """A CSV that is cut at a line end is still valid, unlike Parquet. Raises CatalogError if nothing is left."""
+        file = self._catalog
+        if not (isinstance(file, Path) and is_csv(file) and (lost := self._published.lacking_in(fresh))):
+            return None
+        if not fresh.point_counts:
+            raise CatalogError(f"{file.name}: it has a header and no results")
+        return f"{file.name} has lost {lost}. They were removed, or the file is cut short."
 
     def _read(self) -> Published:
         if self._catalog is None:

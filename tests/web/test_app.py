@@ -11,7 +11,7 @@ from dashboard.results.bundled import ASSETS
 from dashboard.results.catalog import BUNDLED_CATALOG, write_catalog
 from dashboard.results.table import to_table
 from dashboard.web.app import create_app
-from dashboard.web.guards import MAX_BODY_BYTES
+from dashboard.web.bodies import MAX_BODY_BYTES
 from dashboard.web.plotly_bundle import scatter_only
 from dashboard.web.site import Site
 from tests.builders import curve

@@ -6,13 +6,15 @@ from dash import html
 
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.query.wording import requirement
-from dashboard.exports.citation import citation, confidential_mark, footnote
+from dashboard.exports.citation import citation, confidential_mark, footnote, trusted_links
 from dashboard.exports.document.blocks import with_links
 from dashboard.exports.document.clipboard import table_html, table_text
 from dashboard.exports.document.tables import shortlist_table
+from dashboard.exports.notices import configured_notices
 from dashboard.web.components.catalogue import catalogue_note
 from dashboard.web.components.parts import attrs
 from dashboard.web.markup import Children
+from dashboard.web.site import current_site
 from dashboard.web.visit import Visit
 
 
@@ -44,8 +46,11 @@ def copy_button(label: str, text: str, markup: str | None = None) -> Children:
 
 
 def with_live_links(paragraphs: Sequence[str]) -> list[Children]:
-    return [html.P(_linked(text)) for text in paragraphs]
+    """Only the addresses of the notices and the catalogue are links. One in a visitor's name for a system is text."""
+    trusted = trusted_links((), configured_notices()) | current_site().published.source_links
+    return [html.P(_linked(text, trusted)) for text in paragraphs]
 
 
-def _linked(text: str) -> Children:
-    return [html.A(piece, href=piece, rel="noreferrer") if is_link else piece for piece, is_link in with_links(text)]
+def _linked(text: str, trusted: set[str]) -> Children:
+    pieces = with_links(text, trusted)
+    return [html.A(piece, href=piece, rel="noreferrer") if is_link else piece for piece, is_link in pieces]

@@ -1,7 +1,8 @@
 """Files in, curves out. The files exist only in a temporary folder, and only while the request lasts."""
 
 import re
-import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
@@ -16,13 +17,16 @@ from dashboard.readers.documents import Unreadable
 from dashboard.readers.inputs import unpacked_upload
 from dashboard.readers.loader import read_unpacked
 from dashboard.readers.mlperf.findings import CheckerReport
+from dashboard.readers.scratch import scratch_folder
 from dashboard.readers.submissions import check_submissions
 from dashboard.readers.tables.curve_columns import template_csv
+from dashboard.results.files import is_disk_full
 from dashboard.results.merge import by_curve
 from dashboard.results.own import as_own
 from dashboard.results.point import Point, Problem
 from dashboard.results.text import printable
-from dashboard.web.guards import UPLOAD_PATH
+from dashboard.web.bodies import BodyTooLarge, DiskFull
+from dashboard.web.guards import UPLOAD_PATH, refusal
 from dashboard.web.pages.your_curve.intake import TEMPLATE_PATH, TOO_LARGE
 from dashboard.web.stores.curves import MOST_NOTES, StoredCurve, read_entry, to_entry
 from dashboard.web.transfer import attachment
@@ -43,8 +47,8 @@ def template() -> Response:
 @blueprint.post(UPLOAD_PATH)
 def upload() -> Response:
     """Takes multipart files, named by their paths. Returns the curves in the form that a tab stores."""
-    with tempfile.TemporaryDirectory(prefix="endpoints-upload-") as folder:
-        _receive(Path(folder))
+    with _folder_with_room() as folder:
+        _receive(folder)
         with unpacked_upload(folder) as inputs:
             try:
                 submissions = check_submissions(inputs, uploaded=True)
@@ -60,6 +64,22 @@ def upload() -> Response:
     if len(problems) > _MOST_PROBLEMS:
         problems[_MOST_PROBLEMS:] = [Problem(_UPLOAD, f"has {len(problems) - _MOST_PROBLEMS:,} more problems")]
     return Response(orjson.dumps({"curves": entries, "problems": problem_rows(problems)}), mimetype="application/json")
+
+
+@blueprint.errorhandler(BodyTooLarge)
+def _too_large(_: BodyTooLarge) -> Response:
+    return refusal(RequestEntityTooLarge(TOO_LARGE))
+
+
+@contextmanager
+def _folder_with_room() -> Iterator[Path]:
+    try:
+        with scratch_folder() as folder:
+            yield folder
+    except OSError as error:
+        if is_disk_full(error):
+            raise DiskFull from error
+        raise
 
 
 def _receive(folder: Path) -> None:
@@ -81,6 +101,8 @@ def _receive(folder: Path) -> None:
             path.parent.mkdir(parents=True, exist_ok=True)
             opened.append(path.open("xb"))
         except OSError as error:
+            if is_disk_full(error):
+                raise
             raise BadRequest(f"“{path.name[:80]}” cannot be received: {error.strerror}.") from error
         return opened[0]
 
