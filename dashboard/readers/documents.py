@@ -6,6 +6,7 @@ import json
 import math
 import os
 import re
+from contextlib import suppress
 from typing import Any
 
 import orjson
@@ -89,6 +90,9 @@ def parse_yaml(content: bytes) -> Any:
     if len(content) > quotas.MAX_YAML_BYTES:
         raise Unreadable(f"is larger than {quotas.megabytes(quotas.MAX_YAML_BYTES)}, the limit for YAML")
     try:
+        # A tree has thousands of these files, nearly always in UTF-8, and detection costs more than reading one.
+        with suppress(UnicodeDecodeError, yaml.reader.ReaderError):
+            return load_yaml(content.decode("utf-8-sig"))
         return load_yaml(decode(content))
     except TooComplex as error:
         raise Unreadable(f"{error}, the limit") from error

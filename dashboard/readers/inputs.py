@@ -3,7 +3,6 @@
 import contextlib
 import os
 import re
-import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import NamedTuple
 
 from dashboard.readers.archives import ARCHIVE_SUFFIX, Allowance, OverLimit, extract, is_archive
 from dashboard.readers.memo import forget
+from dashboard.readers.scratch import scratch_folder
 from dashboard.readers.walk import is_litter
 from dashboard.results.point import Problem
 
@@ -103,7 +103,7 @@ def _unpacked(given: list[Root], inputs: Unpacked) -> Iterator[Unpacked]:
 
 def _add_archive(root: Root, inputs: Unpacked, fences: list[Path], stack: contextlib.ExitStack) -> None:
     def new_fence() -> Path:
-        fence = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="endpoints-"))).resolve()
+        fence = stack.enter_context(scratch_folder()).resolve()
         fences.append(fence)
         inputs._fences.insert(0, fence)
         inputs._names[str(fence)] = root.name

@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 
 from dashboard.readers import git
+from dashboard.readers.inputs import unpacked
 from dashboard.readers.scratch import remove_leftovers, scratch_folder
+from tests.readers.files import pack
 
 HOLDER = """
 import runpy, sys
@@ -57,3 +59,8 @@ def test_a_terminated_refresh_removes_its_clone(run, repo, temporary, tmp_path, 
     result = run("refresh", "--repo", repo.path, "--catalog", tmp_path / "c.csv")
     assert result.exit_code == 1 and "Aborted" in result.stderr
     assert not list(temporary.iterdir())
+
+
+def test_an_archive_is_unpacked_where_leftovers_are_looked_for(tree, temporary, tmp_path):
+    with unpacked([pack(tree, tmp_path / "tree.zip")]):
+        assert list(temporary.glob("endpoints-scratch-*/files/**/point.yaml"))

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dashboard.readers.catalog import read_catalog
+from dashboard.readers.loader import read_paths
 from dashboard.results.catalog import BUNDLED_CATALOG
 from dashboard.results.history import BUNDLED_HISTORY, read_history
 from dashboard.results.text import decode
@@ -38,3 +39,8 @@ def test_utf_8_is_not_judged_by_its_start(text):
 def test_starting_with_the_bundled_files_needs_no_detection(monkeypatch):
     monkeypatch.delattr("chardet.detect")
     assert len(read_catalog(BUNDLED_CATALOG)) and read_history(BUNDLED_HISTORY)
+
+
+def test_a_tree_in_utf_8_needs_no_detection(tree, monkeypatch):
+    monkeypatch.delattr("chardet.detect")
+    assert len(read_paths([tree]).points) == 10
