@@ -10,7 +10,7 @@ from dashboard.cli.bought_on import contracts_in, one_of, own_curves
 from dashboard.cli.export import chosen_notices
 from dashboard.cli.output import ending_of, format_option, output_option, print_data, print_table, write_file
 from dashboard.cli.query import with_query
-from dashboard.cli.sources import catalog_in_use, published_in, read_or_fail, strict_option
+from dashboard.cli.sources import catalog_in_use, column_option, published_in, read_or_fail, strict_option
 from dashboard.exports.delivery import FIGURE_HEADER, delivery_csv, delivery_json, figure_cells, fingerprint
 from dashboard.exports.delivery_formats import RECORD_WRITERS, export_kit, export_record
 from dashboard.exports.delivery_kit import KitError
@@ -29,6 +29,7 @@ _FLAGS = ("model", *limit_parameters(), *_DEMAND, "margin", "title", "prepared_b
 @format_option
 @output_option(help="Also write the record to sign, as .pdf or .docx. Without RUN, write the kit, as .yaml.")
 @click.option("--catalog", type=click.Path(path_type=Path), help="Use this catalogue, not the bundled one.")
+@column_option
 @strict_option
 @with_query(*_FLAGS)
 def command(

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from dashboard.cli.sources import read_or_fail, strict_option, tell_problems, written_catalog_option
+from dashboard.cli.sources import column_option, read_or_fail, strict_option, tell_problems, written_catalog_option
 from dashboard.readers.catalog import read_catalog
 from dashboard.results.catalog import CatalogError, locked, write_catalog
 from dashboard.results.merge import ids_in, merge, unmatched, without
@@ -48,6 +48,7 @@ def tell_excluded(excluded: list[str], known: set[str], held: list[Point]) -> No
     "--obtained", default="read from the result files", show_default=True, help="How the figures were obtained."
 )
 @exclude_option
+@column_option
 @strict_option
 def command(
     paths: tuple[Path, ...],

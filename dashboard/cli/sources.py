@@ -1,7 +1,8 @@
 """The options that say which curves a command reads, and the reading itself."""
 
 import functools
-from collections.abc import Callable, Iterable
+import shlex
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,18 +14,39 @@ from dashboard.analysis.curves import Results
 from dashboard.readers.catalog import read_catalog
 from dashboard.readers.loader import Loaded, read_paths
 from dashboard.readers.saved import catalog_path, named_catalog
+from dashboard.readers.tables.choices import Choice, Dialogue, Question
 from dashboard.results.catalog import CatalogError, is_csv
 from dashboard.results.own import as_own
 from dashboard.results.point import Problem
 from dashboard.results.table import to_table
-from dashboard.results.text import counted, printable
+from dashboard.results.text import counted, listed, printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
 _CURVES_WORTH_A_PROGRESS_BAR = 20
+_QUESTIONS_SHOWN = 3
+_CHOICES = "dashboard.columns"
 
 strict_option = click.option("--strict", is_flag=True, help="Fail if anything could not be read.")
+
+
+def _keep_choices(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> None:
+    try:
+        context.meta[_CHOICES] = tuple(map(Choice.parse, texts))
+    except ValueError as error:
+        raise click.BadParameter(printable(str(error))) from error
+
+
+# `read_or_fail` finds its values in the context, for every table that the command reads.
+column_option = click.option(
+    "--column",
+    multiple=True,
+    expose_value=False,
+    callback=_keep_choices,
+    metavar="NAME=HEADER",
+    help="Say what a table's column holds. NAME may end in a unit, as in ttft_p95_s=Wait. Repeatable.",
+)
 
 
 @dataclass(frozen=True)
@@ -40,7 +62,7 @@ class Sources:
 
 
 def with_sources(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command PATH…, --catalog, --no-published and --strict, and pass it `sources` in their place."""
+    """Give a command PATH…, --catalog, --no-published, --column and --strict, and pass it `sources` in their place."""
 
     @click.argument("paths", nargs=-1, type=click.Path(path_type=Path), metavar="[PATH]...")
     @click.option(
@@ -49,6 +71,7 @@ def with_sources(command: Callable[..., None]) -> Callable[..., None]:
         help="Use this catalogue, not your saved results or the bundled one.",
     )
     @click.option("--no-published", is_flag=True, help="Show only the curves at PATH.")
+    @column_option
     @strict_option
     @functools.wraps(command)
     def run(paths: tuple[Path, ...], catalog: Path | None, no_published: bool, strict: bool, **rest: Any) -> None:
@@ -99,21 +122,41 @@ def progress_bar() -> "Progress":
 
 def read_or_fail(paths: Iterable[Path], strict: bool) -> Loaded:
     """Read with a progress bar, and tell of every problem on standard error."""
+    dialogue = Dialogue(click.get_current_context().meta.get(_CHOICES, ()))
     with progress_bar() as bar:
         task = bar.add_task("Reading curves", visible=False)
 
         def advance(done: int, total: int) -> None:
             bar.update(task, completed=done, total=total, visible=total >= _CURVES_WORTH_A_PROGRESS_BAR)
 
-        loaded = read_paths(paths, advance)
-    tell_problems(loaded.problems, strict)
+        loaded = read_paths(paths, advance, dialogue)
+    for choice in dialogue.unmatched():
+        loaded.problems.append(Problem(f"--column {choice.name}", f'no table has the header "{choice.header}"'))
+    tell_problems(loaded.problems, strict, dialogue.questions)
     if not loaded.points:
         raise click.ClickException("no curve could be read.")
     return loaded
 
 
-def tell_problems(problems: list[Problem], strict: bool = False) -> None:
+def tell_problems(problems: list[Problem], strict: bool = False, questions: Sequence[Question] = ()) -> None:
     for problem in problems:
         click.echo(printable(str(problem)), err=True)
+    for question in questions[:_QUESTIONS_SHOWN]:
+        click.echo(_asking(question), err=True)
     if problems and strict:
         raise click.ClickException(f"{counted(len(problems), 'problem')}, and --strict is set.")
+
+
+def _asking(question: Question) -> str:
+    """A line for each column, since a table may be far wider than a terminal, and then the flags to add."""
+    known = {choice.header: str(choice).partition("=")[0] for choice in question.understood}
+    table = [["Header", "Read as", "First rows"]]
+    for place, label in enumerate(question.labels):
+        table.append([label, known.get(label, "?"), " | ".join(row[place] for row in question.rows)])
+    widths = [max(len(row[place]) for row in table) for place in (0, 1)]
+    lines = [f"  {header:{widths[0]}}  {name:{widths[1]}}  {cells}" for header, name, cells in table]
+    guesses = question.guesses or [Choice("NAME", "HEADER")]
+    flags = " ".join(f"--column {shlex.quote(str(choice))}" for choice in guesses)
+    blanks = [word for word in ("NAME", "HEADER", "NUMBER") if any(word in choice[:2] for choice in guesses)]
+    advice = f"Add this, with your own {listed(blanks)}:" if blanks else "If our guess is right, add:"
+    return "\n".join(["", f"{printable(question.path)} begins:", *lines, advice, f"  {flags}", ""])

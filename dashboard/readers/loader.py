@@ -14,6 +14,7 @@ from dashboard.readers.mlperf import layouts
 from dashboard.readers.mlperf.layouts import Listings, RunFiles
 from dashboard.readers.mlperf.workers import Progress, read_trees
 from dashboard.readers.plausibility import checked
+from dashboard.readers.tables.choices import Dialogue
 from dashboard.readers.testers.copies import summary_tables
 from dashboard.readers.testers.sweeps import sweeps
 from dashboard.readers.walk import is_console, is_log, is_prose, may_hold_results, walk
@@ -28,13 +29,16 @@ class Loaded(NamedTuple):
     problems: list[Problem]
 
 
-def read_paths(paths: Iterable[str | os.PathLike[str]], progress: Progress | None = None) -> Loaded:
+def read_paths(
+    paths: Iterable[str | os.PathLike[str]], progress: Progress | None = None, dialogue: Dialogue | None = None
+) -> Loaded:
     """Every curve at these paths, unverified. `progress` is told how many curves are done, of how many."""
     with unpacked(paths) as inputs:
-        return read_unpacked(inputs, progress)
+        return read_unpacked(inputs, progress, dialogue)
 
 
-def read_unpacked(inputs: Unpacked, progress: Progress | None = None) -> Loaded:
+def read_unpacked(inputs: Unpacked, progress: Progress | None = None, dialogue: Dialogue | None = None) -> Loaded:
+    dialogue = dialogue or Dialogue()
     problems = list(inputs.problems)
     listings: dict[Root, Listings] = {}
     everything: Listings = {}
@@ -44,7 +48,7 @@ def read_unpacked(inputs: Unpacked, progress: Progress | None = None) -> Loaded:
         for folder, files in listings[root].items():
             everything[folder] = list(dict.fromkeys(everything.get(folder, []) + files))
     runs = layouts.find_runs(everything, inputs.lineage)
-    loose = LooseFiles(problems, inputs.allowance)
+    loose = LooseFiles(problems, inputs.allowance, dialogue)
     _read_loose_files(listings, runs, loose)
 
     trees = layouts.into_curves([*runs, *loose.summaries], inputs.lineage)
@@ -58,6 +62,8 @@ def read_unpacked(inputs: Unpacked, progress: Progress | None = None) -> Loaded:
     curves += sweeps(loose.runs, lambda folder: _sweep_lineage(inputs, folder), problems)
     plausible = [(path, kept) for path, curve in curves if (kept := checked(curve, path, problems))]
     points = _with_unique_ids(plausible, problems)
+    told = {problem.path for problem in problems}
+    dialogue.questions = [one._replace(path=inputs.name(one.path)) for one in dialogue.questions if one.path in told]
     return Loaded(points, inputs.for_user(problems))
 
 

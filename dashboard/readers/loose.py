@@ -11,7 +11,8 @@ from dashboard.readers.archives import GZIP, Allowance, gunzip
 from dashboard.readers.documents import Records, Unreadable, mappings, parse_json, read_bytes
 from dashboard.readers.formats import Content, json_formats, log_formats, other_formats
 from dashboard.readers.mlperf.layouts import RunFiles
-from dashboard.readers.tables import curve_columns
+from dashboard.readers.tables import curve_columns, curve_table
+from dashboard.readers.tables.choices import Dialogue
 from dashboard.readers.tables.reader import NoHeader
 from dashboard.readers.testers import details, unusable
 from dashboard.readers.testers.run import Found, RunReader
@@ -40,6 +41,7 @@ class LooseFiles:
 
     problems: list[Problem]
     allowance: Allowance
+    dialogue: Dialogue = field(default_factory=Dialogue)
     curves: list[tuple[str, list[Point]]] = field(default_factory=list)
     runs: list[Found] = field(default_factory=list)
     summaries: list[RunFiles] = field(default_factory=list)
@@ -83,7 +85,10 @@ class LooseFiles:
         if not start and self.workbooks > quotas.MAX_WORKBOOKS:
             raise Unreadable(f"is not read: {quotas.MAX_WORKBOOKS} workbooks at a time is the limit")
         try:
-            return next(row for row in other_formats() if row.detect(start)).read(content, path, self.problems)
+            read = next(row for row in other_formats() if row.detect(start)).read
+            if read is curve_table.read_file:  # the one format about which the user may be asked
+                return curve_table.read_file(content, path, self.problems, self.dialogue)
+            return read(content, path, self.problems)
         except NoHeader as error:
             hint = "a table needs system, model, concurrency, system_tps, interactivity and ttft_p95_ms"
             if len(set(error.found) & {"concurrency", *curve_columns.FIGURES}) > 1:

@@ -104,6 +104,8 @@ def basis_text(basis: str | None) -> str:
         return "output tokens / end-to-end turn time"
     if basis == TPOT_MEAN:
         return "1000 / mean TPOT"
+    if basis and basis.startswith("itl_"):
+        return f"1000 / inter-token latency ({basis.removeprefix('itl_').replace('p', 'P')})"
     if basis and basis.startswith("tpot_p"):
         return f"1000 / TPOT P{basis.removeprefix('tpot_p')}"
     return "as stated by the source"

@@ -9,12 +9,16 @@ from typing import Any, Literal
 
 from dashboard.readers.documents import Unreadable
 from dashboard.readers.mlperf.system import availability, division
+from dashboard.readers.tables.header_parts import STATISTICS, meaning
+from dashboard.readers.tables.headers import Matcher
 from dashboard.readers.tables.reader import MILLISECONDS, Wanted
 from dashboard.results.metrics import END_TO_END, basis_text
 from dashboard.results.point import PERCENTILES
 from dashboard.results.text import listed, to_csv
 
 REPLY_TIMES = {p: f"response_p{p}_ms" for p in PERCENTILES}
+# Any one of these gives the system's output throughput, with the help of other columns. The surest come first.
+THROUGHPUTS = ("system_tps", "tps_per_accelerator", "total_tps", "total_tps_per_accelerator")
 _RATE = dict.fromkeys(("tokens/s", "output tokens/s", "t/s", "tps"), 1.0)
 _USER_RATE = dict.fromkeys(("tokens/s per user", "tokens/user/s", "t/s/user", "tps/user", *_RATE), 1.0)
 _UNITS = {
@@ -25,6 +29,7 @@ _UNITS = {
     **{f"{metric}_p{p}_ms": MILLISECONDS for metric in ("ttft", "tpot") for p in PERCENTILES},
     **dict.fromkeys(REPLY_TIMES.values(), MILLISECONDS | {"min": 60_000.0}),
 }
+_MEANS = {f"{time}_mean_ms": MILLISECONDS for time in ("ttft", "tpot", "response")}
 _TIMES = {
     "ttft": ("ttft", "time to first token", "first token"),
     "tpot": ("tpot", "time per output token"),
@@ -55,7 +60,7 @@ _ALIASES = {
 }
 FIGURES = [name for name in _UNITS if name.startswith(("system_tps", "interactivity", "ttft", "tpot"))]
 # Only `import` and `refresh` say how far a result was reviewed.
-_PROVENANCE = ("status", "status_basis", "source_url", "retrieved", "obtained")
+PROVENANCE = ("status", "status_basis", "source_url", "retrieved", "obtained")
 IDENTITY = (
     *("curve_id", "organization", "system", "model", "accelerator", "accelerators", "precision", "framework"),
     *("dataset", "workload", "round"),
@@ -63,7 +68,7 @@ IDENTITY = (
 _KINDS: dict[type, Literal["whole", "number"]] = {int: "whole", float: "number"}
 _BASES = {
     spelling.casefold(): basis
-    for basis in (END_TO_END, *(f"tpot_p{p}" for p in PERCENTILES))
+    for basis in (END_TO_END, *(f"{time}_{statistic}" for time in ("tpot", "itl") for statistic in STATISTICS))
     for spelling in (basis, basis_text(basis))
 }
 YES_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -79,15 +84,29 @@ def columns() -> tuple[Wanted, ...]:
             name,
             _KINDS.get(kind, "text"),
             _ALIASES.get(name, ()),
-            _UNITS.get(name, {}),
+            (_UNITS | _MEANS).get(name, {}),
             required=name in ("concurrency", "system_tps"),
             expendable=name not in ("concurrency", *FIGURES),
             may_be_empty=True,
         )
         for name, kind in COLUMN_TYPES.items()
-        if name not in _PROVENANCE
+        if name not in PROVENANCE
     )
     return (*of_a_point, meets, Wanted("format_version", "whole", expendable=True))
+
+
+@functools.cache
+def table_columns() -> dict[str, Wanted]:
+    """With the columns from which a point's figures can be worked out."""
+    rates = (Wanted(name, "number", units=_RATE, expendable=True) for name in (*THROUGHPUTS[1:], "input_tps"))
+    gaps = (Wanted(f"itl_{statistic}_ms", "number", units=MILLISECONDS, expendable=True) for statistic in STATISTICS)
+    totals = (Wanted(f"total_{side}_tokens", "number", expendable=True) for side in ("input", "output"))
+    return {column.name: column for column in (*columns(), *rates, *gaps, *totals)}
+
+
+@functools.cache
+def matcher() -> Matcher:
+    return Matcher(list(table_columns().values()), meaning)
 
 
 def template_csv() -> str:

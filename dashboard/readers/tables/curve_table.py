@@ -1,188 +1,212 @@
-"""Curves from a table: the template, a vendor's spreadsheet, or one of our own exports."""
+"""Curves from a table: the template, a vendor's spreadsheet, a README, or one of our own exports."""
 
-import re
-from typing import Any
+from dataclasses import dataclass, field
 
+from dashboard.readers import quotas
 from dashboard.readers.documents import Unreadable
-from dashboard.readers.measured import UNKNOWN_MODEL, caveat, local_id, without_repeats
-from dashboard.readers.tables.curve_columns import FIGURES, IDENTITY, REPLY_TIMES, WORDS, YES_NO, columns
-from dashboard.readers.tables.reader import InputRow, InputTable, read_tables
-from dashboard.results.metrics import interactivity_from_tpot
-from dashboard.results.models import model_id
-from dashboard.results.own import OWN_ID, TABLE, assumed_used, usual_workload
-from dashboard.results.point import OWN_PREFIX, PERCENTILES, Point, Problem
-from dashboard.results.text import counted
+from dashboard.readers.measured import without_repeats
+from dashboard.readers.tables import curve_headings
+from dashboard.readers.tables.blocks import Block, Finder, looks_measured
+from dashboard.readers.tables.choices import (
+    CONSTANTS,
+    IGNORE,
+    SETTING,
+    Choice,
+    Dialogue,
+    Question,
+    placed,
+    with_choices,
+)
+from dashboard.readers.tables.curve_columns import PROVENANCE, columns, matcher, table_columns
+from dashboard.readers.tables.curve_headings import Doubt
+from dashboard.readers.tables.curve_rows import has_figures, points_of
+from dashboard.readers.tables.curve_setups import UNNAMED, Run, curves_of
+from dashboard.readers.tables.reader import InputRow, InputTable, NoHeader, cell_text, read_blocks
+from dashboard.results.point import Point, Problem
+from dashboard.results.text import listed, stated
 
 _OUR_SHEETS = ("vendor response", "points")
-_OF_A_SYSTEM = ("organization", "system", "accelerator", "accelerators", "availability", "available_by")
-_OF_A_CURVE = (*IDENTITY, "software", "division", "source_kind", "result_id")
-_SURELY_MILLISECONDS = {"ttft": 30, "tpot": 1}
-_IMPLAUSIBLE = 3
-_RESULT_ID = re.compile(r"\d+\.\d+\.\d+\.")
+_ROWS_SHOWN = 3
+_MOST_NAMED = 40
+_TAB_ROWS = quotas.MAX_CURVES_PER_TAB * quotas.MAX_POINTS_PER_CURVE
 
 
-def read_file(content: bytes, path: str, problems: list[Problem]) -> list[list[Point]]:
+def read_file(
+    content: bytes, path: str, problems: list[Problem], dialogue: Dialogue | None = None
+) -> list[list[Point]]:
     """Every sheet's curves; of our own workbook, a filled vendor response or else the points."""
-    tables = read_tables(content, path, columns())
-    named = {(table.sheet or "").casefold(): table for table in tables}
+    file = _File(content, path, dialogue or Dialogue())
+    found = Finder(matcher(), curve_headings.is_complete, any_header=True).sheets(content)
+    sheets = [[file.prepared(block) for block in blocks] for blocks in found]
+    everything = [block for blocks in sheets for block in blocks]
+    if not any(block.complete for block in everything):
+        closest = max(everything, key=lambda block: (looks_measured(block), len(block.headings)), default=None)
+        if closest and looks_measured(closest):
+            file.ask(closest, list(curve_headings.missing(closest, file.constants, answered=False)))
+        raise NoHeader(columns(), closest.headings if closest else ())
+    read = [file.sheet(blocks) for blocks in sheets if any(map(_is_meant, blocks))]
+    named = {(sheet.name or "").casefold(): sheet for sheet in read}
     ours = [named[name] for name in _OUR_SHEETS if name in named]
-    if "vendor response" in named or named.keys() >= {"shortlist", "points"}:
-        tables = [next((table for table in ours if _has_figures(table)), ours[-1])]
+    is_ours = "vendor response" in named or named.keys() >= {"shortlist", "points"}
+    if is_ours:
+        read = [next((sheet for sheet in ours if sheet.has_figures), ours[-1])]
     curves = []
-    for table in [table for table in tables if _has_figures(table)] or tables[:1]:
-        curves += _read_table(table)
-        problems += table.problems
+    for sheet in [sheet for sheet in read if sheet.has_figures] or read[:1]:
+        curves += file.curves(sheet, problems)
+    if curves and file.unused and not is_ours:
+        names = [f'"{label}"' for label in file.unused]
+        names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED} more"] if names[_MOST_NAMED:] else []
+        problems.append(Problem(path, f"{'columns' if names[1:] else 'column'} not used: {listed(names)}"))
     return curves
 
 
-def _has_figures(table: InputTable) -> bool:
-    return bool(table.problems) or any(row[name] is not None for row in table.rows for name in FIGURES)
+def _is_meant(block: Block) -> bool:
+    """Whether a block among others is one of runs, though its header may be unclear."""
+    figures = [name for name in block.headings if name == "concurrency" or name.endswith(("_ms", "tps", "vity"))]
+    return block.complete or (len(figures) > 1 and looks_measured(block))
 
 
-def _read_table(table: InputTable) -> list[list[Point]]:
-    if not _has_what_a_curve_needs(table):
-        return []
-    _drop_doubtful_reply_times(table)
-    curves: dict[tuple[object, ...], list[Point]] = {}
-    unmet, above = 0, None
-    # A row that was left out has no figures, but may name the system for those below it.
-    for row in sorted(table.rows + table.left_out, key=lambda row: row.number):
-        if YES_NO.get((row["meets"] or "").casefold()) is False and row["system_tps"] is None:
-            unmet += 1
-            continue
-        if above and not row["curve_id"]:
-            _fill_down(above, row)
-        above = row
-        if all(row[name] is None for name in FIGURES) and row["concurrency"] is None:
-            continue
-        if point := _point(table, row):
-            key = (point.curve_id,) if row["curve_id"] else tuple(getattr(point, name) for name in IDENTITY)
-            curves.setdefault((*key, point.model), []).append(point)
-    if unmet:
-        table.report(f"{counted(unmet, 'row')} left out: the system missed the shortlist's limits, so has no figures")
-    elif not curves and not table.problems:
-        table.report("has a header but no figures")
-    for name in ("system", "model"):
-        if curves and not any(row[name] for row in table.rows):
-            table.report(f'names no {name}; add a "{name}" column')
-    heads = (points[0] for points in curves.values())
-    if "accelerators_used" not in table.headers and any(p.accelerators and not p.accelerators_used for p in heads):
-        table.report('an MLPerf point may leave nodes idle; for figures per accelerator, add "accelerators_used"')
-    identified = (_identified(points, key) for key, points in curves.items())
-    return [curve for points in identified for curve in without_repeats(points, table.path, table.problems)]
+@dataclass
+class _Sheet:
+    name: str | None
+    parts: list[tuple[Block, InputTable]]
+
+    @property
+    def has_figures(self) -> bool:
+        return any(table.problems or any(map(has_figures, table.rows)) for _, table in self.parts)
 
 
-def _fill_down(above: InputRow, row: InputRow) -> None:
-    """People describe a curve on its first row only. What a point used is never assumed."""
-    same_system, same_model = (row[name] in (None, above[name]) for name in ("system", "model"))
-    names = [*(_OF_A_SYSTEM if same_system else ()), "model", *(_OF_A_CURVE if same_system and same_model else ())]
-    row.values.update({name: above[name] for name in names if row[name] is None})
+@dataclass
+class _File:
+    content: bytes
+    path: str
+    dialogue: Dialogue
+    unused: dict[str, None] = field(default_factory=dict)
+
+    @property
+    def constants(self) -> dict[str, Choice]:
+        choices = self.dialogue.choices
+        return {c.name: c for c in choices if c.name in CONSTANTS and c.header.isdecimal() and len(c.header) < 10}
+
+    def prepared(self, block: Block) -> Block:
+        chosen = placed(self.dialogue.choices, block)
+        self.dialogue.applied.update(chosen, self.constants.values())
+        return curve_headings.narrowed(with_choices(block, chosen))
+
+    def sheet(self, blocks: list[Block]) -> _Sheet:
+        blocks = list(filter(_is_meant, blocks))
+        rows = sum(len(block.lines) for block in blocks)
+        if too_long := self.dialogue.for_a_tab and rows > 2 * _TAB_ROWS:
+            blocks = _first_systems(blocks, rows)
+        wanted = list(table_columns().values())
+        tables = read_blocks(blocks, self.path, wanted, self.dialogue.mark)
+        if any(table.ambiguous for table in tables):
+            readings = (read_blocks(blocks, self.path, wanted, mark) for mark in ".,")
+            fitting = list(filter(curve_headings.fits_its_speed, readings))
+            tables = fitting[0] if len(fitting) == 1 else tables
+        if too_long:
+            limit = quotas.MAX_CURVES_PER_TAB
+            tables[0].report(f"has {rows:,} rows; a tab holds at most {limit} curves, and the rest are left out")
+        return _Sheet(blocks[0].sheet, list(zip(blocks, tables, strict=True)))
+
+    def curves(self, sheet: _Sheet, problems: list[Problem]) -> list[list[Point]]:
+        runs: list[Run] = []
+        settings: set[str] = set()
+        above, titles = None, sheet.parts[0][0].titles
+        for number, (block, table) in enumerate(sheet.parts):
+            # A block with no title of its own goes on with the one before.
+            if block.titles and block.titles != titles:
+                above, titles = None, block.titles
+            if not self._is_readable(block, table):
+                continue
+            roles = {place: choice.name for choice, place in placed(self.dialogue.choices, block).items()}
+            labels, taken = block.labels(), {found[0].place for found in block.headings.values()}
+            settings |= {labels[place] for place, role in roles.items() if role == SETTING}
+            others = {at: label for at, label in enumerate(labels) if at not in taken and roles.get(at) != IGNORE}
+            cells = dict(block.lines)
+            for row, point in points_of(table, above if number else None):
+                line, above = cells[row.number], row
+                texts = {label: stated(cell_text(line[at])) or "" for at, label in others.items() if at < len(line)}
+                runs.append(
+                    Run(
+                        point,
+                        bool(row["system"]),
+                        titles,
+                        f"table {number + 1}" if block.separator == "|" else None,
+                        texts,
+                    )
+                )
+        curves, used = curves_of(runs, settings)
+        tables = [table for _, table in sheet.parts]
+        if not any({"curve_id", "source_kind"} <= table.headers.keys() for table in tables):  # else it is our own
+            filled = (label for run in runs for label, text in run.others.items() if text)
+            self.unused |= dict.fromkeys(label for label in filled if label not in used and label not in PROVENANCE)
+        _report_gaps(tables, curves)
+        found = [one for curve in curves for one in without_repeats(curve, self.path, tables[-1].problems)]
+        problems += dict.fromkeys(problem for table in tables for problem in table.problems)
+        return found
+
+    def _is_readable(self, block: Block, table: InputTable) -> bool:
+        from dashboard.results.catalog import FORMAT_VERSION  # with pandas, which worker processes do without
+
+        if (version := max((row["format_version"] or 0 for row in table.rows), default=0)) > FORMAT_VERSION:
+            table.report(f"its format version {version} is newer than this release reads ({FORMAT_VERSION}); upgrade")
+            return False
+        for row in table.rows:
+            row.values.update({name: row[name] or int(choice.header) for name, choice in self.constants.items()})
+        answered = bool(placed(self.dialogue.choices, block))
+        doubts = [*curve_headings.missing(block, self.constants, answered), *curve_headings.unsure_units(table)]
+        for doubt in doubts:
+            table.report(doubt.cause)
+        if table.problems and not table.rows and not table.left_out and block.lines and not doubts:
+            doubts.append(Doubt(table.problems[0].message, []))  # a unit that is not understood
+        self.ask(block, [*doubts, *curve_headings.ambiguity(table)])
+        return not any(doubt.blocks for doubt in doubts)
+
+    def ask(self, block: Block, doubts: list[Doubt]) -> None:
+        doubts = [doubt for doubt in doubts if doubt.guesses or doubt.blocks]
+        if not doubts or any(question.path == self.path for question in self.dialogue.questions):
+            return
+        labels = block.labels()
+        lines = [cells for _, cells in block.lines[:50] if sum(cell != "" for cell in cells) > 1][:_ROWS_SHOWN]
+        rows = [[cell_text(cells[at])[:40] if at < len(cells) else "" for at in range(len(labels))] for cells in lines]
+        understood = [
+            Choice(name, labels[first.place], table_columns()[name].unit(first.unit or ""))
+            for name, (first, *_) in block.headings.items()
+        ]
+        guesses = [guess for doubt in doubts for guess in doubt.guesses]
+        causes = [doubt.cause for doubt in doubts]
+        self.dialogue.questions.append(Question(self.path, self.content, causes, labels, rows, understood, guesses))
 
 
-def _has_what_a_curve_needs(table: InputTable) -> bool:
-    from dashboard.results.catalog import FORMAT_VERSION  # with pandas, which worker processes do without
-
-    faults = []
-    if (version := max((row["format_version"] or 0 for row in table.rows), default=0)) > FORMAT_VERSION:
-        faults.append(f"its format version {version} is newer than this release reads ({FORMAT_VERSION}); upgrade")
-    if not any(name.startswith("ttft") for name in table.headers):
-        faults.append("has no TTFT column that names its percentile, such as ttft_p95_ms")
-    if "interactivity" not in table.headers and not any(name.startswith("tpot") for name in table.headers):
-        faults.append("has no interactivity column (tokens/s per user), nor one such as tpot_p90_ms")
-    for name in table.headers:
-        least = _SURELY_MILLISECONDS.get(name[:4])
-        bare = [row[name] for row in table.rows if least and row[name] and name not in row.units]
-        if least and bare and min(bare) < least:
-            header = table.headers[name]
-            faults.append(f'column "{header}" could be seconds or milliseconds; add (s) or (ms) to its header')
-    for fault in faults:
-        table.report(fault)
-    return not faults
+def _first_systems(blocks: list[Block], rows: int) -> list[Block]:
+    """Only the rows of as many systems as a tab holds, picked before any figure is read."""
+    kept: set[tuple[object, ...]] = set()
+    shorter = []
+    for block in blocks:
+        places = [block.headings[name][0].place for name in ("curve_id", "system", "model") if name in block.headings]
+        lines, key = [], ("",) * len(places)
+        for number, cells in block.lines:
+            key = tuple(str(cells[at] if at < len(cells) else "") or key[n] for n, at in enumerate(places))
+            if key in kept or len(kept) < quotas.MAX_CURVES_PER_TAB:
+                kept.add(key)
+                lines.append((number, cells))
+        shorter.append(block._replace(lines=lines))
+    if sum(len(block.lines) for block in shorter) > 2 * _TAB_ROWS:
+        limit = f"{quotas.MAX_CURVES_PER_TAB} curves of {quotas.MAX_POINTS_PER_CURVE} points"
+        raise Unreadable(f"has {rows:,} rows, and a tab holds at most {limit}; give fewer, or use the commands")
+    return shorter
 
 
-def _drop_doubtful_reply_times(table: InputTable) -> None:
-    """They are optional, so a doubt costs only them. No size tells their unit: 900 is a likely time in either."""
-    for percentile, name in REPLY_TIMES.items():
-        timed = [row for row in table.rows if row[name]]
-        if bare := [row for row in timed if name not in row.units]:
-            table.report(
-                "could be seconds or milliseconds, and is left out; add (s) or (ms) to its header", column=name
-            )
-        for row in bare:
-            row.values[name] = None
-        for row in timed:
-            waits = (row[f"ttft_p{lower}_ms"] or 0 for lower in PERCENTILES if lower <= percentile)
-            if row[name] and row[name] < max(waits):
-                table.report("is shorter than the first token's time; the cell is left out", row.number, name)
-                row.values[name] = None
-
-
-def _point(table: InputTable, row: InputRow) -> Point | None:
-    values = {name: value for name, value in row.values.items() if value is not None and name in Point._fields}
-    for name in ("concurrency", "system_tps"):
-        if name not in values:
-            table.report("is empty; the row is left out", row.number, name)
-            return None
-    for name, value in list(values.items()):
-        may_be_zero = name in ("requests_failed", "accelerators", "accelerators_used")
-        most = 2**31 if isinstance(value, int) else 1e15
-        if isinstance(value, str) or 1e-9 < value < most or (may_be_zero and not value):
-            continue
-        fatal = name in ("concurrency", "system_tps") or (name in FIGURES and value != 0)
-        lost = "row" if fatal else "cell"
-        table.report(f"{value:g} is not a usable figure; the {lost} is left out", row.number, name)
-        if fatal:
-            return None
-        del values[name]
-    for name, read in WORDS.items():
-        if (text := values.pop(name, None)) is not None:
-            try:
-                values[name] = read(text)
-            except Unreadable as error:
-                table.report(f'"{text}" is not {error}; the cell is left out', row.number, name)
-    model = values["model"] = model_id(values.get("model", UNKNOWN_MODEL))
-    defaults: dict[str, Any] = {
-        "curve_id": "",
-        "system": table.sheet or "Unnamed system",
-        "workload": usual_workload(model),
-        "source_kind": "other",
-        "source_format": TABLE,
-    }
-    if _RESULT_ID.match(values.get("result_id", "")):
-        values.setdefault("source_kind", "mlperf")
-    # An MLPerf row without interactivity has none by the rules, as after failed turns.
-    if "interactivity" not in values and values.get("source_kind") != "mlperf":
-        tpot: dict[int, float | None] = {p: values.get(f"tpot_p{p}_ms") for p in PERCENTILES}
-        values["interactivity"], values["interactivity_basis"] = interactivity_from_tpot(tpot)
-    if "accelerators_used" not in table.headers:
-        defaults["accelerators_used"] = assumed_used(
-            values.get("accelerators"), values.get("source_kind", "other"), values.get("nodes")
-        )
-    if values.get("requests_failed"):
-        defaults["caveat"] = caveat(None, values["requests_failed"])
-    point = Point(**defaults | values)
-    _report_doubts(table, row, point)
-    return point
-
-
-def _report_doubts(table: InputTable, row: InputRow, point: Point) -> None:
-    waits = [wait for percentile in PERCENTILES if (wait := point.ttft(percentile))]
-    if waits != sorted(waits):
-        table.report("a higher TTFT percentile is shorter than a lower one; check the columns", row.number)
-    speed = point.interactivity
-    if point.source_kind == "other" and speed and point.system_tps > _IMPLAUSIBLE * point.concurrency * speed:
-        cause = "is far above concurrency × interactivity; it should count output tokens only"
-        table.report(cause, row.number, "system_tps")
-
-
-def _identified(points: list[Point], key: tuple[object, ...]) -> list[Point]:
-    head = points[0]
-    kept = re.fullmatch(r"[\w.-]+", head.curve_id, re.ASCII) and not head.curve_id.startswith(OWN_PREFIX)
-    curve_id = head.curve_id if kept and head.source_kind == "mlperf" else local_id(head.model, key)
-    if OWN_ID.fullmatch(head.curve_id):
-        points = [point._replace(obtained=head.curve_id) for point in points]  # for `as_own`
-    most = max(point.accelerators_used or 0 for point in points) or None
-    return [
-        point._replace(curve_id=curve_id, accelerators=most if point.accelerators is None else point.accelerators)
-        for point in points
-    ]
+def _report_gaps(tables: list[InputTable], curves: list[list[Point]]) -> None:
+    first = tables[0]
+    rows: list[InputRow] = [row for table in tables for row in table.rows]
+    if not curves and not any(table.problems for table in tables):
+        first.report("has a header but no figures")
+    has_names = any(curve[0].system not in (UNNAMED, first.sheet) for curve in curves)
+    for name in ("model",) if has_names else ("system", "model"):
+        if curves and not any(row[name] for row in rows):
+            first.report(f'names no {name}; add a "{name}" column')
+    unsure = any(curve[0].accelerators and not curve[0].accelerators_used for curve in curves)
+    if unsure and not any("accelerators_used" in table.headers for table in tables):
+        first.report('an MLPerf point may leave nodes idle; for figures per accelerator, add "accelerators_used"')

@@ -60,11 +60,11 @@ def grids(content: bytes, *, as_shown: bool = False) -> list[list[Grid]]:
     text = text.rstrip("\n ,;\t")
     if text.count("\n") > quotas.MAX_ROWS:
         raise Unreadable(f"has more than {quotas.MAX_ROWS:,} rows, the limit for a table")
-    return [[Grid(None, _Divided(text, separator), separator) for separator in SEPARATORS]]
+    return [[Grid(None, Divided(text, separator), separator) for separator in SEPARATORS]]
 
 
 @dataclass(frozen=True)
-class _Divided:
+class Divided:
     """Rows on demand: all but one separator are given up after the first few."""
 
     text: str

@@ -3,7 +3,7 @@
 import functools
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -23,6 +23,7 @@ _SAME_WORD = {
     **dict.fromkeys(("h", "hr"), "hour"),
 }
 _LONGEST = 120
+BY_PARTS, VAGUE = 300, 400  # ranks, after those of names and aliases
 
 
 @dataclass(frozen=True)
@@ -60,13 +61,20 @@ class HeaderMatch(NamedTuple):
     rank: int  # lower is a closer match
 
 
+class Meaning(NamedTuple):
+    name: str  # empty for a figure that we know and have no use for
+    rank: int
+    unit: str | None
+
+
 @remembered
 def words(text: str) -> Words:
     return tuple(_SAME_WORD.get(word, word) for word in _WORD.findall(unicodedata.normalize("NFKC", text).casefold()))
 
 
 class Matcher:
-    def __init__(self, columns: Sequence[Wanted]) -> None:
+    def __init__(self, columns: Sequence[Wanted], by_parts: Callable[[str], Meaning | None] | None = None) -> None:
+        self._columns, self._by_parts = {column.name: column for column in columns}, by_parts
         self._names: dict[str, list[tuple[Wanted, int, str | None]]] = {}
         for column in columns:
             for rank, name in enumerate((column.name, *column.aliases)):
@@ -94,6 +102,8 @@ class Matcher:
             for column, rank, _ in self._named(parts[:cut]):
                 if column.unit(unit := " ".join(parts[cut:])):
                     return column, rank, unit
+        if self._by_parts and (meant := self._by_parts(text)):
+            return (self._columns[meant.name], meant.rank, meant.unit) if meant.name else None
         for column, rank, _ in self._named(words(_BRACKETS.sub(" ", text))):
             remarks = _BRACKETS.findall(text)
             unit = next((remark for remark in remarks if column.unit(remark)), remarks[0])
@@ -108,7 +118,10 @@ class Matcher:
             own, upper = (printable(str(cells[place])) if place < len(cells) else "" for cells in (row, above))
             group = upper or group
             title, remark = _BRACKETS.sub("", group), " ".join(m[0] for m in _BRACKETS.finditer(group[:_LONGEST]))
-            for text in (own, f"{title} {own} {remark}") if own else (upper,):
+            texts = [own, f"{title} {own} {remark}"] if own else [upper]
+            if own and group and (alone := self.match(own)) and alone[1] >= VAGUE:  # "tokens/s" under "Per user"
+                texts.reverse()
+            for text in texts:
                 if match := self.match(text):
                     column, rank, unit = match
                     found.setdefault(column.name, []).append(HeaderMatch(place, printable(text), unit, rank))

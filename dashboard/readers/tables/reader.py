@@ -7,19 +7,18 @@ for row in table.rows:
 table.problems
 """
 
-import itertools
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
-from dashboard.readers import quotas
 from dashboard.readers.documents import Unreadable
 from dashboard.readers.memo import forget
+from dashboard.readers.tables.blocks import Block, Finder
 from dashboard.readers.tables.figures import Figure, decimal_mark, read_figure
-from dashboard.readers.tables.grids import Grid, GridCell, grids
-from dashboard.readers.tables.headers import HeaderMatch, Matcher, Wanted
+from dashboard.readers.tables.grids import GridCell
+from dashboard.readers.tables.headers import Matcher, Wanted
 from dashboard.readers.tables.workbook_process import NO_VALUE
 from dashboard.results.point import Problem
 from dashboard.results.text import from_cell, listed, printable, stated
@@ -27,7 +26,6 @@ from dashboard.results.text import from_cell, listed, printable, stated
 __all__ = ["MILLISECONDS", "InputRow", "InputTable", "NoHeader", "Wanted", "read_table", "read_tables"]
 
 MILLISECONDS = {"ms": 1.0, "s": 1000.0, "µs": 1e-3, "us": 1e-3, "ns": 1e-6}
-_HEADER_WITHIN_ROWS = 60
 _MAX_PROBLEMS = 50
 _NOTHING = {"–", "—", "not reported", "not stated", "#n/a"}
 _SUMMARY_ROW = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
@@ -66,6 +64,7 @@ class InputTable:
     rows: list[InputRow] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     left_out: list[InputRow] = field(default_factory=list)  # with their text columns only
+    ambiguous: str | None = None  # the first figure whose decimal mark nothing settled
 
     def report(self, cause: str, row: int | None = None, column: str | None = None) -> None:
         """Add a problem that names the file, sheet, row and column."""
@@ -95,76 +94,66 @@ def read_table(content: bytes, name: str, columns: Sequence[Wanted], *, prefer: 
 
 def read_tables(content: bytes, name: str, columns: Sequence[Wanted], *, as_shown: bool = False) -> list[InputTable]:
     """A table for each sheet that has the required columns. Raises Unreadable, or NoHeader, if none has."""
-    matcher = Matcher(columns)
     required = {column.name for column in columns if column.required}
-    headers = [
-        max((_find_header(grid, matcher, required) for grid in ways), key=lambda header: header.fit)
-        for ways in grids(content, as_shown=as_shown)
-    ]
-    if usable := [header for header in headers if header.fit[0]]:
-        return [_Reader(name, columns, header).read() for header in usable]
-    raise NoHeader(columns, max(headers, key=lambda header: header.fit).headings if headers else ())
+    sheets = Finder(Matcher(columns), required.issubset).sheets(content, as_shown=as_shown)
+    tables = []
+    for blocks in filter(None, ([block for block in sheet if block.complete] for sheet in sheets)):
+        first, *others = read_blocks(blocks, name, columns)
+        for other in others:
+            first.headers = other.headers | first.headers
+            first.rows += other.rows
+            first.left_out += other.left_out
+            first.problems += other.problems
+        tables.append(first)
+    if not tables:
+        raise NoHeader(columns, max((block.headings for sheet in sheets for block in sheet), key=len, default=()))
+    return tables
 
 
-class _Header(NamedTuple):
-    grid: Grid
-    number: int
-    cells: list[GridCell]
-    headings: dict[str, list[HeaderMatch]]
-    fit: tuple[bool, int]
+def read_blocks(
+    blocks: Sequence[Block], name: str, columns: Sequence[Wanted], mark: str | None = None
+) -> list[InputTable]:
+    """A table for each block of one sheet. `mark` is the decimal mark, where the user has stated it."""
+    readers: list[_Reader] = []
+    for block in blocks:
+        repeated = readers and readers[-1].block.cells == block.cells
+        readers.append(_Reader(name, columns, block, readers[-1].units if repeated else {}))
+    figures = (one for reader in readers for column in reader.figures.values() for one in column if one)
+    of_sheet = decimal_mark(figures) or decimal_mark(one for reader in readers for one in reader.other_figures())
+    return [reader.read(of_sheet, mark) for reader in readers]
 
 
-def _find_header(grid: Grid, matcher: Matcher, required: set[str]) -> _Header:
-    best = _Header(grid, 0, [], {}, (False, 0))
-    above: list[GridCell] = []
-    for number, cells in enumerate(itertools.islice(grid.rows, _HEADER_WITHIN_ROWS), 1):
-        if len(cells) > quotas.MAX_COLUMNS and any(cells[quotas.MAX_COLUMNS :]):
-            if matcher.headings(cells[: quotas.MAX_COLUMNS], []).keys() >= required and grid.separator != " ":
-                raise Unreadable(f"has more than {quotas.MAX_COLUMNS} columns, the limit for a table")
-            continue
-        headings = matcher.headings(cells[: quotas.MAX_COLUMNS], above)
-        if grid.separator == " " and len(headings) * 2 < len(cells):  # a sentence that happens to use the words
-            continue
-        fit = (bool(headings) and required <= headings.keys(), len(headings))
-        if fit > best.fit:
-            best = _Header(grid, number, cells, headings, fit)
-        elif best.fit[0] and any(read_figure(str(cell)).values for cell in cells):
-            break
-        above = cells[: quotas.MAX_COLUMNS]
-    return best
-
-
-def _text(cell: GridCell) -> str:
+def cell_text(cell: GridCell) -> str:
     if isinstance(cell, str):
         return printable(unicodedata.normalize("NFC", _COLOUR_CODE.sub("", from_cell(cell))))
     return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
 
 
 class _Reader:
-    def __init__(self, name: str, columns: Sequence[Wanted], header: _Header) -> None:
-        self.header, self.all_columns = header, columns
-        self.headings = {name: found[0] for name, found in header.headings.items()}
+    def __init__(self, name: str, columns: Sequence[Wanted], block: Block, units: dict[str, str | None]) -> None:
+        self.block = block
+        self.headings = {name: found[0] for name, found in block.headings.items()}
         self.columns = [column for column in columns if column.name in self.headings]
         self.numeric = [column for column in self.columns if column.kind != "text"]
-        self.units = {name: heading.unit for name, heading in self.headings.items()}
-        sheet = header.grid.sheet and printable(header.grid.sheet)
-        self.table = InputTable(name, sheet, {name: heading.text for name, heading in self.headings.items()})
-
-    def read(self) -> InputTable:
-        lines = self._data_lines()
-        if lines and self._take_units(lines[0][1]):
-            del lines[0]
+        self.units = {name: heading.unit or units.get(name) for name, heading in self.headings.items()}
+        self.table = InputTable(name, block.sheet, {name: heading.text for name, heading in self.headings.items()})
+        self.blank = dict.fromkeys(column.name for column in columns)
+        self.lines = self._data_lines()
+        if self.lines and self._take_units(self.lines[0][1]):
+            del self.lines[0]
         if not self._usable_header():
-            return self.table
-        figures = {column.name: [self._figure(cells, column) for _, cells in lines] for column in self.numeric}
-        of_file = decimal_mark(one for column in figures.values() for one in column if one) or self._other_mark(lines)
-        marks = {name: decimal_mark(filter(None, column)) or of_file for name, column in figures.items()}
-        for index, (number, cells) in enumerate(lines):
+            self.lines = []
+        self.figures = {c.name: [self._figure(cells, c) for _, cells in self.lines] for c in self.numeric}
+
+    def read(self, of_sheet: str | None, stated_mark: str | None) -> InputTable:
+        figures = self.figures
+        marks = {name: stated_mark or decimal_mark(filter(None, one)) or of_sheet for name, one in figures.items()}
+        for index, (number, cells) in enumerate(self.lines):
             if row := self._row(number, cells, {name: column[index] for name, column in figures.items()}, marks):
                 self.table.rows.append(row)
             else:
-                texts = {c.name: stated(_text(self._cell(cells, c))) for c in self.columns if c.kind == "text"}
-                self.table.left_out.append(InputRow(number, {c.name: texts.get(c.name) for c in self.all_columns}, {}))
+                texts = {c.name: stated(cell_text(self._cell(cells, c))) for c in self.columns if c.kind == "text"}
+                self.table.left_out.append(InputRow(number, self.blank | texts, {}))
         return self.table
 
     def _cell(self, cells: list[GridCell], column: Wanted) -> GridCell:
@@ -175,13 +164,13 @@ class _Reader:
         """The rows under the header, without blank ones, rules, totals, repeated headers and footnotes."""
         lines: list[_Line] = []
         notes_from, after_gap = None, False
-        for number, cells in itertools.islice(enumerate(self.header.grid.rows, 1), self.header.number, None):
+        for number, cells in self.block.lines:
             filled = [text for cell in cells if cell != "" and not _RULE.fullmatch(text := str(cell).strip())]
             if not filled or all(self._cell(cells, column) == "" for column in self.columns):
                 after_gap = True
                 continue
             comment = len(filled) == 1 and filled[0].startswith("#")
-            if comment or cells == self.header.cells or self._sums_up(filled[0], cells):
+            if comment or cells == self.block.cells or self._sums_up(filled[0], cells):
                 continue
             is_note = len(filled) == 1 < len(self.columns) and (after_gap or filled[0].count(" ") > 3)
             if is_note and any(column.required for column in self.numeric):
@@ -198,7 +187,7 @@ class _Reader:
 
     def _take_units(self, cells: list[GridCell]) -> bool:
         """Whether this row gives the columns' units, and no figures."""
-        written = [(column, _text(self._cell(cells, column))) for column in self.numeric]
+        written = [(column, cell_text(self._cell(cells, column))) for column in self.numeric]
         names_a_unit = any(column.unit(text) for column, text in written)
         if not names_a_unit or any(read_figure(text).values for _, text in written):
             return False
@@ -210,7 +199,7 @@ class _Reader:
     def _usable_header(self) -> bool:
         usable = True
         for column in list(self.columns):
-            first, *others = self.header.headings[column.name]
+            first, *others = self.block.headings[column.name]
             unit = self.units[column.name]
             if column.units and unit and not column.unit(unit):
                 cause = f'the unit "{unit}" is not understood; use {listed(list(column.units)[:3], "or")}'
@@ -226,28 +215,28 @@ class _Reader:
         cell = self._cell(cells, column)
         if not isinstance(cell, str | bool):
             return Figure({".": float(cell), ",": float(cell)})
-        text = _text(cell)
+        text = cell_text(cell)
         if stated(text) is None or text.casefold() in _NOTHING:
             return None
         return read_figure(text, whole=column.kind == "whole")
 
-    def _other_mark(self, lines: list[_Line]) -> str | None:
-        """What the columns that nobody asked for prove."""
+    def other_figures(self) -> Iterator[Figure]:
+        """Those of the columns that nobody asked for."""
         taken = {heading.place for heading in self.headings.values()}
-        texts = (cell for _, cells in lines[:200] for at, cell in enumerate(cells) if at not in taken)
+        texts = (cell for _, cells in self.lines[:200] for at, cell in enumerate(cells) if at not in taken)
         figures = (read_figure(text.strip()) for text in texts if isinstance(text, str))
-        return decimal_mark(one for one in figures if not (one.unit or one.multiplier))
+        return (one for one in figures if not (one.unit or one.multiplier))
 
     def _row(
         self, number: int, cells: list[GridCell], figures: dict[str, Figure | None], marks: dict[str, str | None]
     ) -> InputRow | None:
-        if self.header.grid.separator in (",", " ") and any(map(_text, cells[len(self.header.cells) :])):
+        if self.block.separator in (",", " ") and any(map(cell_text, cells[len(self.block.cells) :])):
             cause = "has more cells than the header; put quotes around values that hold the separator"
             self.table.report(f"{cause}; the row is left out", number)
             return None
-        row = InputRow(number, {column.name: None for column in self.all_columns}, {})
+        row = InputRow(number, self.blank.copy(), {})
         for column in self.columns:
-            text = _text(self._cell(cells, column))
+            text = cell_text(self._cell(cells, column))
             try:
                 if text == NO_VALUE:
                     raise Unreadable(f"is a {NO_VALUE} (open the workbook and save it again)")
@@ -274,7 +263,8 @@ class _Reader:
             raise Unreadable(f"{shown} is not a number")
         if found.ambiguous and not mark:
             # Programs write comma-separated files with a decimal point and no grouping.
-            if self.header.grid.separator != "," or "," in text:
+            if self.block.separator != "," or "," in text:
+                self.table.ambiguous = self.table.ambiguous or text[:40]
                 raise Unreadable(f"{shown} {found.question(', and no other figure in the file tells which')}")
             row.unsettled[column.name] = found.digits + found.multiplier
             mark = "."

@@ -88,11 +88,13 @@ def test_a_bad_detail_costs_only_its_cell(read):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("ttft_p95_ms", "Mean TTFT (ms)", "no TTFT column that names its percentile"),
+        ("ttft_p95_ms", "TTFT (ms)", "no TTFT column that names its percentile"),
         ("ttft_p95_ms", "TTFT P95", "could be seconds or milliseconds"),
         ("interactivity", "other", "no interactivity column"),
-        ("system_tps", "Total token throughput", "no header row has the column system_tps"),
-        ("system_tps", "Throughput (req/s)", 'the unit "req/s" is not understood'),
+        ("system_tps", "Total token throughput", "counts input plus output"),
+        ("system_tps", "Throughput (req/s)", "no header row has the column system_tps"),
+        ("system_tps", "Throughput (words/s)", "no header row has the column system_tps"),
+        ("ttft_p95_ms", "TTFT P95 (ticks)", 'the unit "ticks" is not understood'),
         ("model", "format_version", "format version 7 is newer"),
     ],
 )
@@ -102,7 +104,7 @@ def test_a_table_that_could_be_misread_is_refused_with_the_cause(read, old, new,
 
 
 def test_throughput_that_must_include_input_tokens_is_questioned(read):
-    assert "should count output tokens only" in read(HEADER, "A,Fable,10,9000,100,100")[1]
+    assert "counts output tokens only" in read(HEADER, "A,Fable,10,9000,100,100")[1]
 
 
 @pytest.mark.parametrize(("response", "expected"), [(["V", "Fable", 4, 40, 10, 99], "V"), ([None, "Fable"], "P")])

@@ -1,0 +1,163 @@
+"""Finds the blocks of a file: each header row, with the rows under it."""
+
+import itertools
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import NamedTuple, TypeVar
+
+from dashboard.readers import quotas
+from dashboard.readers.documents import Unreadable
+from dashboard.readers.tables.figures import read_figure
+from dashboard.readers.tables.grids import Divided, Grid, GridCell, grids
+from dashboard.readers.tables.headers import HeaderMatch, Matcher
+from dashboard.readers.tables.markdown import Line, markdown_tables
+from dashboard.results.text import printable
+
+_HEADER_WITHIN_ROWS = 60
+_MOST_BLOCKS = 1000
+_DIGITS = re.compile(r"\s*+[-+]?\d[\d.,\s]*+")
+_Item = TypeVar("_Item")
+IsComplete = Callable[[Collection[str]], bool]
+
+
+class Block(NamedTuple):
+    sheet: str | None
+    separator: str | None
+    cells: list[GridCell]  # of its header
+    headings: dict[str, list[HeaderMatch]]
+    complete: bool  # the header names every column that is needed
+    lines: list[Line]
+    titles: tuple[str, ...] = ()
+    above: tuple[GridCell, ...] = ()  # the header's upper row, if it has two
+
+    def labels(self) -> list[str]:
+        """A name for each column that no other has: its header, or else its place, as in "#3"."""
+        texts = [printable(str(cell))[:120] for cell in self.cells]
+        texts += [""] * (len(self.above) - len(texts))
+        group = ""
+        for place, upper in enumerate(self.above):
+            group = printable(str(upper))[:120] or group
+            if texts[place] != group and (texts[place] or upper):
+                texts[place] = f"{group} {texts[place]}".strip()
+        return [text if text and texts.index(text) == place else f"#{place + 1}" for place, text in enumerate(texts)]
+
+
+class _Header(NamedTuple):
+    number: int  # of its row; 0 if there is none
+    cells: list[GridCell]
+    headings: dict[str, list[HeaderMatch]]
+    fit: tuple[bool, int, int]
+
+
+class Finder(NamedTuple):
+    """With `any_header`, a row of words over a row of figures is a header even if it names nothing that we know."""
+
+    matcher: Matcher
+    is_complete: IsComplete
+    any_header: bool = False
+
+    def sheets(self, content: bytes, *, as_shown: bool = False) -> list[list[Block]]:
+        """Each sheet's blocks, whether or not their headers are complete."""
+        return [self._of_sheet(ways) for ways in grids(content, as_shown=as_shown)]
+
+    def _of_sheet(self, ways: list[Grid]) -> list[Block]:
+        text = ways[0].rows.text if isinstance(ways[0].rows, Divided) else ""
+        tables = markdown_tables(text) if "|" in text else ()
+        marked = [self._block(Grid(None, (), "|"), table.lines, table.titles) for table in _limited(tables)]
+        if any(block.complete for block in marked):
+            return marked
+        headers = [(self._header(enumerate(grid.rows, 1), grid.separator), grid) for grid in ways]
+        header, grid = max(headers, key=lambda pair: pair[0].fit)
+        if marked and not header.fit[0]:
+            return marked
+        if not header.fit[0] and not (self.any_header and header.number):
+            return [Block(grid.sheet, grid.separator, header.cells, header.headings, False, [])]
+        sections = self._sections(list(enumerate(grid.rows, 1)), header.number)
+        return [self._block(grid, lines) for lines in _limited(sections)]
+
+    def _sections(self, lines: list[Line], first_header: int) -> Iterator[list[Line]]:
+        """A section ends with its last row of figures, so the next has its own title."""
+        start, end, after_gap = 0, 0, False
+        for number, cells in lines[first_header:]:
+            filled = [cell for cell in cells if cell != ""]
+            if any(not isinstance(cell, str) or _DIGITS.fullmatch(cell) for cell in filled):
+                end, after_gap = number, False
+            elif len(filled) < 2:
+                after_gap = True
+            elif end > start:
+                names = self.matcher.headings(cells[: quotas.MAX_COLUMNS], [])
+                is_ours = len(names) > 1 and (self.any_header or self.is_complete(names))
+                below = lines[number][1] if number < len(lines) else []
+                if is_ours or (self.any_header and after_gap and _heads(cells, below)):
+                    yield lines[start:end]
+                    start = end
+        yield lines[start:]
+
+    def _block(self, grid: Grid, lines: list[Line], titles: Iterable[str] = ()) -> Block:
+        header = self._header(lines, grid.separator)
+        before = [cells for number, cells in lines[:_HEADER_WITHIN_ROWS] if number < header.number]
+        alone = [filled[0] for cells in before if len(filled := [cell for cell in cells if cell != ""]) == 1]
+        written = {printable(str(cell)) for cell in header.cells}
+        two_rows = before and any(one.text not in written for found in header.headings.values() for one in found)
+        return Block(
+            grid.sheet and printable(grid.sheet),
+            grid.separator,
+            header.cells,
+            header.headings,
+            header.fit[0],
+            [line for line in lines if line[0] > header.number] if header.number else [],
+            tuple(printable(str(title)).strip("#: ")[:80] for title in (*titles, *alone[-1:])),
+            tuple(before[-1][: quotas.MAX_COLUMNS]) if two_rows else (),
+        )
+
+    def _header(self, lines: Iterable[Line], separator: str | None) -> _Header:
+        best = _Header(0, [], {}, (False, 0, 0))
+        above: list[GridCell] = []
+        first = list(itertools.islice(lines, _HEADER_WITHIN_ROWS))
+        for (number, cells), (_, below) in itertools.pairwise([*first, (0, [])]):
+            if len(cells) > quotas.MAX_COLUMNS and any(cells[quotas.MAX_COLUMNS :]):
+                if self.is_complete(self.matcher.headings(cells[: quotas.MAX_COLUMNS], [])) and separator != " ":
+                    raise Unreadable(f"has more than {quotas.MAX_COLUMNS} columns, the limit for a table")
+                continue
+            cells = cells[: quotas.MAX_COLUMNS]
+            headings = self.matcher.headings(cells, above)
+            if separator == " " and len(headings) * 2 < len(cells):  # a sentence that happens to use the words
+                continue
+            complete = bool(headings) and self.is_complete(headings)
+            if self.any_header and not complete and _heads(cells, below):
+                fit = (False, len(headings) + 2, len(cells))
+            else:
+                fit = (complete, len(headings), 0)
+            is_data = bool(best.number) and _figures(cells) > (0 if best.fit[0] else 1)
+            if best.fit[2] and is_data and len(cells) == len(best.cells) and _figures(cells) > 2 and not complete:
+                break
+            if fit > best.fit and not (is_data and self.any_header and not complete):
+                best = _Header(number, cells, headings, fit)
+            elif best.fit[0] and is_data:
+                break
+            above = cells
+        return best
+
+
+def _limited(found: Iterable[_Item]) -> list[_Item]:
+    blocks = list(itertools.islice(found, _MOST_BLOCKS + 1))
+    if len(blocks) > _MOST_BLOCKS:
+        raise Unreadable(f"has more than {_MOST_BLOCKS:,} header rows, the limit for a table")
+    return blocks
+
+
+def _figures(cells: list[GridCell]) -> int:
+    figures = (read_figure(str(cell).strip()) for cell in cells[: quotas.MAX_COLUMNS])
+    return sum(bool(figure.values) for figure in figures)
+
+
+def _heads(cells: list[GridCell], below: list[GridCell]) -> bool:
+    """Whether these are words, with figures under them."""
+    if sum(cell != "" for cell in cells) < 3 or any(not isinstance(c, str) or _DIGITS.fullmatch(c) for c in cells):
+        return False
+    return sum(not isinstance(cell, str) or bool(_DIGITS.match(cell)) for cell in below[: len(cells)]) > 2
+
+
+def looks_measured(block: Block) -> bool:
+    """Whether a block might be a table of runs, whatever its header says."""
+    return any(_heads(block.cells, cells) for _, cells in block.lines[:3])

@@ -1,0 +1,97 @@
+"""What the user says of a table's columns, and what we ask when its headers are not enough."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from dashboard.readers.tables.blocks import Block
+from dashboard.readers.tables.curve_columns import matcher, table_columns
+from dashboard.readers.tables.header_parts import unit_in
+from dashboard.readers.tables.headers import HeaderMatch, words
+
+IGNORE, SETTING, DECIMAL = "ignore", "setting", "decimal"
+MARKS = {"point": ".", "comma": ","}
+CONSTANTS = ("accelerators", "input_tokens_mean", "output_tokens_mean")  # may be given as a number, for every row
+CHOSEN = -1  # the rank of a heading that the user named
+
+
+class Choice(NamedTuple):
+    name: str  # a column's, or IGNORE, SETTING or DECIMAL
+    header: str
+    unit: str | None = None
+
+    @classmethod
+    def parse(cls, text: str) -> "Choice":
+        """NAME=HEADER, where NAME may end in a unit. Raises ValueError with the cause."""
+        name, _, header = (part.strip() for part in text.partition("="))
+        if not name or not header:
+            raise ValueError(f'"{text}" is not NAME=HEADER, as in concurrency=Clients')
+        if name == DECIMAL:
+            if not (mark := next((word for word, sign in MARKS.items() if header in (word, sign)), None)):
+                raise ValueError("write decimal=point or decimal=comma")
+            return cls(name, mark)
+        if name in (IGNORE, SETTING):
+            return cls(name, header)
+        if not (match := matcher().match(name)) or (match[2] and not match[0].unit(match[2])):
+            usual = "concurrency, system_tps, interactivity, ttft_p95_ms, ttft_mean_s or power_w"
+            raise ValueError(f'"{name}" is no column of a table of curves, such as {usual}')
+        column, _, unit = match
+        # The "ms" of ttft_p95_ms is part of its name, so it gives way to a unit in the header.
+        stated = column.unit(unit_in(header) or "") if name == column.name else None
+        return cls(column.name, header, stated or column.unit(unit or ""))
+
+    def __str__(self) -> str:
+        usual = self.name.rpartition("_")[2]
+        has_unit = self.unit and usual in ("ms", "kw", "s")
+        name = f"{self.name.removesuffix(usual)}{self.unit}".lower() if has_unit else self.name
+        return f"{name}={self.header}"
+
+
+class Question(NamedTuple):
+    """A table that the user can make clear."""
+
+    path: str
+    content: bytes
+    causes: list[str]
+    labels: list[str]
+    rows: list[list[str]]  # the first few
+    understood: list[Choice]
+    guesses: list[Choice]  # what to add. A header in capitals, such as HEADER, is for the user to fill in
+
+
+@dataclass
+class Dialogue:
+    """Goes along with the reading of some files."""
+
+    choices: tuple[Choice, ...] = ()
+    for_a_tab: bool = False  # no more is read than a browser tab can hold
+    questions: list[Question] = field(default_factory=list)
+    applied: set[Choice] = field(default_factory=set)
+
+    @property
+    def mark(self) -> str | None:
+        return next((MARKS[choice.header] for choice in self.choices if choice.name == DECIMAL), None)
+
+    def unmatched(self) -> list[Choice]:
+        return [choice for choice in self.choices if choice not in self.applied and choice.name != DECIMAL]
+
+
+def placed(choices: Iterable[Choice], block: Block) -> dict[Choice, int]:
+    """The choices that name one of this block's columns, with its place."""
+    labels = block.labels()
+    places = {" ".join(words(label)): place for place, label in reversed(list(enumerate(labels))) if label[0] != "#"}
+    places |= {f"#{place + 1}": place for place in range(len(labels))} | {one: at for at, one in enumerate(labels)}
+    found = {choice: places.get(choice.header, places.get(" ".join(words(choice.header)))) for choice in choices}
+    return {choice: place for choice, place in found.items() if place is not None and choice.name != DECIMAL}
+
+
+def with_choices(block: Block, chosen: dict[Choice, int]) -> Block:
+    labels, taken = block.labels(), set(chosen.values())
+    headings = {name: [one for one in found if one.place not in taken] for name, found in block.headings.items()}
+    for choice, place in chosen.items():
+        if choice.name in table_columns():
+            known = [one.unit for one in block.headings.get(choice.name, ()) if one.place == place]
+            column = table_columns()[choice.name]
+            units = (column.unit(unit or "") for unit in (choice.unit, *known, unit_in(labels[place])))
+            headings[choice.name] = [HeaderMatch(place, labels[place], next(filter(None, units), None), CHOSEN)]
+    return block._replace(headings={name: found for name, found in headings.items() if found})

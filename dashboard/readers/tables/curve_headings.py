@@ -1,0 +1,167 @@
+"""Which of a block's candidate columns are used, and what about them only the user can settle."""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from dashboard.readers.tables.blocks import Block
+from dashboard.readers.tables.choices import CHOSEN, DECIMAL, Choice
+from dashboard.readers.tables.curve_columns import THROUGHPUTS
+from dashboard.readers.tables.figures import read_figure
+from dashboard.readers.tables.header_parts import guess, is_set_load, unit_in
+from dashboard.readers.tables.headers import BY_PARTS, VAGUE, HeaderMatch
+from dashboard.readers.tables.reader import InputTable
+
+_SURELY_MILLISECONDS = {"ttft": 30, "tpot": 1, "itl": 1}
+_SURELY_KILOWATTS, _KILOWATTS_PER_ACCELERATOR = 50, 5
+_ROWS_LOOKED_AT = 200
+
+
+class Doubt(NamedTuple):
+    cause: str
+    guesses: list[Choice]
+    blocks: bool = True  # no row is read until it is settled
+
+
+def is_complete(names: Collection[str]) -> bool:
+    return "concurrency" in names and any(name in names for name in THROUGHPUTS)
+
+
+def narrowed(block: Block) -> Block:
+    """Without the columns that a surer one makes needless."""
+    # A header that only sounds right, such as "Client" over names, is no column of figures.
+    headings = {
+        name: figures
+        for name, found in block.headings.items()
+        if (figures := [one for one in found if one.rank < BY_PARTS or _has_numbers(block, one.place)])
+    }
+
+    def has(*starts: str) -> bool:
+        return any(name.startswith(starts) for name in headings)
+
+    def drop(*starts: str) -> None:
+        for name in [name for name in headings if name.startswith(starts) and headings[name][0].rank != CHOSEN]:
+            del headings[name]
+
+    if len(loads := headings.get("concurrency", [])) > 1:
+        headings["concurrency"] = [_set_load(block, loads)]
+    # Beside "Total tok/s", a bare "Tok/s/GPU" is a share of that total.
+    if has("total_tps") and has("tps_per") and headings["tps_per_accelerator"][0].rank >= VAGUE:
+        drop("tps_per")
+    if has("system_tps") and headings["system_tps"][0].rank > VAGUE and has("tps_per"):
+        drop("system_tps")
+    if has("system_tps"):
+        drop("tps_per")
+    if has("system_tps", "tps_per"):
+        drop("total_tps", "input_tps")
+    if has("tpot_p") and "interactivity" in headings and headings["interactivity"][0].rank >= BY_PARTS:
+        del headings["interactivity"]
+    if has("tpot") or "interactivity" in headings:
+        drop("itl")
+    if not has("total_tps") and (not has("requests_completed") or (has("input_tokens") and has("output_tokens"))):
+        drop("total_input", "total_output")
+    return block._replace(headings=headings, complete=is_complete(headings))
+
+
+def _numbers(block: Block, place: int) -> list[float]:
+    cells = (str(cells[place]).strip() for _, cells in block.lines[:_ROWS_LOOKED_AT] if place < len(cells))
+    return [max(values.values()) if (values := read_figure(cell, whole=True).values) else 0 for cell in cells]
+
+
+def _has_numbers(block: Block, place: int) -> bool:
+    cells = [str(cells[place]).strip() for _, cells in block.lines[:_ROWS_LOOKED_AT] if place < len(cells)]
+    return not any(cells) or any(read_figure(cell).values for cell in cells)
+
+
+def _set_load(block: Block, loads: list[HeaderMatch]) -> HeaderMatch:
+    """SGLang's "concurrency" is a measured mean beside "max_concurrency". A vendor's "max" may be the system's cap."""
+    filled = [load for load in loads if any(_numbers(block, load.place))] or loads
+    whole = [load for load in filled if all(value % 1 == 0 for value in _numbers(block, load.place))] or filled
+    limit = next((load for load in whole if is_set_load(load.text)), whole[0])
+    pairs = zip(_numbers(block, whole[0].place), _numbers(block, limit.place), strict=False)
+    is_mean = all(most / 2 < held <= most for held, most in pairs if held and most)
+    return limit if is_mean else whole[0]
+
+
+def missing(block: Block, constants: Collection[str], answered: bool) -> Iterator[Doubt]:
+    """`answered`: the user has been through this header, so what it still lacks was not measured."""
+    names = {*block.headings, *constants}
+    taken = {found[0].place for found in block.headings.values()}
+    offers: dict[str, Choice] = {}
+    for place, label in enumerate(block.labels()):
+        if place not in taken and (name := guess(label)) and any(numbers := _numbers(block, place)):
+            least = _SURELY_MILLISECONDS.get(name.partition("_")[0], 100)
+            unit = unit_in(label) or ("ms" if min(filter(None, numbers)) >= least else "s")
+            offers.setdefault(name, Choice(name, label, unit if name.endswith("_ms") else None))
+
+    def offered(usual: str, *starts: str) -> list[Choice]:
+        found = [choice for name, choice in offers.items() if name.startswith(starts or usual)]
+        return found[:1] or [Choice(usual, "HEADER")]
+
+    if "concurrency" not in names:
+        yield Doubt("no column is known to hold the concurrency that was set", offered("concurrency"))
+    source = next((name for name in THROUGHPUTS if name in names), None)
+    header = block.headings[source][0].text if source else ""
+    lengths = {"input_tokens_mean", "output_tokens_mean"}
+    if not source:
+        yield Doubt("no column is known to hold the output throughput", offered("system_tps"))
+    elif source.endswith("accelerator") and not names & {"accelerators", "accelerators_used"}:
+        yield Doubt(f'"{header}" is per accelerator, and no column counts them', [Choice("accelerators", "NUMBER")])
+    divisible = "input_tps" in names or lengths <= names or {"total_input_tokens", "total_output_tokens"} <= names
+    if source and source.startswith("total") and not divisible:
+        cause = f'"{header}" counts input plus output tokens; the output throughput or both lengths are needed'
+        yield Doubt(cause, [Choice(name, "NUMBER") for name in sorted(lengths - names)])
+    if not any(name.startswith("ttft") for name in names):
+        cause = "has no TTFT column that names its percentile or says that it is a mean, such as ttft_p95_ms"
+        yield Doubt(cause, [] if answered else offered("ttft_p95_ms", "ttft"), not answered)
+    if not any(name == "interactivity" or name.startswith(("tpot", "itl")) for name in names):
+        cause = "has no interactivity column (tokens/s per user), nor one such as tpot_p90_ms"
+        guesses = offered("interactivity", "interactivity", "tpot", "itl")
+        yield Doubt(cause, [] if answered else guesses, not answered)
+
+
+def unsure_units(table: InputTable) -> Iterator[Doubt]:
+    """A doubt about an optional column costs only its cells."""
+    for name, header in table.headers.items():
+        measure = name.partition("_")[0]
+        bare = [row for row in table.rows if name.endswith(("_ms", "_kw")) and row[name] and name not in row.units]
+        if not bare:
+            continue
+        least, most = min(row[name] for row in bare), max(row[name] for row in bare)
+        if name.endswith("_kw"):
+            sure = (max(_SURELY_KILOWATTS, _KILOWATTS_PER_ACCELERATOR * (row["accelerators"] or 0)) for row in bare)
+            if all(row[name] < limit for row, limit in zip(bare, sure, strict=True)):
+                continue
+            cause = f'column "{header}": could be W or kW, and is left out; add (W) or (kW) to its header'
+            doubt = Doubt(cause, [Choice(name, header, "W" if most > 200 else "kW")], False)
+        elif measure in _SURELY_MILLISECONDS and least >= _SURELY_MILLISECONDS[measure]:
+            continue
+        else:
+            # No size tells the unit of a whole reply: 900 is a likely time in either.
+            has_other = any(other.startswith(f"{measure}_p") for other in table.headers)
+            optional = measure == "response" or ("mean" in name and has_other)
+            lost = ", and is left out" if optional else ""
+            cause = f'column "{header}": could be seconds or milliseconds{lost}; add (s) or (ms) to its header'
+            doubt = Doubt(cause, [Choice(name, header, "s" if least < 100 else "ms")], not optional)
+        for row in bare:
+            row.values[name] = None
+        yield doubt
+
+
+def ambiguity(table: InputTable) -> Iterator[Doubt]:
+    """Its rows are already reported, each with both readings."""
+    if table.ambiguous:
+        thousands_by_comma = "," in table.ambiguous
+        cause = f'"{table.ambiguous}" could have a decimal mark or a thousands separator'
+        yield Doubt(cause, [Choice(DECIMAL, "point" if thousands_by_comma else "comma")], False)
+
+
+def fits_its_speed(tables: list[InputTable]) -> bool:
+    """Whether throughput is anywhere near concurrency × speed. The wrong decimal mark puts it 1,000 times off."""
+    shares = []
+    for row in (row for table in tables for row in table.rows):
+        gap = next((value for name, value in row.values.items() if value and name.startswith(("tpot", "itl"))), None)
+        speed = row["interactivity"] or (gap and 1000 / gap)
+        output = row["system_tps"] or (row["tps_per_accelerator"] or 0) * (row["accelerators"] or 0)
+        if speed and output and row["concurrency"]:
+            shares.append(output / (row["concurrency"] * speed))
+    return bool(shares) and all(0.02 < share < 10 for share in shares)
