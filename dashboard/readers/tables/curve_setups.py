@@ -45,8 +45,8 @@ def curves_of(runs: list[Run], settings: Collection[str]) -> tuple[list[list[Poi
     families: dict[Key, list[Run]] = {}
     for run in runs:
         point = run.point
-        family = _key(point) if point.curve_id else (point.organization, point.system, point.model)
-        families.setdefault(family, []).append(run)
+        key = _key(point) if point.curve_id else (point.organization, point.system, point.model)
+        families.setdefault(key, []).append(run)
     headers = dict.fromkeys(header for run in runs for header in run.others)
     roles = {header: "setting" if header in settings else _role(header, runs) for header in headers}
     curves, used = [], set(settings)

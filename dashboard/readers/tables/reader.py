@@ -106,7 +106,8 @@ def read_tables(content: bytes, name: str, columns: Sequence[Wanted], *, as_show
             first.problems += other.problems
         tables.append(first)
     if not tables:
-        raise NoHeader(columns, max((block.headings for sheet in sheets for block in sheet), key=len, default=()))
+        closest = max((list(block.headings) for sheet in sheets for block in sheet), key=len, default=[])
+        raise NoHeader(columns, closest)
     return tables
 
 
