@@ -16,6 +16,7 @@ from pydantic import BaseModel, Json, TypeAdapter
 
 from dashboard.readers.mlperf.findings import Sentence
 from dashboard.readers.quotas import MAX_TABLE_BYTES, megabytes
+from dashboard.results.point import Problem
 from dashboard.web.components.parts import attrs
 from dashboard.web.components.store_fields import FieldPath, Fields, value_at
 from dashboard.web.markup import Children, to_dash_json
@@ -57,6 +58,8 @@ class Changed(NamedTuple):
     undoable: bool = False  # something was removed or replaced
     href: str | None = None  # the view to go on to
     others: Mapping[str, Any] = {}  # other stores that change with it
+    asks: Children = None  # a form, where more must be known
+    problems: list[Problem] | None = None  # in place of the request's
 
 
 class Editor(NamedTuple):
@@ -210,7 +213,8 @@ class _Change:
         self.href = changed.href
         self._hold({**before, **changed.others, store: changed.content})
         undo = changed.undoable and store_button("Undo", store, "undo", "quiet")
-        self.said = to_dash_json([html.P([changed.said, undo]) if changed.said else None, _listed(request.problems)])
+        problems = _listed(request.problems if changed.problems is None else changed.problems)
+        self.said = to_dash_json([html.P([changed.said, undo]) if changed.said else None, problems, changed.asks])
 
     def _hold(self, stores: dict[str, Any]) -> None:
         self.stores, self.visit = stores, Visit.of_page(self.path, self.search, stores)
@@ -243,7 +247,7 @@ class _Change:
         return now.link(**{name: getattr(then.query, name) for name in ("model", "compare", "hide", "highlight")})
 
 
-def _listed(problems: list[_Problem]) -> Children:
+def _listed(problems: list[_Problem] | list[Problem]) -> Children:
     items = [html.Li([html.Strong(problem.path), f": {problem.message}"]) for problem in problems]
     first, rest = items[:_PROBLEMS_IN_VIEW], items[_PROBLEMS_IN_VIEW:]
     more: Children = rest and html.Details([html.Summary(f"{len(rest):,} more"), html.Ul(rest)])

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from dashboard.readers import quotas
 from dashboard.readers.documents import Unreadable
+from dashboard.readers.setups import concurrency_in
 from dashboard.readers.tables.figures import read_figure
 from dashboard.readers.tables.grids import Divided, Grid, GridCell, grids
 from dashboard.readers.tables.headers import HeaderMatch, Matcher
@@ -29,6 +30,7 @@ class Block(NamedTuple):
     lines: list[Line]
     titles: tuple[str, ...] = ()
     above: tuple[GridCell, ...] = ()  # the header's upper row, if it has two
+    turned: bool = False  # as written, each run is a column
 
     def labels(self) -> list[str]:
         """A name for each column that no other has: its header, or else its place, as in "#3"."""
@@ -63,17 +65,35 @@ class Finder(NamedTuple):
     def _of_sheet(self, ways: list[Grid]) -> list[Block]:
         text = ways[0].rows.text if isinstance(ways[0].rows, Divided) else ""
         tables = markdown_tables(text) if "|" in text else ()
-        marked = [self._block(Grid(None, (), "|"), table.lines, table.titles) for table in _limited(tables)]
+        marked = [self._either_way(Grid(None, (), "|"), table.lines, table.titles) for table in _limited(tables)]
         if any(block.complete for block in marked):
             return marked
         headers = [(self._header(enumerate(grid.rows, 1), grid.separator), grid) for grid in ways]
         header, grid = max(headers, key=lambda pair: pair[0].fit)
         if marked and not header.fit[0]:
             return marked
+        for way in () if header.fit[0] else ways:
+            if turned := self._turned(way, list(itertools.islice(enumerate(way.rows, 1), _HEADER_WITHIN_ROWS + 1))):
+                return [turned]
         if not header.fit[0] and not (self.any_header and header.number):
             return [Block(grid.sheet, grid.separator, header.cells, header.headings, False, [])]
         sections = self._sections(list(enumerate(grid.rows, 1)), header.number)
         return [self._block(grid, lines) for lines in _limited(sections)]
+
+    def _either_way(self, grid: Grid, lines: list[Line], titles: list[str]) -> Block:
+        block = self._block(grid, lines, titles)
+        return block if block.complete else self._turned(grid, lines, titles) or block
+
+    def _turned(self, grid: Grid, lines: list[Line], titles: Iterable[str] = ()) -> Block | None:
+        """A table with a row for each measure, and a column for each run."""
+        rows = [cells[: quotas.MAX_COLUMNS] for _, cells in lines if any(cells[1:])]
+        if not (self.any_header and rows) or len(lines) > _HEADER_WITHIN_ROWS or grid.separator == " ":
+            return None
+        if all(loads := [concurrency_in(str(cell)) for cell in rows[0][1:]]):
+            rows[0] = ["concurrency", *map(str, loads)]
+        columns = [list(cells) for cells in itertools.zip_longest(*rows, fillvalue="")]
+        block = self._block(grid, list(enumerate(columns, 1)), titles)
+        return block._replace(turned=True) if block.complete and looks_measured(block) else None
 
     def _sections(self, lines: list[Line], first_header: int) -> Iterator[list[Line]]:
         """A section ends with its last row of figures, so the next has its own title."""

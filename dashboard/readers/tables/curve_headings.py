@@ -7,7 +7,7 @@ from dashboard.readers.tables.blocks import Block
 from dashboard.readers.tables.choices import CHOSEN, DECIMAL, Choice
 from dashboard.readers.tables.curve_columns import THROUGHPUTS
 from dashboard.readers.tables.figures import read_figure
-from dashboard.readers.tables.header_parts import guess, is_set_load, unit_in
+from dashboard.readers.tables.header_parts import guess, is_set_load, says_output, unit_in
 from dashboard.readers.tables.headers import BY_PARTS, VAGUE, HeaderMatch
 from dashboard.readers.tables.reader import InputTable
 
@@ -44,6 +44,8 @@ def narrowed(block: Block) -> Block:
 
     if len(loads := headings.get("concurrency", [])) > 1:
         headings["concurrency"] = [_set_load(block, loads)]
+    if len(rates := headings.get("system_tps", [])) > 1 and not says_output(rates[0].text):
+        headings["system_tps"] = [one for one in rates if says_output(one.text)] or rates
     # Beside "Total tok/s", a bare "Tok/s/GPU" is a share of that total.
     if has("total_tps") and has("tps_per") and headings["tps_per_accelerator"][0].rank >= VAGUE:
         drop("tps_per")
@@ -78,7 +80,7 @@ def _set_load(block: Block, loads: list[HeaderMatch]) -> HeaderMatch:
     whole = [load for load in filled if all(value % 1 == 0 for value in _numbers(block, load.place))] or filled
     limit = next((load for load in whole if is_set_load(load.text)), whole[0])
     pairs = zip(_numbers(block, whole[0].place), _numbers(block, limit.place), strict=False)
-    is_mean = all(most / 2 < held <= most for held, most in pairs if held and most)
+    is_mean = all(0.8 * most < held <= most for held, most in pairs if held and most)
     return limit if is_mean else whole[0]
 
 
@@ -109,6 +111,7 @@ def missing(block: Block, constants: Collection[str], answered: bool) -> Iterato
     divisible = "input_tps" in names or lengths <= names or {"total_input_tokens", "total_output_tokens"} <= names
     if source and source.startswith("total") and not divisible:
         cause = f'"{header}" counts input plus output tokens; the output throughput or both lengths are needed'
+        cause += ', or a header such as "Output throughput" if it counts output alone'
         yield Doubt(cause, [Choice(name, "NUMBER") for name in sorted(lengths - names)])
     if not any(name.startswith("ttft") for name in names):
         cause = "has no TTFT column that names its percentile or says that it is a mean, such as ttft_p95_ms"

@@ -130,8 +130,10 @@ def _set_ups(runs: list[Run], roles: Mapping[str, str | None]) -> list[SetUp]:
         lengths = (point.input_tokens_mean, point.output_tokens_mean)
         described.append(Described(point.concurrency, settings, hints, lengths))
     setups = named_setups(described)
-    if len(setups) > 2 and len({run.point.concurrency for run in runs}) == len(runs) == len(setups):
-        # Lengths that are new at every load were measured, and drift with it.
+    sides = [[length for one in described if (length := one.lengths[side])] or [1] for side in (0, 1)]
+    drifting = all(max(side) < 2 * min(side) for side in sides) and any(len(one.members) == 1 for one in setups)
+    if drifting and len({run.point.concurrency for run in runs}) == len(runs):
+        # These lengths were measured, and follow the load.
         return named_setups([one._replace(lengths=(None, None)) for one in described])
     return setups
 

@@ -21,6 +21,7 @@ from dashboard.readers.tables.curve_columns import PROVENANCE, columns, matcher,
 from dashboard.readers.tables.curve_headings import Doubt
 from dashboard.readers.tables.curve_rows import has_figures, points_of
 from dashboard.readers.tables.curve_setups import UNNAMED, Run, curves_of
+from dashboard.readers.tables.joins import joined
 from dashboard.readers.tables.reader import InputRow, InputTable, NoHeader, cell_text, read_blocks
 from dashboard.results.point import Point, Problem
 from dashboard.results.text import listed, stated
@@ -37,7 +38,7 @@ def read_file(
     """Every sheet's curves; of our own workbook, a filled vendor response or else the points."""
     file = _File(content, path, dialogue or Dialogue())
     found = Finder(matcher(), curve_headings.is_complete, any_header=True).sheets(content)
-    sheets = [[file.prepared(block) for block in blocks] for blocks in found]
+    sheets = [[file.prepared(block) for block in joined(blocks)] for blocks in found]
     everything = [block for blocks in sheets for block in blocks]
     if not any(block.complete for block in everything):
         closest = max(everything, key=lambda block: (looks_measured(block), len(block.headings)), default=None)

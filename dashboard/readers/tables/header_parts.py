@@ -144,7 +144,12 @@ def _load(parts: _Parts) -> Meaning | None:
 
 
 def is_set_load(header: str) -> bool:
-    return bool(_parts(header).words & _SET)
+    found = _parts(header).words
+    return "concurrency" in found and bool(found & _SET)
+
+
+def says_output(header: str) -> bool:
+    return bool(_parts(header).words & {"output", "system"})
 
 
 def _count(parts: _Parts) -> Meaning | None:

@@ -65,12 +65,14 @@ class InputTable:
     problems: list[Problem] = field(default_factory=list)
     left_out: list[InputRow] = field(default_factory=list)  # with their text columns only
     ambiguous: str | None = None  # the first figure whose decimal mark nothing settled
+    turned: bool = False  # its rows were written as columns
 
     def report(self, cause: str, row: int | None = None, column: str | None = None) -> None:
         """Add a problem that names the file, sheet, row and column."""
         place = [f'sheet "{self.sheet}"'] if self.sheet else []
-        place += [f"row {row}"] if row else []
-        place += [f'column "{self.headers.get(column, column)}"'] if column else []
+        across, down = ("column", "row") if self.turned else ("row", "column")
+        place += [f"{across} {row}"] if row else []
+        place += [f'{down} "{self.headers.get(column, column)}"'] if column else []
         if len(self.problems) < _MAX_PROBLEMS:
             self.problems.append(Problem(self.path, f"{', '.join(place)}: {cause}" if place else cause))
         elif len(self.problems) == _MAX_PROBLEMS:
@@ -138,6 +140,7 @@ class _Reader:
         self.numeric = [column for column in self.columns if column.kind != "text"]
         self.units = {name: heading.unit or units.get(name) for name, heading in self.headings.items()}
         self.table = InputTable(name, block.sheet, {name: heading.text for name, heading in self.headings.items()})
+        self.table.turned = block.turned
         self.blank = dict.fromkeys(column.name for column in columns)
         self.lines = self._data_lines()
         if self.lines and self._take_units(self.lines[0][1]):

@@ -19,6 +19,7 @@ from dashboard.readers.loader import read_unpacked
 from dashboard.readers.mlperf.findings import CheckerReport
 from dashboard.readers.scratch import scratch_folder
 from dashboard.readers.submissions import check_submissions
+from dashboard.readers.tables.choices import Dialogue
 from dashboard.readers.tables.curve_columns import template_csv
 from dashboard.results.files import is_disk_full
 from dashboard.results.merge import by_curve
@@ -27,6 +28,7 @@ from dashboard.results.point import Point, Problem
 from dashboard.results.text import printable
 from dashboard.web.bodies import BodyTooLarge, DiskFull
 from dashboard.web.guards import UPLOAD_PATH, refusal
+from dashboard.web.pages.your_curve.column_step import unclear_tables
 from dashboard.web.pages.your_curve.intake import TEMPLATE_PATH, TOO_LARGE
 from dashboard.web.stores.curves import MOST_NOTES, StoredCurve, read_entry, to_entry
 from dashboard.web.transfer import attachment
@@ -54,16 +56,19 @@ def upload() -> Response:
                 submissions = check_submissions(inputs, uploaded=True)
             except Unreadable as error:
                 raise RequestEntityTooLarge(f"{_UPLOAD} {error}.") from error
-            points, problems = read_unpacked(inputs)
+            points, problems = read_unpacked(inputs, dialogue=(dialogue := Dialogue(for_a_tab=True)))
     checks = {curve_id: check for one in submissions for curve_id, check in one.by_curve.items()}
     # A submission without a single usable point has no curve to carry its findings.
     for one in (one for one in submissions if not one.by_curve):
         errors = (finding for finding in one.check.findings if finding.severity == "error")
         problems += [Problem(one.name, f"official checker: {e.cases[0].message} {e.fix}".strip()) for e in errors]
+    unclear = unclear_tables(dialogue.questions, problems)
     entries = _entries(as_own(points), checks, problems)
     if len(problems) > _MOST_PROBLEMS:
         problems[_MOST_PROBLEMS:] = [Problem(_UPLOAD, f"has {len(problems) - _MOST_PROBLEMS:,} more problems")]
-    return Response(orjson.dumps({"curves": entries, "problems": problem_rows(problems)}), mimetype="application/json")
+    return Response(
+        orjson.dumps({"curves": entries, "problems": problem_rows(problems), **unclear}), mimetype="application/json"
+    )
 
 
 @blueprint.errorhandler(BodyTooLarge)

@@ -93,7 +93,7 @@ def test_a_bad_detail_costs_only_its_cell(read):
         ("interactivity", "other", "no interactivity column"),
         ("system_tps", "Total token throughput", "counts input plus output"),
         ("system_tps", "Throughput (req/s)", "no header row has the column system_tps"),
-        ("system_tps", "Throughput (words/s)", "no header row has the column system_tps"),
+        ("system_tps", "Throughput (words/s)", 'the unit "words/s" is not understood'),
         ("ttft_p95_ms", "TTFT P95 (ticks)", 'the unit "ticks" is not understood'),
         ("model", "format_version", "format version 7 is newer"),
     ],

@@ -11,6 +11,7 @@ from dashboard.results.point import AVAILABILITIES
 from dashboard.results.text import counted, stated
 from dashboard.web.editing import Changed, Editor, Refused, Request
 from dashboard.web.pages.your_curve.arrivals import Arrival, arrivals, parted, with_details
+from dashboard.web.pages.your_curve.column_step import with_column_step
 from dashboard.web.purchase_editor import without_quotes_for
 from dashboard.web.stores.curves import StoredCurve, Tab, read_entry, read_tab, to_store
 from dashboard.web.visit import Visit
@@ -125,4 +126,4 @@ def _carry_out(content: Any, request: Request, visit: Visit) -> Changed:
     return Changed(store, said, undoable, visit.link(), others)
 
 
-EDITOR = Editor("curves", _carry_out)
+EDITOR = Editor("curves", with_column_step(_carry_out))

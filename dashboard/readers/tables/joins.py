@@ -1,0 +1,50 @@
+"""A README often gives throughput in one table and the times of the same runs in the next."""
+
+import itertools
+
+from dashboard.readers.tables.blocks import Block
+from dashboard.readers.tables.curve_columns import THROUGHPUTS
+from dashboard.readers.tables.grids import GridCell
+
+
+def joined(blocks: list[Block]) -> list[Block]:
+    """Side by side, where a section has one table of throughput, and others with the same rows and other figures."""
+    found = []
+    for _, section in itertools.groupby(blocks, key=lambda block: block.titles[:-1]):
+        members = list(section)
+        mains = [block for block in members if not block.headings.keys().isdisjoint(THROUGHPUTS)]
+        times = [block for block in members if block is not mains[0] and _same_runs(mains[0], block)] if mains else []
+        names = [name for block in (*mains, *times) for name in block.headings if name.endswith("_ms")]
+        if len(mains) != 1 or len(set(names)) < len(names):
+            found += members
+            continue
+        main = mains[0]
+        for block in times:
+            main = _beside(main, block)
+        found += [main if block is mains[0] else block for block in members if block not in times]
+    return found
+
+
+def _column(block: Block, name: str) -> list[GridCell]:
+    place = block.headings[name][0].place
+    return [cells[place] for _, cells in block.lines if place < len(cells) and cells[place] != ""]
+
+
+def _same_runs(main: Block, other: Block) -> bool:
+    shared = main.headings.keys() & other.headings.keys()
+    if "concurrency" not in shared or main.above or other.above or len(main.lines) != len(other.lines):
+        return False
+    loads = _column(main, "concurrency")
+    return len(set(loads)) == len(loads) and all(_column(main, name) == _column(other, name) for name in shared)
+
+
+def _beside(main: Block, other: Block) -> Block:
+    width = len(main.cells)
+    keys = {other.headings[name][0].place for name in main.headings.keys() & other.headings.keys()}
+
+    def both(left: list[GridCell], right: list[GridCell]) -> list[GridCell]:
+        return [*[*left, *[""] * width][:width], *("" if place in keys else cell for place, cell in enumerate(right))]
+
+    moved = {name: [one._replace(place=one.place + width) for one in found] for name, found in other.headings.items()}
+    lines = [(number, both(left, right)) for (number, left), (_, right) in zip(main.lines, other.lines, strict=True)]
+    return main._replace(cells=both(main.cells, other.cells), headings=moved | main.headings, lines=lines)

@@ -1,0 +1,144 @@
+"""The form on which the user says what each column of a table holds, with our guesses filled in."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import dash_bootstrap_components as dbc
+from dash import html
+from dash.development.base_component import Component
+
+from dashboard.readers.tables.choices import CONSTANTS, DECIMAL, IGNORE, MARKS, SETTING, Choice, Question
+from dashboard.readers.tables.header_parts import STATISTICS
+from dashboard.results.text import counted
+from dashboard.web.components.parts import attrs
+from dashboard.web.editing import store_button
+
+ANSWER, SKIP = "columns", "skip-columns"
+_TIMES = {"ttft": "First token", "tpot": "Time per output token", "itl": "Inter-token time", "response": "Whole reply"}
+_MEANINGS = {
+    IGNORE: "Not used",
+    "concurrency": "Concurrency",
+    "system_tps": "Output tokens/s",
+    "tps_per_accelerator": "Output tokens/s per accelerator",
+    "total_tps": "Input + output tokens/s",
+    "interactivity": "Tokens/s per user",
+    **{
+        f"{time}_{statistic}_ms": f"{text}, {statistic.replace('p', 'P')}"
+        for time, text in _TIMES.items()
+        for statistic in STATISTICS
+    },
+    "system": "System",
+    "model": "Model",
+    SETTING: "A setting that tells curves apart",
+    "accelerator": "Accelerator",
+    "accelerators": "Accelerator count",
+    "input_tokens_mean": "Input tokens per request",
+    "output_tokens_mean": "Output tokens per request",
+    "power_kw": "Power",
+}
+_UNITS = {" ": "Unit?", **{unit: unit for unit in ("ms", "s", "µs", "min", "W", "kW")}}
+_MARKS = {"point": "A point: 1,024 is over a thousand", "comma": "A comma: 1.024 is over a thousand"}
+_IN_VIEW = 10
+
+
+def filled_in(question: Question, earlier: Iterable[Choice]) -> dict[str, str]:
+    """The form's fields, as we would answer."""
+    choices = [*question.understood, *earlier, *question.guesses]
+    by_header = {choice.header: choice for choice in choices}
+    fields = {choice.name: choice.header for choice in choices if choice.name == DECIMAL}
+    for choice in choices:
+        if choice.name in CONSTANTS and choice.header not in question.labels:
+            fields[choice.name] = fields.get(choice.name) or (choice.header if choice.header.isdecimal() else "")
+    for place, label in enumerate(question.labels):
+        choice = by_header.get(label, Choice(IGNORE, label))
+        fields |= {f"is-{place}": choice.name, f"unit-{place}": choice.unit or " "}
+    return fields
+
+
+def choices_in(fields: Mapping[str, Any], question: Question) -> list[Choice]:
+    """Raises ValueError with the cause. A column that was never used may still tell curves apart."""
+    understood = {choice.header: choice.name for choice in question.understood}
+    choices: list[Choice] = []
+    for place, label in enumerate(question.labels):
+        name, unit = (str(fields.get(f"{part}-{place}", "")).strip() for part in ("is", "unit"))
+        if name not in (*_MEANINGS, understood.get(label)) or (name == IGNORE and label not in understood):
+            continue
+        if name not in (IGNORE, SETTING) and (other := next((one for one in choices if one.name == name), None)):
+            raise ValueError(f"“{other.header}” and “{label}” cannot both be {_meaning(name)}.")
+        choices.append(Choice(name, label, unit if unit in _UNITS else None))
+    for name in CONSTANTS:
+        if typed := str(fields.get(name, "")).strip().replace(",", ""):
+            if not (typed.isdecimal() and len(typed) < 10 and int(typed)):
+                raise ValueError(f"{_MEANINGS[name]}: “{typed[:20]}” is not a whole number above 0.")
+            choices.append(Choice(name, typed))
+    return choices + [Choice(DECIMAL, mark) for mark in MARKS if fields.get(DECIMAL) == mark]
+
+
+def column_form(question: Question, fields: Mapping[str, Any], carried: str, fault: str = "") -> Component:
+    """`carried` comes back with the answer, as the server keeps nothing."""
+    guessed = {choice.header for choice in question.guesses}
+    used = {choice.header for choice in question.understood}
+    rows = [_row(question, place, fields, label in guessed) for place, label in enumerate(question.labels)]
+    more = []
+    if len(rows) > _IN_VIEW:
+        order = sorted(range(len(rows)), key=lambda at: [question.labels[at] not in some for some in (guessed, used)])
+        rows, more = ([rows[place] for place in sorted(places)] for places in (order[:_IN_VIEW], order[_IN_VIEW:]))
+    extras = [
+        html.Label([_MEANINGS[name], dbc.Input(name=name, value=str(fields[name]), inputmode="numeric", maxlength=12)])
+        for name in CONSTANTS
+        if name in fields
+    ]
+    if DECIMAL in fields:
+        extras.append(html.Label(["Decimal mark", _select(DECIMAL, _MARKS, fields)]))
+    causes = [cause.partition("; add (")[0].partition(", such as ")[0] for cause in question.causes]
+    causes = [f"it {cause}" if cause.startswith("has ") else cause for cause in causes]
+    parts = [
+        html.H3(f"Which column is which in {question.path}?"),
+        html.Ul([html.Li(f"{cause[0].upper()}{cause[1:]}.") for cause in causes], className="causes"),
+        html.P(fault, className="refused") if fault else None,
+        html.Ul(rows, className="columns"),
+        html.Details([html.Summary(counted(len(more), "more column")), html.Ul(more, className="columns")])
+        if more
+        else None,
+        html.Div(extras, className="extras") if extras else None,
+        dbc.Input(type="hidden", name="carried", value=carried),
+        html.Div(
+            [store_button("Read the table", "curves", ANSWER, "button primary"), store_button("Skip", "curves", SKIP)],
+            className="buttons",
+        ),
+    ]
+    # Under another ID the form is built afresh, and keeps nothing that was chosen for another table.
+    form_id = f"columns-{hashlib.sha256(repr((carried, fault)).encode()).hexdigest()[:12]}"
+    return html.Form(parts, id=form_id, className="column-step", disable_n_clicks=True)
+
+
+def _meaning(name: str) -> str:
+    return _MEANINGS.get(name, name.replace("_", " ").capitalize())
+
+
+def _row(question: Question, place: int, fields: Mapping[str, Any], is_guess: bool) -> Component:
+    label = question.labels[place]
+    understood = {choice.name: _meaning(choice.name) for choice in question.understood if choice.header == label}
+    cells = " · ".join(filter(None, (row[place] for row in question.rows)))
+
+    def labelled(text: str, name: str, options: Mapping[str, str], **look: str) -> Component:
+        return html.Label(
+            [html.Span(text, className="visually-hidden"), _select(name, options, fields)], **attrs(**look)
+        )
+
+    title = [html.Strong(label), html.Span("our guess", className="tag") if is_guess else None]
+    return html.Li(
+        [
+            html.Div([*title, html.Span(cells, className="cells")]),
+            labelled(f"{label} holds", f"is-{place}", _MEANINGS | understood),
+            labelled(f"Unit of {label}", f"unit-{place}", _UNITS, className="unit"),
+        ]
+    )
+
+
+def _select(name: str, options: Mapping[str, str], fields: Mapping[str, Any]) -> Component:
+    chosen = str(fields.get(name))
+    listed = [{"label": text, "value": value} for value, text in options.items()]
+    box: Component = dbc.Select(listed, chosen if chosen in options else next(iter(options)), name=name)
+    return box
