@@ -14,7 +14,7 @@ from dashboard.analysis.curves import Results
 from dashboard.readers.catalog import read_catalog
 from dashboard.readers.loader import Loaded, read_paths
 from dashboard.readers.saved import catalog_path, named_catalog
-from dashboard.readers.tables.choices import Choice, Dialogue, Question
+from dashboard.readers.tables.choices import ColumnChoice, Dialogue, UnclearTable
 from dashboard.results.catalog import CatalogError, is_csv
 from dashboard.results.own import as_own
 from dashboard.results.point import Problem
@@ -33,7 +33,7 @@ strict_option = click.option("--strict", is_flag=True, help="Fail if anything co
 
 def _keep_choices(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> None:
     try:
-        context.meta[_CHOICES] = tuple(map(Choice.parse, texts))
+        context.meta[_CHOICES] = tuple(map(ColumnChoice.parse, texts))
     except ValueError as error:
         raise click.BadParameter(printable(str(error))) from error
 
@@ -138,7 +138,7 @@ def read_or_fail(paths: Iterable[Path], strict: bool) -> Loaded:
     return loaded
 
 
-def tell_problems(problems: list[Problem], strict: bool = False, questions: Sequence[Question] = ()) -> None:
+def tell_problems(problems: list[Problem], strict: bool = False, questions: Sequence[UnclearTable] = ()) -> None:
     for problem in problems:
         click.echo(printable(str(problem)), err=True)
     for question in questions[:_QUESTIONS_SHOWN]:
@@ -147,7 +147,7 @@ def tell_problems(problems: list[Problem], strict: bool = False, questions: Sequ
         raise click.ClickException(f"{counted(len(problems), 'problem')}, and --strict is set.")
 
 
-def _asking(question: Question) -> str:
+def _asking(question: UnclearTable) -> str:
     """A line for each column, since a table may be far wider than a terminal, and then the flags to add."""
     known = {choice.header: str(choice).partition("=")[0] for choice in question.understood}
     table = [["Header", "Read as", "First rows"]]
@@ -155,7 +155,7 @@ def _asking(question: Question) -> str:
         table.append([label, known.get(label, "?"), " | ".join(row[place] for row in question.rows)])
     widths = [max(len(row[place]) for row in table) for place in (0, 1)]
     lines = [f"  {header:{widths[0]}}  {name:{widths[1]}}  {cells}" for header, name, cells in table]
-    guesses = question.guesses or [Choice("NAME", "HEADER")]
+    guesses = question.guesses or [ColumnChoice("NAME", "HEADER")]
     flags = " ".join(f"--column {shlex.quote(str(choice))}" for choice in guesses)
     blanks = [word for word in ("NAME", "HEADER", "NUMBER") if any(word in choice[:2] for choice in guesses)]
     advice = f"Add this, with your own {listed(blanks)}:" if blanks else "If our guess is right, add:"

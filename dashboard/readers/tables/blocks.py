@@ -21,7 +21,7 @@ _Item = TypeVar("_Item")
 IsComplete = Callable[[Collection[str]], bool]
 
 
-class Block(NamedTuple):
+class TableBlock(NamedTuple):
     sheet: str | None
     separator: str | None
     cells: list[GridCell]  # of its header
@@ -58,11 +58,11 @@ class Finder(NamedTuple):
     is_complete: IsComplete
     any_header: bool = False
 
-    def sheets(self, content: bytes, *, as_shown: bool = False) -> list[list[Block]]:
+    def sheets(self, content: bytes, *, as_shown: bool = False) -> list[list[TableBlock]]:
         """Each sheet's blocks, whether or not their headers are complete."""
         return [self._of_sheet(ways) for ways in grids(content, as_shown=as_shown)]
 
-    def _of_sheet(self, ways: list[Grid]) -> list[Block]:
+    def _of_sheet(self, ways: list[Grid]) -> list[TableBlock]:
         text = ways[0].rows.text if isinstance(ways[0].rows, Divided) else ""
         tables = markdown_tables(text) if "|" in text else ()
         marked = [self._either_way(Grid(None, (), "|"), table.lines, table.titles) for table in _limited(tables)]
@@ -76,15 +76,15 @@ class Finder(NamedTuple):
             if turned := self._turned(way, list(itertools.islice(enumerate(way.rows, 1), _HEADER_WITHIN_ROWS + 1))):
                 return [turned]
         if not header.fit[0] and not (self.any_header and header.number):
-            return [Block(grid.sheet, grid.separator, header.cells, header.headings, False, [])]
+            return [TableBlock(grid.sheet, grid.separator, header.cells, header.headings, False, [])]
         sections = self._sections(list(enumerate(grid.rows, 1)), header.number)
         return [self._block(grid, lines) for lines in _limited(sections)]
 
-    def _either_way(self, grid: Grid, lines: list[Line], titles: list[str]) -> Block:
+    def _either_way(self, grid: Grid, lines: list[Line], titles: list[str]) -> TableBlock:
         block = self._block(grid, lines, titles)
         return block if block.complete else self._turned(grid, lines, titles) or block
 
-    def _turned(self, grid: Grid, lines: list[Line], titles: Iterable[str] = ()) -> Block | None:
+    def _turned(self, grid: Grid, lines: list[Line], titles: Iterable[str] = ()) -> TableBlock | None:
         """A table with a row for each measure, and a column for each run."""
         rows = [cells[: quotas.MAX_COLUMNS] for _, cells in lines if any(cells[1:])]
         if not (self.any_header and rows) or len(lines) > _HEADER_WITHIN_ROWS or grid.separator == " ":
@@ -113,13 +113,13 @@ class Finder(NamedTuple):
                     start = end
         yield lines[start:]
 
-    def _block(self, grid: Grid, lines: list[Line], titles: Iterable[str] = ()) -> Block:
+    def _block(self, grid: Grid, lines: list[Line], titles: Iterable[str] = ()) -> TableBlock:
         header = self._header(lines, grid.separator)
         before = [cells for number, cells in lines[:_HEADER_WITHIN_ROWS] if number < header.number]
         alone = [filled[0] for cells in before if len(filled := [cell for cell in cells if cell != ""]) == 1]
         written = {printable(str(cell)) for cell in header.cells}
         two_rows = before and any(one.text not in written for found in header.headings.values() for one in found)
-        return Block(
+        return TableBlock(
             grid.sheet and printable(grid.sheet),
             grid.separator,
             header.cells,
@@ -178,6 +178,6 @@ def _heads(cells: list[GridCell], below: list[GridCell]) -> bool:
     return sum(not isinstance(cell, str) or bool(_DIGITS.match(cell)) for cell in below[: len(cells)]) > 2
 
 
-def looks_measured(block: Block) -> bool:
+def looks_measured(block: TableBlock) -> bool:
     """Whether a block might be a table of runs, whatever its header says."""
     return any(_heads(block.cells, cells) for _, cells in block.lines[:3])

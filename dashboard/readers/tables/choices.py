@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from dashboard.readers.tables.blocks import Block
+from dashboard.readers.tables.blocks import TableBlock
 from dashboard.readers.tables.curve_columns import matcher, table_columns
 from dashboard.readers.tables.header_parts import unit_in
 from dashboard.readers.tables.headers import HeaderMatch, words
@@ -15,13 +15,13 @@ CONSTANTS = ("accelerators", "input_tokens_mean", "output_tokens_mean")  # may b
 CHOSEN = -1  # the rank of a heading that the user named
 
 
-class Choice(NamedTuple):
+class ColumnChoice(NamedTuple):
     name: str  # a column's, or IGNORE, SETTING or DECIMAL
     header: str
     unit: str | None = None
 
     @classmethod
-    def parse(cls, text: str) -> "Choice":
+    def parse(cls, text: str) -> "ColumnChoice":
         """NAME=HEADER, where NAME may end in a unit. Raises ValueError with the cause."""
         name, _, header = (part.strip() for part in text.partition("="))
         if not name or not header:
@@ -47,7 +47,7 @@ class Choice(NamedTuple):
         return f"{name}={self.header}"
 
 
-class Question(NamedTuple):
+class UnclearTable(NamedTuple):
     """A table that the user can make clear."""
 
     path: str
@@ -55,28 +55,28 @@ class Question(NamedTuple):
     causes: list[str]
     labels: list[str]
     rows: list[list[str]]  # the first few
-    understood: list[Choice]
-    guesses: list[Choice]  # what to add. A header in capitals, such as HEADER, is for the user to fill in
+    understood: list[ColumnChoice]
+    guesses: list[ColumnChoice]  # what to add. A header in capitals, such as HEADER, is for the user to fill in
 
 
 @dataclass
 class Dialogue:
     """Goes along with the reading of some files."""
 
-    choices: tuple[Choice, ...] = ()
+    choices: tuple[ColumnChoice, ...] = ()
     for_a_tab: bool = False  # no more is read than a browser tab can hold
-    questions: list[Question] = field(default_factory=list)
-    applied: set[Choice] = field(default_factory=set)
+    questions: list[UnclearTable] = field(default_factory=list)
+    applied: set[ColumnChoice] = field(default_factory=set)
 
     @property
     def mark(self) -> str | None:
         return next((MARKS[choice.header] for choice in self.choices if choice.name == DECIMAL), None)
 
-    def unmatched(self) -> list[Choice]:
+    def unmatched(self) -> list[ColumnChoice]:
         return [choice for choice in self.choices if choice not in self.applied and choice.name != DECIMAL]
 
 
-def placed(choices: Iterable[Choice], block: Block) -> dict[Choice, int]:
+def placed(choices: Iterable[ColumnChoice], block: TableBlock) -> dict[ColumnChoice, int]:
     """The choices that name one of this block's columns, with its place."""
     labels = block.labels()
     places = {" ".join(words(label)): place for place, label in reversed(list(enumerate(labels))) if label[0] != "#"}
@@ -85,7 +85,7 @@ def placed(choices: Iterable[Choice], block: Block) -> dict[Choice, int]:
     return {choice: place for choice, place in found.items() if place is not None and choice.name != DECIMAL}
 
 
-def with_choices(block: Block, chosen: dict[Choice, int]) -> Block:
+def with_choices(block: TableBlock, chosen: dict[ColumnChoice, int]) -> TableBlock:
     labels, taken = block.labels(), set(chosen.values())
     headings = {name: [one for one in found if one.place not in taken] for name, found in block.headings.items()}
     for choice, place in chosen.items():

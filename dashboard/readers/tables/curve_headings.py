@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from dashboard.readers.tables.blocks import Block
-from dashboard.readers.tables.choices import CHOSEN, DECIMAL, Choice
+from dashboard.readers.tables.blocks import TableBlock
+from dashboard.readers.tables.choices import CHOSEN, DECIMAL, ColumnChoice
 from dashboard.readers.tables.curve_columns import THROUGHPUTS
 from dashboard.readers.tables.figures import read_figure
 from dashboard.readers.tables.header_parts import guess, is_set_load, says_output, unit_in
@@ -18,7 +18,7 @@ _ROWS_LOOKED_AT = 200
 
 class Doubt(NamedTuple):
     cause: str
-    guesses: list[Choice]
+    guesses: list[ColumnChoice]
     blocks: bool = True  # no row is read until it is settled
 
 
@@ -26,7 +26,7 @@ def is_complete(names: Collection[str]) -> bool:
     return "concurrency" in names and any(name in names for name in THROUGHPUTS)
 
 
-def narrowed(block: Block) -> Block:
+def narrowed(block: TableBlock) -> TableBlock:
     """Without the columns that a surer one makes needless."""
     # A header that only sounds right, such as "Client" over names, is no column of figures.
     headings = {
@@ -64,17 +64,17 @@ def narrowed(block: Block) -> Block:
     return block._replace(headings=headings, complete=is_complete(headings))
 
 
-def _numbers(block: Block, place: int) -> list[float]:
+def _numbers(block: TableBlock, place: int) -> list[float]:
     cells = (str(cells[place]).strip() for _, cells in block.lines[:_ROWS_LOOKED_AT] if place < len(cells))
     return [max(values.values()) if (values := read_figure(cell, whole=True).values) else 0 for cell in cells]
 
 
-def _has_numbers(block: Block, place: int) -> bool:
+def _has_numbers(block: TableBlock, place: int) -> bool:
     cells = [str(cells[place]).strip() for _, cells in block.lines[:_ROWS_LOOKED_AT] if place < len(cells)]
     return not any(cells) or any(read_figure(cell).values for cell in cells)
 
 
-def _set_load(block: Block, loads: list[HeaderMatch]) -> HeaderMatch:
+def _set_load(block: TableBlock, loads: list[HeaderMatch]) -> HeaderMatch:
     """SGLang's "concurrency" is a measured mean beside "max_concurrency". A vendor's "max" may be the system's cap."""
     filled = [load for load in loads if any(_numbers(block, load.place))] or loads
     whole = [load for load in filled if all(value % 1 == 0 for value in _numbers(block, load.place))] or filled
@@ -84,20 +84,20 @@ def _set_load(block: Block, loads: list[HeaderMatch]) -> HeaderMatch:
     return limit if is_mean else whole[0]
 
 
-def missing(block: Block, constants: Collection[str], answered: bool) -> Iterator[Doubt]:
+def missing(block: TableBlock, constants: Collection[str], answered: bool) -> Iterator[Doubt]:
     """`answered`: the user has been through this header, so what it still lacks was not measured."""
     names = {*block.headings, *constants}
     taken = {found[0].place for found in block.headings.values()}
-    offers: dict[str, Choice] = {}
+    offers: dict[str, ColumnChoice] = {}
     for place, label in enumerate(block.labels()):
         if place not in taken and (name := guess(label)) and any(numbers := _numbers(block, place)):
             least = _SURELY_MILLISECONDS.get(name.partition("_")[0], 100)
             unit = unit_in(label) or ("ms" if min(filter(None, numbers)) >= least else "s")
-            offers.setdefault(name, Choice(name, label, unit if name.endswith("_ms") else None))
+            offers.setdefault(name, ColumnChoice(name, label, unit if name.endswith("_ms") else None))
 
-    def offered(usual: str, *starts: str) -> list[Choice]:
+    def offered(usual: str, *starts: str) -> list[ColumnChoice]:
         found = [choice for name, choice in offers.items() if name.startswith(starts or usual)]
-        return found[:1] or [Choice(usual, "HEADER")]
+        return found[:1] or [ColumnChoice(usual, "HEADER")]
 
     if "concurrency" not in names:
         yield Doubt("no column is known to hold the concurrency that was set", offered("concurrency"))
@@ -107,12 +107,14 @@ def missing(block: Block, constants: Collection[str], answered: bool) -> Iterato
     if not source:
         yield Doubt("no column is known to hold the output throughput", offered("system_tps"))
     elif source.endswith("accelerator") and not names & {"accelerators", "accelerators_used"}:
-        yield Doubt(f'"{header}" is per accelerator, and no column counts them', [Choice("accelerators", "NUMBER")])
+        yield Doubt(
+            f'"{header}" is per accelerator, and no column counts them', [ColumnChoice("accelerators", "NUMBER")]
+        )
     divisible = "input_tps" in names or lengths <= names or {"total_input_tokens", "total_output_tokens"} <= names
     if source and source.startswith("total") and not divisible:
         cause = f'"{header}" counts input plus output tokens; the output throughput or both lengths are needed'
         cause += ', or a header such as "Output throughput" if it counts output alone'
-        yield Doubt(cause, [Choice(name, "NUMBER") for name in sorted(lengths - names)])
+        yield Doubt(cause, [ColumnChoice(name, "NUMBER") for name in sorted(lengths - names)])
     if not any(name.startswith("ttft") for name in names):
         cause = "has no TTFT column that names its percentile or says that it is a mean, such as ttft_p95_ms"
         yield Doubt(cause, [] if answered else offered("ttft_p95_ms", "ttft"), not answered)
@@ -135,7 +137,7 @@ def unsure_units(table: InputTable) -> Iterator[Doubt]:
             if all(row[name] < limit for row, limit in zip(bare, sure, strict=True)):
                 continue
             cause = f'column "{header}": could be W or kW, and is left out; add (W) or (kW) to its header'
-            doubt = Doubt(cause, [Choice(name, header, "W" if most > 200 else "kW")], False)
+            doubt = Doubt(cause, [ColumnChoice(name, header, "W" if most > 200 else "kW")], False)
         elif measure in _SURELY_MILLISECONDS and least >= _SURELY_MILLISECONDS[measure]:
             continue
         else:
@@ -144,7 +146,7 @@ def unsure_units(table: InputTable) -> Iterator[Doubt]:
             optional = measure == "response" or ("mean" in name and has_other)
             lost = ", and is left out" if optional else ""
             cause = f'column "{header}": could be seconds or milliseconds{lost}; add (s) or (ms) to its header'
-            doubt = Doubt(cause, [Choice(name, header, "s" if least < 100 else "ms")], not optional)
+            doubt = Doubt(cause, [ColumnChoice(name, header, "s" if least < 100 else "ms")], not optional)
         for row in bare:
             row.values[name] = None
         yield doubt
@@ -155,7 +157,7 @@ def ambiguity(table: InputTable) -> Iterator[Doubt]:
     if table.ambiguous:
         thousands_by_comma = "," in table.ambiguous
         cause = f'"{table.ambiguous}" could have a decimal mark or a thousands separator'
-        yield Doubt(cause, [Choice(DECIMAL, "point" if thousands_by_comma else "comma")], False)
+        yield Doubt(cause, [ColumnChoice(DECIMAL, "point" if thousands_by_comma else "comma")], False)
 
 
 def fits_its_speed(tables: list[InputTable]) -> bool:

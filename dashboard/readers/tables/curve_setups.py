@@ -32,7 +32,7 @@ _LONGEST_PHRASE = 60
 Key = tuple[object, ...]
 
 
-class Run(NamedTuple):
+class RowRun(NamedTuple):
     point: Point
     named: bool  # the row names its system
     titles: tuple[str, ...]  # of its block
@@ -40,9 +40,9 @@ class Run(NamedTuple):
     others: Mapping[str, str]  # the cells of columns that we do not know, by header
 
 
-def curves_of(runs: list[Run], settings: Collection[str]) -> tuple[list[list[Point]], set[str]]:
+def curves_of(runs: list[RowRun], settings: Collection[str]) -> tuple[list[list[Point]], set[str]]:
     """The curves, with their repeats, and the headers that helped to name them. `settings` always part rows."""
-    families: dict[Key, list[Run]] = {}
+    families: dict[Key, list[RowRun]] = {}
     for run in runs:
         point = run.point
         key = _key(point) if point.curve_id else (point.organization, point.system, point.model)
@@ -79,14 +79,14 @@ def _key(point: Point) -> Key:
     return (*((point.curve_id,) if point.curve_id else (getattr(point, name) for name in IDENTITY)), point.model)
 
 
-def _by_identity(runs: list[Run]) -> list[SetUp]:
+def _by_identity(runs: list[RowRun]) -> list[SetUp]:
     groups: dict[Key, list[int]] = {}
     for place, run in enumerate(runs):
         groups.setdefault(_key(run.point), []).append(place)
     return [SetUp("", members) for members in groups.values()]
 
 
-def _role(header: str, runs: list[Run]) -> str | None:
+def _role(header: str, runs: list[RowRun]) -> str | None:
     """A "setting" parts any rows, and a "hint" only those of one concurrency. A "label" is new at each load."""
     text = " ".join(words(header))
     cells = [(run.others[header], run.point.concurrency) for run in runs if run.others.get(header)]
@@ -112,7 +112,7 @@ def _phrase(header: str, cell: str, role: str | None, concurrency: int) -> str |
     return kept and kept[-_LONGEST_PHRASE:]
 
 
-def _set_ups(runs: list[Run], roles: Mapping[str, str | None]) -> list[SetUp]:
+def _set_ups(runs: list[RowRun], roles: Mapping[str, str | None]) -> list[SetUp]:
     described = []
     above: dict[str, str] = {}
     for place, (point, _, titles, table, others) in enumerate(runs):

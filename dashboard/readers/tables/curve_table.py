@@ -6,21 +6,21 @@ from dashboard.readers import quotas
 from dashboard.readers.documents import Unreadable
 from dashboard.readers.measured import without_repeats
 from dashboard.readers.tables import curve_headings
-from dashboard.readers.tables.blocks import Block, Finder, looks_measured
+from dashboard.readers.tables.blocks import Finder, TableBlock, looks_measured
 from dashboard.readers.tables.choices import (
     CONSTANTS,
     IGNORE,
     SETTING,
-    Choice,
+    ColumnChoice,
     Dialogue,
-    Question,
+    UnclearTable,
     placed,
     with_choices,
 )
 from dashboard.readers.tables.curve_columns import PROVENANCE, columns, matcher, table_columns
 from dashboard.readers.tables.curve_headings import Doubt
 from dashboard.readers.tables.curve_rows import has_figures, points_of
-from dashboard.readers.tables.curve_setups import UNNAMED, Run, curves_of
+from dashboard.readers.tables.curve_setups import UNNAMED, RowRun, curves_of
 from dashboard.readers.tables.joins import joined
 from dashboard.readers.tables.reader import InputRow, InputTable, NoHeader, cell_text, read_blocks
 from dashboard.results.point import Point, Problem
@@ -36,7 +36,7 @@ def read_file(
     content: bytes, path: str, problems: list[Problem], dialogue: Dialogue | None = None
 ) -> list[list[Point]]:
     """Every sheet's curves; of our own workbook, a filled vendor response or else the points."""
-    file = _File(content, path, dialogue or Dialogue())
+    file = _CurveFile(content, path, dialogue or Dialogue())
     found = Finder(matcher(), curve_headings.is_complete, any_header=True).sheets(content)
     sheets = [[file.prepared(block) for block in joined(blocks)] for blocks in found]
     everything = [block for blocks in sheets for block in blocks]
@@ -61,16 +61,16 @@ def read_file(
     return curves
 
 
-def _is_meant(block: Block) -> bool:
+def _is_meant(block: TableBlock) -> bool:
     """Whether a block among others is one of runs, though its header may be unclear."""
     figures = [name for name in block.headings if name == "concurrency" or name.endswith(("_ms", "tps", "vity"))]
     return block.complete or (len(figures) > 1 and looks_measured(block))
 
 
 @dataclass
-class _Sheet:
+class _CurveSheet:
     name: str | None
-    parts: list[tuple[Block, InputTable]]
+    parts: list[tuple[TableBlock, InputTable]]
 
     @property
     def has_figures(self) -> bool:
@@ -78,23 +78,23 @@ class _Sheet:
 
 
 @dataclass
-class _File:
+class _CurveFile:
     content: bytes
     path: str
     dialogue: Dialogue
     unused: dict[str, None] = field(default_factory=dict)
 
     @property
-    def constants(self) -> dict[str, Choice]:
+    def constants(self) -> dict[str, ColumnChoice]:
         choices = self.dialogue.choices
         return {c.name: c for c in choices if c.name in CONSTANTS and c.header.isdecimal() and len(c.header) < 10}
 
-    def prepared(self, block: Block) -> Block:
+    def prepared(self, block: TableBlock) -> TableBlock:
         chosen = placed(self.dialogue.choices, block)
         self.dialogue.applied.update(chosen, self.constants.values())
         return curve_headings.narrowed(with_choices(block, chosen))
 
-    def sheet(self, blocks: list[Block]) -> _Sheet:
+    def sheet(self, blocks: list[TableBlock]) -> _CurveSheet:
         blocks = list(filter(_is_meant, blocks))
         rows = sum(len(block.lines) for block in blocks)
         if too_long := self.dialogue.for_a_tab and rows > 2 * _TAB_ROWS:
@@ -108,10 +108,10 @@ class _File:
         if too_long:
             limit = quotas.MAX_CURVES_PER_TAB
             tables[0].report(f"has {rows:,} rows; a tab holds at most {limit} curves, and the rest are left out")
-        return _Sheet(blocks[0].sheet, list(zip(blocks, tables, strict=True)))
+        return _CurveSheet(blocks[0].sheet, list(zip(blocks, tables, strict=True)))
 
-    def curves(self, sheet: _Sheet, problems: list[Problem]) -> list[list[Point]]:
-        runs: list[Run] = []
+    def curves(self, sheet: _CurveSheet, problems: list[Problem]) -> list[list[Point]]:
+        runs: list[RowRun] = []
         settings: set[str] = set()
         above, titles = None, sheet.parts[0][0].titles
         for number, (block, table) in enumerate(sheet.parts):
@@ -129,7 +129,7 @@ class _File:
                 line, above = cells[row.number], row
                 texts = {label: stated(cell_text(line[at])) or "" for at, label in others.items() if at < len(line)}
                 runs.append(
-                    Run(
+                    RowRun(
                         point,
                         bool(row["system"]),
                         titles,
@@ -147,7 +147,7 @@ class _File:
         problems += dict.fromkeys(problem for table in tables for problem in table.problems)
         return found
 
-    def _is_readable(self, block: Block, table: InputTable) -> bool:
+    def _is_readable(self, block: TableBlock, table: InputTable) -> bool:
         from dashboard.results.catalog import FORMAT_VERSION  # with pandas, which worker processes do without
 
         if (version := max((row["format_version"] or 0 for row in table.rows), default=0)) > FORMAT_VERSION:
@@ -164,7 +164,7 @@ class _File:
         self.ask(block, [*doubts, *curve_headings.ambiguity(table)])
         return not any(doubt.blocks for doubt in doubts)
 
-    def ask(self, block: Block, doubts: list[Doubt]) -> None:
+    def ask(self, block: TableBlock, doubts: list[Doubt]) -> None:
         doubts = [doubt for doubt in doubts if doubt.guesses or doubt.blocks]
         if not doubts or any(question.path == self.path for question in self.dialogue.questions):
             return
@@ -172,15 +172,15 @@ class _File:
         lines = [cells for _, cells in block.lines[:50] if sum(cell != "" for cell in cells) > 1][:_ROWS_SHOWN]
         rows = [[cell_text(cells[at])[:40] if at < len(cells) else "" for at in range(len(labels))] for cells in lines]
         understood = [
-            Choice(name, labels[first.place], table_columns()[name].unit(first.unit or ""))
+            ColumnChoice(name, labels[first.place], table_columns()[name].unit(first.unit or ""))
             for name, (first, *_) in block.headings.items()
         ]
         guesses = [guess for doubt in doubts for guess in doubt.guesses]
         causes = [doubt.cause for doubt in doubts]
-        self.dialogue.questions.append(Question(self.path, self.content, causes, labels, rows, understood, guesses))
+        self.dialogue.questions.append(UnclearTable(self.path, self.content, causes, labels, rows, understood, guesses))
 
 
-def _first_systems(blocks: list[Block], rows: int) -> list[Block]:
+def _first_systems(blocks: list[TableBlock], rows: int) -> list[TableBlock]:
     """Only the rows of as many systems as a tab holds, picked before any figure is read."""
     kept: set[tuple[object, ...]] = set()
     shorter = []

@@ -2,12 +2,12 @@
 
 import itertools
 
-from dashboard.readers.tables.blocks import Block
+from dashboard.readers.tables.blocks import TableBlock
 from dashboard.readers.tables.curve_columns import THROUGHPUTS
 from dashboard.readers.tables.grids import GridCell
 
 
-def joined(blocks: list[Block]) -> list[Block]:
+def joined(blocks: list[TableBlock]) -> list[TableBlock]:
     """Side by side, where a section has one table of throughput, and others with the same rows and other figures."""
     found = []
     for _, section in itertools.groupby(blocks, key=lambda block: block.titles[:-1]):
@@ -25,12 +25,12 @@ def joined(blocks: list[Block]) -> list[Block]:
     return found
 
 
-def _column(block: Block, name: str) -> list[GridCell]:
+def _column(block: TableBlock, name: str) -> list[GridCell]:
     place = block.headings[name][0].place
     return [cells[place] for _, cells in block.lines if place < len(cells) and cells[place] != ""]
 
 
-def _same_runs(main: Block, other: Block) -> bool:
+def _same_runs(main: TableBlock, other: TableBlock) -> bool:
     shared = main.headings.keys() & other.headings.keys()
     if "concurrency" not in shared or main.above or other.above or len(main.lines) != len(other.lines):
         return False
@@ -38,7 +38,7 @@ def _same_runs(main: Block, other: Block) -> bool:
     return len(set(loads)) == len(loads) and all(_column(main, name) == _column(other, name) for name in shared)
 
 
-def _beside(main: Block, other: Block) -> Block:
+def _beside(main: TableBlock, other: TableBlock) -> TableBlock:
     width = len(main.cells)
     keys = {other.headings[name][0].place for name in main.headings.keys() & other.headings.keys()}
 

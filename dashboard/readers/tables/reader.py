@@ -15,7 +15,7 @@ from typing import Any
 
 from dashboard.readers.documents import Unreadable
 from dashboard.readers.memo import forget
-from dashboard.readers.tables.blocks import Block, Finder
+from dashboard.readers.tables.blocks import Finder, TableBlock
 from dashboard.readers.tables.figures import Figure, decimal_mark, read_figure
 from dashboard.readers.tables.grids import GridCell
 from dashboard.readers.tables.headers import Matcher, Wanted
@@ -114,7 +114,7 @@ def read_tables(content: bytes, name: str, columns: Sequence[Wanted], *, as_show
 
 
 def read_blocks(
-    blocks: Sequence[Block], name: str, columns: Sequence[Wanted], mark: str | None = None
+    blocks: Sequence[TableBlock], name: str, columns: Sequence[Wanted], mark: str | None = None
 ) -> list[InputTable]:
     """A table for each block of one sheet. `mark` is the decimal mark, where the user has stated it."""
     readers: list[_Reader] = []
@@ -133,7 +133,7 @@ def cell_text(cell: GridCell) -> str:
 
 
 class _Reader:
-    def __init__(self, name: str, columns: Sequence[Wanted], block: Block, units: dict[str, str | None]) -> None:
+    def __init__(self, name: str, columns: Sequence[Wanted], block: TableBlock, units: dict[str, str | None]) -> None:
         self.block = block
         self.headings = {name: found[0] for name, found in block.headings.items()}
         self.columns = [column for column in columns if column.name in self.headings]

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from dashboard.readers.loader import read_paths
-from dashboard.readers.tables.choices import Choice, Dialogue
+from dashboard.readers.tables.choices import ColumnChoice, Dialogue
 from dashboard.results.metrics import basis_text
 from tests.readers.files import curves_at, save
 
@@ -189,7 +189,7 @@ def test_a_damaged_table_gives_usable_points_or_a_reason(tmp_path, text):
         for _ in range(rng.randint(1, 5)):
             at = rng.randrange(len(damaged))
             damaged = damaged[:at] + rng.choice(PIECES) + damaged[at + rng.choice((0, 1, 8)) :]
-        dialogue = Dialogue(tuple(map(Choice.parse, rng.sample(CHOICES, rng.choice((0, 0, 2))))))
+        dialogue = Dialogue(tuple(map(ColumnChoice.parse, rng.sample(CHOICES, rng.choice((0, 0, 2))))))
         points, problems = read_paths([save(tmp_path / "t.md", damaged)], dialogue=dialogue)
         assert points or problems, damaged
         assert all(point.concurrency > 0 and 0 < point.system_tps < 1e15 for point in points), damaged

@@ -158,9 +158,9 @@ def test_every_sample_folder_gives_what_the_command_line_gives(upload, samples):
 
 
 def test_a_long_table_is_read_only_as_far_as_a_tab_holds(upload):
-    rows = "".join(f"S{number},m,{load},{load * 50},60,200\n" for load in (1, 2, 4) for number in range(2000))
+    rows = "".join(f"S{number},m,{load},{load * 50},60,200\n" for load in (1, 2, 4) for number in range(5000))
     answer = upload(("t.csv", HEADER + rows)).json
     assert [len(entry["points"]) for entry in answer["curves"]] == [3] * quotas.MAX_CURVES_PER_TAB
-    assert "has 6,000 rows; a tab holds at most 30 curves" in answer["problems"][0]["message"]
-    answer = upload(("t.csv", HEADER + "S,m,1,50,60,200\n" * 6000)).json
+    assert "has 15,000 rows; a tab holds at most" in answer["problems"][0]["message"]
+    answer = upload(("t.csv", HEADER + "S,m,1,50,60,200\n" * 15000)).json
     assert not answer["curves"] and "give fewer" in answer["problems"][0]["message"]

@@ -8,7 +8,7 @@ import dash_bootstrap_components as dbc
 from dash import html
 from dash.development.base_component import Component
 
-from dashboard.readers.tables.choices import CONSTANTS, DECIMAL, IGNORE, MARKS, SETTING, Choice, Question
+from dashboard.readers.tables.choices import CONSTANTS, DECIMAL, IGNORE, MARKS, SETTING, ColumnChoice, UnclearTable
 from dashboard.readers.tables.header_parts import STATISTICS
 from dashboard.results.text import counted
 from dashboard.web.components.parts import attrs
@@ -42,7 +42,7 @@ _MARKS = {"point": "A point: 1,024 is over a thousand", "comma": "A comma: 1.024
 _IN_VIEW = 10
 
 
-def filled_in(question: Question, earlier: Iterable[Choice]) -> dict[str, str]:
+def filled_in(question: UnclearTable, earlier: Iterable[ColumnChoice]) -> dict[str, str]:
     """The form's fields, as we would answer."""
     choices = [*question.understood, *earlier, *question.guesses]
     by_header = {choice.header: choice for choice in choices}
@@ -51,31 +51,31 @@ def filled_in(question: Question, earlier: Iterable[Choice]) -> dict[str, str]:
         if choice.name in CONSTANTS and choice.header not in question.labels:
             fields[choice.name] = fields.get(choice.name) or (choice.header if choice.header.isdecimal() else "")
     for place, label in enumerate(question.labels):
-        choice = by_header.get(label, Choice(IGNORE, label))
+        choice = by_header.get(label, ColumnChoice(IGNORE, label))
         fields |= {f"is-{place}": choice.name, f"unit-{place}": choice.unit or " "}
     return fields
 
 
-def choices_in(fields: Mapping[str, Any], question: Question) -> list[Choice]:
+def choices_in(fields: Mapping[str, Any], question: UnclearTable) -> list[ColumnChoice]:
     """Raises ValueError with the cause. A column that was never used may still tell curves apart."""
     understood = {choice.header: choice.name for choice in question.understood}
-    choices: list[Choice] = []
+    choices: list[ColumnChoice] = []
     for place, label in enumerate(question.labels):
         name, unit = (str(fields.get(f"{part}-{place}", "")).strip() for part in ("is", "unit"))
         if name not in (*_MEANINGS, understood.get(label)) or (name == IGNORE and label not in understood):
             continue
         if name not in (IGNORE, SETTING) and (other := next((one for one in choices if one.name == name), None)):
             raise ValueError(f"“{other.header}” and “{label}” cannot both be {_meaning(name)}.")
-        choices.append(Choice(name, label, unit if unit in _UNITS else None))
+        choices.append(ColumnChoice(name, label, unit if unit in _UNITS else None))
     for name in CONSTANTS:
         if typed := str(fields.get(name, "")).strip().replace(",", ""):
             if not (typed.isdecimal() and len(typed) < 10 and int(typed)):
                 raise ValueError(f"{_MEANINGS[name]}: “{typed[:20]}” is not a whole number above 0.")
-            choices.append(Choice(name, typed))
-    return choices + [Choice(DECIMAL, mark) for mark in MARKS if fields.get(DECIMAL) == mark]
+            choices.append(ColumnChoice(name, typed))
+    return choices + [ColumnChoice(DECIMAL, mark) for mark in MARKS if fields.get(DECIMAL) == mark]
 
 
-def column_form(question: Question, fields: Mapping[str, Any], carried: str, fault: str = "") -> Component:
+def column_form(question: UnclearTable, fields: Mapping[str, Any], carried: str, fault: str = "") -> Component:
     """`carried` comes back with the answer, as the server keeps nothing."""
     guessed = {choice.header for choice in question.guesses}
     used = {choice.header for choice in question.understood}
@@ -117,7 +117,7 @@ def _meaning(name: str) -> str:
     return _MEANINGS.get(name, name.replace("_", " ").capitalize())
 
 
-def _row(question: Question, place: int, fields: Mapping[str, Any], is_guess: bool) -> Component:
+def _row(question: UnclearTable, place: int, fields: Mapping[str, Any], is_guess: bool) -> Component:
     label = question.labels[place]
     understood = {choice.name: _meaning(choice.name) for choice in question.understood if choice.header == label}
     cells = " · ".join(filter(None, (row[place] for row in question.rows)))

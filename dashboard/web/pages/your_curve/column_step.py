@@ -14,7 +14,7 @@ from dashboard.readers.documents import Unreadable
 from dashboard.readers.memo import forget
 from dashboard.readers.mlperf.findings import Sentence
 from dashboard.readers.plausibility import checked
-from dashboard.readers.tables.choices import DECIMAL, Choice, Dialogue, Question
+from dashboard.readers.tables.choices import DECIMAL, ColumnChoice, Dialogue, UnclearTable
 from dashboard.readers.tables.curve_table import read_file
 from dashboard.results.merge import by_curve
 from dashboard.results.own import as_own, content_id
@@ -35,17 +35,17 @@ class _Table(BaseModel):
 
 class _Waiting(BaseModel):
     tables: list[_Table] = Field(max_length=_MOST_TABLES)
-    choices: list[Choice] = Field(default=[], max_length=2 * quotas.MAX_COLUMNS)  # made so far about the first
+    choices: list[ColumnChoice] = Field(default=[], max_length=2 * quotas.MAX_COLUMNS)  # made so far about the first
     replaces: Sentence | None = None
 
 
 class _Reading(NamedTuple):
     curves: list[list[Point]]
     problems: list[Problem]
-    question: Question | None
+    question: UnclearTable | None
 
 
-def unclear_tables(questions: list[Question], problems: list[Problem]) -> dict[str, Any]:
+def unclear_tables(questions: list[UnclearTable], problems: list[Problem]) -> dict[str, Any]:
     """What an upload's answer gains."""
     tables: list[dict[str, str]] = []
     room = MOST_BYTES
