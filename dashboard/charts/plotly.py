@@ -20,7 +20,7 @@ _FONT = "-apple-system, BlinkMacSystemFont, 'Segoe UI', Roboto, Inter, 'Helvetic
 _NAME_SIZE, _LEADER_WIDTH = 12.25, 0.6
 _LIMIT_LINE = {"color": _INK, "width": 1.5, "dash": "dash"}
 _GRIPS = {"x": "◄\u00a0►", "y": "▲<br>▼"}
-_GRIP_AT = {"x": 0.92, "y": 0.55}  # along the line, clear of its label
+_GRIP_AT = {"x": 0.92, "y": 0.06}  # along the line, where curves seldom are
 MARGINS = {"l": 72, "r": 14, "t": 10, "b": 48}
 
 
@@ -207,10 +207,14 @@ def _handle(spec: ChartSpec) -> list[Json]:
     if not 0 <= at <= 1:
         return []
     other, side = ("y", spec.y) if handle.axis == "x" else ("x", spec.x)
+    along = _GRIP_AT[handle.axis]
+    labels = (note for limit in spec.limits if limit.axis == "y" for note in limit_label(spec, limit))
+    if handle.axis == "y" and any(note.align == "left" for note in labels):
+        along = 1 - along  # the end that the line's label leaves free
     # Plotly drags a shape in both directions, and by its ends. So the line runs far past the plot, which clips it.
     ends = {
-        f"{other}0": value_at(side, _GRIP_AT[handle.axis] - 3),
-        f"{other}1": value_at(side, _GRIP_AT[handle.axis] + 3),
+        f"{other}0": value_at(side, along - 3),
+        f"{other}1": value_at(side, along + 3),
         f"{other}ref": other,
     }
     font = {"size": 13, "color": _INK}
