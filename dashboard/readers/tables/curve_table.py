@@ -17,6 +17,7 @@ from dashboard.readers.tables.choices import (
     placed,
     with_choices,
 )
+from dashboard.readers.tables.compound_cells import one_figure_each
 from dashboard.readers.tables.curve_columns import PROVENANCE, columns, matcher, table_columns
 from dashboard.readers.tables.curve_headings import Doubt
 from dashboard.readers.tables.curve_rows import has_figures, points_of
@@ -38,7 +39,7 @@ def read_file(
     """Every sheet's curves; of our own workbook, a filled vendor response or else the points."""
     file = _CurveFile(content, path, dialogue or Dialogue())
     found = Finder(matcher(), curve_headings.is_complete, any_header=True).sheets(content)
-    sheets = [[file.prepared(block) for block in joined(blocks)] for blocks in found]
+    sheets = [[file.prepared(block) for block in joined(list(map(one_figure_each, blocks)))] for blocks in found]
     everything = [block for blocks in sheets for block in blocks]
     if not any(block.complete for block in everything):
         closest = max(everything, key=lambda block: (looks_measured(block), len(block.headings)), default=None)

@@ -27,6 +27,10 @@ SPLIT = (
     "### Throughput\n| Users | Output tok/s | RPS |\n|---|---|---|\n| 8 | 1100 | 4 |\n| 64 | 6200 | 24 |\n"
     "### Times\n| Users | P95 TTFT (ms) | Mean TPOT (ms) |\n|---|---|---|\n| 8 | 180 | 6.5 |\n| 64 | 320 | 9.5 |\n"
 )
+COMPOUND = (
+    "| Concurrency | Output tok/s | TTFT p50 / p95 | TPOT mean/p99 (ms) |\n|---|---|---|---|\n"
+    "| c=8 | 1100 ± 12 | 90 / 180 ms | 6.5/7 |\n| 64 users | 6,200 (5.6x) | 0.1 s / 0.32 s | 9.5 / 11 |"
+)
 BOTH = [(8, 1100, 180), (64, 6200, 320)]
 
 
@@ -47,6 +51,7 @@ def named(curves):
         (f"{HEADER}\nA,m,8,1100,150,180\n\nYear,Kind,Count,Price,Tax,Sum\n2026,x,5,6,7,80", {"A": BOTH[:1]}),
         (f"{HEADER}\nA,m,8,1100,150,180\n{HEADER}\n,,64,6200,105,320", {"A": BOTH}),
         (TURNED, {"Unnamed system": BOTH}),
+        (COMPOUND, {"Unnamed system": BOTH}),
         (SPLIT, {"Unnamed system": BOTH}),
         (
             f"{HEADER}\nA,m,8,1,100,150,180\nA,m,64,6,200,105,320".replace(",", "\t")
@@ -55,7 +60,7 @@ def named(curves):
             {"A": BOTH},
         ),
     ],
-    ids=["readme", "swapped", "foreign block", "repeated header", "turned", "split", "whole thousands"],
+    ids=["readme", "swapped", "foreign block", "repeated header", "turned", "compound", "split", "whole thousands"],
 )
 def test_each_layout_gives_its_points(read, text, expected):
     assert named(read(text)[0]) == expected
@@ -181,7 +186,7 @@ CHOICES = [
 ]
 
 
-@pytest.mark.parametrize("text", [README[-420:], BLOCKS, TURNED, SPLIT], ids=range(4))
+@pytest.mark.parametrize("text", [README[-420:], BLOCKS, TURNED, SPLIT, COMPOUND], ids=range(5))
 def test_a_damaged_table_gives_usable_points_or_a_reason(tmp_path, text):
     rng = random.Random(len(text))
     for _ in range(100):
