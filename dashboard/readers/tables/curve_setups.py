@@ -102,6 +102,7 @@ def _role(header: str, runs: list[RowRun]) -> str | None:
 def _phrase(header: str, cell: str, role: str | None, concurrency: int) -> str | None:
     if not cell or not role:
         return None
+    cell = re.sub(r"^(\d+)[.,]0$", r"\1", cell) if "version" not in header.casefold() else cell
     if degree := _DEGREE.fullmatch(" ".join(words(header))):
         return f"{degree[1] or degree[2] + 'p'}{cell}".upper() if cell.isdigit() else f"{header}={cell}"
     if _NUMBER.fullmatch(cell) or cell.casefold() in ("true", "false", "yes", "no", "on", "off", "inf"):

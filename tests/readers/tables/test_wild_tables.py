@@ -111,7 +111,7 @@ def test_means_and_inter_token_times_are_kept_as_what_they_are(read):
     ("header", "cells", "loads", "names"),
     [
         ("ISL", "8192 8192 128 128", "8 9 10 11", ["A (8,192 in)", "A (128 in)"]),
-        ("Tensor parallel size", "4 4 8 8", "8 9 10 11", ["A (TP4)", "A (TP8)"]),
+        ("Tensor parallel size", "4.0 4 8 8.0", "8 9 10 11", ["A (TP4)", "A (TP8)"]),
         ("TP", "4  8 ", "8 9 10 11", ["A (TP4)", "A (TP8)"]),
         ("Cache", "on on off off", "8 9 8 9", ["A (Cache=on)", "A (Cache=off)"]),
         ("Notes", "Fable-8 Fable-8 tuned tuned", "8 9 8 9", ["A (Fable-8)", "A (tuned)"]),
