@@ -5,8 +5,8 @@ import { currentSearch } from "./view.js";
 import { answered } from "./waiting.js";
 
 const NOT_NEEDED = /(^|\/)(\.[^/]*\/|events\.jsonl$|sample_idx_map\.json$)/;
-const dropZone = () => document.querySelector("#page [data-most-bytes]");
-const destination = () => ({ store: "curves", does: "add", route: "/api/upload", ...dropZone().dataset });
+const dropZone = (at) => at?.closest?.("[data-most-bytes]") ?? document.querySelector("#page [data-most-bytes]");
+const destination = (at) => ({ store: "curves", does: "add", route: "/api/upload", ...dropZone(at).dataset });
 const refuse = ({ store, does }, failure) => ask(store, { does, failure });
 let isSending = false;
 
@@ -82,21 +82,21 @@ async function filesBelow(entry) {
 const withPath = (file) => [file.webkitRelativePath || file.name, file];
 const droppedFiles = (item) => (item.webkitGetAsEntry() ? filesBelow(item.webkitGetAsEntry()) : [withPath(item.getAsFile())]);
 
-onClick("#page [data-intake]", ({ dataset: { intake, replaces } }) => {
-  const [cells, to] = [dropZone().querySelector("textarea"), destination()];
+onClick("#page [data-intake]", ({ dataset: { intake, replaces }, parentElement }) => {
+  const [cells, to] = [dropZone().querySelector("textarea"), destination(parentElement)];
   if (intake === "paste") return dropZone().classList.toggle("pasting") && cells.focus();
   if (intake === "cells") return upload([["Pasted cells.tsv", new Blob([cells.value])]], to);
   const onchange = ({ target }) => upload([...target.files].map(withPath), to, replaces);
   create("input", { type: "file", multiple: true, webkitdirectory: intake === "folder", onchange }).click();
 });
 
-// Anywhere on the page takes a drop: a near miss would make the browser leave for the file.
+// A drop outside every zone goes to the first: a near miss would make the browser leave for the file.
 function drag(event) {
   if (!dropZone() || !event.dataTransfer.types.includes("Files")) return;
   event.preventDefault();
-  dropZone().classList.toggle("over", event.type === "dragover");
+  dropZone(event.target).classList.toggle("over", event.type === "dragover");
   if (event.type !== "drop") return;
-  const to = destination();
+  const to = destination(event.target);
   Promise.all([...event.dataTransfer.items].filter((item) => item.kind === "file").map(droppedFiles)).then(
     (lists) => upload(lists.flat(), to),
     () => refuse(to, "The browser could not open those files. Zip them, and drop the zip."),

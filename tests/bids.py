@@ -3,6 +3,7 @@
 import datetime
 
 from dashboard.analysis.plan.review import Review
+from dashboard.results.text import to_csv
 from tests.builders import curve, results_of
 from tests.plans import purchase_of
 
@@ -47,3 +48,17 @@ def review_of(*bids, applications=(CHAT,), results=None, quotes=(), **settings):
 def again(review, purchase):
     """After a trip through its stored form."""
     return Review(purchase.read(purchase.stored(), "purchase.json"), review.results, TODAY)
+
+
+def response_csv(bidder="Alder", **cells):
+    """A flat response that cites the result."""
+    row = {"Bidder": bidder, "System": "Box", "Result ID": RESULT, "Systems offered": 4, "Price offered": 30}
+    row |= {"Price unit": "system-hour", "Currency": "USD"} | cells
+    return to_csv(list(row), [list(row.values())]).encode()
+
+
+def run_csv(name, tps):
+    """At the contracted point of CHAT."""
+    header = "system,model,source_kind,dataset,concurrency,system_tps,interactivity,interactivity_basis,ttft_p95_ms"
+    cells = f"{name},fable,mlperf,prompts,128,{tps},70,tpot_p90,480"
+    return f"{header},duration_s,output_tokens_mean\n{cells},1200,500\n".encode()

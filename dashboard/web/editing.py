@@ -96,12 +96,12 @@ def named_stores(contents: list[Any]) -> dict[str, Any]:
 def store_button(text: Children, store: str, does: str, className: str = "button", **more: Any) -> Component:
     """`subject` and `content` go into the request; in a form, its fields are the content. The rest are attributes."""
     request = {"does": does, "subject": more.pop("subject", None), "content": more.pop("content", {})}
-    data = attrs(data_store=store, data_request=json.dumps(request), data_key=f"{does} {store}", **more)
+    data = attrs(data_store=store, data_request=json.dumps(request), **{"data_key": f"{does} {store}"} | more)
     return html.Button(text, className=className, **data)
 
 
 def file_drop(children: Children, store: str, does: str, route: str, most_files: int, className: str = "") -> Component:
-    """A page's one place for files: those dropped on the page, or chosen with a button in it that has `data-intake`.
+    """A place for files: those dropped on the page, or chosen with a button that has `data-intake`, outside any other.
 
     They are posted to `route` as `files`. Its JSON answer becomes the request's `content`, and its `problems`.
     """
@@ -165,7 +165,7 @@ def add_editor(app: Dash, editor: Editor) -> None:
             differences([shown.faults.get(path) for path in fault_paths], told),
             [said] * places,
             *((said, True) if said and said is not no_update and not places else (no_update, no_update)),
-            {"href": change.href, "replace": True} if change.href and places else no_update,
+            {"href": change.href, "replace": change.stays} if change.href and places else no_update,
         )
 
 
@@ -177,6 +177,11 @@ class _Change:
         self.said: Any = no_update
         self.href: str | None = None
         self._hold(stores)
+
+    @property
+    def stays(self) -> bool:
+        """Whether `href` is on the page that asked."""
+        return (self.href or "").partition("?")[0] == self.visit.link().partition("?")[0]
 
     def type(self, held: Mapping[FieldPath, str]) -> None:
         edits = {path: value for path, value in held.items() if value != value_at(self.fields.content, path)}

@@ -14,6 +14,7 @@ from flask import Flask, Response, g, jsonify, request
 from pydantic import ValidationError
 from werkzeug.exceptions import BadRequest, HTTPException, ServiceUnavailable
 
+from dashboard.analysis.plan.purchase import PurchaseError
 from dashboard.analysis.query.parameters import QueryError
 from dashboard.exports.payloads import problem_rows
 from dashboard.readers import quotas
@@ -79,6 +80,7 @@ def add_guards(server: Flask) -> None:
 
     server.register_error_handler(QueryError, _bad_parameters)
     server.register_error_handler(HTTPException, refusal)
+    server.register_error_handler(PurchaseError, lambda error: refusal(BadRequest(str(error))))
 
 
 def add_headers(app: Dash, inline_script: str) -> None:

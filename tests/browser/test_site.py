@@ -28,7 +28,7 @@ def test_every_page_is_reached_and_left_without_losing_the_view(open_page):
     after(page, page.get_by_role("link", name="Power users").click)
     page.evaluate("window.sameDocument = true")
     seen = [page.locator("main").inner_text()]
-    for title in ("Systems", "Compare", "Plan", "Your curve", "Guide"):
+    for title in ("Systems", "Compare", "Plan", "Bids", "Your curve", "Guide"):
         after(page, page.get_by_role("navigation", name="Pages").get_by_role("link", name=title).click)
         assert page.title().startswith(title) and "model=kimi-k3&min_interactivity=80" in page.url
         assert page.locator("h1").count() == 1
@@ -47,6 +47,7 @@ def test_every_page_is_reached_and_left_without_losing_the_view(open_page):
         "/compare?model=kimi-k3&min_interactivity=30",
         f"/curve/{KIMI}?min_interactivity=30",
         "/systems?status=all&min_interactivity=20&rank_by=kw&sort=kimi-k3",
+        "/bids",
         "/your-curve",
         "/history",
         "/guide",

@@ -31,7 +31,7 @@ blueprint.record(lambda _: configured_notices() and None)
 def download(kind: str, page: str = "") -> Response:
     if kind not in export_formats():
         abort(404, f"The exports are {listed(export_formats())}.")
-    visit = _visit()
+    visit = posted_visit()
     visit = visit.but(chart=chart_on(page, visit.query.chart)) if page else visit
     saved = Review(visit.saved, visit.results)
     # The link overrules the details that were typed into the Export menu.
@@ -45,14 +45,14 @@ def download(kind: str, page: str = "") -> Response:
     file = export(job, kind)
     if kind.startswith("report") and visit.query.contents == "all":
         file.warnings.extend(_left_out(saved, own_prices=not visit.query.shared_prices))
-    return _sent(file, export_formats()[kind].media_type)
+    return sent(file, export_formats()[kind].media_type)
 
 
 @blueprint.route(f"/export/systems.<any({', '.join(SYSTEMS_EXPORTS)}):extension>", methods=["GET", "POST"])
 def download_systems(extension: str) -> Response:
-    visit = _visit()
+    visit = posted_visit()
     job = SystemsJob.of(visit.results, visit.query, visit.rates, _address(visit))
-    return _sent(export_systems(job, extension), SYSTEMS_EXPORTS[extension].media_type)
+    return sent(export_systems(job, extension), SYSTEMS_EXPORTS[extension].media_type)
 
 
 @blueprint.route("/export/purchase/<name>", methods=["GET", "POST"])
@@ -60,7 +60,7 @@ def download_purchase(name: str) -> Response:
     """A demand, prices or a budget in the link count as they do on the Plan page."""
     if name not in (names := (PURCHASE_FILE, *purchase_formats())):
         abort(404, f"The files of a purchase are {listed(names)}.")
-    visit = _visit()
+    visit = posted_visit()
     visit = replace(visit, path=PLAN_PATH) if Linked(visit.saved, visit.query, visit.desk).brings else visit
     tab = read_tab(visit.stored.get("curves"))[0]
     review = Review(visit.purchase.with_curves(to_store(tab) if tab.curves else None), visit.results)
@@ -70,10 +70,10 @@ def download_purchase(name: str) -> Response:
         abort(400, "There is no application to plan for.")
     file = export_purchase(review, name, configured_notices())
     file.warnings.extend(_left_out(review))
-    return _sent(file, purchase_formats()[name].media_type)
+    return sent(file, purchase_formats()[name].media_type)
 
 
-def _visit() -> Visit:
+def posted_visit() -> Visit:
     return Visit.of_route(request.query_string.decode(errors="replace"), posted_object())
 
 
@@ -81,7 +81,7 @@ def _address(visit: Visit) -> str:
     return request.host_url.rstrip("/") + visit.site.prefix
 
 
-def _sent(file: ExportedFile, media_type: str) -> Response:
+def sent(file: ExportedFile, media_type: str) -> Response:
     response = attachment(file.content, file.name, media_type)
     if file.warnings:
         response.headers["Export-Warnings"] = json.dumps(file.warnings)

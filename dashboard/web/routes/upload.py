@@ -32,6 +32,7 @@ from dashboard.web.pages.your_curve.column_step import unclear_tables
 from dashboard.web.pages.your_curve.intake import TEMPLATE_PATH, TOO_LARGE
 from dashboard.web.stores.curves import MOST_NOTES, StoredCurve, read_entry, to_entry
 from dashboard.web.transfer import attachment
+from dashboard.web.uploaded_responses import take_responses
 
 _UPLOAD = "Your upload"
 _MOST_PROBLEMS = 200
@@ -52,6 +53,7 @@ def upload() -> Response:
     with _folder_with_room() as folder:
         _receive(folder)
         with unpacked_upload(folder) as inputs:
+            responses, of_responses = take_responses(inputs)
             try:
                 submissions = check_submissions(inputs, uploaded=True)
             except Unreadable as error:
@@ -64,11 +66,12 @@ def upload() -> Response:
         problems += [Problem(one.name, f"official checker: {e.cases[0].message} {e.fix}".strip()) for e in errors]
     unclear = unclear_tables(dialogue.questions, problems)
     entries = _entries(as_own(points), checks, problems)
+    problems += of_responses
     if len(problems) > _MOST_PROBLEMS:
         problems[_MOST_PROBLEMS:] = [Problem(_UPLOAD, f"has {len(problems) - _MOST_PROBLEMS:,} more problems")]
-    return Response(
-        orjson.dumps({"curves": entries, "problems": problem_rows(problems), **unclear}), mimetype="application/json"
-    )
+    found = {"curves": entries, "problems": problem_rows(problems), **unclear}
+    found |= {"responses": responses} if responses else {}
+    return Response(orjson.dumps(found), mimetype="application/json")
 
 
 @blueprint.errorhandler(BodyTooLarge)

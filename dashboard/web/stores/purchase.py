@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal, get_args
 
 import orjson
 from pydantic import BaseModel, ValidationError
@@ -24,6 +24,8 @@ from dashboard.web.stores.prices import typed_prices
 STORE, _DESK = "purchase", "desk"
 PURCHASE_FILE = "purchase.json"
 MOST_FILES = 10  # opened at once
+Stage = Literal["request", "bids", "award", "delivery"]
+STAGES: tuple[Stage, ...] = get_args(Stage)
 
 
 class Desk(BaseModel):
@@ -32,9 +34,12 @@ class Desk(BaseModel):
     filed: str = ""  # a digest of the work as it was last saved or opened
     link: str = ""  # a digest of the last link that was taken in
     just_taken: bool = False  # by the last change, so the address may still hold it
-    shown: str = ""  # the ID of the application whose options are in view
+    shown: str = ""  # the ID of the application whose options or bids are in view
     columns: list[str] = []  # the rarely used ones in view, as "table.field"
     first_rows: dict[str, int] = {}  # the first in view, by table
+    stage: Stage | None = None  # of the Bids page
+    opened: str = ""  # the ID of the bid that is open there
+    bought_on: dict[str, str] = {}  # by lot, the published curve that a delivery is held to while no bid has won
 
     @classmethod
     def of(cls, stores: Mapping[str, Any]) -> "Desk":

@@ -98,7 +98,7 @@ def test_the_page_can_be_built_from_whatever_a_tab_holds(app, columns, span):
     stored["curves"][0]["points"][1] |= columns
     stored["curves"][0]["check"] = {"checker_version": "<i>", "findings": [], "span": span}
     tab = Tab(app.test_client(), "/your-curve?compare=bought&max_ttft=400", curves=stored)
-    assert ("Your curve (unverified)" in tab.text("headline")) != bool(tab.text("notices"))
+    assert ("is held to bought" in tab.text("headline")) != bool(tab.text("notices"))
     assert not any("<i>" in one["props"].get("markup", "") for one in components_in(tab.root))
 
 

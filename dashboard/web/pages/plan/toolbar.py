@@ -9,6 +9,7 @@ from dashboard.analysis.plan import portfolio_wording
 from dashboard.exports.purchase_formats import PLAN_EXPORTS
 from dashboard.results.text import counted
 from dashboard.web.components.parts import attrs
+from dashboard.web.demo import demo_button
 from dashboard.web.editing import file_drop, store_button
 from dashboard.web.markup import Children
 from dashboard.web.page import Builder, Slots
@@ -23,6 +24,7 @@ def toolbar(visit: Visit, slots: Slots) -> Component:
         slots.place("save", html.Span),
         store_button("Undo", STORE, "undo", "quiet", aria_label="Undo the last change"),
         store_button("Start again", STORE, "clear", "quiet"),
+        demo_button(visit, "quiet"),
         slots.place("documents", className="documents"),
     ]
     return file_drop(tools, STORE, "open", "/export/plan/open", MOST_FILES, "plan-tools")

@@ -18,7 +18,7 @@ from dashboard.web.components.frame import headline_slot
 from dashboard.web.components.parts import block, warning
 from dashboard.web.components.requirement import requirement_bar
 from dashboard.web.components.workloads import rank_load_tests
-from dashboard.web.editing import add_editor
+from dashboard.web.editing import add_editor, outcome
 from dashboard.web.markup import Children
 from dashboard.web.page import Page, Slots
 from dashboard.web.pages.explore.points import points_table
@@ -26,6 +26,7 @@ from dashboard.web.pages.your_curve import buyer, vendor
 from dashboard.web.pages.your_curve.changes import EDITOR
 from dashboard.web.pages.your_curve.focus import focus, settle
 from dashboard.web.pages.your_curve.intake import curve_list, intake
+from dashboard.web.stores.purchase import STORE
 from dashboard.web.visit import Visit
 
 
@@ -58,6 +59,7 @@ def _layout(visit: Visit, slots: Slots) -> Children:
     ]
     content = [
         html.Div(requirement_bar(visit, slots, choose_model=False), className="with-curve"),
+        outcome(STORE),
         headline_slot(slots),
         html.Div([html.Div(chart, className="with-curve"), intake(visit, slots)], className="preview"),
         with_curve("For vendors: before you submit", html.Div(submission, className="halves"), id="checks"),
@@ -79,8 +81,10 @@ def _headline(visit: Visit) -> Children:
     if (curve := focus(visit)) is None:
         return [
             html.H1("See your own curve beside the published ones."),
-            html.P("Vendors preview a submission as buyers will see it. Buyers add a load test or a vendor's figures."),
+            html.P("Vendors preview a submission as buyers will see it. Buyers add their own load tests."),
         ]
+    if delivered := buyer.check_in(visit):
+        return [buyer.headline(visit, delivered), *map(warning, _misnamed(curve))]
     place, check = placing(visit.answer, curve), vendor.check_of(visit, curve)
     context = f"{curve.label} on {visit.answer.model_name}, {requirement(visit.query)}."
     if visit.answer.selection.ran_benchmark(curve):
@@ -118,7 +122,7 @@ _ABOUT_THE_CURVE: dict[str, Callable[[Visit, Curve], Children]] = {
     "regions": vendor.regions,
     "ranks": vendor.ranks,
     "unclaimed": vendor.unclaimed_capacity,
-    "acceptance": buyer.acceptance,
+    "acceptance": lambda visit, _: buyer.acceptance(visit),
     "points": lambda visit, _: points_table(visit),
     "sources": lambda visit, _: source_note(visit, [reading.curve for reading in visit.answer.featured]),
 }

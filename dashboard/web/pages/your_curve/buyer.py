@@ -3,29 +3,50 @@
 from dash import html
 from dash.development.base_component import Component
 
-from dashboard.analysis.curves import Curve
 from dashboard.analysis.own import delivery_wording
 from dashboard.analysis.own.acceptance import Acceptance, Outcome
 from dashboard.analysis.own.contract import Contract
 from dashboard.analysis.query.wording import requirement
 from dashboard.results import metrics
 from dashboard.results.point import Point
+from dashboard.web.components.acceptance import verdict_headline
+from dashboard.web.components.downloads import kit_link, record_links
 from dashboard.web.components.parts import hint, table, warning
 from dashboard.web.markup import Children
+from dashboard.web.pages.your_curve.focus import focus
 from dashboard.web.visit import Visit
 
 _STAMPS = {"pass": "stamp pass", "fail": "stamp error", "not comparable": "stamp"}
 
 
-def acceptance(visit: Visit, curve: Curve) -> Children:
+def contract_in(visit: Visit) -> Contract | None:
+    """The one that the link describes."""
+    return Contract(visit.bought_on, visit.query, rates=visit.rates) if visit.bought_on else None
+
+
+def check_in(visit: Visit) -> Acceptance | None:
+    contract, curve = contract_in(visit), focus(visit)
+    own = [one for one in visit.answer.selection.shown if one.is_own]
+    return Acceptance(curve, contract, own) if contract and curve else None
+
+
+def headline(visit: Visit, check: Acceptance) -> Children:
+    links = [
+        html.A("Figures, kit and record", href="#acceptance", className="fix"),
+        html.A("See where it would rank instead", href=visit.link(compare=())),
+    ]
+    terms = html.P(f"{check.delivered.label} is held to {check.published.label}, {requirement(visit.query)}.")
+    return [verdict_headline(check), terms, html.P(links, className="onward")]
+
+
+def acceptance(visit: Visit) -> Children:
     if not visit.published:
         return html.P(f"Not comparable: {visit.answer.model_name} has no published curve. Is the model misnamed?")
-    if (published := visit.bought_on) is None:
+    if (check := check_in(visit)) is None:
         return html.P("Choose the curve in your contract to see whether this run matches it.")
-    own = [one for one in visit.answer.selection.shown if one.is_own]
-    check = Acceptance(curve, Contract(published, visit.query, rates=visit.rates), own)
+    files = html.P([kit_link(visit) if check.contracted else None, *record_links(visit)], className="files")
     header = [
-        metrics.concurrency_unit(published.head.workload).capitalize(),
+        metrics.concurrency_unit(check.published.head.workload).capitalize(),
         "Result",
         *("Published tokens/s", "Your tokens/s", "Difference in tokens/s"),
         f"First token at P{visit.query.ttft_percentile}: published → yours (ms)",
@@ -42,6 +63,7 @@ def acceptance(visit: Visit, curve: Curve) -> Children:
             html.P(" ".join(limits)) if limits else None,
             *map(warning, check.reservations),
             html.P(advice),
+            files,
         ]
     return [
         verdict,
@@ -52,6 +74,7 @@ def acceptance(visit: Visit, curve: Curve) -> Children:
         table("Acceptance per concurrency", header, rows, figures=range(2, 7)) if rows else None,
         check.unshared and hint(check.unshared),
         hint(delivery_wording.METHOD),
+        files,
     ]
 
 

@@ -9,11 +9,13 @@ from dashboard.readers import quotas
 from dashboard.results.numbers import typed_number
 from dashboard.results.point import AVAILABILITIES
 from dashboard.results.text import counted, stated
-from dashboard.web.editing import Changed, Editor, Refused, Request
+from dashboard.web.editing import Changed, Editor, Refused, Request, store_button
+from dashboard.web.markup import Children
 from dashboard.web.pages.your_curve.arrivals import Arrival, arrivals, parted, with_details
 from dashboard.web.pages.your_curve.column_step import with_column_step
 from dashboard.web.purchase_editor import without_quotes_for
 from dashboard.web.stores.curves import StoredCurve, Tab, read_entry, read_tab, to_store
+from dashboard.web.stores.purchase import STORE
 from dashboard.web.visit import Visit
 
 # Browsers allow a tab about 5 MB, at up to two bytes a character.
@@ -111,7 +113,21 @@ def _details(typed: dict[str, Any]) -> dict[str, Any]:
     return texts | {"accelerators": int(number)}
 
 
+def _offer_to_bids(responses: object) -> Children:
+    """A bid is a claim to be checked, so it is never drawn or ranked as a curve of the visitor's own."""
+    if not (isinstance(responses, list) and responses):
+        return None
+    button = store_button("Add to Bids", STORE, "add-bids", "button primary", content={"responses": responses})
+    return [
+        f"Your files hold {counted(len(responses), 'bid')}. Bids are checked and ranked on their own page. ",
+        button,
+    ]
+
+
 def _carry_out(content: Any, request: Request, visit: Visit) -> Changed:
+    offer = _offer_to_bids(request.content.get("responses"))
+    if offer and not request.content.get("curves"):
+        return Changed(content, offer)
     before = read_tab(content)[0]
     tab, said = applied(before, request)
     gone = {curve.id for curve in before.curves} - {curve.id for curve in tab.curves}
@@ -123,7 +139,7 @@ def _carry_out(content: Any, request: Request, visit: Visit) -> Changed:
         visit = visit.but(model=model)
     altered = any(curve not in tab.curves for curve in before.curves)
     undoable = request.does in ("remove", "clear") or (request.does == "add" and altered)
-    return Changed(store, said, undoable, visit.link(), others)
+    return Changed(store, [said, " ", offer] if offer else said, undoable, visit.link(), others)
 
 
 EDITOR = Editor("curves", with_column_step(_carry_out))

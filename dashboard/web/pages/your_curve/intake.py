@@ -23,6 +23,9 @@ TOO_LARGE = (
     f"An upload may hold at most {quotas.megabytes(quotas.MAX_UPLOAD_BYTES)} in {quotas.MAX_MEMBERS:,} files. "
     "Leave out the events.jsonl logs, which are not needed."
 )
+UPLOAD_MARKS = attrs(
+    data_most_bytes=quotas.MAX_UPLOAD_BYTES, data_most_files=quotas.MAX_MEMBERS, data_too_large=TOO_LARGE
+)
 _ACCEPTED = {
     "Vendors": "An MLPerf Endpoints submission or the client's run folders, as a folder, .zip or .tar.gz. "
     "The official checker runs on a submission.",
@@ -51,13 +54,12 @@ def intake(visit: Visit, slots: Slots) -> Component:
         hint(["Kept in this tab only: the server reads your files and keeps nothing. ", template]),
     ]
     accepted = [html.Div([html.Dt(who), html.Dd(what)]) for who, what in _ACCEPTED.items()]
-    limit = attrs(data_most_bytes=quotas.MAX_UPLOAD_BYTES, data_most_files=quotas.MAX_MEMBERS, data_too_large=TOO_LARGE)
     return html.Section(
         [
             html.H2("Your curves"),
             slots.place("own-curves"),
             outcome("curves"),
-            html.Div(zone, className="drop-zone", **limit),
+            html.Div(zone, className="drop-zone", **UPLOAD_MARKS),
             html.Dl(accepted, className="accepted"),
         ],
         className="intake",

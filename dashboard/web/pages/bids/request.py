@@ -1,0 +1,55 @@
+"""The first stage: what to do before there are bids."""
+
+from dash import html
+from dash.development.base_component import Component
+
+from dashboard.analysis.plan.bids import wording
+from dashboard.results.text import counted
+from dashboard.web.components.parts import attrs, hint
+from dashboard.web.demo import demo_button
+from dashboard.web.markup import Children, Html
+from dashboard.web.pages.bids.parts import files_of
+from dashboard.web.pages.bids.place import stage_of
+from dashboard.web.visit import Visit
+
+_CHECKED = "Each bid is checked against your request and the published results, and ranked by its yearly cost."
+
+
+def headline(visit: Visit) -> Children:
+    lots = visit.review.lots
+    title = f"Your request has {counted(len(lots), 'lot')}" if lots else "Ask for bids, and check what comes back"
+    return [html.H1(title), html.P(_CHECKED), demo_button(visit)]
+
+
+def steps(visit: Visit) -> Children:
+    if stage_of(visit) != "request":
+        return None
+    lots = [html.Li([html.Strong(f"{lot.title}. "), f"{wording.needs(lot)}."]) for lot in visit.review.lots]
+    plan = html.A(
+        "Change them on Plan" if lots else "Enter your applications on Plan",
+        href=visit.link("/plan"),
+        className="button" if lots else "button primary",
+    )
+    choose = html.Button("Choose responses", className="button", **attrs(data_intake="files"))
+    return Html(
+        html.Ol(
+            [
+                _step("Say what you need", html.Ul(lots) if lots else "Each application becomes a lot.", plan),
+                _step(
+                    "Send the request and its response form",
+                    "They hold your lots and how bids are judged, and no price, budget or vendor.",
+                    files_of(visit, "request") if lots else hint("They appear here once you have a lot."),
+                ),
+                _step(
+                    "Drop the responses on this page",
+                    "Several at once, if you like. They stay in this browser: the server keeps nothing.",
+                    choose,
+                ),
+            ],
+            className="first-steps",
+        )
+    )
+
+
+def _step(title: str, about: Children, tools: Children) -> Component:
+    return html.Li([html.H2(title), html.Div(about), html.Div(tools, className="buttons")])
