@@ -11,6 +11,7 @@ from dashboard.results.text import counted
 _MAKER_OR_KIND = re.compile(r"\b(NVIDIA|AMD|Intel|Google|AWS|Instinct|GPU|CPU|Processor)\b", re.IGNORECASE)
 _VARIANT = re.compile(r"[- ](SXM|PCIe|NPS\d|\d+ ?GB|\d+W)[^+]*?(?= \+|$)", re.IGNORECASE)
 _LENGTHS = re.compile(r"\d+ in / \d+ out")
+_MADE_UP_IDS = (OWN_PREFIX, "local-", "bid-")  # unlike a result ID, these mean nothing to a reader
 _TIE_BREAKERS: tuple[Callable[[Point], str | None], ...] = (
     lambda point: point.round and f"v{point.round}",
     lambda point: point.framework,
@@ -18,6 +19,7 @@ _TIE_BREAKERS: tuple[Callable[[Point], str | None], ...] = (
     lambda point: _lengths(point) if _set_up(point) else point.system,
     lambda point: point.configuration if point.source_kind == "other" else None,
     lambda point: _lengths(point) if point.source_kind == "other" else None,
+    lambda point: None if point.curve_id.startswith(_MADE_UP_IDS) else point.curve_id,
 )
 
 

@@ -17,7 +17,7 @@ from dashboard.readers.saved import catalog_path, named_catalog
 from dashboard.readers.tables.choices import ColumnChoice, Dialogue, UnclearTable
 from dashboard.results.catalog import CatalogError, is_csv
 from dashboard.results.own import as_own
-from dashboard.results.point import Problem
+from dashboard.results.point import Aside, Problem
 from dashboard.results.table import to_table
 from dashboard.results.text import counted, listed, printable
 
@@ -143,8 +143,8 @@ def tell_problems(problems: list[Problem], strict: bool = False, questions: Sequ
         click.echo(printable(str(problem)), err=True)
     for question in questions[:_QUESTIONS_SHOWN]:
         click.echo(_asking(question), err=True)
-    if problems and strict:
-        raise click.ClickException(f"{counted(len(problems), 'problem')}, and --strict is set.")
+    if strict and (count := sum(not isinstance(problem, Aside) for problem in problems)):
+        raise click.ClickException(f"{counted(count, 'problem')}, and --strict is set.")
 
 
 def _asking(question: UnclearTable) -> str:

@@ -50,7 +50,7 @@ class Unpacked:
         return re.sub(rf"({known})([/\\]?)", lambda match: (name := self._names[match[1]]) and name + match[2], text)
 
     def for_user(self, problems: Iterable[Problem]) -> list[Problem]:
-        return list(dict.fromkeys(Problem(self.name(path), message) for path, message in problems))
+        return list(dict.fromkeys(problem._replace(path=self.name(problem.path)) for problem in problems))
 
     def lineage(self, folder: str) -> tuple[str, ...]:
         """The names of a folder and of those above it, as far as they are the user's."""

@@ -115,3 +115,7 @@ class Problem(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.path}: {self.message}"
+
+
+class Aside(Problem):
+    """Worth saying, though everything that was asked for was read. It is no failure under --strict."""

@@ -32,7 +32,7 @@ def test_curves_that_nothing_tells_apart_are_numbered():
     own = [curve(key, (10, 10), system="Rig", accelerators=None, accelerator=None)[0] for key in ("own-b", "own-a")]
     assert labels(own) == ["Rig", "Rig (2)"]
     assert labels(own, taken=["Rig", "Rig (2)"])[1] not in ("Rig", "Rig (2)", labels(own, ["Rig", "Rig (2)"])[0])
-    published = [curve(key, (10, 10), organization="Acme", system="Box")[0] for key in ("1.0.b", "1.0.a")]
+    published = [curve(key, (10, 10), organization="Acme", system="Box")[0] for key in ("local-b", "local-a")]
     assert labels(published) == labels(published[::-1])[::-1] == ["Acme · 8× Unicorn (2)", "Acme · 8× Unicorn"]
 
 

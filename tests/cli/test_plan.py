@@ -105,3 +105,14 @@ def test_the_ranking_per_dollar_says_when_electricity_could_not_be_counted(run, 
     result = run("capacity", "--model", "qwen3_6-35b-a3b", "--rank-by", "dollar", "--prices", tmp_path / "prices.csv")
     assert "per million output tokens" in result.stdout
     assert ("without electricity (no power figure)" in result.stdout) == said
+
+
+def test_a_spare_column_is_named_but_fails_no_strict_call(run, tmp_path):
+    tables = {
+        "plan": "model,max_ttft,min_interactivity,users,Owner\nkimi-k3,,,5,Sales\n",
+        "points": "system,model,concurrency,system_tps,interactivity,ttft_p95_ms,Date\nBox,fable,8,800,100,90,May\n",
+    }
+    for command, text in tables.items():
+        (tmp_path / "t.csv").write_text(text)
+        result = run(command, tmp_path / "t.csv", "--strict")
+        assert result.exit_code == 0 and "column not used" in result.stderr

@@ -98,3 +98,10 @@ def test_an_application_may_be_called_average_and_a_row_of_totals_is_still_no_ap
     text = ",".join(HEADER) + "\nPeak,kimi-k3,6000,25,2000\nAverage,kimi-k3,6000,25,800\nTotal,,,,2800"
     applications, _, problems = load_applications(text.encode(), "a.csv")
     assert ([one.name for one in applications], problems) == (["Peak", "Average"], [])
+
+
+def test_the_pages_own_headings_are_read_and_any_other_filled_column_is_named():
+    text = ",".join(HEADER[:5]) + ",Spare,In flight per user,Buffer,Notes\nA,kimi-k3,6000,25,9,2,3,20%,"
+    (application,), _, (problem,) = load_applications(text.encode(), "a.csv")
+    assert (application.parameters["spares"], application.parameters["requests_per_user"]) == (2, 3)
+    assert problem.message == 'column not used: "Buffer"'

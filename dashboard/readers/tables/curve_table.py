@@ -24,7 +24,7 @@ from dashboard.readers.tables.curve_rows import has_figures, points_of
 from dashboard.readers.tables.curve_setups import UNNAMED, RowRun, curves_of
 from dashboard.readers.tables.joins import joined
 from dashboard.readers.tables.reader import InputRow, InputTable, NoHeader, cell_text, read_blocks
-from dashboard.results.point import Point, Problem
+from dashboard.results.point import Aside, Point, Problem
 from dashboard.results.text import listed, stated
 
 _OUR_SHEETS = ("vendor response", "points")
@@ -58,7 +58,7 @@ def read_file(
     if curves and file.unused and not is_ours:
         names = [f'"{label}"' for label in file.unused]
         names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED} more"] if names[_MOST_NAMED:] else []
-        problems.append(Problem(path, f"{'columns' if names[1:] else 'column'} not used: {listed(names)}"))
+        problems.append(Aside(path, f"{'columns' if names[1:] else 'column'} not used: {listed(names)}"))
     return curves
 
 

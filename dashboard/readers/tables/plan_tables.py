@@ -6,6 +6,8 @@ from dashboard.readers.tables.grids import hides_formats
 from dashboard.readers.tables.reader import MILLISECONDS, InputRow, InputTable, Wanted, read_table
 from dashboard.results.criteria import FIRST_TOKEN, SPEED, all_limits
 from dashboard.results.numbers import spell_number
+from dashboard.results.point import Aside
+from dashboard.results.text import listed, plural
 
 FORMAT_VERSION = 1
 VERSION_COLUMN = "format_version"
@@ -26,6 +28,7 @@ _PER_MILLION = dict.fromkeys(
 )
 _DEMANDS = {"users", "tokens_per_s", "tokens_per_day"}
 _API_PRICE = re.compile(r"output\W*", re.IGNORECASE)
+_ONLY_IN_OUR_WORKBOOKS = {"Best system", "An hour, each system"}
 _VERSION = Wanted(VERSION_COLUMN, "whole")
 
 _PRICES = (
@@ -149,6 +152,11 @@ def _read(content: bytes, name: str, columns: tuple[Wanted, ...], *sheets: str) 
     if newest > FORMAT_VERSION:
         table.rows.clear()
         table.report(f"has format version {newest}, and this release reads up to {FORMAT_VERSION}; upgrade to read it")
+    # The files that we write have more columns than we read back.
+    is_ours = table.headers.keys() & {VERSION_COLUMN, ROW_ID_COLUMN} or _ONLY_IN_OUR_WORKBOOKS & set(table.unused)
+    unused = [f'"{text}"' for text in dict.fromkeys(table.unused) if text.casefold() != "model"]
+    if table.rows and unused and not is_ours:
+        table.problems.append(Aside(name, f"{plural('column', len(unused))} not used: {listed(unused[:20])}"))
     return table
 
 

@@ -66,6 +66,7 @@ class InputTable:
     left_out: list[InputRow] = field(default_factory=list)  # with their text columns only
     ambiguous: str | None = None  # the first figure whose decimal mark nothing settled
     turned: bool = False  # its rows were written as columns
+    unused: list[str] = field(default_factory=list)  # the headers of filled columns that nobody asked for
 
     def report(self, cause: str, row: int | None = None, column: str | None = None) -> None:
         """Add a problem that names the file, sheet, row and column."""
@@ -104,6 +105,7 @@ def read_tables(content: bytes, name: str, columns: Sequence[Wanted], *, as_show
         for other in others:
             first.headers = other.headers | first.headers
             first.rows += other.rows
+            first.unused += other.unused
             first.left_out += other.left_out
             first.problems += other.problems
         tables.append(first)
@@ -147,6 +149,7 @@ class _Reader:
             del self.lines[0]
         if not self._usable_header():
             self.lines = []
+        self.table.unused = self._unused()
         self.figures = {c.name: [self._figure(cells, c) for _, cells in self.lines] for c in self.numeric}
 
     def read(self, of_sheet: str | None, stated_mark: str | None) -> InputTable:
@@ -159,6 +162,15 @@ class _Reader:
                 texts = {c.name: stated(cell_text(self._cell(cells, c))) for c in self.columns if c.kind == "text"}
                 self.table.left_out.append(InputRow(number, self.blank | texts, {}))
         return self.table
+
+    def _unused(self) -> list[str]:
+        taken = {heading.place for found in self.block.headings.values() for heading in found}
+        others = ((place, cell_text(cell)) for place, cell in enumerate(self.block.cells) if place not in taken)
+        return [
+            header[:40]
+            for place, header in others
+            if header and any(cells[place : place + 1] not in ([], [""]) for _, cells in self.lines)
+        ]
 
     def _cell(self, cells: list[GridCell], column: Wanted) -> GridCell:
         place = self.headings[column.name].place

@@ -77,8 +77,10 @@ def test_applications_load_with_units_and_other_spellings():
 
 
 def test_a_misspelt_limit_column_is_not_dropped_in_silence():
-    _, _, (problem,) = load_applications(b"model,max_tfft,min_interactivity,users\nkimi-k3,400,20,5\n", "apps.csv")
-    assert "no column max_ttft" in problem.message
+    _, _, (unused, problem) = load_applications(
+        b"model,max_tfft,min_interactivity,users\nkimi-k3,400,20,5\n", "apps.csv"
+    )
+    assert "no column max_ttft" in problem.message and "max_tfft" in unused.message
 
 
 def test_too_many_applications_are_refused():
