@@ -96,7 +96,10 @@ def _sections(visit: Visit) -> dict[str, list[Children]]:
                 ]
             )
         ],
-        "What to ask for in an RFP": [_bullets(_ASK_FOR)],
+        "What to ask for in an RFP": [
+            _bullets(_ASK_FOR),
+            html.P([_page_link(visit, "Bids", "/bids"), " writes such a request, and checks what comes back."]),
+        ],
         "What the benchmark does not tell you": [_bullets(_NOT_TOLD)],
         "Earlier generations": [
             html.P(
