@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import compress
-from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -11,57 +10,42 @@ from dashboard.analysis.query.zoom import read_zoom
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import Answer
 from dashboard.analysis.ranking.frontier import XY, worse_steps
-from dashboard.analysis.ranking.holding_back import first_unseen_miss, why_missed
-from dashboard.analysis.ranking.means import has_only_means, mean_column
 from dashboard.analysis.ranking.reading import Estimate, Reading
 from dashboard.charts.axes import axis_between, axis_for
+from dashboard.charts.dimensions import (
+    CHARTS,
+    MAIN_CHART,
+    X_AXES,
+    Dimension,
+    dimension_of,
+    drawn_at_means,
+    measures_of,
+    plottable_points,
+)
 from dashboard.charts.hover import hover_lines
 from dashboard.charts.notes import blank, spread
-from dashboard.charts.spec import Axis, Callout, ChartSpec, Guide, Handle, LimitLine, Mark, Note, Series
+from dashboard.charts.overlay import faded_means, handle_of, leaders_callout, tagged_series, unseen_limits
+from dashboard.charts.spec import Axis, ChartSpec, Guide, Mark, Note, Series
 from dashboard.charts.stretches import stretches
 from dashboard.charts.style import style_of
 from dashboard.charts.zoom import cut_to_axes
 from dashboard.results import metrics
-from dashboard.results.criteria import FIRST_TOKEN, SPEED, WHOLE_REPLY, Limit
+from dashboard.results.criteria import WHOLE_REPLY, Limit
 from dashboard.results.point import Point
 from dashboard.results.text import counted, listed
 
-MAIN_CHART = "frontier"
-Measure = Literal["value", "concurrency"] | Limit  # the ranked metric, the load, or the figure that a limit tests
-CHARTS: dict[str, tuple[Measure, Measure]] = {
-    MAIN_CHART: (SPEED, "value"),
-    "throughput": ("concurrency", "value"),
-    "ttft": ("concurrency", FIRST_TOKEN),
-    "interactivity": ("concurrency", SPEED),
-}
-X_AXES = {"interactivity": SPEED, "ttft": FIRST_TOKEN, "response": WHOLE_REPLY}  # the main chart's, by `x_axis`
-_MOST_NAMED = 4
 _GREY_GRID = (60, 40)
 
 
-class _Dimension(NamedTuple):
-    name: str
-    title: str
-    values: Floats  # one per point of the selection
-    log: bool
-    limits: Sequence[LimitLine] = ()
-    scale: float = 1  # see `Metric`
-    means: Sequence[Reading] = ()  # those drawn at their means
-
-
-def measures_of(answer: Answer, name: str) -> tuple[Measure, Measure]:
-    return (X_AXES[answer.query.x_axis], "value") if name == MAIN_CHART else CHARTS[name]
-
-
 def chart_title(answer: Answer, name: str) -> str:
-    x, y = (_dimension(answer, measure, name).name for measure in measures_of(answer, name))
+    x, y = (dimension_of(answer, measure, name).name for measure in measures_of(answer, name))
     return f"{y} vs {x.lower()}"
 
 
 def curve_chart(answer: Answer, name: str = MAIN_CHART, *, whole: bool = False) -> ChartSpec:
     """One of CHARTS: the featured curves in colour, and the others as grey dots. `whole` ignores a zoom."""
-    across, up = (_dimension(answer, measure, name) for measure in measures_of(answer, name))
-    drawn, plottable = answer.featured, _plottable(answer, name)
+    across, up = (dimension_of(answer, measure, name) for measure in measures_of(answer, name))
+    drawn, plottable = answer.featured, plottable_points(answer, name)
     series = [_series(answer, reading, across, up, plottable, name) for reading in drawn]
     grey = plottable.copy()
     for reading in drawn:
@@ -92,15 +76,15 @@ def curve_chart(answer: Answer, name: str = MAIN_CHART, *, whole: bool = False) 
         limits=[*across.limits, *up.limits],
         guides=guides + estimates,
         notes=notes,
-        handle=_handle(answer, name),
+        handle=handle_of(answer, name),
         remarks=chart_remarks(answer, name),
     )
     if name == MAIN_CHART:
-        callout = _callout(answer, across, up)
+        callout = leaders_callout(answer, across, up)
         spec = spec._replace(
             callout=callout,
             faded_means=faded_means(answer),
-            series=_tagged(answer, spec.series),
+            series=tagged_series(answer, spec.series),
             zoomable=True,
             zoomed=bool(zoom),
         )
@@ -127,15 +111,15 @@ def _some(labels: Sequence[str]) -> str:
 
 
 def is_blank(answer: Answer, name: str) -> bool:
-    return not _plottable(answer, name).any()
+    return not plottable_points(answer, name).any()
 
 
 def chart_remarks(answer: Answer, name: str) -> list[str]:
-    drawn, plottable, remarks = answer.featured, _plottable(answer, name), []
+    drawn, plottable, remarks = answer.featured, plottable_points(answer, name), []
     if answer.selection.load_test and name == MAIN_CHART:
         remarks.append("Load tests, not MLPerf results.")
     for measure in measures_of(answer, name):
-        if isinstance(measure, Limit) and (means := _drawn_at_means(answer, measure)):
+        if isinstance(measure, Limit) and (means := drawn_at_means(answer, measure)):
             remarks.append(f"Mean {measure.noun}, not a percentile: {_some([one.curve.label for one in means])}.")
     if answer.metric.derived and CHARTS[name][1] == "value":
         remarks.append(f"{answer.metric.name} is our figure, not an MLPerf metric.")
@@ -151,107 +135,16 @@ def chart_remarks(answer: Answer, name: str) -> list[str]:
     return remarks
 
 
-def faded_means(answer: Answer) -> str:
-    """What the main chart's faded stretches have missed; nothing if its x axis shows the only limit."""
-    query = answer.query
-    unseen = _unseen_limits(answer).items()
-    missed = [limit.worded(limit.missed, query.ttft_percentile, at) for limit, at in unseen]
-    unknown = any(np.isnan(answer.scores.tested[limit][answer.scores.online]).any() for limit, _ in unseen)
-    return " or ".join([*missed, *(["not reported"] if unknown else [])])
-
-
-def _unseen_limits(answer: Answer) -> dict[Limit, float]:
-    return {limit: at for limit, at in answer.query.limits.items() if limit is not X_AXES[answer.query.x_axis]}
-
-
-def _tagged(answer: Answer, series: Sequence[Series]) -> list[Series]:
-    """In a crowd, names would hide the curves. There the first few are named, and the rest have their ranks."""
-    crowded, readings = len(series) > _MOST_NAMED + 2, {reading.curve.id: reading for reading in answer.featured}
-    guests = [one.key for one in series if answer.selection.is_guest(readings[one.key].curve)][:_MOST_NAMED]
-    tagged = []
-    for place, one in enumerate(series):
-        reading, name = readings[one.key], one.label.replace(" · ", " ", 1)
-        number = reading.rank if crowded else None
-        if crowded and place >= _MOST_NAMED and one.key not in guests:
-            tagged.append(one._replace(tag=str(number or ""), number=number))
-        else:
-            tagged.append(one._replace(tag=f"{number}. {name}" if number else name, number=number))
-    return tagged
-
-
-def _callout(answer: Answer, across: _Dimension, up: _Dimension) -> Callout | None:
-    """Why the leader's ring is not higher, where the axes cannot show that."""
-    leader = answer.first
-    point = leader and first_unseen_miss(leader, X_AXES[answer.query.x_axis])
-    if not (leader and point):
-        return None
-    at = leader.span.start + leader.curve.points.index(point)
-    place = (float(across.values[at]), float(up.values[at]))
-    return Callout(why_missed(leader, point, answer.query), place) if np.isfinite(place).all() else None
-
-
-def _handle(answer: Answer, name: str) -> Handle | None:
-    x, y = measures_of(answer, name)
-    limit = x if isinstance(x, Limit) else y
-    if not isinstance(limit, Limit):
-        return None
-    return Handle("x" if limit is x else "y", limit.parameter, limit.is_floor, answer.query.limits.get(limit))
-
-
-def _plottable(answer: Answer, name: str) -> Flags:
-    across, up = (_dimension(answer, measure, name).values for measure in measures_of(answer, name))
-    # A dedicated Offline run is a ceiling, never a step.
-    plottable: Flags = answer.scores.online & np.isfinite(across + up)
-    return plottable
-
-
-def _dimension(answer: Answer, measure: Measure, chart: str) -> _Dimension:
-    query, scores = answer.query, answer.scores
-    axis: Literal["x", "y"] = "x" if measures_of(answer, chart)[0] == measure else "y"
-    is_wait = isinstance(measure, Limit) and not measure.is_floor
-    # Waiting times span decades, so they have a scale of their own.
-    log = (query.ttft_scale if is_wait else query.x_scale if axis == "x" else query.y_scale) == "log"
-    if measure == "concurrency":
-        unit = metrics.concurrency_unit(answer.selection.workload)
-        return _Dimension("Concurrency", f"{unit.capitalize()} (log scale)", scores.concurrency, True)
-    if measure == "value":
-        ranked = answer.metric
-        title = ranked.title if chart == MAIN_CHART else ranked.short_title or ranked.title
-        return _Dimension(ranked.name, title, scores.value, log)
-    lines = []
-    if value := query.limits.get(measure):
-        label = f"{measure.stated(value)} {measure.kind}"
-        lines.append(LimitLine(axis, value, label, "below" if measure.is_floor else "above"))
-    at = query.ttft_percentile
-    name, title = measure.worded(measure.metric.name, at), measure.worded(measure.metric.title, at)
-    # A chart plots only what was measured, so no higher percentile stands in.
-    figures, means = answer.selection.measures[measure.columns[at][at]], _drawn_at_means(answer, measure)
-    if means and measure.has_percentile:
-        statistic = f"P{at} or mean" if np.isfinite(figures).any() else "mean"
-        name, title = (text.replace(f"P{at}", statistic) for text in (name, title))
-        figures = figures.copy()
-        for reading in means:
-            figures[reading.span] = answer.selection.measures[mean_column(measure)][reading.span]
-    return _Dimension(name, title, figures, log, lines, measure.metric.scale, means)
-
-
-def _drawn_at_means(answer: Answer, limit: Limit) -> list[Reading]:
-    """Only curves in colour, since a grey dot cannot say that it is a mean."""
-    return [reading for reading in answer.featured if has_only_means(limit, reading.curve)]
-
-
-def _axis(dimension: _Dimension, values: list[float], grey: Flags) -> Axis:
+def _axis(dimension: Dimension, values: list[float], grey: Flags) -> Axis:
     rest = dimension.values[grey]
     values = [*values, *(limit.value for limit in dimension.limits)]
     values += [rest.min(), rest.max()] if len(rest) else []
     return axis_for(dimension.title, values, log=dimension.log, scale=dimension.scale)
 
 
-def _series(
-    answer: Answer, reading: Reading, across: _Dimension, up: _Dimension, plottable: Flags, name: str
-) -> Series:
+def _series(answer: Answer, reading: Reading, across: Dimension, up: Dimension, plottable: Flags, name: str) -> Series:
     curve, span, chosen = reading.curve, reading.span, reading.point
-    unseen = _unseen_limits(answer) if name == MAIN_CHART else {}
+    unseen = unseen_limits(answer) if name == MAIN_CHART else {}
     columns = (across.values[span], up.values[span], answer.scores.qualifies[span], answer.scores.within(unseen, span))
     rows = zip(curve.points, hover_lines(answer, reading), *(column.tolist() for column in columns), strict=True)
     marks = [
@@ -277,7 +170,7 @@ def _ceilings(answer: Answer) -> list[tuple[Reading, float]]:
     ]
 
 
-def _estimates(answer: Answer, across: _Dimension, up: _Dimension, name: str) -> list[Guide]:
+def _estimates(answer: Answer, across: Dimension, up: Dimension, name: str) -> list[Guide]:
     def guide(reading: Reading, point: Point, estimate: Estimate) -> Guide:
         at = reading.span.start + reading.curve.points.index(point)
         measures = measures_of(answer, name)

@@ -7,7 +7,8 @@ from dashboard.analysis.query.wording import requirement
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import Answer
 from dashboard.analysis.ranking.lead_wording import equal_load_note
-from dashboard.charts.curves import CHARTS, MAIN_CHART, curve_chart
+from dashboard.charts.curves import curve_chart
+from dashboard.charts.dimensions import CHARTS, MAIN_CHART
 from dashboard.charts.spec import Caption, ChartSpec
 from dashboard.charts.winners import WINNER_MAP, paper_map
 from dashboard.exports.citation import CONFIDENTIAL, cited_figure, cited_standing

@@ -7,7 +7,7 @@ from dashboard.analysis.compare.ratios import MOST_COMPARED, pairs_of
 from dashboard.analysis.compare.wording import statement
 from dashboard.analysis.query.parameters import QueryError
 from dashboard.analysis.query.wording import requirement
-from dashboard.charts.curves import MAIN_CHART
+from dashboard.charts.dimensions import MAIN_CHART
 from dashboard.charts.history import history_chart
 from dashboard.charts.ratios import floors_chart, loads_chart
 from dashboard.charts.spec import Caption, ChartSpec

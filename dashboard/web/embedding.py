@@ -4,7 +4,7 @@ from flask import request
 
 from dashboard.analysis.query.parameters import DEFAULTS
 from dashboard.analysis.query.selection import FILTERS
-from dashboard.charts.curves import CHARTS, MAIN_CHART
+from dashboard.charts.dimensions import CHARTS, MAIN_CHART
 from dashboard.results.criteria import BY_THROUGHPUT, limit_parameters
 from dashboard.results.point import OWN_PREFIX
 from dashboard.web.markup import tag

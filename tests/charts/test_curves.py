@@ -4,7 +4,8 @@ import pytest
 
 from dashboard.analysis.ranking.frontier import falling_steps, frontier
 from dashboard.charts.axes import share_of
-from dashboard.charts.curves import CHARTS, curve_chart
+from dashboard.charts.curves import curve_chart
+from dashboard.charts.dimensions import CHARTS
 from dashboard.charts.plotly import figure
 from tests.builders import ask, curve, results_of
 

@@ -10,7 +10,7 @@ from dashboard.analysis.plan.sizing import Sizing
 from dashboard.analysis.query.wording import demand_in_full, filters, requirement
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import Answer
-from dashboard.charts.curves import CHARTS, MAIN_CHART
+from dashboard.charts.dimensions import CHARTS, MAIN_CHART
 from dashboard.charts.spec import ChartSpec
 from dashboard.exports.charts import paper_chart
 from dashboard.exports.citation import FICTIONAL, source_line, trusted_links

@@ -6,7 +6,9 @@ from functools import partial
 from dash import html
 from dash.development.base_component import Component
 
-from dashboard.charts.curves import CHARTS, MAIN_CHART, chart_remarks, chart_title, curve_chart, faded_means, is_blank
+from dashboard.charts.curves import chart_remarks, chart_title, curve_chart, is_blank
+from dashboard.charts.dimensions import CHARTS, MAIN_CHART
+from dashboard.charts.overlay import faded_means
 from dashboard.charts.spec import ChartSpec
 from dashboard.results.text import counted
 from dashboard.web.components import controls

@@ -11,7 +11,8 @@ from pydantic import BaseModel, Field
 from dashboard.analysis.query.parameters import DEFAULTS, Query, spell
 from dashboard.analysis.query.selection import FILTERS, UNSTATED, Option
 from dashboard.analysis.ranking import wording
-from dashboard.charts.curves import X_AXES, curve_chart
+from dashboard.charts.curves import curve_chart
+from dashboard.charts.dimensions import X_AXES
 from dashboard.charts.zoom import zoom_around
 from dashboard.exports.charts import EXPORTABLE
 from dashboard.exports.page_charts import LABELS, PAGE_CHARTS, chart_on

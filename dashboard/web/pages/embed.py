@@ -6,7 +6,8 @@ from dash import html
 
 from dashboard.analysis.query.wording import requirement
 from dashboard.analysis.ranking import wording
-from dashboard.charts.curves import CHARTS, MAIN_CHART, chart_title
+from dashboard.charts.curves import chart_title
+from dashboard.charts.dimensions import CHARTS, MAIN_CHART
 from dashboard.exports.citation import confidential_mark, source_line
 from dashboard.results.point import Problem
 from dashboard.results.text import counted, listed

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dashboard.analysis.ranking import wording
-from dashboard.charts.curves import CHARTS, curve_chart
+from dashboard.charts.curves import curve_chart
+from dashboard.charts.dimensions import CHARTS
 from dashboard.charts.plotly import figure
 from dashboard.readers.quotas import MAX_CURVES_PER_TAB, MAX_POINTS_PER_CURVE
 from dashboard.results.own import as_own

@@ -11,7 +11,8 @@ from dashboard.analysis.plan.bids.lots import Lot
 from dashboard.analysis.plan.bids.offer import Offer
 from dashboard.analysis.query.rates import NO_RATES
 from dashboard.analysis.ranking.capacity import MOST_IN_COLOUR, Answer
-from dashboard.charts.curves import curve_chart, faded_means
+from dashboard.charts.curves import curve_chart
+from dashboard.charts.overlay import faded_means
 from dashboard.charts.spec import Axis, ChartSpec
 from dashboard.charts.style import GREY
 from dashboard.exports.citation import footnote
