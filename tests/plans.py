@@ -36,6 +36,7 @@ BATCH = {
 }
 RESERVED = {"system_id": RACK, "name": "Reserved", "price": 4, "per": "accelerator-hour"}
 ON_DEMAND = {"system_id": RACK, "name": "On demand", "price": 6, "per": "accelerator-hour", "billing": "when-used"}
+BUY = {"system_id": RACK, "name": "Buy", "price": "11M", "per": "purchase", "years": 5}
 API = {"model": "gpt-oss-120b", "name": "Example API", "input": "0.15", "output": "0.60"}
 
 

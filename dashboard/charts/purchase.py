@@ -16,6 +16,7 @@ from dashboard.results.text import counted
 MOST_BARS, MOST_APIS = 10, 3
 _LONGEST_NAME, _PIECES = 40, 20
 _BLUE = Style(COLOURS[0], "circle")
+_ADDS = Style(COLOURS[4], "circle")
 _API_STYLES = (Style(COLOURS[1], "square"), Style(COLOURS[2], "diamond", "dash"), Style(COLOURS[3], "cross", "dot"))
 _SCALES = ((1e12, "trillions"), (1e9, "billions"), (1e6, "millions"), (1e3, "thousands"))
 
@@ -40,13 +41,15 @@ def plan_bars(plan: Portfolio) -> list[Bar]:
     """The plan and those that it was chosen over, as far as each has every price."""
     if not plan.totals.annual_cost:
         return []
+    other_way = "Without sharing" if plan.query.share else "With sharing"
+    other_way += ", over the power cap" if plan.breaks_cap(plan.other_way) else ""
     others = {
         "Runner-up": plan.runner_up and plan.runner_up.plan,
-        "Without sharing" if plan.query.share else "With sharing": plan.other_way if plan.shared.shares else None,
+        other_way: plan.other_way if plan.shared.shares else None,
         "Without the power cap": plan.cheapest if plan.is_capped else None,
     }
     costs = {name: other.totals.annual_cost for name, other in others.items() if other}
-    this = "This plan, incomplete" if plan.unserved or plan.incomplete else "This plan"
+    this = "This plan, incomplete" if plan.unserved or plan.has_faults else "This plan"
     return [Bar(this, plan.totals.annual_cost), *(Bar(name, cost, True) for name, cost in costs.items() if cost)]
 
 
@@ -81,6 +84,10 @@ def api_chart(comparisons: Sequence[Comparison], currency: str) -> ChartSpec | N
         name = "Its fleet" if first.adds is None else "A fleet of its own"
         mark = Mark(volume, fleet_cost, hover=_hover(name, volume, fleet_cost, currency))
         series.insert(0, Series("fleet", name, "", _BLUE, _staircase(widest), [mark], tag=name))
+    if first.adds is not None:
+        name = "What it adds to the shared fleet"
+        mark = Mark(volume, first.adds, hover=_hover(name, volume, first.adds, currency))
+        series.append(Series("adds", name, "", _ADDS, [(volume, first.adds)], [mark], tag=name))
     x = _axis("Output tokens a day", reach)
     y = _axis("Cost a year", 1.15 * max(cost for one in series for _, cost in one.line), currency)
     spec = ChartSpec(
@@ -96,17 +103,13 @@ def api_chart(comparisons: Sequence[Comparison], currency: str) -> ChartSpec | N
     )
     if not (fleet_cost and first.break_even):
         return spec
-    # The break-even is that of the fleet as sized, so it need not lie on the steps.
-    at, beyond = (first.break_even, fleet_cost), ", beyond this fleet" if first.at_break_even == "beyond" else ""
-    text = f"Break-even: {tokens(first.break_even)}"
+    at, text = (first.break_even, fleet_cost), f"Break-even: {tokens(first.break_even)}"
+    remarks = ["Steps add systems to the fleet that you need. Only its own size was checked against your limits."]
+    if first.at_break_even != "beyond":
+        return spec._replace(callout=Callout(text, at), remarks=remarks)
     way = Guide((volume, fleet_cost), at, _BLUE.colour, _hover("Break-even", *at, currency))
-    steps = "Steps add systems at the same quote and point. Only your own size was checked against your limits."
-    remarks = [steps]
-    if first.adds is not None:
-        remarks.append(
-            f"In this plan it shares a fleet, and adds {money(first.adds, currency) if first.adds else 'nothing'}."
-        )
-    return spec._replace(guides=[*spec.guides, way], callout=Callout(text + beyond, at), remarks=remarks)
+    remarks.append("The break-even lies off the steps, since this fleet cannot carry that much.")
+    return spec._replace(guides=[*spec.guides, way], callout=Callout(f"{text}, beyond this fleet", at), remarks=remarks)
 
 
 def short_name(name: str) -> str:
@@ -140,12 +143,9 @@ def _api_series(place: int, one: Comparison, reach: float, currency: str) -> Ser
 
 
 def _staircase(one: Comparison) -> list[XY]:
-    steps = one.steps
-    assert one.fleet and one.fleet_cost and one.volume
-    # Where its users need more systems than its tokens do, a lower volume buys no smaller fleet.
-    for_tokens = next(step for step in steps if step.up_to >= one.volume * (1 - 1e-9))
-    least = one.fleet_cost if for_tokens.systems < one.fleet.systems else 0
-    return [(min(x, one.reach), max(least, step.annual_cost)) for step in steps for x in (step.above, step.up_to)]
+    """It never falls below the fleet as sized, whose break-even is the one that is stated."""
+    least = one.fleet_cost or 0
+    return [(min(x, one.reach), max(least, step.annual_cost)) for step in one.steps for x in (step.above, step.up_to)]
 
 
 def _hover(name: str, volume: float, cost: float, currency: str) -> list[str]:

@@ -87,7 +87,7 @@ def test_from_an_empty_page_to_the_deck_and_the_same_plan_in_a_fresh_browser(ope
     press(page, "Add an API price")
     paste(page, page.get_by_role("combobox", name="Model, API price 1"), "GPT-OSS 120B\tExample API\t0.15\t0.60")
     type_in(page, "Input per output token, application 2", "4")
-    expect(page.locator(".comparisons")).to_contain_text("Batch on Example API would cost $876,000 a year")
+    expect(page.locator(".comparisons")).to_contain_text("against $876,000 a year on Example API")
     assert "Example API" in plotted(page, "api")
     open_menu(page, "Export").get_by_text("Title, paper and RFP details").click()
     type_in(page, "Purchase by", "2099-01-01")
@@ -151,7 +151,7 @@ def test_a_bad_cell_gets_its_message_and_is_kept(open_page):
     after(page, lambda: page.get_by_role("combobox", name="Per, quote 1").select_option("purchase"))
     expect(fault).to_contain_text("needs the years")
     fill(page, "Years of use, quote 1", "5")
-    expect(page.locator("h1")).to_have_text("$350,400 a year")
+    expect(page.locator("h1")).to_have_text("$350,400 a year ($1.75M up front)")
     expect(fault).to_have_count(0)
 
 
@@ -205,6 +205,17 @@ def test_a_full_page_is_accessible_and_fits(open_page, viewport, scheme):
     assert accessibility_faults(page) == []
     assert not overflows_sideways(page)
     assert page.locator("h1").count() == 1
+
+
+@pytest.mark.parametrize("bought", ["", "Google 72x GB300,12500000,purchase,Buy,5\n"])
+def test_quotes_fit_a_laptop_and_a_phone_has_the_fleets_first(open_page, bought):
+    page = open_page(QWEN, viewport={"width": 1280, "height": 800})
+    open_files(page, prices_csv=f"system_id,price,per,name,years\nGoogle 72x GB300,4,GPU-hour,Reserved,\n{bought}")
+    expect(box(page, "Price, quote")).to_have_count(1 + bool(bought))
+    parts = page.locator(".sheet .table-frame, .sheet .cell-price input")
+    assert not parts.evaluate_all("parts => parts.some(part => part.scrollWidth > part.clientWidth)")
+    page.set_viewport_size(PHONE)
+    assert page.get_by_role("heading", name="What to get").bounding_box()["y"] < PHONE["height"]
 
 
 def test_a_plain_link_holds_no_budget(open_page):

@@ -50,6 +50,11 @@ class Fleet(NamedTuple):
     def annual_cost(self) -> float | None:
         return self.hourly_cost and self.hourly_cost * HOURS_PER_YEAR
 
+    @property
+    def up_front(self) -> float:
+        """What its systems cost to buy. The other costs already hold it, spread over the years of use."""
+        return self.systems * self.quote.price if self.quote and self.quote.per == "purchase" else 0
+
 
 class Candidates(NamedTuple):
     """Fleets as arrays, for searches. Missing is NaN."""

@@ -40,9 +40,27 @@ class Hours(NamedTuple):
 ALL_DAY = Hours()
 
 
+def doubt_about(written: str) -> str | None:
+    """For hours that can be read: 8-6 runs through the night, but more likely ends at 6pm."""
+    span = _SPAN.fullmatch(_plain(written))
+    if (
+        not span
+        or {span[3], span[6]} & {"am", "pm"}
+        or span[4].startswith("0")
+        or not int(span[4]) < int(span[1]) <= 12
+    ):
+        return None
+    meant = f"{int(span[1]):02}:00-{int(span[4]) + 12}:00"
+    return f"{quoted(written)} is read as {read_hours(written).length} hours, through the night. Is {meant} meant?"
+
+
+def _plain(written: object) -> str:
+    return unicodedata.normalize("NFKC", str(written)).strip().lstrip("'").casefold()
+
+
 def read_hours(written: object) -> Hours:
     """Raises ValueError."""
-    text = unicodedata.normalize("NFKC", str(written)).strip().lstrip("'").casefold()
+    text = _plain(written)
     if is_blank(written) or _ALL_DAY.fullmatch(text):
         return ALL_DAY
     if not (span := _SPAN.fullmatch(text)):

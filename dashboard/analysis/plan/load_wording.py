@@ -29,7 +29,7 @@ def measured(sizing: Sizing, fleet: Fleet) -> str:
             for limit in missed or scores.limits
         ]
         parts.append(f"{listed(figures)} at {where}" if figures else f"at {where}")
-    return "measured " + "; ".join(parts)
+    return "measured " + ("; " if scores.limits else " and ").join(parts)
 
 
 def missed(sizing: Sizing, point: Point) -> str | None:

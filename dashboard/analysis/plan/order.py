@@ -10,6 +10,8 @@ from dashboard.analysis.curves import Floats, Indices
 from dashboard.analysis.plan.application import Entry
 from dashboard.analysis.plan.at_load import Running
 from dashboard.analysis.plan.fleet import Fleet
+from dashboard.analysis.query.rates import Quote, hourly_costs
+from dashboard.analysis.ranking.reading import known
 
 # Cost an hour, then the accelerators of fleets without a price. Complex numbers add up, and sort in that order.
 Outlays = NDArray[np.complex128]
@@ -45,6 +47,14 @@ class Order(NamedTuple):
     def fullness(self) -> list[float]:
         """24 figures between 0 and 1."""
         return [hour.full if hour else 0.0 for hour in self.hours]
+
+    def under(self, quote: Quote) -> Fleet:
+        """The same fleet for the same hours, at another quote for its system."""
+        fleet, busy = self.fleet, 1 - self.hours.count(None) / 24
+        used, power_kw = np.array([fleet.accelerators, fleet.power_kw], dtype=float) / fleet.systems
+        each = known(hourly_costs(np.array([quote.rate]), used, power_kw)[0])
+        paid = busy if quote.billing == "when-used" else 1.0
+        return fleet._replace(quote=quote, per=quote.per, system_hourly_cost=each, paid=paid)
 
 
 class Options(NamedTuple):

@@ -27,11 +27,9 @@ def verdict(one: Comparison, currency: str) -> str:
     text = f"{name} on {api} would cost {money(one.annual_cost, currency)} a year"
     if one.adds is not None:
         adds = money(one.adds, currency) if one.adds else "nothing"
-        return (
-            f"{text}, but it adds {adds} to its shared fleet."
-            if one.cheaper == "fleet"
-            else f"{text}, less than the {adds} that it adds to its shared fleet."
-        )
+        than = "more than" if one.cheaper == "api" else "against"
+        bill = money(one.annual_cost, currency)
+        return f"{name} adds {adds} to its shared fleet, {than} {bill} a year on {api}."
     if one.fleet_cost is None:
         return f"{text}; {'its fleet has no price' if one.fleet else 'no measured system serves it'}."
     than = "less than" if one.cheaper == "api" else "more than" if one.annual_cost > one.fleet_cost else "the same as"

@@ -62,6 +62,7 @@ class Portfolio:
     """The recommended plan, and what it is compared with. The query's filters and allowances apply to all of it.
 
     `incomplete`: some application or assumption could not be read, so nothing is said to be within a limit.
+    `lacks_a_quote`: one that could matter is at fault. It may move a total either way, so no verdict is given.
     `from_bids`: the applications, already sized among their bids, in place of the published results.
     """
 
@@ -74,9 +75,11 @@ class Portfolio:
         api_prices: Sequence[ApiPrice] = (),
         *,
         incomplete: bool = False,
+        lacks_a_quote: bool = False,
         from_bids: Sequence[Entry] | None = None,
     ) -> None:
         self.query, self.rates, self.api_prices, self.incomplete = query, rates, api_prices, incomplete
+        self.lacks_a_quote, self.has_faults = lacks_a_quote, incomplete or lacks_a_quote
         self.from_bids = from_bids is not None
         self.entries = list(from_bids or (Entry.of(results, one, query, rates) for one in applications))
         self._planner = Planner(self.entries)
@@ -93,7 +96,7 @@ class Portfolio:
     def _plans(self, *, share: bool) -> tuple[Plan, Plan, BestFound]:
         found, cap = self._planner.cheapest(share=share), self.query.power_cap
         cheapest = self._plan(found.chosen or [])
-        if cap is None or not _exceeds(cheapest.totals.sum("power_kw"), cap):
+        if not self.breaks_cap(cheapest):
             return cheapest, cheapest, found
         found = self._planner.cheapest(share=share, cap=cap)
         return cheapest, self._plan(found.chosen) if found.chosen else cheapest, found
@@ -127,9 +130,14 @@ class Portfolio:
 
     @property
     def sharing_saves(self) -> float | None:
-        """A year, whether sharing is on or off. None without every price; below 0 only where a cap forces it."""
+        """A year, whether sharing is on or off. None without every price, or if only one of the two keeps the cap."""
+        if self.breaks_cap(self.apart) != self.breaks_cap(self.shared):
+            return None
         apart, shared = self.apart.totals.annual_cost, self.shared.totals.annual_cost
         return None if apart is None or shared is None else round(apart - shared, 6)
+
+    def breaks_cap(self, plan: Plan) -> bool:
+        return self.query.power_cap is not None and _exceeds(plan.totals.sum("power_kw"), self.query.power_cap)
 
     @property
     def against_budget(self) -> Standing | None:
@@ -143,6 +151,8 @@ class Portfolio:
     def _against(self, total: Sum, most: float | None) -> Standing | None:
         if most is None:
             return None
+        if self.lacks_a_quote:
+            return "unknown"
         if _exceeds(total, most):
             return "over"
         return "unknown" if total.missing or self.unserved or self.incomplete or not self.orders else "within"
@@ -177,6 +187,31 @@ class Portfolio:
         _, old, options, place = min(found, key=lambda one: one[0])
         new = options.build(place)
         return RunnerUp(Plan([new if order is old else order for order in self.orders]), old, new)
+
+    @cached_property
+    def other_quotes(self) -> list[tuple[Order, Fleet]]:
+        """Each fleet at its best losing quote: to buy if it is rented, and the reverse, where there is one."""
+        found = []
+        for order in self.orders:
+            own = order.fleet
+            others = (order.under(quote) for quote in self.rates.offers(own.curve.id) if quote != own.quote)
+            if own.annual_cost and (priced := [fleet for fleet in others if fleet.annual_cost]):
+                other_kind = [fleet for fleet in priced if bool(fleet.up_front) != bool(own.up_front)]
+                found.append((order, min(other_kind or priced, key=lambda fleet: fleet.annual_cost or 0)))
+        return found
+
+    @cached_property
+    def dearer_than_api(self) -> list[tuple[Order, float]]:
+        """Shared fleets that cost more than all their applications would on APIs, with that bill a year.
+
+        Each application may add little to such a fleet, so that moving any one of them saves nothing.
+        """
+        found = []
+        for order in self.orders:
+            bills = [some[0].annual_cost for entry in order.entries if (some := self.comparisons.get(entry))]
+            if order.is_shared and len(known := list(filter(None, bills))) == len(order.entries):
+                found.append((order, math.fsum(known)))
+        return [(order, bill) for order, bill in found if bill < (order.fleet.annual_cost or 0)]
 
     @cached_property
     def comparisons(self) -> dict[Entry, list[Comparison]]:

@@ -17,6 +17,7 @@ from dashboard.results.models import model_name
 from dashboard.results.text import at_least, counted, listed
 
 _MOST_NAMED = 3
+_FAR_OVER = 100  # times the budget, past which a percentage says nothing
 
 
 def headline(plan: Portfolio) -> str:
@@ -28,13 +29,15 @@ def headline(plan: Portfolio) -> str:
     cost, budget = plan.totals.sum("annual_cost"), plan.query.budget
     if cost.known:
         text = f"{'At least ' if cost.missing else ''}{short_money(cost.known, plan.rates.currency)} a year"
+        if up_front := plan.totals.up_front:
+            text += f" ({short_money(up_front, plan.rates.currency)} up front)"
         if budget and plan.against_budget != "unknown":
-            text += f", {_percent(cost.known / budget, over=plan.against_budget == 'over')} of your budget"
+            text += f", {_share(cost.known / budget, over=plan.against_budget == 'over')} your budget"
     else:
         text = _size(plan.plan)
     if plan.unserved:
         text += f", for {len(plan.served):,} of {len(plan.served) + len(plan.unserved):,} applications"
-    elif plan.incomplete:
+    elif plan.has_faults:
         text += ", without the entries to correct"
     if tested := _on_load_tests(plan):
         partly = len(tested) < len(plan.orders)
@@ -70,6 +73,7 @@ def order_terms(plan: Portfolio, order: Order) -> str:
     parts.append(plan_wording.power(fleet.power_kw) if fleet.power_kw else "no power figure")
     if fleet.annual_cost and fleet.quote:
         parts.append(f"{money(fleet.annual_cost, currency)} a year at {quote_text(fleet.quote, currency)}")
+        parts += [f"{money(fleet.up_front, currency)} up front"] if fleet.up_front and fleet.systems > 1 else []
     else:
         parts.append(plan.rates.why_no_cost(fleet.curve.head))
     return ", ".join(parts)
@@ -85,14 +89,15 @@ def fullness(order: Order) -> str:
 def cost(plan: Portfolio) -> str | None:
     """The totals in full, or what keeps them from being known."""
     totals, currency = plan.totals, plan.rates.currency
+    due = f" {money(totals.up_front, currency)} is due up front, and is spread over its years of use."
+    due = due if totals.up_front else ""
     if totals.annual_cost and totals.three_year_cost:
-        return (
-            f"{money(totals.annual_cost, currency)} a year, {money(totals.three_year_cost, currency)} over three years."
-        )
+        year, three = money(totals.annual_cost, currency), money(totals.three_year_cost, currency)
+        return f"{year} a year, {three} over three years.{due}"
     if unpriced := [entry for entry, fleet in plan.served if not fleet.hourly_cost]:
         if len(unpriced) == len(plan.served):
             return "Add quotes to see what it costs: the fewest accelerators need not be the cheapest."
-        return f"The total lacks a price for {names(unpriced)}."
+        return f"The total lacks a price for {names(unpriced)}.{due}"
     return None
 
 
@@ -144,6 +149,15 @@ def sharing(plan: Portfolio) -> str | None:
         if len(set(models)) < len(models):
             return f"No saving {'comes' if plan.search.exhaustive else 'was found'} from sharing fleets."
         return "Only applications on the same model can share a fleet." if on and len(models) > 1 else None
+    if plan.breaks_cap(apart) != plan.breaks_cap(shared):  # so the difference is no saving
+        other, cap = plan.other_way, plan.query.power_cap or 0
+        text, kw = (
+            f"{'Apart' if on else 'Shared'}, the plan would be {_outlay(plan, other)}",
+            other.totals.sum("power_kw"),
+        )
+        if plan.breaks_cap(other):
+            return f"{text} and need {at_least(_kw(kw.known, cap), bool(kw.missing))}, over your power cap."
+        return f"{text}." if kw.missing else f"{text} and keep your power cap."
     saves, currency = plan.sharing_saves, plan.rates.currency
     fewer = (apart.totals.sum("accelerators").value or 0) - (shared.totals.sum("accelerators").value or math.inf)
     if saves and saves > 0:
@@ -153,8 +167,8 @@ def sharing(plan: Portfolio) -> str | None:
     elif saves is None and (systems := apart.totals.systems - shared.totals.systems) > 0:
         gain = counted(systems, "system")
     else:
-        cap, other = plan.query.power_cap or math.inf, plan.other_way
-        over = ", and over your power cap" if other.totals.sum("power_kw").known > cap else ""
+        other = plan.other_way
+        over = ", and over your power cap" if plan.breaks_cap(other) else ""
         return f"{'Apart' if on else 'Shared'}, the plan would be {_outlay(plan, other)}{over}."
     if on:
         return f"Sharing saves {gain}: apart, the plan would be {_outlay(plan, apart)}."
@@ -179,6 +193,31 @@ def runner_up(plan: Portfolio) -> str | None:
     return f"{text}. It may miss your limits." if new.running.verdict == "unsure" else f"{text}."
 
 
+def other_quotes(plan: Portfolio) -> list[str]:
+    """Rent or buy, for the dearest fleets that have a second quote."""
+    found, currency = [], plan.rates.currency
+    for order, other in sorted(plan.other_quotes, key=lambda pair: -(pair[0].fleet.annual_cost or 0))[:_MOST_NAMED]:
+        own, cost = order.fleet, order.fleet.annual_cost
+        assert cost and other.annual_cost and other.quote
+        extra = other.annual_cost - cost
+        gap = f"{money(abs(extra), currency)} a year {'more' if extra > 0 else 'less'} ({abs(extra) / cost:.1%})"
+        terms = f"on the quote “{other.quote.name}”" if other.quote.name else f"at {quote_text(other.quote, currency)}"
+        text = f"{'Buying' if other.up_front else 'Renting'} the {own.curve.label} for {names(order.entries)} {terms}"
+        text += f" would cost {gap if abs(extra) >= 0.005 else 'the same'}"
+        text += f", with {money(other.up_front, currency)} up front" if other.up_front else ""
+        found.append(text + (" and before electricity." if other.quote.electricity and not own.power_kw else "."))
+    return found
+
+
+def dearer_than_api(plan: Portfolio) -> list[str]:
+    currency = plan.rates.currency
+    return [
+        f"Moving {names(order.entries)} to an API together would cost {money(bill, currency)} a year, "
+        f"less than their shared fleet's {money(order.fleet.annual_cost or 0, currency)}."
+        for order, bill in plan.dearer_than_api
+    ]
+
+
 def choice(plan: Portfolio, alternatives: Sequence[Entry]) -> str:
     """Which of one of `plan.choices` counts, and why."""
     one = next(entry for entry in alternatives if entry not in plan.set_aside)
@@ -199,8 +238,8 @@ def choice(plan: Portfolio, alternatives: Sequence[Entry]) -> str:
 
 def verdicts(plan: Portfolio) -> list[str]:
     """What follows the headline and the recommendation."""
-    found = [cost(plan), budget(plan), power(plan), sharing(plan), runner_up(plan)]
-    return [*filter(None, found), *(choice(plan, alternatives) for alternatives in plan.choices)]
+    found = [cost(plan), budget(plan), power(plan), sharing(plan), runner_up(plan), *other_quotes(plan)]
+    return [*filter(None, found), *dearer_than_api(plan), *(choice(plan, some) for some in plan.choices)]
 
 
 def risks(plan: Portfolio) -> list[str]:
@@ -233,9 +272,9 @@ def order_risks(plan: Portfolio, order: Order) -> list[str]:
     fleet, sizing = order.fleet, order.entries[0].sizing
     assert sizing and sizing.best
     if not order.is_shared and fleet.at == sizing.best.at:
-        found, unpriced = plan_wording.cautions(sizing), sizing.serving_count - sizing.ranked_count
+        found = plan_wording.cautions(sizing)
     else:
-        point, found, unpriced = sizing.point(fleet), [], 0
+        point, found = sizing.point(fleet), []
         if fleet.running.verdict == "unsure":
             found.append(
                 f"It may miss your limits at {load_wording.load(fleet)} a system: ask for a point near that load."
@@ -249,9 +288,17 @@ def order_risks(plan: Portfolio, order: Order) -> list[str]:
             and "in use" in (used := plan_wording.accelerators([fleet]))
         ):
             found.append(f"Its cost counts {used}: check that the rest need not be paid for.")
-    if sizing.by_cost and unpriced:
+    if sizing.by_cost and (unpriced := _unpriced(order)):
         found.append(f"Not compared, for lack of a price: {counted(unpriced, 'other system')}.")
     return found
+
+
+def _unpriced(order: Order) -> int:
+    """How many systems without a cost could serve each of its applications."""
+    each = []
+    for found in (entry.sizing.candidates for entry in order.entries if entry.sizing):
+        each.append(set(found.curves.tolist()) - set(found.curves[found.hourly_cost > 0].tolist()))
+    return len(set.intersection(*each))
 
 
 def names(entries: Iterable[Entry]) -> str:
@@ -287,12 +334,14 @@ def _alone(plan: Portfolio, entry: Entry) -> str:
 
 
 def _lacking(plan: Portfolio, otherwise: str) -> str:
-    return "every application is served" if plan.unserved else "every entry is valid" if plan.incomplete else otherwise
+    return "every application is served" if plan.unserved else "every entry is valid" if plan.has_faults else otherwise
 
 
-def _percent(share: float, *, over: bool) -> str:
+def _share(share: float, *, over: bool) -> str:
     """A plan just over its budget never reads 100%."""
-    return f"{max(101, round(share * 100)):,}%" if over else f"{share:.0%}" if share >= 0.005 else "under 1%"
+    if share > _FAR_OVER:
+        return "far over"
+    return f"{max(101, round(share * 100)):,}% of" if over else f"{share:.0%} of" if share >= 0.005 else "under 1% of"
 
 
 def _kw(figure: float, cap: float) -> str:

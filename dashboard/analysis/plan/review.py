@@ -11,6 +11,7 @@ from dashboard.analysis.plan.basis import Basis
 from dashboard.analysis.plan.bids.lots import Lot
 from dashboard.analysis.plan.bids.stored import CheckName, Decision, Overruling, Result
 from dashboard.analysis.plan.bids.tender import Tender
+from dashboard.analysis.plan.hours import doubt_about
 from dashboard.analysis.plan.per_token import ApiPrice, read_api_price
 from dashboard.analysis.plan.portfolio import Portfolio
 from dashboard.analysis.plan.purchase import QUERY_SETTINGS, Purchase, PurchaseError, Row, Table
@@ -18,9 +19,11 @@ from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.prices import Faults, check_currency, read_terms
 from dashboard.analysis.query.quotes import QuoteBook
 from dashboard.analysis.query.rates import NO_RATES, Rates
+from dashboard.analysis.ranking.costs import money
 from dashboard.results.models import model_name
 
 _TITLES = {"applications": "Applications", "quotes": "Quotes", "api_prices": "API prices", "settings": "Settings"}
+_LEAST_LIKELY_BUDGET = 1000
 
 
 class Fault(NamedTuple):
@@ -60,8 +63,23 @@ class Review:
             rates,
             self.api_prices,
             incomplete=incomplete,
+            lacks_a_quote=self.lacks_a_quote,
             from_bids=entries,
         )
+
+    @property
+    def lacks_a_quote(self) -> bool:
+        """Whether one is at fault that is, or may be, for a system with results on an application's model."""
+        faulty = {fault.row for fault in self.faults if fault.table == "quotes"}
+        if self.purchase.bids or not faulty:
+            return False
+        book, rows = QuoteBook(self.results), {row["id"]: row for row in self.purchase.quotes}
+        covered = (book.models(rows.get(row_id, {})) for row_id in faulty)
+        return any(not models or self._models & {model.casefold() for model in models} for models in covered)
+
+    @property
+    def _models(self) -> set[str]:
+        return {str(one.parameters["model"]).casefold() for one in self.applications}
 
     @cached_property
     def lots(self) -> list[Lot]:
@@ -115,6 +133,9 @@ class Review:
         self.faults += [Fault("settings", "", field, cause) for field, cause in (dict(problems) | faults).items()]
         if query.purchase_by and query.purchase_by < self.today:
             self.questions.append(Fault("settings", "", "purchase_by", f"{query.purchase_by} is past. Is that meant?"))
+        if query.budget and query.budget < _LEAST_LIKELY_BUDGET:
+            cause = f"It is read as {money(query.budget, currency)} a year. Is {query.budget:g}M meant?"
+            self.questions.append(Fault("settings", "", "budget", cause))
         return query, currency, utilization
 
     def _filled(self, table: Table) -> Iterator[tuple[int, Row]]:
@@ -128,6 +149,8 @@ class Review:
         for number, row in self._filled("applications"):
             application, faults = read_application(row, f"Application {number}")
             self._note("applications", number, row, faults)
+            if application and (doubt := doubt_about(row.get("hours", ""))):
+                self.questions.append(Fault("applications", row["id"], "hours", doubt, number))
             if application and application.picked and application.choice:
                 if application.choice.casefold() in picks:
                     cause = "An earlier alternative is picked too, and counts."
@@ -142,8 +165,10 @@ class Review:
         return book.rates(self.currency, utilization)
 
     def _api_prices(self) -> Iterator[ApiPrice]:
-        used = {str(one.parameters["model"]).casefold() for one in self.applications}
+        used = self._models
         for number, row in self._filled("api_prices"):
+            if not row.keys() & {"input", "output"}:  # like a quote, it waits for its price
+                continue
             price, faults = read_api_price(row, self.currency)
             self._note("api_prices", number, row, faults)
             if price and used and price.model.casefold() not in used:

@@ -57,5 +57,9 @@ class Totals(NamedTuple):
         return self.annual_cost and 3 * self.annual_cost
 
     @property
+    def up_front(self) -> float:
+        return self.sum("up_front").known
+
+    @property
     def power_kw(self) -> float | None:
         return self.sum("power_kw").value or None

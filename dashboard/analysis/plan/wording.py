@@ -30,7 +30,9 @@ _MOST_NAMED = 2
 
 def demand(query: Query) -> str:
     figures = ((query.users, plural("user", query.users or 0)), (query.tokens_per_s, THROUGHPUT.unit))
-    return " and ".join(f"{exact(round(figure, 2) or figure)} {unit}" for figure, unit in figures if figure)
+    return " and ".join(
+        f"{exact(round(figure, 0 if figure >= 1000 else 2) or figure)} {unit}" for figure, unit in figures if figure
+    )
 
 
 def allowances(query: Query, workload: str) -> str:

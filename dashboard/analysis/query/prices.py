@@ -42,10 +42,10 @@ _HOURLY = r"(hour(s|ly)?|hrs?|h)"
 _SPELLINGS: dict[Per, re.Pattern[str]] = {
     "system-hour": re.compile(f"(per)?systems?(per)?{_HOURLY}"),
     "accelerator-hour": re.compile(f"(per)?(accelerator|gpu|chip)s?(per)?{_HOURLY}"),
-    "purchase": re.compile("(per)?(system)?(purchase(price)?|buy|capex)"),
+    "purchase": re.compile("(per)?(system)?(purchase(price)?|(to)?buy|capex)"),
 }
 _BILLINGS: dict[Billing, re.Pattern[str]] = {
-    "always": re.compile("(always(on)?|reserved|committed|247|24x7)?"),
+    "always": re.compile("(always(on)?|allday|reserved|committed|247|24x7)?"),
     "when-used": re.compile("(when|as)(used|inuse)|ondemand|payasyougo"),
 }
 _LINKED = re.compile(
@@ -62,16 +62,13 @@ def read_quote(values: Mapping[str, Any], currency: str) -> tuple[Quote | None, 
     """No quote if the price is blank or any field is at fault: that is "no price", never free."""
     if is_blank(values.get("price")):
         return None, {}
-    try:
-        per = _unit(values.get("per"))
-    except ValueError as error:
-        return None, {"per": str(error)}
+    if (per := unit_of(values.get("per"))) is None:
+        return None, {"per": f"{quoted(values.get('per') or '')} must be {listed(PRICE_UNITS, 'or')}"}
     scale = _scale(currency)
     least, most = _PLAUSIBLE[per]
     ranges = {"price": (least, most * scale, " for a purchase" if per == "purchase" else f" per {per}")}
     faults: Faults = {}
-    spelled = _letters(values.get("billing"))
-    billing = next((one for one, spelling in _BILLINGS.items() if spelling.fullmatch(spelled)), None)
+    billing = billing_of(values.get("billing"))
     if billing is None:
         faults["billing"] = f"{quoted(values['billing'])} must be {listed(BILLINGS, 'or')}"
     elif (billing, per) == ("when-used", "purchase"):
@@ -200,12 +197,12 @@ def _letters(written: object) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", str(written or "")[:MAX_TEXT]).casefold())
 
 
-def _unit(written: object) -> Per:
-    letters = _letters(written)
-    for per, spelling in _SPELLINGS.items():
-        if spelling.fullmatch(letters):
-            return per
-    raise ValueError(f"{quoted(written or '')} must be {listed(PRICE_UNITS, 'or')}")
+def unit_of(written: object) -> Per | None:
+    return next((per for per, spelling in _SPELLINGS.items() if spelling.fullmatch(_letters(written))), None)
+
+
+def billing_of(written: object) -> Billing | None:
+    return next((one for one, spelling in _BILLINGS.items() if spelling.fullmatch(_letters(written))), None)
 
 
 def _money_units(currency: str, rates: Iterable[str]) -> list[str]:

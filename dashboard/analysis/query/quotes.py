@@ -46,6 +46,12 @@ class QuoteBook:
             return {}, {field: f"{quoted(written)} names {len(found)} systems; use an ID, such as {min(found)}"}
         return ({field: min(found)}, {}) if found else ({}, {field: f"No system has the ID or name “{written}”"})
 
+    def models(self, row: Mapping[str, Any]) -> set[str]:
+        """Those that the row's system or curve has results for; none if it names neither."""
+        subject = self.subject(row)[0]
+        of_system = (curve.head.model for curve in self.systems.get(subject.get("system_id", ""), ()))
+        return set(filter(None, (*of_system, self._results.model_of(subject.get("curve_id", "")))))
+
     def add(self, row: Mapping[str, Any], currency: str) -> Faults:
         """A row at fault adds nothing. One without a price may still give a system's kW."""
         (subject, faults), (quote, of_quote) = self.subject(row), read_quote(row, currency)

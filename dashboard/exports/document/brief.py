@@ -103,15 +103,16 @@ class Brief:
             return f"{per_token_wording.verdict(cheapest[0], currency)}{_if_assumed(cheapest)}" if cheapest else None
         judged, sentences = [one for one in cheapest if one.cheaper], []
         bills = [one.annual_cost for one in cheapest if one.entry in plan.order_of and one.annual_cost]
-        # Each application on a shared fleet may add nothing to it, while all of them would be cheaper on an API.
-        if plan.totals.annual_cost and len(bills) == len(plan.served):
+        said_below = len(plan.orders) == 1 and plan.dearer_than_api
+        if plan.totals.annual_cost and len(bills) == len(plan.served) and not said_below:
             sentences.append(
                 f"With every {'served ' * bool(plan.unserved)}application on its cheapest API, the bill would be "
                 f"{money(math.fsum(bills), currency)} a year, against {money(plan.totals.annual_cost, currency)}."
             )
+        sentences += purchase_wording.dearer_than_api(plan)
         if wins := [one.entry for one in judged if one.cheaper == "api"]:
             sentences.append(f"An API is cheaper for {purchase_wording.names(wins)}.")
-        elif judged:
+        elif judged and not plan.dearer_than_api:
             sentences.append("Moving any one application to an API would save nothing.")
         if lacking := len(cheapest) - len(judged):
             sentences.append(f"Not compared, for lack of a figure: {counted(lacking, 'application')}.")
@@ -161,7 +162,7 @@ class Brief:
         plan = self.plan
         if self.is_decided:
             return None
-        if text := purchase_wording.runner_up(plan):
+        if text := " ".join(filter(None, (purchase_wording.runner_up(plan), *purchase_wording.other_quotes(plan)))):
             return text.removeprefix("Runner-up: ")
         priced = " with a price" if plan.totals.sum("annual_cost").known else ""
         limits = "your limits and power cap" if plan.against_cap == "within" or plan.is_capped else "your limits"

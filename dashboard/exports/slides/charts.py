@@ -82,8 +82,10 @@ def line_chart(spec: ChartSpec) -> Drawer:
         lines = [
             (short_name(one.label), points, one.style.colour, one.style.line)
             for one, points in zip(spec.series, corners, strict=True)
+            if len(one.line) > 1
         ]
         lines.append((spec.notes[0].text, (volume.start, volume.end), MUTED, "dot"))
+        lines += [(one.label, one.line, one.style.colour, "") for one in spec.series if len(one.line) == 1]
         lines += [(spec.callout.text, [spec.callout.at], INK, "")] if spec.callout else []
         data: Any = _LineData()  # type: ignore[no-untyped-call]
         x_unit, y_unit = _unit(spec.x), _unit(spec.y)

@@ -13,6 +13,7 @@ from dashboard.exports.slides.slides import Slides
 from dashboard.results.text import counted
 
 _MOST_RISK_SLIDES = 3
+_REASONS = ("Power.", "Sharing.", "Paying per token.")  # the leads of the summary that wait for the second slide
 
 
 def deck(brief: Brief) -> bytes:
@@ -28,7 +29,15 @@ def _recommendation(brief: Brief, slides: Slides) -> None:
         bars.insert(1, Bar("Budget", plan.query.budget, muted=True))
     chart = bar_chart(bars, plan.rates.currency, "Cost a year") if len(bars) > 1 else None
     above = f"{plan_title(plan)} · {brief.byline}"
-    slides.beside(brief.headline, [*brief.warnings, *brief.summary], chart, text_share=0.56, above=above)
+    summary = brief.summary
+    opening, reasons = ([one for one in summary if (one.lead in _REASONS) == later] for later in (False, True))
+    reasons += [Paragraph(purchase_wording.choice(plan, some), lead="Alternatives.") for some in plan.choices]
+    if len(brief.risks) == 1:
+        reasons.append(brief.risks[0]._replace(lead=f"Risk. {brief.risks[0].lead}".strip()))
+    if len(reasons) == 1:  # too little for a slide
+        opening, reasons = [*opening, *reasons], []
+    slides.beside(brief.headline, [*brief.warnings, *opening], chart, text_share=0.52, above=above)
+    slides.points("Behind the recommendation", reasons, size=18, most=2)
 
 
 def _order(brief: Brief, slides: Slides) -> None:
@@ -42,8 +51,6 @@ def _order(brief: Brief, slides: Slides) -> None:
 
 def _applications(brief: Brief, slides: Slides) -> None:
     plan, bars = brief.plan, cost_bars(brief.plan)
-    if plan.choices:
-        slides.points("Alternatives", [Paragraph(purchase_wording.choice(plan, some)) for some in plan.choices], most=2)
     if (spec := cost_chart(plan)) and len(bars) > 1:
         dearest, currency = f"{short_name(bars[0].name)} costs the most", plan.rates.currency
         title = f"{dearest}: {money(bars[0].cost, currency)} a year" if bars[0].cost > bars[1].cost else spec.title
@@ -58,19 +65,22 @@ def _api(brief: Brief, slides: Slides) -> None:
     for one, spec in brief.api_charts:
         fleet = "its fleet" if one.adds is None else "sharing a fleet"
         verdict = {"api": "an API is cheaper", "fleet": f"{fleet} is cheaper", None: "the cost of paying per token"}
+        if any(one.entry in order.entries for order, _ in brief.plan.dearer_than_api):
+            verdict["fleet"] = "an API is cheaper if its whole fleet moves"
         texts = (*per_token_wording.sentences(one, currency), per_token_wording.UNMEASURED)
-        said = [*map(Paragraph, texts), *(Paragraph(text, "note") for text in spec.remarks[:1])]
+        said = [*map(Paragraph, texts), *(Paragraph(text, "note") for text in spec.remarks)]
         slides.beside(f"{short_name(one.entry.name)}: {verdict[one.cheaper]}", said, line_chart(spec), text_share=0.36)
 
 
 def _risks(brief: Brief, slides: Slides) -> None:
-    slides.points("Risks", brief.risks, size=20 if len(brief.risks) <= 4 else 16, most=_MOST_RISK_SLIDES)
+    if len(brief.risks) > 1:
+        slides.points("Risks", brief.risks, size=20 if len(brief.risks) <= 4 else 16, most=_MOST_RISK_SLIDES)
 
 
 def _sources(brief: Brief, slides: Slides) -> None:
     sources = plan_sources(brief.plan, brief.notices) or [brief.notices.trademark]
     texts = (f"{plan_wording.ASSUMPTIONS} {brief.notices.derived}", *sources)
-    slides.points("Method and sources", [Paragraph(text, "note") for text in texts], size=11)
+    slides.points("Method and sources", [Paragraph(text, "note") for text in texts], size=10)
 
 
 SECTIONS = (_recommendation, _order, _applications, _api, _risks, _sources)

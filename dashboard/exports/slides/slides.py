@@ -124,6 +124,9 @@ class Slides:
             if used + height > room:
                 starts, used = [*starts, index], 0
             used += height
+        # A last slide with a single item takes one more from the slide before.
+        if len(starts) > 1 and starts[-2] + 2 < starts[-1] == len(heights) - 1 and sum(heights[-2:]) <= room:
+            starts[-1] -= 1
         pages = [slice(*ends) for ends in zip(starts, [*starts[1:], len(heights)], strict=False)][:most]
         numbers = [f" ({number} of {len(pages)})" * (len(pages) > 1) for number in range(1, len(pages) + 1)]
         if pages and (rest := len(heights) - pages[-1].stop):

@@ -12,7 +12,7 @@ from dashboard.exports.purchase_formats import export_purchase
 from dashboard.results.point import FICTIONAL_BASIS
 from tests.builders import curve, results_of
 from tests.exports.reopen import pdftotext, slide_text, slides, text_of, word, workbook
-from tests.plans import API, BATCH, CHAT, ON_DEMAND, QWEN, QWEN_QUOTES, RESERVED, purchase_of
+from tests.plans import API, BATCH, BUY, CHAT, ON_DEMAND, QWEN, QWEN_QUOTES, RESERVED, purchase_of
 
 FILES = ("memo.pdf", "memo.docx", "deck.pptx")
 WORKED = ([CHAT, BATCH], [RESERVED], [API])
@@ -38,8 +38,9 @@ def charts(content):
 def test_it_opens_with_the_cost_against_the_budget_and_goes_on_to_the_api(published, name):
     content = written(published, name, *WORKED, budget="3M", share=True)
     first, text = opening(content, name), text_of(content, name)
-    for part in ("$2.52M a year, 84% of your budget", "shared by Chat and Batch", "$5,045,760", "Runner-up. None"):
+    for part in ("$2.52M a year, 84% of your budget", "shared by Chat and Batch", "Runner-up. None"):
         assert part in first
+    assert "$5,045,760" in (slide_text(slides(content)[1]) if name == "deck.pptx" else first)
     for part in ("$876,000", "$1.20 per million", "5.76 billion", "Risks", "1.0.0.gpt-oss-120b", "Confidential"):
         assert part in text
     assert "supplier shall" not in text and text.count("% of your budget") == 1
@@ -57,10 +58,18 @@ def test_the_opening_follows_sharing_quotes_and_rivals(published, name):
     assert "no fleet has a price" in first([CHAT])
 
 
-def test_applications_that_each_add_nothing_are_also_priced_all_together_on_the_api(published):
-    both = [BATCH, BATCH | {"name": "Day batch", "hours": "08-20"}]
-    text = opening(written(published, "deck.pptx", both, [RESERVED], [API], share=True), "deck.pptx")
-    assert "the bill would be $1,752,000 a year, against $2,522,880" in text
+@pytest.mark.parametrize("name", FILES)
+def test_applications_that_each_add_nothing_are_also_priced_together_on_the_api(published, name):
+    rows = [BATCH, BATCH | {"name": "Day batch", "hours": "08-20"}, QWEN]
+    text = text_of(written(published, name, rows, [RESERVED], [API], share=True), name)
+    assert text.count("together would cost $1,752,000 a year, less than their shared fleet's $2,522,880") == 1
+    assert "would save nothing" not in text and "sharing a fleet is cheaper" not in text
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_the_opening_has_the_sum_due_up_front_and_the_losing_quote(published, name):
+    first = opening(written(published, name, [CHAT], [RESERVED, BUY]), name)
+    assert "$11,000,000 is due up front" in first and "$322,880 a year more" in first and "None" not in first
 
 
 def test_the_decks_charts_and_tables_are_native_and_hold_the_figures(published):

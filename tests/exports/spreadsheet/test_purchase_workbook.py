@@ -19,7 +19,7 @@ from dashboard.web.stores.purchase import open_purchase
 from tests.analysis.plan.test_purchase_properties import Case
 from tests.builders import curve, results_of
 from tests.exports.reopen import records
-from tests.plans import API, BATCH, CHAT, RACK, RESERVED, purchase_of
+from tests.plans import API, BATCH, BUY, CHAT, RACK, RESERVED, purchase_of
 
 YEAR = "Cost a year (USD)"
 DAY_AND_NIGHT = ([CHAT | {"input_per_output": 4}, BATCH | {"input_per_output": 4}], [RESERVED], [API])
@@ -77,6 +77,7 @@ def assert_shows(book, plan):
     figures = (totals.annual_cost, totals.three_year_cost, totals.systems or None, totals.power_kw)
     items = (YEAR, "Cost over three years (USD)", "Systems", "Provisioned power (kW)")
     assert [now[item] for item in items] == pytest.approx([figure or "not known" for figure in figures])
+    assert now["Due up front (USD)"] == (totals.up_front or (0 if totals.annual_cost else "not known"))
     assert (now["Against the budget"] or None, now["Against the cap"] or None) == (
         plan.against_budget,
         plan.against_cap,
@@ -95,6 +96,10 @@ def assert_shows(book, plan):
         assert (row["Systems"], row["At its load"]) == (fleet.systems, fleet.running.verdict)
         assert (row["Bound"] == "at most") == fleet.at_most
         assert row["Full, in its busiest hour"] == pytest.approx(max(order.fullness))
+    whole = [row for name, row in against.items() if name.endswith("shared fleet") and row["Cheaper"] == "API"]
+    assert sorted(row["API, a year (USD)"] for row in whole) == pytest.approx(
+        sorted(b for _, b in plan.dearer_than_api)
+    )
     for entry, (one,) in plan.comparisons.items():
         row = against[entry.name]
         found = [row[key] or None for key in ("API, a year (USD)", "Own fleet breaks even at (tokens a day)")]
@@ -243,3 +248,20 @@ def test_a_report_opens_without_its_own_demand_as_an_application_and_without_cur
     assert totals == (job.portfolio.totals.annual_cost,) * 2
     assert [one.name for one in load_applications(content, "report.xlsx").applications] == ["Chat", "Batch"]
     assert load_prices(content, "report.xlsx", published)[1] == []
+
+
+def test_a_shared_fleet_is_called_whole_and_each_application_has_its_own_points(published):
+    rows = [CHAT | {"users": 9000}, BATCH | {"tokens_per_day": "12 billion"}]
+    book = opened(exported(purchase_of(rows, [BUY], share=True), published))
+    chat, batch = (row["Measured either side of its load"] for row in records(book["Plan"])[:2])
+    assert [[line.split()[1] for line in text.splitlines()] for text in (chat, batch)] == [
+        ["3,840", "22,528"],
+        ["1,024", "3,840"],
+    ]
+    notes = {item: note for item, *_, note in book["Plan summary"].values}
+    assert notes["Chat"].endswith("the whole fleet, shared with Batch") and summary(book)["Due up front (USD)"] == 11e6
+
+
+def test_a_quote_that_was_at_fault_withholds_the_verdict(published):
+    book = opened(exported(purchase_of([CHAT], [RESERVED | {"price": "4.1O"}, BUY], budget="3M"), published))
+    assert summary(book)["Against the budget"] == "unknown"

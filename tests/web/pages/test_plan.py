@@ -350,3 +350,31 @@ def test_the_releases_files_open(name, said):
 
 def test_a_document_needs_an_application_and_a_known_name(plan):
     assert [download(plan(), name).status_code for name in ("memo.pdf", "memo.txt", "purchase.json")] == [400, 404, 200]
+
+
+def test_quotes_pasted_in_the_pages_own_words_are_read_and_one_at_fault_stays(priced):
+    lines = ["System\tPrice\tPer\tPaid\tYears of use\tName", f"{RACK}\t5M\tsystem, to buy\tall day\t5\tBuy"]
+    said = paste(priced, "quotes system_id q1", "\n".join([*lines, f"{RACK}\t3\tGPU-hour\tweekly\t\tOdd"]))
+    assert "Pasted 2 quotes" in said and "$10M up front" in priced.text("headline")
+    assert "“weekly” must be" in fault(priced, "quotes", "q3", "billing")
+    per = priced.props(field("quotes", "q3", "per"))
+    assert [one["label"] for one in per["options"]] == ["accelerator-hour", "system-hour", "system, to buy"]
+    assert per["value"] == per["options"][0]["value"]
+
+
+def test_a_fault_in_pasted_cells_names_the_pages_column_and_no_file(plan):
+    said = paste(plan(), "applications name a1", "Model\tUsers at once\nKimi K3\t5\nKimi K3\t-4\n")
+    assert "row 3, column Users at once" in said and ".tsv" not in said
+
+
+def test_a_new_api_price_is_for_a_model_that_counts_and_is_not_yet_at_fault(priced):
+    paste(priced, "applications name new", "Lost\tKimi K3\t1\t\t5")
+    press(priced, "Add an API price")
+    assert priced.store("purchase")["api_prices"] == [{"id": "p1", "model": "gpt-oss-120b"}]
+    assert not fault(priced, "api_prices", "p1", "input") and "Not used" not in priced.text("headline")
+
+
+def test_a_shared_fleet_that_is_dearer_than_the_api_is_named(priced):
+    type_in(priced, "settings", "share", True)
+    paste(priced, "api_prices model new", "GPT-OSS 120B\tExample API\t0\t0.60")
+    assert "Moving Chat and Batch to an API together" in priced.text("comparisons")

@@ -102,16 +102,22 @@ def count_alternatives(needs: dict[Entry, SheetRow], held: Sequence[Entry] | Non
             need["counts"] = IF(INDEX(block["key"], first).eq(need["key"]), 1, 0)
 
 
-def show_fleet(row: SheetRow, need: SheetRow, shared: SheetRow | None = None, first: SheetRow | None = None) -> None:
-    """A shared fleet stands in the row of the `first` of its applications."""
+def show_fleet(row: SheetRow, need: SheetRow, shared: SheetRow | None, sharers: Sequence[SheetRow]) -> None:
+    """A shared fleet stands in the row of the first of its `sharers`. Each has the points of its own hours."""
     counts, served = need["counts"] > 0, need["place"] > 0
     cells: dict[str, Expression] = {key: IF(counts, need[key], "") for key in (*FIGURES, *RUNNING)}
     cells["label"] = IF(counts, IF(served, need["label"], "not served"), "an alternative, not counted")
     lacking = AND(counts, NOT(served))
-    if shared and first:
-        together = shared["together"] > 0
+    if shared:
+        (first, *others), together = sharers, shared["together"] > 0
+        partners = others[0]["name"] if len(others) == 1 else f"{len(others)} others"
         instead = {key: shared[key] if row is first else "" for key in cells}
-        instead["label"] = JOIN(shared["label"], ", shared") if row is first else JOIN("shares with ", first["name"])
+        instead["label"] = (
+            JOIN(shared["label"], ": the whole fleet, shared with ", partners)
+            if row is first
+            else JOIN("shares with ", first["name"], ", whose row has the cost")
+        )
+        instead["sides"] = need["shared_sides"]
         cells = {key: IF(together, instead[key], cell) for key, cell in cells.items()}
         lacking = AND(lacking, NOT(together))
     row.fill(**{key: IF(need["fault"] > 0, "correct this row" * (key == "label"), cell) for key, cell in cells.items()})
@@ -126,6 +132,7 @@ def fill_total(total: SheetRow, rows: Block, withheld: Expression) -> None:
     fleets = COUNT(rows["systems"])
     for key in _SUMMED:
         total[key] = IF(OR(withheld, fleets.eq(0), COUNT(rows[key]) < fleets), "", SUM(rows[key]))
+    total["up_front"] = IF(OR(withheld, COUNT(rows["up_front"]).eq(0)), "", SUM(rows["up_front"]))
     unsure = COUNTIF(rows["at_load"], "unsure") > 0
     total["at_load"] = IF(unsure, "unsure", "")
     total["bound"] = IF(AND(COUNTIF(rows["bound"], "at most") > 0, NOT(unsure)), "at most", "")

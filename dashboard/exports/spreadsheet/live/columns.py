@@ -30,6 +30,7 @@ _RUNNING = (
 )
 _LOAD = Column("load", "Each system runs (load, or tokens/s)", 13, TENTHS)
 _HOURLY = Column("hourly_cost", "Cost an hour ({currency})", 10, HUNDREDTHS)
+_UP_FRONT = Column("up_front", "Due up front ({currency})", 12, WHOLE)
 _MONTHLY = Column("monthly_cost", "Cost a month ({currency})", 11, WHOLE)
 _POINT = (Column("concurrency", "One system: load", 11, WHOLE), Column("system_tps", "One system: tokens/s", 11, WHOLE))
 _SIDES = _figures(below="Point below", above="Point above")
@@ -65,6 +66,7 @@ PLAN_COLUMNS = (
     Column("quote", "Price used", 30, wraps=True),
     _HOURLY,
     _MONTHLY,
+    _UP_FRONT,
     _LOAD,
     Column("notes", "Notes, as exported", 160),
     ROW_ID,
@@ -130,6 +132,7 @@ OPTION_COLUMNS = (
     Column("kw", "One system: kW", 11, HUNDREDTHS),
     Column("each", "One system: cost an hour", 12, SMALL),
     Column("quote", "Price used", 40),
+    _UP_FRONT,
     Column("standing", "Standing", 30),
     _CURVE,
     *_figures(need="Demand, in systems", by_tokens="Tokens decide", working="Systems at work"),
@@ -151,6 +154,8 @@ WORKING_COLUMNS = (
     _LOAD,
     *_POINT,
     Column("quote", "Price used", 40),
+    _UP_FRONT,
+    Column("shared_sides", "Measured either side, when it shares", 60),
     _CURVE,
 )
 POINT_COLUMNS = (_FOR, _SYSTEM, *_POINT, *_figures(meets="Meets the limits"), Column("text", "Measured", 60), _CURVE)

@@ -140,7 +140,7 @@ class PlanModel:
             option.row["break_even"] = self.prices.break_even(option.row, option.point, need)
         return Block(self._points.rows[first:])
 
-    def _together(self, entries: Sequence[Entry], held: Order | None) -> SheetRow:
+    def _together(self, entries: Sequence[Entry], held: Order | None) -> SharedFleet:
         first, *others = entries
         name = f"{first.name} with {others[0].name if len(others) == 1 else f'{len(others)} others'}"
         fleet = SharedFleet({one: self._needs[one] for one in entries}, self._counted, self._workings.add(name=name))
@@ -155,11 +155,13 @@ class PlanModel:
         most = max(FEWEST_CURVES, MOST_CURVES // periods(len(entries)) // len(self._shared))
         self.leaves_out_curves |= len(common) > most
         fleet.size(common[:most], self._options, self._hours, self.prices, held)
-        return fleet.row
+        return fleet
 
     def _share(self, order: Order) -> SheetRow:
         """They share while that costs less, or whatever it costs if it was chosen for the cap."""
-        fleet, needs = self._together(order.entries, order if self._capped else None), self._counted
+        shared = self._together(order.entries, order if self._capped else None)
+        shared.tell_members()
+        fleet, needs = shared.row, self._counted
         belongs = among(needs["key"], fleet["key"])
         alike = SUM_OF(belongs * needs["priced"].eq(fleet["priced"]) * (needs["place"] > 0)).eq(len(order.entries))
         saves = AND(alike, fleet["outlay"] < SUM_OF(belongs * needs["outlay"]) - 1e-7)
@@ -171,10 +173,12 @@ class PlanModel:
             need, order = self._needs[entry], self._order(entry)
             if entry in self._inputs.beside:
                 need["counts"] = 1
-            applications.show_fleet(row, need, self._fleets.get(entry), order and self._rows[order.entries[0]])
+            sharers = [self._rows[one] for one in order.entries] if order else []
+            applications.show_fleet(row, need, self._fleets.get(entry), sharers)
 
     def _compare(self, plan: Portfolio) -> None:
         models = {model.casefold(): model for entry in plan.entries if (model := entry.query.model)}
+        compared: dict[Entry, list[SheetRow]] = {}
         for place, (key, model) in enumerate(models.items(), 1):
             given = {row: price for row, price in self._inputs.api_prices.items() if price.model.casefold() == key}
             prices = [
@@ -185,8 +189,11 @@ class PlanModel:
                 adds, need = self._adds(entry, priced=bool(given)), self._needs[entry]
                 for price in prices:
                     row = per_token.compare(self._api, entry, self._rows[entry], need, price, adds)
+                    compared.setdefault(entry, []).append(row)
                     if self._ladders[entry].rows:
                         per_token.judge_break_even(row, need, self._ladders[entry])
+        for order in self._shared:
+            per_token.compare_whole(self._api, self._fleets[order.entries[0]], [compared[one] for one in order.entries])
 
     def _adds(self, entry: Entry, *, priced: bool) -> Expression | None:
         """How much less a year its shared fleet would cost without it."""
@@ -199,7 +206,7 @@ class PlanModel:
             return IF(shares, "see the page", "")
         without = SUM(*(self._needs[other]["outlay"] for other in rest))
         if len(rest) > 1:
-            others = self._together(rest, None)
+            others = self._together(rest, None).row
             without = MIN(without, IF(others["place"] > 0, others["outlay"], NEVER))
         return IF(shares, MAX(0, ROUND(fleet["outlay"] - without, 6)) * HOURS_PER_YEAR, "")
 

@@ -17,7 +17,7 @@ from dashboard.exports.spreadsheet.live.table import Block, LiveSheet, SheetRow
 from dashboard.exports.spreadsheet.live.terms import AND, COUNT, IF, INDEX, MATCH, MAX, MIN, ROUND, N
 from dashboard.results.point import Point
 
-FIGURES = ("label", "systems", "at_load", "accelerators", "power_kw", "annual_cost", "hourly_cost", "quote")
+FIGURES = ("label", "systems", "at_load", "accelerators", "power_kw", "annual_cost", "hourly_cost", "quote", "up_front")
 RUNNING = ("bound", "full", "sides", "load")
 _FOR_SUMS = ("curve_id", "working")
 _UNCOUNTED = 1e9  # in place of a system's accelerators, so that it comes after all that have a count

@@ -1,5 +1,6 @@
 """The sheets of API prices, and of each application against them."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from dashboard.analysis.plan.application import Entry
@@ -17,10 +18,12 @@ from dashboard.exports.spreadsheet.live.terms import (
     ISNUMBER,
     LEAST_OF,
     MAX,
+    MIN,
     MOST_OF,
     NEVER,
     OR,
     ROUND,
+    SUM,
     Expression,
     N,
     part_of,
@@ -64,6 +67,19 @@ def compare(
     cheaper = IF(row["annual_cost"] < fleet, "API", "fleet")
     row["cheaper"] = IF(AND(ISNUMBER(row["annual_cost"]), ISNUMBER(fleet)), cheaper, "")
     return row
+
+
+def compare_whole(table: LiveSheet, fleet: SheetRow, members: Sequence[Sequence[SheetRow]]) -> None:
+    """A shared fleet against all its applications on their cheapest APIs. `members` are their rows of this table."""
+    bills = [Block(rows)["annual_cost"] for rows in members]
+    shares = fleet["together"] > 0
+    row = table.add(name=f"{fleet.values['name']}: the whole shared fleet", api="the cheapest for each")
+    row.fill(
+        annual_cost=IF(AND(shares, *(COUNT(one) > 0 for one in bills)), SUM(*(MIN(one) for one in bills)), ""),
+        fleet_cost=IF(shares, fleet["annual_cost"], ""),
+    )
+    bill, own = row["annual_cost"], row["fleet_cost"]
+    row["cheaper"] = IF(COUNT(bill, own).eq(2), IF(bill < own, "API", "fleet"), "")
 
 
 def judge_break_even(row: SheetRow, need: SheetRow, points: Block) -> None:

@@ -111,6 +111,11 @@ class Prices:
         option.fill(
             paid=IF(AND(each.ne(""), INDEX(quotes["billing"], offer).eq("when-used")), hours / 24, 1),
             annual_cost=IF(each.eq(""), "", option["hourly_cost"] * HOURS_PER_YEAR),
+            up_front=IF(
+                AND(each.ne(""), INDEX(quotes["per"], offer).eq("purchase")),
+                systems * INDEX(quotes["price"], offer),
+                "",
+            ),
             quote=IF(each.eq(""), "", INDEX(quotes["terms"], offer)),
             per=IF(each.eq(""), "system-hour", INDEX(quotes["per"], offer)),
             accelerators=IF(N(systems) * N(used) > 0, systems * used, ""),

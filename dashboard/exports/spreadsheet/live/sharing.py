@@ -16,7 +16,7 @@ from dashboard.exports.spreadsheet.live.terms import (
     AND,
     IF,
     INDEX,
-    MATCH,
+    LEAST_OF,
     MAX,
     MIN,
     MOD,
@@ -29,6 +29,7 @@ from dashboard.exports.spreadsheet.live.terms import (
     Expression,
     N,
     among,
+    places,
     term,
 )
 from dashboard.results.point import Point
@@ -82,7 +83,15 @@ class SharedFleet:
                 for smaller in range(step + 1):
                     runs_on.setdefault((curve, smaller), []).append(len(found))
         choose(self.row, found, (), held)
-        self._running(day, runs_on)
+        self._day = self._running(day, runs_on)
+
+    def tell_members(self) -> None:
+        """Give each application the points around one of its own hours: an unsure one, else the fullest."""
+        day = self._day
+        for need in self._members.values():
+            doubt = day["doubt"] * (MOD(day["hour"] - need["start"], 24) < need["length"])
+            telling = LEAST_OF(places(day["doubt"]) + (doubt < MOST_OF(doubt)) * NEVER)
+            need["shared_sides"] = IF(self.row["place"] > 0, INDEX(day["sides"], telling), "")
 
     def _ladder(self, curve: Curve) -> dict[int, Point]:
         """From the smallest share of a system to the largest."""
@@ -98,7 +107,8 @@ class SharedFleet:
             for point in ladder.values()
         ]
         head = rows[0]
-        head["hour"] = hour
+        for row in rows:
+            row["hour"] = hour
         active = self._active(head["hour"])
         head.fill(active=SUM_OF(active), **{key: SUM_OF(active * needs[key]) for key in ("in_flight", "tokens")})
         several = head["active"] > 1
@@ -144,8 +154,8 @@ class SharedFleet:
 
     def _running(
         self, day: Sequence[Mapping[Curve, Sequence[SheetRow]]], runs_on: Mapping[tuple[Curve, int], list[int]]
-    ) -> None:
-        """Each hour runs at the surest point that fits the fleet. An unsure hour is shown before the fullest."""
+    ) -> Block:
+        """Each hour runs at the surest point that fits the fleet. Gives the rows of all hours."""
         place, working = self.row["place"], N(self.row["working"])
         every: list[SheetRow] = []
         for hour in day:
@@ -163,5 +173,5 @@ class SharedFleet:
                     row["doubt"] = IF(row["full"] > 0, row["full"] + row["at_load"].eq("unsure") * 2, 0)
                 every += rows
         block = Block(every)
-        telling = INDEX(block["sides"], MATCH(MAX(block["doubt"]), block["doubt"]))
-        self.row.fill(full=IF(place > 0, MAX(block["full"]), ""), sides=IF(place > 0, telling, ""), bound="", load="")
+        self.row.fill(full=IF(place > 0, MAX(block["full"]), ""), sides="", bound="", load="")
+        return block

@@ -23,6 +23,7 @@ class Summary:
         self.settings: dict[str, SheetRow] = {}
         self._year = self._add(f"Cost a year ({money})", is_headline=True)
         self._year.looks["item"] = {"is_headline": True}
+        self._up_front = self._add(f"Due up front ({money})")
         self._three_years = self._add(f"Cost over three years ({money})")
         if plan:
             self._setting("budget", f"Budget a year ({money})", plan.query.budget)
@@ -60,6 +61,10 @@ class Summary:
             *((self._accelerators, total["accelerators"]), (self._power, total["power_kw"])),
         ):
             row["now"] = IF(ISNUMBER(figure), figure, "not known")
+        self._up_front["now"] = IF(ISNUMBER(total["up_front"]), total["up_front"], IF(ISNUMBER(year), 0, "not known"))
+        self._up_front["note"] = IF(
+            ISNUMBER(total["up_front"]), "The cost a year spreads it over its years of use.", ""
+        )
         self._three_years["now"] = IF(ISNUMBER(year), 3 * year, "not known")
         self._systems["note"] = IF(total["bound"].eq(""), "", "At most: a curve ends before your limits do.")
         self._unsure["now"] = COUNTIF(rows["at_load"], "unsure")
@@ -77,7 +82,9 @@ class Summary:
                 most = self.settings[name]["now"]
                 unless_over = IF(OR(doubtful, total[key].eq("")), "unknown", "within")
                 verdict = IF(SUM(rows[key]) > most * (1 + CAP_SLACK), "over", unless_over)
-                row["now"] = IF(most.eq(""), "", IF(OR(withheld, N(most) <= 0), "unknown", verdict))
+                row["now"] = IF(
+                    most.eq(""), "", IF(OR(withheld, self._plan.lacks_a_quote, N(most) <= 0), "unknown", verdict)
+                )
             budget = self.settings["budget"]["now"]
             self._share["now"] = IF(N(year) * N(budget) > 0, year / budget, "")
         for row in self.table.rows:
@@ -92,7 +99,7 @@ class Summary:
         held = ["Which applications may share"] * sharing + ["Which systems keep the cap"] * plan.is_capped
         held += ["Which alternatives count"] * bool(plan.choices and not plan.is_each_best)
         text = f"Kept as exported: {'; '.join(held).lower()}. {_SEARCH}" if held else ""
-        text += " It leaves out the applications that were at fault." * plan.incomplete
+        text += " It leaves out the entries that were at fault." * plan.has_faults
         over = "It is over the cap. Open this workbook on the Plan page, which looks for a plan that keeps it."
         cap = N(self.settings["power_cap"]["now"])
         return IF((cap > 0) * (power_kw > cap * (1 + CAP_SLACK)), over, text.strip())

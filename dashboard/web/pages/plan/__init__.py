@@ -43,10 +43,13 @@ def _layout(visit: Visit, slots: Slots) -> Children:
         outcome(STORE),
         slots.place("standing"),
         headline_slot(slots),
-        html.Section(applications, className="ruled edited"),
         html.Div(
-            [html.Section(quotes, className="ruled edited"), html.Section(to_get, className="ruled")],
-            className="plan-columns",
+            [
+                html.Section(applications, className="ruled edited across"),
+                html.Section(quotes, className="ruled edited"),
+                html.Section(to_get, className="ruled to-get"),
+            ],
+            className="plan-columns purchase",
         ),
         api.section(slots),
         block(

@@ -116,6 +116,7 @@ def _verdicts(visit: Visit) -> Children:
         judged(purchase_wording.budget(plan), plan.against_budget),
         judged(purchase_wording.power(plan), plan.against_cap),
         (second := purchase_wording.runner_up(plan)) and hint(second),
+        [hint(text) for text in purchase_wording.other_quotes(plan)],
         [html.P(text, className="caution doubt") for text in islice(doubts, _MOST_DOUBTS)],
         [_choice(plan, alternatives) for alternatives in plan.choices[: _MOST_IN_VIEW * 3]],
         [warning(str(question)) for question in visit.review.questions[:_MOST_IN_VIEW]],

@@ -3,7 +3,7 @@
 from dash import html
 from dash.development.base_component import Component
 
-from dashboard.analysis.plan import per_token_wording
+from dashboard.analysis.plan import per_token_wording, purchase_wording
 from dashboard.web.components.parts import hint
 from dashboard.web.editing import store_button
 from dashboard.web.markup import Children, Html
@@ -27,7 +27,7 @@ def section(slots: Slots) -> Component:
 
 def _comparisons(visit: Visit) -> Children:
     plan = visit.review.plan
-    parts: list[Children] = []
+    parts: list[Children] = [html.P(html.Strong(text)) for text in purchase_wording.dearer_than_api(plan)]
     for cheapest, *others in list(plan.comparisons.values())[:_MOST_LISTED]:
         verdict, *rest = per_token_wording.sentences(cheapest, plan.rates.currency)
         rest += [per_token_wording.verdict(other, plan.rates.currency) for other in others]

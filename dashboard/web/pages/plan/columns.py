@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from dashboard.analysis.plan.purchase import Purchase, Table
+from dashboard.analysis.query.prices import unit_of
 from dashboard.web.stores.purchase import Desk
 
 # Each field is a component, and a few hundred of them make typing lag.
@@ -71,7 +72,9 @@ SHEETS: dict[Table, EditedTable] = {
 def columns_in_view(table: Table, purchase: Purchase, desk: Desk) -> list[str]:
     needed = {name for row in purchase.rows(table) for name in row}
     if table == "quotes":
-        needed |= {"years", "electricity"} if any(row.get("per") == "purchase" for row in purchase.quotes) else set()
+        needed |= (
+            {"years", "electricity"} if any(unit_of(row.get("per")) == "purchase" for row in purchase.quotes) else set()
+        )
         needed |= {"power_kw"} if "power_cap" in purchase.settings else set()
     elif table == "applications" and purchase.api_prices:
         needed.add("input_per_output")

@@ -7,7 +7,7 @@ from pydantic import BaseModel, TypeAdapter
 
 from dashboard.analysis.plan.purchase import REQUEST_DETAILS, Purchase, Row, Table
 from dashboard.analysis.query.parameters import DEFAULTS
-from dashboard.analysis.query.prices import read_terms
+from dashboard.analysis.query.prices import billing_of, read_terms
 from dashboard.analysis.query.selection import FILTERS
 from dashboard.readers.mlperf.findings import Sentence
 from dashboard.results.models import model_id
@@ -131,7 +131,7 @@ def merged(mine: Purchase, added: Purchase, verb: str) -> tuple[Purchase, str]:
 
 
 def _identity(table: Table, row: Row) -> tuple[str, ...]:
-    cells = row | {"model": model_id(row.get("model", "")), "billing": row.get("billing", "always")}
+    cells = row | {"model": model_id(row.get("model", "")), "billing": billing_of(row.get("billing")) or ""}
     return tuple(cells.get(name, "") for name in _IDENTITY[table])
 
 

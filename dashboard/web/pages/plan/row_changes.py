@@ -3,11 +3,14 @@
 import contextlib
 import csv
 import io
+import re
 
 from dashboard.analysis.plan.purchase import MOST_ROWS, Purchase, PurchaseError, Table
 from dashboard.analysis.query.prices import read_quote
+from dashboard.analysis.query.quotes import QuoteBook
 from dashboard.readers.quotas import MAX_TABLE_BYTES
 from dashboard.results.criteria import limit_parameters
+from dashboard.results.point import Problem
 from dashboard.results.systems import system_id
 from dashboard.results.text import counted
 from dashboard.web.editing import Refused, Request
@@ -36,6 +39,10 @@ def _add(purchase: Purchase, request: Request, visit: Visit) -> Done:
     if table == "quotes":
         unit = (purchase.quotes or [{}])[-1].get("per", "purchase")
         row = {"system_id": _next_to_quote(purchase, visit), "per": "accelerator-hour" if unit == "purchase" else unit}
+    elif table == "api_prices":
+        plan = visit.review.plan
+        entries = sorted(plan.entries, key=lambda one: (one in plan.comparisons, one not in plan.order_of))
+        row = {"model": entries[0].query.model} if entries else row
     first_rows = visit.desk.first_rows | {table: len(purchase.rows(table))}
     return Done(purchase.with_added(table, [row]), desk=visit.desk.but(first_rows=first_rows))
 
@@ -100,20 +107,27 @@ def _paste(purchase: Purchase, request: Request, visit: Visit) -> Done:
     if len(text) > MAX_TABLE_BYTES or text.count("\n") > MOST_ROWS[table] + 1:
         raise Refused(f"Nothing was pasted: the table holds at most {MOST_ROWS[table]:,} rows.")
     fields = {column.title.casefold(): name for name, column in SHEETS[table].columns.items()}
+    try:
+        lines = [line for line in csv.reader(io.StringIO(text, newline=""), "excel-tab") if any(map(str.strip, line))]
+    except csv.Error as error:
+        raise Refused("Nothing was pasted: a cell is too long.") from error
+    headings = [cell.strip().casefold() for cell in lines[0]] if lines else []
+    if table == "quotes" and {"system", "price"} <= set(headings) <= {*fields, "", "remove"}:
+        # A file's row at fault is left out. These stay, to be corrected in their cells.
+        names, book = [fields.get(heading, "") for heading in headings], QuoteBook(visit.results)
+        typed = [_in_options(dict(zip(names, line, strict=False)), visit) for line in lines[1:]]
+        read = Purchase().with_settings(currency=purchase.settings.get("currency"))
+        return Done(*merged(purchase, read.with_rows(table, [row | book.subject(row)[0] for row in typed]), "Pasted"))
     header, _, body = text.partition("\n")
     header = "\t".join(fields.get(cell.strip().casefold(), cell) for cell in header.split("\t"))
     with contextlib.suppress(PurchaseError):
         read, problems = open_purchase(f"{header}\n{body}".encode(), "Pasted cells.tsv", visit.results)
         whole, said = merged(without_draft(purchase, visit), read, "Pasted")
-        return Done(whole, " ".join([said, *map(str, problems[:3])]))
+        return Done(whole, " ".join([said, *(_in_the_pages_words(one, table) for one in problems[:3])]))
     field, _, row_id = place.partition(" ")
     columns, rows = columns_in_view(table, purchase, visit.desk), list(purchase.rows(table))
     first = next((number for number, row in enumerate(rows) if row["id"] == row_id), len(rows))
     columns = columns[columns.index(field) :] if field in columns else []
-    try:
-        lines = [line for line in csv.reader(io.StringIO(text, newline=""), "excel-tab") if any(map(str.strip, line))]
-    except csv.Error as error:
-        raise Refused("Nothing was pasted: a cell is too long.") from error
     if any(cell.strip() for line in lines for cell in line[len(columns) :]):
         raise Refused(
             f"Nothing was pasted: only {counted(len(columns), 'column')} would fit from that cell. "
@@ -123,6 +137,17 @@ def _paste(purchase: Purchase, request: Request, visit: Visit) -> Done:
     for number, line in enumerate(lines, first):
         cells = dict(zip(columns, line, strict=False))
         rows[number] = rows[number] | cells | ({"curve_id": ""} if "system_id" in cells else {})
-        if table == "quotes" and (quote := read_quote(rows[number], visit.review.currency)[0]):
-            rows[number] |= {"per": quote.per, "billing": "" if quote.billing == "always" else quote.billing}
+        rows[number] = _in_options(rows[number], visit) if table == "quotes" else rows[number]
     return Done(purchase.with_rows(table, rows), f"Pasted {counted(len(lines), 'row')}.")
+
+
+def _in_options(row: dict[str, str], visit: Visit) -> dict[str, str]:
+    """A quote with its unit and billing as the selects spell them."""
+    quote = read_quote(row, visit.review.currency)[0]
+    return row | {"per": quote.per, "billing": "" if quote.billing == "always" else quote.billing} if quote else row
+
+
+def _in_the_pages_words(problem: Problem, table: Table) -> str:
+    titles = {name: column.title for name, column in SHEETS[table].columns.items()}
+    message = re.sub(r'(?<=column )"?(\w+)"?', lambda name: titles.get(name[1], name[0]), problem.message)
+    return f"What you pasted{',' if message.startswith('row') else ''} {message.rstrip('.')}."

@@ -9,6 +9,7 @@ from dash.development.base_component import Component
 
 from dashboard.analysis.plan.purchase import Table
 from dashboard.analysis.query.load_tests import load_tests_among
+from dashboard.analysis.query.prices import billing_of, unit_of
 from dashboard.analysis.query.quotes import QuoteBook
 from dashboard.results.criteria import limit_parameters
 from dashboard.results.models import model_name
@@ -73,6 +74,12 @@ def _choices(table: Table, visit: Visit) -> Choices:
     return {**_FIXED, "system_id": dict(sorted(labels.items(), key=lambda item: item[1].casefold()))}
 
 
+def _as_spelled(name: str, options: Mapping[str, str], typed: str) -> Mapping[str, str]:
+    """A cell such as "GPU-hour" stands under the option that it means, and not beside it."""
+    meant = unit_of(typed) if name == "per" else billing_of(typed) if name == "billing" else None
+    return {typed if (value or "always") == meant else value: text for value, text in options.items()}
+
+
 def _build(
     table: Table, rows: dict[int, str], total: int, columns: list[str], choices: Choices, fields: Fields
 ) -> Children:
@@ -82,7 +89,9 @@ def _build(
         path, column = (table, rows[place], name), sheet.columns[name]
         label = f"{column.title}, {sheet.noun} {place + 1}"
         if name in choices:
-            box = fields.choice(path, label, choices[name], column.blank)
+            box = fields.choice(
+                path, label, _as_spelled(name, choices[name], value_at(fields.content, path)), column.blank
+            )
         else:
             box = fields.text(path, label, column.blank, figure=not column.words)
         marks = attrs(data_heading=column.title, data_cell=f"{table} {name} {rows[place]}")
