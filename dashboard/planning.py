@@ -28,7 +28,9 @@ from dashboard.web.stores.curves import StoredCurve, Tab, read_tab, to_store, wi
 from dashboard.web.stores.purchase import is_purchase_file, open_purchase
 
 Rows = str | os.PathLike[str] | pd.DataFrame | Iterable[Mapping[str, Any]]
-_UNREAD = "; the row is left out"
+_LEFT_OUT, _NOT_USED = "; the row is left out", "; the row is not used"
+# An application that is not used stays in the purchase, which then names its fault.
+_UNREAD = {"applications": (_LEFT_OUT,), "quotes": (_LEFT_OUT, _NOT_USED), "api_prices": (_LEFT_OUT,)}
 
 
 class File(NamedTuple):
@@ -85,10 +87,10 @@ def assembled(
 def _unread_rows(problems: list[Problem], files: tuple[File | None, ...]) -> list[Fault]:
     """Rows that never reached the purchase. Without them, the plan must not be called complete or within budget."""
     return [
-        Fault(table, "", Path(file.name).name, problem.message.removesuffix(_UNREAD))
+        Fault(table, "", Path(file.name).name, problem.message.rpartition("; the row")[0])
         for table, file in zip(FIELDS, files, strict=True)
         for problem in problems
-        if file and problem.path == file.name and problem.message.endswith(_UNREAD)
+        if file and problem.path == file.name and problem.message.endswith(_UNREAD[table])
     ]
 
 

@@ -116,3 +116,13 @@ def test_a_spare_column_is_named_but_fails_no_strict_call(run, tmp_path):
         (tmp_path / "t.csv").write_text(text)
         result = run(command, tmp_path / "t.csv", "--strict")
         assert result.exit_code == 0 and "column not used" in result.stderr
+
+
+def test_a_quote_that_could_not_be_used_withholds_the_verdict_on_the_budget(run, files):
+    def verdict():
+        return json.loads(run("plan", *files, "--budget", "900M", "--format", "json").stdout)["budget"]["verdict"]
+
+    files[0].write_text("model,max_ttft,min_interactivity,users\nqwen3.6-35b-a3b,,30,2000\n")
+    assert verdict() == "within"
+    files[2].write_text(PRICES_CSV.replace(f"{GOOGLE},40,system-hour", f"{GOOGLE},40,fortnight"))
+    assert verdict() == "unknown"

@@ -39,8 +39,10 @@ def download(kind: str, page: str = "") -> Response:
     job = Job.of(visit.results, query, visit.rates, address=_address(visit))
     if saved.applications and query.contents == "all":
         # Under the purchase's own assumptions, or it would not be the plan that the Plan page shows.
-        incomplete = any(fault.table in ("settings", "applications") for fault in saved.faults)
-        plan = Portfolio(visit.results, saved.applications, saved.query, visit.rates, incomplete=incomplete)
+        plan = saved.plan
+        if visit.query.shared_prices and not plan.from_bids:
+            incomplete = any(fault.table in ("settings", "applications") for fault in saved.faults)
+            plan = Portfolio(visit.results, saved.applications, saved.query, visit.rates, incomplete=incomplete)
         job = replace(job, portfolio=plan)
     file = export(job, kind)
     if kind.startswith("report") and visit.query.contents == "all":
