@@ -19,6 +19,8 @@ from tests.browser.driver import (
 KIMI = "1.0.1.kimi-k3.agentic_combined.2"
 _CHARTS_FILL_THEIR_PLACES = """() => [...document.querySelectorAll("#page .chart")].every((chart) => {
     const svg = chart.querySelector(".main-svg");
+    // Plan gives no room to a chart that has nothing to show.
+    if (chart.matches(".plan-figure > [data-slot]:empty + .chart")) return true;
     return svg.clientWidth === chart.clientWidth && svg.clientHeight === chart.clientHeight;
 })"""
 
