@@ -81,7 +81,8 @@ def _write(output: Path, file: ExportedFile) -> None:
 
 def _print(check: Acceptance) -> None:
     limits = [" ".join(check.latency.sentences)] if check.latency else []
-    sides = f"{check.delivered.label} against {check.contract.bidder or check.published.label}."
+    bid = f"the bid of {check.contract.bidder} for " if check.contract.bidder else ""
+    sides = f"The run “{check.delivered.label}” is held to {bid}{check.published.label}."
     print_data(
         "\n".join([check.headline, *limits, *check.reservations, f"{sides} {why_there(check.contract)}", "", ""])
     )

@@ -21,14 +21,16 @@ _FINGERPRINTED = (
     *("input_tokens_mean", "output_tokens_mean"),
     *(f"{time}_p{percentile}_ms" for time in ("ttft", "tpot", "response") for percentile in (50, 90, 95, 99)),
 )
+_SUBJECT = ("model", "accelerator", "accelerators", "accelerators_used")
 _MOST_DECIMALS = 6
 
 
 def fingerprint(run: Point) -> str:
-    """SHA-256 of the measured figures. Names and details, which an owner may correct, are left out."""
+    """SHA-256 of the model, the hardware and the measured figures. The run's name is left out."""
+    subject = [f"{name}={value}\n" for name in _SUBJECT if (value := getattr(run, name)) is not None]
     stated = ((name, getattr(run, name)) for name in _FINGERPRINTED)
     lines = (f"{name}={value:.9g}\n" for name, value in stated if value is not None)
-    return hashlib.sha256("".join(lines).encode()).hexdigest()
+    return hashlib.sha256("".join([*subject, *lines]).encode()).hexdigest()
 
 
 def figure_cells(figure: JudgedFigure) -> list[str]:

@@ -1,5 +1,6 @@
 """The letter of questions to one bidder. It is made from that bidder's bids alone, so nothing of another can enter."""
 
+import datetime
 from collections.abc import Iterator, Sequence
 
 from dashboard.analysis.plan.bids import wording
@@ -15,6 +16,7 @@ from dashboard.exports.notices import Notices
 from dashboard.results.text import counted, listed
 
 LETTER_WRITERS = {"pdf": as_pdf, "docx": as_docx}
+_BLANK = "_" * 20  # to fill in by hand
 _NO_DECISION = "This letter is neither an award nor a rejection."
 
 
@@ -33,14 +35,19 @@ def export_letter(review: Review, bidder: str, extension: str, notices: Notices)
     query, title = review.query, f"Letter to {bidder}"
     author = query.prepared_by or ""
     byline = " · ".join(filter(None, (query.title, author and f"From {author}", review.today.isoformat())))
-    blocks = [*_letter(bidder, offers, unplaced, author), Paragraph(notices.trademark, "note")]
-    letter = Document(title, byline, author, FICTIONAL if fictional else _NO_DECISION, query.paper, blocks)
+    blocks = [
+        *_letter(bidder, offers, unplaced, author, review.bid_terms.reply_by),
+        Paragraph(notices.trademark, "note"),
+    ]
+    letter = Document(title, byline, author, FICTIONAL if fictional else title, query.paper, blocks)
     content, warning, _ = LETTER_WRITERS[extension](letter)
     stem = marked_name(title, confidential=False, fictional=fictional)
     return ExportedFile(content, f"{stem}.{extension}", [warning] if warning else [])
 
 
-def _letter(bidder: str, offers: Sequence[Offer], unplaced: Sequence[Bid], author: str) -> Iterator[Block]:
+def _letter(
+    bidder: str, offers: Sequence[Offer], unplaced: Sequence[Bid], author: str, reply_by: datetime.date | None
+) -> Iterator[Block]:
     asked = sum(len(wording.questions(offer)) for offer in offers) + len(unplaced)
     failed = sum(len(wording.failures(offer)) for offer in offers)
     bids = "bid" if len(offers) + len(unplaced) == 1 else "bids"
@@ -69,11 +76,11 @@ def _letter(bidder: str, offers: Sequence[Offer], unplaced: Sequence[Bid], autho
     if found:
         cannot = " A bid cannot be chosen while a requirement is not met; tell us if we have misread it." * bool(failed)
         yield Paragraph(
-            "Please answer in writing, by number. Where a figure or a term changes, send the workbook again under the "
-            f"same bidder and system names.{cannot}"
+            f"Please reply in writing by {reply_by or _BLANK}, using the numbers above. Where a figure or a term "
+            f"changes, send the workbook again under the same bidder and system names.{cannot}"
         )
     yield Paragraph(_NO_DECISION)
-    yield Paragraph(f"Yours faithfully,\n\n{author}".strip())
+    yield Paragraph(f"Yours faithfully,\n\u00a0\n\u00a0\n{_BLANK * 2}\nName and signature, for {author or _BLANK}")
 
 
 def _numbered(items: Sequence[tuple[str, str]], first: int) -> Table:

@@ -96,8 +96,12 @@ def test_the_record_gives_both_parties_the_figures_and_the_same_fingerprint(run,
 
 
 def test_the_fingerprints_recipe_stays():
-    point = Point("own-1", "fable", 8, 1234.5, system="Rig", ttft_p95_ms=100.0)
-    assert fingerprint(point) == hashlib.sha256(b"concurrency=8\nsystem_tps=1234.5\nttft_p95_ms=100\n").hexdigest()
+    point = Point("own-1", "fable", 8, 1234.5, system="Rig", ttft_p95_ms=100.0, accelerator="Unicorn", accelerators=8)
+    subject = b"model=fable\naccelerator=Unicorn\naccelerators=8\n"
+    assert (
+        fingerprint(point)
+        == hashlib.sha256(subject + b"concurrency=8\nsystem_tps=1234.5\nttft_p95_ms=100\n").hexdigest()
+    )
 
 
 def test_a_curves_files_can_be_the_contract(run, delivery):

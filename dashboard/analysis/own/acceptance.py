@@ -162,6 +162,10 @@ class Acceptance:
     @property
     def reservations(self) -> list[str]:
         """What belongs beside the verdict: what could not be checked, and failures that it must not hide."""
+        return list(filter(None, [delivery_wording.failed_bid(self.contract), *self._about_the_run]))
+
+    @property
+    def _about_the_run(self) -> list[str]:
         if self.at_requirement.verdict == "fail":
             return list(filter(None, [self._unchecked]))
         if self.latency and self.latency.verdict == "limits met":

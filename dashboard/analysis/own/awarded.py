@@ -10,6 +10,7 @@ from dashboard.analysis.plan.bids.lots import Lot
 from dashboard.analysis.plan.bids.offer import Offer
 from dashboard.analysis.plan.bids.stored import Bid
 from dashboard.analysis.plan.bids.tender import Tender
+from dashboard.analysis.plan.bids.wording import failures
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.rates import NO_RATES
 from dashboard.results.metrics import END_TO_END
@@ -24,9 +25,8 @@ def contract_of(offer: Offer) -> Contract | None:
         return None
     curve = Results(to_table(map(_as_requested, offer.curve.points))).curve(offer.curve.id)
     assert curve
-    return Contract(
-        replace(curve, label=offer.system), offer.lot.query, offer.bidder, offer.lot.title, offer.sizing.rates
-    )
+    lot, failed = offer.lot, tuple(failures(offer))
+    return Contract(replace(curve, label=offer.system), lot.query, offer.bidder, lot.title, offer.sizing.rates, failed)
 
 
 def awarded_contracts(tender: Tender) -> dict[str, Contract]:

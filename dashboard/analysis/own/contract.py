@@ -22,6 +22,7 @@ class Contract:
     bidder: str | None = None
     lot: str | None = None
     rates: Rates = NO_RATES  # where points use different shares of a system, its price decides between them
+    failures: tuple[tuple[str, str], ...] = ()  # the checks that the bid fails, each with its figures
 
     @property
     def source(self) -> str:

@@ -30,6 +30,11 @@ def why_there(contract: Contract) -> str:
     )
 
 
+def failed_bid(contract: Contract) -> str | None:
+    found = " ".join(f"{title}: {reason}" for title, reason in contract.failures)
+    return f"The bid of {contract.bidder} fails its own checks, whatever this run shows. {found}" if found else None
+
+
 def no_point(contract: Contract) -> str:
     if contract.reading:
         return f"no fleet sized on the {contract.source} curve meets these limits at the load that it would run"

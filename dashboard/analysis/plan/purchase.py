@@ -10,6 +10,7 @@ from dashboard.analysis.plan.application import ALLOWANCES, APPLICATION_FIELDS, 
 from dashboard.analysis.plan.basis import Basis
 from dashboard.analysis.plan.bids.lots import lot_for
 from dashboard.analysis.plan.bids.stored import MAX_BIDS, Bid, Correction, Decision, Overruling
+from dashboard.analysis.plan.bids.terms import BID_SETTINGS
 from dashboard.analysis.plan.per_token import API_FIELDS, MAX_API_PRICES
 from dashboard.analysis.query.parameters import spell
 from dashboard.analysis.query.prices import MAX_QUOTES
@@ -28,7 +29,7 @@ FIELDS: dict[Table, tuple[str, ...]] = {
 MOST_ROWS: dict[Table, int] = {"applications": MAX_APPLICATIONS, "quotes": MAX_QUOTES, "api_prices": MAX_API_PRICES}
 REQUEST_DETAILS = ("title", "prepared_by", "purchase_by", "margin", "paper")
 QUERY_SETTINGS = (*ALLOWANCES, "round", *FILTERS, "hide", "budget", "power_cap", "share", *REQUEST_DETAILS)
-SETTINGS = (*QUERY_SETTINGS, "currency", "utilization")
+SETTINGS = (*QUERY_SETTINGS, "currency", "utilization", *BID_SETTINGS)
 _LONGEST_CELL = 50_000  # `hide` lists many IDs
 _LONGEST_ID = 40
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dashboard.analysis.plan import load_wording, portfolio_wording
 from dashboard.analysis.plan import wording as plan_wording
 from dashboard.analysis.plan.application import Entry
+from dashboard.analysis.plan.bids.offer import CURVE_PREFIX
 from dashboard.analysis.plan.order import Order
 from dashboard.analysis.plan.portfolio import Plan, Portfolio
 from dashboard.analysis.query.wording import load_test_notes
@@ -313,7 +314,8 @@ def _some(items: Iterable[str]) -> str:
 
 
 def _fleet(order: Order) -> str:
-    return f"{counted(order.fleet.systems, 'system')} of {wording.named(order.fleet.curve)}"
+    of = "from" if order.fleet.curve.id.startswith(CURVE_PREFIX) else "of"  # a bid's curve is named after its bidder
+    return f"{counted(order.fleet.systems, 'system')} {of} {wording.named(order.fleet.curve)}"
 
 
 def _size(plan: Plan) -> str:

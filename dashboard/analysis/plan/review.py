@@ -11,6 +11,7 @@ from dashboard.analysis.plan.basis import Basis
 from dashboard.analysis.plan.bids.lots import Lot
 from dashboard.analysis.plan.bids.stored import CheckName, Decision, Overruling, Result
 from dashboard.analysis.plan.bids.tender import Tender
+from dashboard.analysis.plan.bids.terms import read_bid_terms
 from dashboard.analysis.plan.hours import doubt_about
 from dashboard.analysis.plan.per_token import ApiPrice, read_api_price
 from dashboard.analysis.plan.portfolio import Portfolio
@@ -46,6 +47,8 @@ class Review:
         self.faults: list[Fault] = []
         self.questions: list[Fault] = []  # about cells that are used, but may be slips
         self.query, self.currency, utilization = self._settings()
+        self.bid_terms, faults = read_bid_terms(purchase.settings)
+        self.faults += [Fault("settings", "", field, cause) for field, cause in faults.items()]
         self.applications = list(self._applications())
         self.rates, self.api_prices = self._rates(utilization), list(self._api_prices())
         if any(fault.field == "currency" for fault in self.faults):  # figures would be in one that nobody chose
@@ -92,7 +95,14 @@ class Review:
     @cached_property
     def tender(self) -> Tender:
         """The bids, checked and ranked. Once there are any, the plan knows no other system or price."""
-        return Tender(self.results, self.lots, self.purchase.placed_bids(), self.purchase.decisions, self.currency)
+        return Tender(
+            self.results,
+            self.lots,
+            self.purchase.placed_bids(),
+            self.purchase.decisions,
+            self.currency,
+            self.bid_terms.years,
+        )
 
     def overruled(self, bid_id: str, check: CheckName, result: Result, reason: str) -> Purchase:
         """The purchase with the buyer's result for a check, which holds until its figures change."""

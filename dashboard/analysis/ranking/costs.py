@@ -53,8 +53,10 @@ def quote_text(quote: Quote, currency: str) -> str:
     text += f" ({quote.name})" if quote.name else ""
     if not quote.years:
         return text
-    power = f"{quoted_price(quote.electricity, currency)} per kWh" if quote.electricity else "no electricity"
-    return f"{text}, over {exact(quote.years)} {plural('year', quote.years)}, with {power}"
+    power = (
+        f"with {quoted_price(quote.electricity, currency)} per kWh" if quote.electricity else "electricity not counted"
+    )
+    return f"{text}, over {exact(quote.years)} {plural('year', quote.years)}, {power}"
 
 
 def token_cost_text(rates: Rates, system_hourly_cost: float, system_tps: float, *, bounded: bool) -> str:

@@ -53,6 +53,8 @@ def _summary(review: Review) -> Iterator[Block]:
         if fault.table in ("settings", "applications"):
             yield Paragraph(f"{str(fault).rstrip('.')}.", "caution", "Left out as faulty:")
     yield from (Paragraph(wording.why_unplaced(bid), "caution") for bid in tender.unplaced)
+    if review.query.purchase_by:
+        yield Paragraph(f"{review.query.purchase_by}.", lead="Purchase by:")
     if budget := award_wording.against_budget(tender, review.query.budget):
         yield Paragraph(budget)
     if len(tender.lots) < 2:
@@ -95,7 +97,7 @@ def _lot(tender: Tender, lot: Lot) -> Iterator[Block]:
     cautions = [text for text in wording.cautions(tender, lot) if text != wording.DECIDE_AGAIN]
     yield Paragraph(" ".join([wording.tally(offers), *cautions]), lead="Bids.")
     yield Heading("Checks", 2)
-    header = ("Rank", "Bidder", *CHECKS.values(), "Cost a year")
+    header: tuple[str, ...] = ("Rank", "Bidder", *CHECKS.values(), "Cost a year")
     yield Table(header, [*map(_checks_row, offers)], (6, 19, 7, 11.5, 11, 11.5, 9.5, 11.5, 6.5, 14.5), (9,), naming=1)
     if any(check.overruling for offer in offers for check in offer.checks):
         yield Paragraph("* Overruled by the buyer.", "note")
@@ -110,7 +112,8 @@ def _lot(tender: Tender, lot: Lot) -> Iterator[Block]:
         yield Heading("The buyer's corrections and overrulings, and the bidders' revisions", 2)
         yield Items(edits)
     yield Heading("Evidence", 2)
-    yield Table(("Bid", "Cited result", "Contracted point, if chosen"), [*map(_evidence_row, offers)], (24, 36, 40))
+    header = ("Bid", "Cited result", "Contracted point, if chosen", "Due")
+    yield Table(header, [*map(_evidence_row, offers)], (20, 35, 33, 12))
     if spec := _chart(lot, offers, first):
         yield Heading(spec.title, 2)
         yield Chart(spec, height=200)
@@ -138,9 +141,13 @@ def _evidence_row(offer: Offer) -> Row:
     if cited:
         source = f"{cited.head.result_id or cited.id}\n{cited.label} ({cited_standing(cited)})"
     stands = offer.verdict != "fails"
-    cost = stands and wording.cost_sum(offer)
+    cost = wording.cost_sum(offer) if offer.may_serve else None
     point = (wording.contracted(offer) or NONE) if stands else "None: it fails"
-    return Row([offer.label, source, point], f"{offer.system}: {cost}" if cost else "")
+    if stands and offer.may_be_in_seconds:
+        point = "None yet: its times may be in seconds"
+    due = str(offer.claim.due or ("unclear" if "available_by" in offer.claim.cells else "not stated"))
+    note = " ".join(filter(None, (cost, wording.binding(offer))))
+    return Row([offer.label, source, point, due], note and f"{offer.system}: {note}")
 
 
 def _chart(lot: Lot, offers: Sequence[Offer], first: Offer | None) -> ChartSpec | None:
@@ -172,7 +179,7 @@ def _chart(lot: Lot, offers: Sequence[Offer], first: Offer | None) -> ChartSpec 
         for one in sorted(spec.series, key=lambda one: [*curves].index(one.key))
     ]
     callout = None
-    if first and (point := first.point) and point.interactivity:
+    if first and (point := first.point) and point.interactivity and not first.may_be_in_seconds:
         callout = Callout(f"Point to test at: {short_name(first.label)}", (point.interactivity, point.system_tps))
     left_out = len(drawable) - len(drawn)
     remarks = [*spec.remarks, *[f"Not drawn: {counted(left_out, 'further bid')}."] * bool(left_out)]

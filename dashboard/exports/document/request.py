@@ -43,6 +43,7 @@ class Tendered(NamedTuple):
     currency: str
     date: datetime.date
     fictional: bool
+    years: float
 
     @classmethod
     def of(cls, review: Review) -> "Tendered":
@@ -51,7 +52,7 @@ class Tendered(NamedTuple):
             raise PurchaseError(f"Correct this before you send a request. {faults[0]}")
         if not review.lots:
             raise PurchaseError("Add an application first: each is a lot of the request.")
-        return cls(review.lots, review.currency, review.today, is_demonstration(review))
+        return cls(review.lots, review.currency, review.today, is_demonstration(review), review.bid_terms.years)
 
     @property
     def title(self) -> str:
@@ -71,6 +72,10 @@ class Tendered(NamedTuple):
         deadline, count = self.lots[0].query.purchase_by, len(self.lots)
         lots = f" in {count:,} lots. A supplier may bid for any of them" if count > 1 else ""
         return f"We seek capacity to serve AI models{lots}.{f' Purchase by {deadline}.' if deadline else ''}"
+
+    @property
+    def evaluation(self) -> str:
+        return f"{EVALUATION} {wording.spread(self.years)}"
 
     def row(self, lot: Lot) -> Row:
         """Under LOT_HEADER."""
@@ -105,5 +110,5 @@ def _blocks(request: Tendered, notices: Notices) -> Iterator[Block]:
     yield Paragraph("Use the workbook that comes with this request.")
     yield Items([*map(Paragraph, STEPS)])
     yield Heading("How bids are judged")
-    yield Paragraph(EVALUATION)
+    yield Paragraph(request.evaluation)
     yield Paragraph(notices.trademark, "note")

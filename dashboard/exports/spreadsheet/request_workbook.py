@@ -14,7 +14,7 @@ from dashboard.analysis.plan.review import Review
 from dashboard.analysis.query.rates import BILLINGS, PRICE_UNITS
 from dashboard.exports.citation import FICTIONAL
 from dashboard.exports.document.clauses import request_clauses
-from dashboard.exports.document.request import EVALUATION, LOT_HEADER, STEPS, Tendered
+from dashboard.exports.document.request import LOT_HEADER, STEPS, Tendered
 from dashboard.exports.notices import Notices
 from dashboard.results.metrics import concurrency_unit
 from dashboard.results.point import AVAILABILITIES, DIVISIONS, PERCENTILES
@@ -70,7 +70,10 @@ def _questions(lot: Lot, currency: str) -> dict[str, dict[str, tuple[str, Rule |
             "price": ("A number alone, for one system or one accelerator.", _POSITIVE),
             "per": ("purchase is the price to buy one system.", _one_of(*PRICE_UNITS)),
             "currency": (f"Bids are in {currency}. No price is converted.", _one_of(currency)),
-            "years": ("A purchase price is spread over these years.", _at_least(0.25, "Give the term in years.")),
+            "years": (
+                "Of the contract or support. It does not change the ranking.",
+                _at_least(0.25, "Give the term in years."),
+            ),
             "billing": ("when-used if only the lot's hours are charged. Empty means always.", _one_of(*BILLINGS)),
         },
         "Your result": {
@@ -150,7 +153,7 @@ def _instructions(sheet: _FormPage, request: Tendered, notices: Notices) -> None
     for number, clause in enumerate(request_clauses(request.lots, request.currency), 1):
         sheet.add((f"{number}. {clause.lead.rstrip('.')}", "label"), (clause.text, "text"))
     sheet.section("How bids are judged")
-    sheet.add((EVALUATION, "text"))
+    sheet.add((request.evaluation, "text"))
     sheet.add((notices.trademark, "hint"))
 
 

@@ -23,6 +23,7 @@ from dashboard.web.pages.bids.place import contract_for, delivery_test
 from dashboard.web.pages.your_curve import buyer
 from dashboard.web.pages.your_curve.focus import settle
 from dashboard.web.routes.export import posted_visit, sent
+from dashboard.web.routes.store_files import open_files
 from dashboard.web.stores.purchase import is_purchase_file
 
 blueprint = Blueprint("bids", __name__)
@@ -39,8 +40,11 @@ def read() -> dict[str, Any]:
     for file in files:
         content, name = file.read(), printable(file.filename or "").lstrip("/")[:MAX_TEXT] or "The file"
         if is_purchase_file(content, name):
+            if len(files) == 1 and b'"applications"' in content:  # a run's results are JSON too
+                file.seek(0)
+                return open_files()
             problems.append(
-                Problem(name, "is not a response. Open a saved purchase on Plan, and add a run under Delivery")
+                Problem(name, "is not a response. Open a saved purchase by itself, and add a run under Delivery")
             )
         elif not is_litter(name.rpartition("/")[2]):
             found, more = read_responses(content, name)

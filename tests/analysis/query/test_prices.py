@@ -94,4 +94,4 @@ def test_a_price_to_negotiate_for_is_rounded_down():
 
 
 def test_a_purchase_without_electricity_says_so():
-    assert quote_text(Quote(5e5, "purchase", 1), "GBP") == "£500,000 to buy, over 1 year, with no electricity"
+    assert quote_text(Quote(5e5, "purchase", 1), "GBP") == "£500,000 to buy, over 1 year, electricity not counted"

@@ -8,6 +8,7 @@ from dashboard.readers.fictional import fictional_points
 from dashboard.results.table import to_table
 from dashboard.web.app import create_app
 from dashboard.web.site import Site
+from dashboard.web.stores.purchase import purchase_file
 from tests.bids import CHAT, PUBLISHED, RESULT, catalogue, citing, own_bid, response_csv, review_of, run_csv
 from tests.web.tab import Tab
 
@@ -161,3 +162,18 @@ def test_the_demonstration_asks_before_it_replaces_work():
     assert "6 bids" in tab.text("headline")
     ask(tab, "undo")
     assert tab.store("purchase") == mine
+
+
+def test_a_saved_purchase_opens_here(client):
+    read = posted(client, "/export/bids/read", {"purchase.json": purchase_file(review_of(citing()))})
+    tab = Tab(client, "/bids")
+    assert "Opened “purchase.json”" in ask(tab, "add-bids", files=read["files"])
+    assert "Alder leads" in tab.text("headline")
+
+
+def test_the_request_stage_takes_the_buyers_terms(client):
+    tab = tab_with(client, citing(available_by="2031-01-01"), purchase_by="")
+    assert "Purchase by: " in ask(tab, "set-terms", purchase_by="soon")
+    assert "Alder leads" in tab.text("headline")
+    ask(tab, "set-terms", purchase_by="2030-06-30", prepared_by="Buyer")
+    assert "The only bid fails" in tab.text("headline")

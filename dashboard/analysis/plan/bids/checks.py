@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from dashboard.analysis.curves import Curve
+from dashboard.analysis.labels import hardware
 from dashboard.analysis.plan.bids import evidence
 from dashboard.analysis.plan.bids.claim import BidClaim, Stated
 from dashboard.analysis.plan.bids.lots import Lot
@@ -29,7 +30,7 @@ _GRAVEST_FIRST: tuple[Result, ...] = ("fail", "ask", "pass")
 _MEASURED = ("model", "result_id", "accelerator", "accelerators", "percentile")
 # An overruling lapses when one of these cells changes, or for the checks of _ON_POINTS any point.
 _RESTS_ON: dict[CheckName, tuple[str, ...]] = {
-    "cited_result": _MEASURED,
+    "cited_result": (*_MEASURED, "precision", "software"),
     "benchmark": (*_MEASURED, "division", "source_kind"),
     "availability": ("availability", "available_by"),
     "verification": (*_MEASURED, "status", "promise"),
@@ -124,8 +125,19 @@ def cited_result(claim: BidClaim, cited: Curve | None, percentile: int | None) -
         lacks = f"The cited result has no point at concurrency {loads}"
         question = f"{lacks}. Please send the result files of those runs."
         yield BidFinding("ask", f"{lacks}; only its published points count until you overrule this.", question)
+    if setup := " ".join(evidence.other_setup(claim, cited)):
+        question = f"{setup} Please confirm that you offer what was measured, or give a result for what you offer."
+        yield BidFinding("ask", setup, question)
     taken = "Its figures agree with" if claim.points else "Its figures are taken from"
     yield BidFinding("pass", f"{taken} the published result of {cited.label}.")
+
+
+def bound_hardware(claim: BidClaim, cited: Curve | None) -> str | None:
+    """Said of a bid that leaves some of its hardware to the result that it cites."""
+    if cited is None or (claim.accelerator and claim.accelerators is not None) or not hardware(cited.head):
+        return None
+    lacks = "accelerator count" if claim.accelerator else "accelerator"
+    return f"It states no {lacks}, so it is bound to the cited result's hardware: {hardware(cited.head)}."
 
 
 def benchmark(claim: BidClaim, cited: Curve | None, lot: Lot) -> Iterator[BidFinding]:
@@ -133,9 +145,9 @@ def benchmark(claim: BidClaim, cited: Curve | None, lot: Lot) -> Iterator[BidFin
     models = list(filter(None, (claim.model, head and head.model)))
     divisions = list(filter(None, (claim.division, head and head.division)))
     if other := next((one for one in models if one.casefold() != lot.model.casefold()), None):
-        yield BidFinding("fail", f"It was measured on {model_name(other)}, not {lot.model_name}.")
+        yield BidFinding("fail", f"The result was measured on {model_name(other)}, not {lot.model_name}.")
     if other := next((one for one in divisions if not one.casefold().startswith("standardi")), None):
-        yield BidFinding("fail", f"Its division is {other}, not Standardized.")
+        yield BidFinding("fail", f"The result's division is {other}, not Standardized.")
     if not models:
         yield BidFinding("ask", "It names no model.", f"Please confirm that the figures are for {lot.model_name}.")
     if not divisions:
@@ -166,14 +178,12 @@ def availability(claim: BidClaim, cited: Curve | None, lot: Lot) -> Iterator[Bid
     published, deadline = cited.head.availability if cited else None, lot.query.purchase_by
     status, due = claim.availability or published, claim.due
     if "RDI" in (status, published):
-        yield BidFinding(
-            "fail", f"It is {'listed as ' if status != 'RDI' else ''}an RDI system, which is not for sale."
-        )
+        yield BidFinding("fail", f"The system is {'listed as ' if status != 'RDI' else ''}RDI, and so not for sale.")
     elif status == "Preview" and lot.query.availability == ("Available",):
-        yield BidFinding("fail", "It is a Preview system, and the request asks for an Available one.")
+        yield BidFinding("fail", "The system is a Preview, and the request asks for an Available one.")
     if due and deadline and due > deadline:
         late = counted((due - deadline).days, "day")
-        yield BidFinding("fail", f"It is due on {due}, {late} after the purchase date of {deadline}.")
+        yield BidFinding("fail", f"The system is due on {due}, {late} after the purchase date of {deadline}.")
     if status is None:
         question = "Please state whether the system is Available, Preview or RDI, and its delivery date."
         yield BidFinding("ask", "Its availability is not stated.", question)
@@ -184,8 +194,8 @@ def availability(claim: BidClaim, cited: Curve | None, lot: Lot) -> Iterator[Bid
     elif (status, published) == ("Available", "Preview") and due is None:
         question = "The cited result lists the system as Preview. Please state the delivery date, and commit to it."
         yield BidFinding("ask", "It says Available without a date, but its result is listed as Preview.", question)
-    when = f", due on {due}{'' if deadline else '; no purchase date is set to hold that against'}" if due else ""
-    yield BidFinding("pass", f"{status}{when}{'' if claim.availability else ', as its published result says'}.")
+    when = f" Due on {due}{'' if deadline else ', which is not judged: no purchase date is set'}." if due else ""
+    yield BidFinding("pass", f"{status}{'' if claim.availability else ', as its published result says'}.{when}")
 
 
 def verification(claim: BidClaim, curve: Curve | None, lot: Lot) -> Iterator[BidFinding]:
@@ -205,7 +215,11 @@ def capacity(claim: BidClaim, lot: Lot, sizing: Sizing | None, weaker: str | Non
     """`weaker`: what its times are, if that is less than was asked for."""
     query, wanted = lot.query, requirement(lot.query, lot.workload)
     if claim.unread:
-        yield BidFinding("ask", _some(claim.unread), f"Please correct these cells. {_some(claim.unread)}")
+        yield BidFinding(
+            "ask",
+            _some(claim.unread),
+            f"We could not read the following. {_some(claim.unread)} Please give plain figures.",
+        )
     if sizing is None:
         yield BidFinding(
             "ask", "It has no figures to size a fleet from.", f"Please give measured points with {wanted}."
@@ -227,14 +241,15 @@ def capacity(claim: BidClaim, lot: Lot, sizing: Sizing | None, weaker: str | Non
         fewest = min(sizing.alternatives(0), key=lambda one: (one.running.verdict == "dropped", one.systems))
         at = f"{amount(fewest.system_tps)} tokens/s" if fewest.running.by_tokens else load(sizing.point(fewest))
         takes = f"the demand takes {fewest.systems:,} at {at} each{spares}"
-        yield BidFinding("fail", f"It offers {counted(claim.quantity, 'system')}, and {takes}.")
+        yield BidFinding("fail", f"The bid offers {counted(claim.quantity, 'system')}, and {takes}.")
     if fleet.running.verdict == "unsure":
         reason = f"{_around(sizing, fleet, lot)}, so it may miss the limits."
         yield BidFinding("ask", reason, f"Please measure a point at {_running(fleet, lot)}, showing {wanted}.")
     offered = f"; it offers {claim.quantity:,}" if claim.quantity and claim.quantity > fleet.systems else ""
     figures = _figures(sizing.point(fleet), lot)
     at = f" ({figures})" if figures else ""
-    yield BidFinding("pass", f"The demand takes {needs}{spares}, each carrying up to {each}{at}{offered}.")
+    carrying = "each carrying" if fleet.systems > 1 else "carrying"
+    yield BidFinding("pass", f"The demand takes {needs}{spares}, {carrying} up to {each}{at}{offered}.")
 
 
 def _no_fleet(sizing: Sizing, lot: Lot, wanted: str) -> BidFinding:
@@ -293,4 +308,5 @@ def plausibility(
 def price(read: Price, currency: str) -> Iterator[BidFinding]:
     yield from (BidFinding("ask", *doubt) for doubt in read.doubts)
     if read.quote:
-        yield BidFinding("pass", f"{quote_text(read.quote, currency)}.")
+        unused = f" The bid's own term, {quoted(read.other_term)}, is not used." if read.other_term else ""
+        yield BidFinding("pass", f"{quote_text(read.quote, currency)}.{unused}")

@@ -16,15 +16,16 @@ from dashboard.results.text import stated
 
 _RATE = dict.fromkeys(("tokens/s", "tok/s", "t/s", "tps"), 1)
 _SECONDS = ("s", "sec", "secs", "seconds")
+_CHIPS = dict.fromkeys(("gpu", "gpus", "accelerator", "accelerators", "chip", "chips", "x", "×"), 1)
 _UNITS: dict[str, Mapping[str, float]] = {
     "concurrency": {},
     "system_tps": _RATE,
     "interactivity": _RATE,
     "ttft": {"ms": 1, **dict.fromkeys(_SECONDS, 1000)},
     "response": {"ms": 1e-3, "min": 60, **dict.fromkeys(_SECONDS, 1)},
-    "accelerators_used": {},
+    "accelerators_used": _CHIPS,
     "power_kw": {"kw": 1, "w": 1e-3},
-    "accelerators": {},
+    "accelerators": _CHIPS,
     "quantity": {"system": 1, "systems": 1},
 }
 _COUNTS = ("concurrency", "accelerators_used", "accelerators", "quantity")
@@ -69,7 +70,7 @@ class BidClaim:
         self.is_mlperf = source.startswith("mlperf") if source else None
         word = re.split(r"\W", cells.get("availability", ""))[0].casefold()
         self.availability = next((one for one in AVAILABILITIES if one.casefold() == word), None)
-        self.due = _date(cells.get("available_by", ""))
+        self.due = read_date(cells.get("available_by", ""))
         self.promised = cells.get("promise", "").casefold() in _YES
         written = cells.get("percentile", "").casefold().replace("median", "50").removeprefix("p").removesuffix("th")
         self.percentile = next((one for one in PERCENTILES if str(one) == written), None)
@@ -100,7 +101,7 @@ class BidClaim:
         return value
 
 
-def _date(text: str) -> datetime.date | None:
+def read_date(text: str) -> datetime.date | None:
     """None unless it has just one reading."""
     text = re.sub(r"[ T]\d\d:.*", "", text)
     if re.fullmatch(r"[45]\d{4}", text):  # a spreadsheet's count of days, from a cell that lost its format

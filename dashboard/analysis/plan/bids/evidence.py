@@ -10,6 +10,7 @@ from functools import lru_cache
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.labels import chip_name, hardware
 from dashboard.analysis.plan.bids.claim import BidClaim, Stated
+from dashboard.analysis.query.prices import quoted
 from dashboard.results.metrics import amount, concurrency_unit, exact, milliseconds, seconds, speed
 from dashboard.results.models import model_name
 from dashboard.results.text import listed
@@ -31,6 +32,8 @@ _SHOWN: dict[str, Callable[[float], str]] = {
     "ttft": milliseconds,
     "response": lambda value: seconds(value * 1000),
 }
+_FORMAT = re.compile(r"(mx|nv)?[ -]?(fp|bf|int)[ -]?(\d+)")
+_NOT_A_NAME = ("", "and", "with", "on", "version", "v", "nvidia")
 
 
 def at_load(concurrency: int, workload: str) -> str:
@@ -65,6 +68,45 @@ def other_subject(claim: BidClaim, cited: Curve) -> list[str]:
     elif counts := claim.bare_counts - {head.accelerators, *(point.accelerators_used for point in cited.points)}:
         found.append(f"The cited result ran on {hardware(head)}, not on {min(counts):,} accelerators.")
     return found
+
+
+def other_setup(claim: BidClaim, cited: Curve) -> Iterator[str]:
+    """How the bid's precision or serving software contradicts the cited result's. Saying less is no contradiction."""
+    for field, agrees in (("precision", _same_precision), ("software", _same_software)):
+        published = list(dict.fromkeys(filter(None, (getattr(point, field) for point in cited.points))))
+        if (
+            published
+            and (given := claim.cells.get(field))
+            and not agrees(given.casefold(), " ".join(published).casefold())
+        ):
+            yield f"The cited result's {field} is {listed(published, 'or')}; the bid says {quoted(given)}."
+
+
+def _same_precision(given: str, published: str) -> bool:
+    """FP4 may be NVFP4, and MXFP4 is not. What follows a bracket or a comma is about caches and exceptions."""
+    weights = re.split(r"[(;,]", given)[0]
+    ours, theirs = (
+        _FORMAT.findall(text.replace("bfloat", "bf").replace("float", "fp")) for text in (weights, published)
+    )
+    if not ours:
+        return given in published
+    return all(
+        any(one[1:] == other[1:] and (one[0] == other[0] or "" in (one[0], other[0])) for other in theirs)
+        for one in ours
+    )
+
+
+def _same_software(given: str, published: str) -> bool:
+    """Each name is among the published ones, and each version starts a published one, if any is published."""
+    names = re.sub(r"[\W_]", "", published).replace("tensorrt", "trt")
+    for word in re.split(r"[\s,;()/=]+|(?<=[a-z])[-+](?=v?\d+\.)", given):
+        if re.match(r"v?\d", word):
+            version = re.escape(word.removeprefix("v").removesuffix(".x").rstrip("."))
+            if re.search(r"\d", published) and not re.search(rf"(?<![\d.]){version}(?!\d)", published):
+                return False
+        elif (name := re.sub(r"[\W_]", "", word).replace("tensorrt", "trt")) not in _NOT_A_NAME and name not in names:
+            return False
+    return True
 
 
 def other_figures(claim: BidClaim, cited: Curve, percentile: int | None) -> list[str]:
@@ -111,9 +153,9 @@ def contradictions(points: Sequence[Stated], accelerators: int | None, workload:
         if point.ttft and point.response and point.response * 1000 < point.ttft:
             yield f"At {load} the whole reply ({exact(point.response)} s) ends before its first token."
         if accelerators is not None and (point.accelerators_used or 0) > accelerators:
-            yield f"At {load} it uses {point.accelerators_used:,} accelerators, of a system's {accelerators:,}."
+            yield f"At {load} the bid uses {point.accelerators_used:,} accelerators, of a system's {accelerators:,}."
         if seen.setdefault((point.concurrency, point.accelerators_used), point) != point:
-            yield f"It gives two sets of figures for {load}."
+            yield f"The bid gives two sets of figures for {load}."
 
 
 def too_good(
@@ -150,7 +192,7 @@ def too_good(
             scaled = any(run.accelerators_used != count for runs in published for run in runs)
             note = f", scaled to {count:,} accelerators" if scaled else ""
             yield (
-                f"At {at_load(point.concurrency, peers[0].head.workload)} it claims {ours}; the best published on "
+                f"At {at_load(point.concurrency, peers[0].head.workload)} the bid gives {ours}; the best published on "
                 f"that accelerator around that load is {theirs}{note}."
             )
 

@@ -41,7 +41,7 @@ class Offer:
     """The tender makes these. It sets `curve`, from `points`, before anything else is asked for, and then `rank`."""
 
     def __init__(
-        self, bid: Bid, lot: Lot, results: Results, cited: Curve | None, claim: BidClaim, currency: str
+        self, bid: Bid, lot: Lot, results: Results, cited: Curve | None, claim: BidClaim, currency: str, years: float
     ) -> None:
         self.bid, self.lot, self.claim, self.currency, self._results = bid, lot, claim, currency, results
         self.id, self.bidder = bid.id, bid.bidder
@@ -52,7 +52,7 @@ class Offer:
         self._percentile = None if claim.is_mean else claim.percentile or lot.query.ttft_percentile
         self._cited = checks.concluded("cited_result", checks.cited_result(claim, cited, self._percentile), claim)
         self._backing = self._backed_by()
-        self._price = read_price(claim.cells, currency)
+        self._price = read_price(claim.cells, currency, years)
         self.quote = self._price.quote
         self.system = claim.cells.get("system") or (self._backing and self._backing.head.system) or "Unnamed system"
 
@@ -200,10 +200,13 @@ class Offer:
         return [one for one in self.checks if one.result == "ask"]
 
     @property
+    def may_be_in_seconds(self) -> bool:
+        return bool(evidence.in_seconds(self._credited)) and self.check("plausibility").result != "pass"
+
+    @property
     def may_serve(self) -> bool:
         """Whether a plan may rest on it."""
-        doubted = evidence.in_seconds(self._credited) and self.check("plausibility").result != "pass"
-        return self.verdict != "fails" and self.fleet is not None and not doubted
+        return self.verdict != "fails" and self.fleet is not None and not self.may_be_in_seconds
 
     @property
     def unranked(self) -> str | None:

@@ -1,20 +1,22 @@
 """A bid's price, from separate cells or from free text. What is unclear is asked about, and nothing is converted."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from dashboard.analysis.plan.bids.stored import BID_FIELDS, Cells
-from dashboard.analysis.query.prices import currencies_in, currency_code, quoted, read_quote
+from dashboard.analysis.plan.bids.terms import USUAL_YEARS
+from dashboard.analysis.query.prices import currencies_in, currency_code, quoted, read_quote, unit_of
 from dashboard.analysis.query.rates import Quote
-from dashboard.results.numbers import figure_of
-from dashboard.results.text import listed
+from dashboard.results.numbers import figure_of, settle
 
 _GAP, _HOUR = r"(?:[\s/-]|per\b|an?\b)*", r"(?:hourly|hours?|hrs?|h)\b"
 _CHIP = r"(?:accelerator|gpu|chip)s?"
+_TO_BUY = r"\b(?:purchase|to buy|capex|one[- ]off|outright)\b"
 _UNITS = {
     "system-hour": re.compile(rf"\bsystems?{_GAP}{_HOUR}|\b{_HOUR}{_GAP}system\b"),
     "accelerator-hour": re.compile(rf"\b{_CHIP}{_GAP}{_HOUR}|\b{_HOUR}{_GAP}{_CHIP}\b"),
-    "purchase": re.compile(r"(?:\bper |/ ?)system\b|\b(?:purchase|to buy|capex|one[- ]off|outright)\b"),
+    "purchase": re.compile(rf"(?:\bper |/ ?)system\b|{_TO_BUY}"),
 }
 _TERM = re.compile(r"(?<![\d.,])(\d{1,2}(?:\.\d{1,2})?)[\s-]*(?:(?:years?|yrs?|y)|(months?))\b")
 _WHEN_USED = re.compile(r"\b(?:on[- ]demand|when[- ]used|pay[- ]as[- ]you[- ]go)\b")
@@ -28,9 +30,11 @@ _RESCALES = re.compile(
 class Price(NamedTuple):
     quote: Quote | None  # in the purchase's currency
     doubts: list[tuple[str, str]]  # each a reason and its question
+    other_term: str = ""  # the bid's own for a purchase, where it is not the buyer's
 
 
-def read_price(cells: Cells, currency: str) -> Price:
+def read_price(cells: Cells, currency: str, years: float = USUAL_YEARS) -> Price:
+    """A purchase is spread over `years`, whatever term the bid states."""
     whole = f"Please state the price in {currency}, per system-hour, per accelerator-hour, or to buy one system."
     if "price" not in cells:
         return Price(None, [("No price is given.", whole)])
@@ -38,28 +42,48 @@ def read_price(cells: Cells, currency: str) -> Price:
     # Free text stands in for cells that are empty. Beside a stated unit, it is a condition to ask about.
     read, rest = ({}, terms) if "per" in cells else _read_terms(terms)
     values = read | {name: cells[name] for name in ("price", "per", "years", "billing") if name in cells}
-    stated = [*currencies_in(figure_of(cells["price"]).unit), *currencies_in(terms)]
-    stated += currencies_in(cells.get("currency", "")) or [(currency_code(cells.get("currency", "")),)]
-    stated = [codes for codes in stated if all(codes)]
-    doubts = []
-    if other := next((codes for codes in stated if currency not in codes), None):
-        reason = f"Its price is in {other[0][:40]}, and the purchase in {currency}; nothing is converted."
-        doubts.append((reason, f"Please state the price in {currency}."))
-    elif not stated:
-        doubts.append(("Its price has no currency.", f"Please confirm that the price is in {currency}."))
-    if "per" not in values:
-        doubts.append((f"The unit of its price is {f'unclear: {quoted(terms)}' if terms else 'not stated'}.", whole))
+    doubts = list(_currency_doubts(cells, currency))
+    if unit_of(values.get("per")) is None:
+        written = values.get("per") or terms
+        reason = f"The unit of its price is {f'unclear: {quoted(written)}' if written else 'not stated'}."
+        doubts.append(
+            (reason, f"We cannot cost a price with the unit {quoted(written)}. {whole}" if written else whole)
+        )
+        try:  # no unit is there to tell which reading is plausible
+            if (figure := figure_of(cells["price"])).ambiguous:
+                settle(figure, lambda _: True)
+        except ValueError as error:
+            doubts.append(_unreadable("price", f"{quoted(cells['price'])} {error}"))
     if doubts:
         return Price(None, doubts)
-    quote, faults = read_quote(values, currency)
+    quote, faults = read_quote(values | {"years": years}, currency)
     if quote is None:
-        causes = " ".join(f"{BID_FIELDS[field]}: {cause}." for field, cause in faults.items())
-        cells_at_fault = listed(f"“{BID_FIELDS[field]}”" for field in faults)
-        return Price(None, [(causes, f"Please complete or correct {cells_at_fault}. {causes}")])
+        return Price(None, [_unreadable(field, cause) for field, cause in faults.items()])
     if rest:
         question = f"Your price terms say “{terms}”. Please confirm that the price is complete, or state what it adds."
         doubts.append((f"Part of its terms is not in the cost: “{terms}”.", question))
-    return Price(quote, doubts)
+    own = values.get("years", "") if quote.years else ""
+    return Price(quote, doubts, "" if years in figure_of(own).values.values() else own)
+
+
+def _unreadable(field: str, cause: str) -> tuple[str, str]:
+    label = BID_FIELDS[field]
+    return f"{label}: {cause}.", f"Please restate the {label.lower()}: {cause[0].lower()}{cause[1:]}."
+
+
+def _currency_doubts(cells: Cells, currency: str) -> Iterator[tuple[str, str]]:
+    named, ask = cells.get("currency", ""), f"Please state the price in {currency}."
+    beside = [*currencies_in(figure_of(cells["price"]).unit), *currencies_in(cells.get("price_terms", ""))]
+    in_cell = [codes for codes in currencies_in(named) or [(currency_code(named),)] if all(codes)]
+    if clash := next((one for one in beside for other in in_cell if not set(one) & set(other)), None):
+        both = (
+            f"The price {quoted(cells['price'])} is given in {clash[0]}, but the currency is stated as {quoted(named)}."
+        )
+        yield both, f"{both} {ask}"
+    elif other := next((codes for codes in (*beside, *in_cell) if currency not in codes), None):
+        yield f"Its price is in {other[0][:40]}, and the purchase in {currency}; nothing is converted.", ask
+    elif not (beside or in_cell):
+        yield "Its price has no currency.", f"Please confirm that the price is in {currency}."
 
 
 def _read_terms(terms: str) -> tuple[Cells, str]:
@@ -71,6 +95,8 @@ def _read_terms(terms: str) -> tuple[Cells, str]:
         units += [unit] if count else []
     if len(found := _TERM.findall(rest)) == 1:
         read["years"], rest = f"{float(found[0][0]) / (12 if found[0][1] else 1):g}", _TERM.sub(" ", rest)
+    if units == ["purchase"] and "years" not in read and not re.search(_TO_BUY, terms.casefold()):
+        units = []  # "per system" alone may be a rent
     rest, when_used = _WHEN_USED.subn(" ", rest)
     rest = " ".join(re.findall(r"\w+", _FILLER.sub(" ", rest)))
     read |= {"billing": "when-used"} if when_used else {}

@@ -157,7 +157,10 @@ class Bid(_Stored):
             elif one.point is not None and self.points[one.point] in new.points:
                 kept.append(one.model_copy(update={"point": new.points.index(self.points[one.point])}))
             else:
-                changes.append(f"Your correction of {self.cell_name(one.field, one.point)} no longer applies.")
+                cell, value = self.cell_name(one.field, one.point), f"“{one.value}”" if one.value else "empty"
+                changes.append(
+                    f"Your correction of {cell} to {value} no longer applies. Its reason was: “{one.reason}”"
+                )
         revision = self.revision + 1
         told = [*self.changes, *(f"Revision {revision}: {text}" for text in changes)]
         update = {"corrections": kept, "revision": revision, "changes": told}

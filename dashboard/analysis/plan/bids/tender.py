@@ -12,6 +12,7 @@ from dashboard.analysis.plan.bids.claim import BidClaim
 from dashboard.analysis.plan.bids.lots import Lot
 from dashboard.analysis.plan.bids.offer import BidSelection, Offer
 from dashboard.analysis.plan.bids.stored import Bid, Decision
+from dashboard.analysis.plan.bids.terms import USUAL_YEARS
 from dashboard.analysis.plan.sizing import Sizing
 from dashboard.analysis.query.rates import Rates
 from dashboard.results.table import to_table
@@ -39,13 +40,20 @@ class Tender:
     """`bids` have their lots filled in, as far as those can be told."""
 
     def __init__(
-        self, results: Results, lots: Sequence[Lot], bids: Sequence[Bid], decisions: Sequence[Decision], currency: str
+        self,
+        results: Results,
+        lots: Sequence[Lot],
+        bids: Sequence[Bid],
+        decisions: Sequence[Decision],
+        currency: str,
+        years: float = USUAL_YEARS,
     ) -> None:
+        self.years = years  # over which every purchase price is spread
         self.lots, self.currency, self._results, self._decisions = list(lots), currency, results, decisions
         by_id = {lot.id: lot for lot in lots}
         self.unplaced = [bid for bid in bids if bid.lot not in by_id]  # not judged until the buyer gives them a lot
         claims = [BidClaim(bid) for bid in bids if bid.lot in by_id]
-        offers = [Offer(one.bid, by_id[one.bid.lot], results, self._cited(one), one, currency) for one in claims]
+        offers = [Offer(one.bid, by_id[one.bid.lot], results, self._cited(one), one, currency, years) for one in claims]
         _name(offers)
         if points := [point for offer in offers for point in offer.points]:
             indexed = Results(to_table(points))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from dashboard.analysis.plan.bids.checks import bound_hardware
 from dashboard.analysis.plan.bids.lots import Lot
 from dashboard.analysis.plan.bids.offer import Offer
 from dashboard.analysis.plan.bids.stored import Bid
@@ -12,7 +13,7 @@ from dashboard.analysis.ranking.costs import money, quote_text, short_money
 from dashboard.analysis.ranking.leads import are_level
 from dashboard.analysis.ranking.phrases import load
 from dashboard.results.metrics import amount, exact, milliseconds, speed
-from dashboard.results.text import counted, listed
+from dashboard.results.text import counted, listed, plural
 
 VERDICTS = {"compliant": "Compliant", "ask": "Questions open", "fails": "Fails"}
 METHOD = (
@@ -38,11 +39,13 @@ def headline(tender: Tender) -> str:
     who = listed(names) if len(names) <= _MOST_NAMED else counted(len(names), "bidder")
     costs = [offer.annual_cost or 0 for offer in total.offers]
     cost = f" at {short_money(sum(costs), tender.currency)} a year" if all(costs) else ""
+    cost += " in total" if cost and names[1:] else ""
     if decided:
         changed = any(award and award.outdated for award in map(tender.award, tender.lots))
         return f"Awarded to {who}{cost}{', but a bid has changed since' if changed else _open(total.offers)}"
     part = f", for {len(total.offers):,} of {len(tender.needs):,} lots" if total.lacking else ""
-    return f"{who} {'leads' if len(names) == 1 else 'lead'}{cost}{part}{_open(total.offers)}"
+    leads = f"lead different lots{cost and ','}" if names[1:] else "leads"
+    return f"{who} {leads}{cost}{part}{_open(total.offers)}"
 
 
 def lot_headline(tender: Tender, lot: Lot) -> str:
@@ -86,10 +89,13 @@ def cautions(tender: Tender, lot: Lot) -> list[str]:
         found.append(f"The cheapest compliant bid is {sure.label}{_at(sure)}." if sure else "No bid is compliant yet.")
     if ranked[1:] and ranked[1].rank == 2 and are_level(ranked[1].annual_cost or 0, ranked[0].annual_cost or 0):
         found.append(f"{ranked[1].label} costs under 5% more than {ranked[0].label}.")
-    terms = {offer.quote.years for offer in ranked if offer.quote}
-    if terms - {None}:
-        spread = "Each purchase price is spread over the term in its own bid" if len(terms - {None}) > 1 else ""
-        found.append(f"{spread + ', and' if spread else 'A purchase price'} leaves out electricity, hosting and staff.")
+    if any(offer.quote and offer.quote.years for offer in ranked):
+        found.append(f"{spread(tender.years)} It leaves out electricity, hosting and staff.")
+    standing = [offer for offer in tender.of_lot(lot) if offer.verdict != "fails"]
+    if not lot.query.purchase_by and (
+        dates := [f"{one.label} on {one.claim.due}" for one in standing if one.claim.due]
+    ):
+        found.append(f"No “Purchase by” date is set, so no delivery counts as late. Due: {listed(dates)}.")
     for offer in ranked:
         if offer.quote and offer.quote.per == "accelerator-hour" and offer.point and offer.point.partly_used:
             found.append(f"The cost of {offer.label} counts only the accelerators that its point used.")
@@ -98,6 +104,15 @@ def cautions(tender: Tender, lot: Lot) -> list[str]:
     if (award := tender.award(lot)) and award.outdated:
         found.append(DECIDE_AGAIN)
     return found
+
+
+def spread(years: float) -> str:
+    return f"Every purchase price is spread over {exact(years)} {plural('year', years)}, whatever term its bid states."
+
+
+def binding(offer: Offer) -> str | None:
+    """The hardware that a bid has promised by citing a result."""
+    return None if offer.check("cited_result").result == "fail" else bound_hardware(offer.claim, offer.cited)
 
 
 def needs(lot: Lot) -> str:
@@ -133,7 +148,7 @@ def cost_sum(offer: Offer) -> str | None:
 
 def contracted(offer: Offer) -> str | None:
     """The point that a delivery is tested at."""
-    if (point := offer.point) is None:
+    if (point := offer.point) is None or offer.may_be_in_seconds:
         return None
     wait = point.ttft(percentile := offer.lot.query.ttft_percentile)
     figures = [f"{amount(point.system_tps)} tokens/s"]

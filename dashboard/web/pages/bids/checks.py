@@ -26,7 +26,7 @@ def section(visit: Visit, lot: Lot) -> Children:
         return parts.section(lot.title, needs, html.P("No bid has come for this lot."))
     rows = [
         ["Rank and yearly cost", *map(_standing, offers)],
-        *([title, *(_cell(offer.check(name)) for offer in offers)] for name, title in CHECKS.items()),
+        *([title, *(_cell(offer, offer.check(name)) for offer in offers)] for name, title in CHECKS.items()),
         ["Letter of questions", *(_letter(visit, offer) for offer in offers)],
         ["Your review", *(_review(offer, is_open=offer.id == visit.desk.opened) for offer in offers)],
     ]
@@ -45,8 +45,9 @@ def _standing(offer: Offer) -> Children:
     return [html.P(figure, className="standing"), verdict(offer), [html.Span(note, className="tag") for note in notes]]
 
 
-def _cell(check: BidCheck) -> Children:
-    return [stamp(check.result), html.Span(check.text, className="hint" if check.result == "pass" else None)]
+def _cell(offer: Offer, check: BidCheck) -> Children:
+    text = " ".join(filter(None, (check.text, wording.binding(offer) if check.name == "cited_result" else None)))
+    return [stamp(check.result), html.Span(text, className="hint" if check.result == "pass" else None)]
 
 
 def _letter(visit: Visit, offer: Offer) -> Children:

@@ -25,6 +25,7 @@ def toolbar(slots: Slots) -> Component:
     tools = [
         slots.place("stages", className="stages", role="group", **attrs(aria_label="Stages")),
         html.Button("Add responses", className="button", **attrs(data_intake="files")),
+        html.Button("Open", className="quiet", **attrs(data_intake="files", aria_label="Open a saved purchase")),
         slots.place("save", html.Span),
         button("Undo", "undo", className="quiet", aria_label="Undo the last change"),
     ]

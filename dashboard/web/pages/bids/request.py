@@ -4,15 +4,23 @@ from dash import html
 from dash.development.base_component import Component
 
 from dashboard.analysis.plan.bids import wording
+from dashboard.analysis.plan.bids.terms import USUAL_YEARS
 from dashboard.results.text import counted
 from dashboard.web.components.parts import attrs, hint
 from dashboard.web.demo import demo_button
 from dashboard.web.markup import Children, Html
-from dashboard.web.pages.bids.parts import files_of
+from dashboard.web.pages.bids.parts import button, entry, files_of
 from dashboard.web.pages.bids.place import stage_of
 from dashboard.web.visit import Visit
 
 _CHECKED = "Each bid is checked against your request and the published results, and ranked by its yearly cost."
+# Each setting's label, and what its empty field shows.
+TERMS = {
+    "prepared_by": ("Your organisation", ""),
+    "purchase_by": ("Purchase by", "YYYY-MM-DD"),
+    "purchase_years": ("Years to spread a purchase over", f"{USUAL_YEARS:g}"),
+    "reply_by": ("Answers to your letters by", "YYYY-MM-DD"),
+}
 
 
 def headline(visit: Visit) -> Children:
@@ -35,6 +43,7 @@ def steps(visit: Visit) -> Children:
         html.Ol(
             [
                 _step("Say what you need", html.Ul(lots) if lots else "Each application becomes a lot.", plan),
+                _step("Set your terms", _terms(visit), None),
                 _step(
                     "Send the request and its response form",
                     "They hold your lots and how bids are judged, and no price, budget or vendor.",
@@ -51,5 +60,14 @@ def steps(visit: Visit) -> Children:
     )
 
 
+def _terms(visit: Visit) -> Children:
+    settings = visit.purchase.settings
+    fields = [
+        entry(label, name, value=settings.get(name, ""), placeholder=empty) for name, (label, empty) in TERMS.items()
+    ]
+    form = html.Form([*fields, button("Set terms", "set-terms")], **attrs(aria_label="Your terms"))
+    return ["A bid that is due after “Purchase by” fails. Without that date, none counts as late.", form]
+
+
 def _step(title: str, about: Children, tools: Children) -> Component:
-    return html.Li([html.H2(title), html.Div(about), html.Div(tools, className="buttons")])
+    return html.Li([html.H2(title), html.Div(about), tools and html.Div(tools, className="buttons")])

@@ -40,7 +40,7 @@ _FILES = TypeAdapter(list[_ChosenFile])
 
 @action("open", afresh=True)
 @action("open-anyway", afresh=True)
-def _open(purchase: Purchase, request: Request, visit: Visit) -> Done:
+def open_files(purchase: Purchase, request: Request, visit: Visit) -> Done:
     """A saved purchase takes the place of this one. A table adds to it."""
     files = sorted(_FILES.validate_python(request.content.get("files")), key=lambda file: not file.whole)
     if not files or sum(file.whole for file in files) > 1:

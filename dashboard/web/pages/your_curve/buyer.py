@@ -8,6 +8,7 @@ from dashboard.analysis.own.acceptance import Acceptance, Outcome
 from dashboard.analysis.own.contract import Contract
 from dashboard.analysis.query.wording import requirement
 from dashboard.results import metrics
+from dashboard.results.own import TABLE
 from dashboard.results.point import Point
 from dashboard.web.components.acceptance import verdict_headline
 from dashboard.web.components.downloads import kit_link, record_links
@@ -62,7 +63,7 @@ def acceptance(visit: Visit) -> Children:
             verdict,
             html.P(" ".join(limits)) if limits else None,
             *map(warning, check.reservations),
-            html.P(advice),
+            None if check.delivered.head.source_format == TABLE else html.P(advice),  # a table is told its columns
             files,
         ]
     return [

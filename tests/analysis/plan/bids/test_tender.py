@@ -91,7 +91,7 @@ def test_a_correction_keeps_what_was_typed_and_lasts_while_the_bidder_leaves_the
     assert (offer.id, offer.bidder, offer.quote.price, offer.bid.revision) == ("b1", "Alder Ltd", 35, 2)
     assert offer.bid.changes == [
         "Revision 2: Price was “3O” and is now “35”.",
-        "Revision 2: Your correction of Price no longer applies.",
+        "Revision 2: Your correction of Price to “30” no longer applies. Its reason was: “A letter for a zero”",
     ]
     assert corrected.with_bids([own_bid(price="3O")]) == corrected
 
