@@ -39,8 +39,10 @@ def hardware(point: Point) -> str | None:
         if not point.cpu:
             return "CPU only"
         count, name = point.cpus, point.cpu
+    elif point.accelerators and not point.accelerator:
+        return counted(point.accelerators, "accelerator")
     else:
-        count, name = point.accelerators, point.accelerator or ("accelerator" if point.accelerators else None)
+        count, name = point.accelerators, point.accelerator
     return name and (f"{count:,}× " if count else "") + chip_name(name)
 
 

@@ -13,7 +13,7 @@ from dashboard.readers.loose import LooseFiles, Unrecognised
 from dashboard.readers.mlperf import layouts
 from dashboard.readers.mlperf.layouts import Listings, RunFiles
 from dashboard.readers.mlperf.workers import Progress, read_trees
-from dashboard.readers.plausibility import checked
+from dashboard.readers.plausibility import checked, gravest_first
 from dashboard.readers.tables.choices import Dialogue
 from dashboard.readers.testers.copies import summary_tables
 from dashboard.readers.testers.sweeps import sweeps
@@ -64,7 +64,7 @@ def read_unpacked(inputs: Unpacked, progress: Progress | None = None, dialogue: 
     points = _with_unique_ids(plausible, problems)
     told = {problem.path for problem in problems}
     dialogue.questions = [one._replace(path=inputs.name(one.path)) for one in dialogue.questions if one.path in told]
-    return Loaded(points, inputs.for_user(problems))
+    return Loaded(points, gravest_first(inputs.for_user(problems)))
 
 
 def _read_loose_files(listings: dict[Root, Listings], runs: list[RunFiles], loose: LooseFiles) -> None:
@@ -123,6 +123,8 @@ def _read_loose(path: str, loose: LooseFiles, passed: list[Problem], printed_onl
         meant = meant and not (printed_only and Path(path).stat().st_size < 1024)
     if is_prose(path):
         meant = loose.found > found_before
+    if question := loose.question(path):
+        meant = meant or question.is_of_runs
     if not meant:
         reasons, loose.problems[problems_before:] = loose.problems[problems_before:], []
         passed += reasons

@@ -12,12 +12,12 @@ from dashboard.readers.documents import Records, Unreadable, mappings, parse_jso
 from dashboard.readers.formats import Content, json_formats, log_formats, other_formats
 from dashboard.readers.mlperf.layouts import RunFiles
 from dashboard.readers.tables import curve_columns, curve_table
-from dashboard.readers.tables.choices import Dialogue
+from dashboard.readers.tables.choices import Dialogue, UnclearTable
 from dashboard.readers.tables.reader import NoHeader
 from dashboard.readers.testers import details, unusable
 from dashboard.readers.testers.run import Found, RunReader
 from dashboard.results.point import Point, Problem
-from dashboard.results.text import decode, listed
+from dashboard.results.text import counted, decode, listed
 
 _JSON_START = re.compile(r'(\s*+(```|//|#).*+)*+\s*(\{\s*("|\}|//|$)|\[\s*([\[\]{]|$))')
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -52,6 +52,9 @@ class LooseFiles:
     def found(self) -> int:
         return len(self.curves) + len(self.runs) + len(self.summaries) + self.unusable_runs
 
+    def question(self, path: str) -> UnclearTable | None:
+        return next((one for one in self.dialogue.questions if one.path == path), None)
+
     def read(self, path: str, printed_only: bool = False) -> None:
         """Raises Unreadable, or Unrecognised, if the whole file is of no use."""
         content = read_bytes(path)
@@ -74,8 +77,7 @@ class LooseFiles:
         self.curves += [(path, one) for one in contents if isinstance(one, list)]
         self.summaries += [one for one in contents if isinstance(one, RunFiles)]
         readers = [one for one in contents if callable(one)]
-        for number, reader in enumerate(readers, 1):
-            self._read_run(path, f"run {number}: " if len(readers) > 1 else "", reader)
+        self._read_runs(path, readers)
 
     def _read_other(self, path: str, content: bytes, start: str) -> Iterable[Content]:
         for pattern, explanation in _LOOKALIKES.items():
@@ -93,7 +95,8 @@ class LooseFiles:
             hint = "a table needs system, model, concurrency, system_tps, interactivity and ttft_p95_ms"
             if len(set(error.found) & {"concurrency", *curve_columns.FIGURES}) > 1:
                 raise Unreadable(f"{error}; {hint}") from error
-            raise Unrecognised(f"{error if error.found else 'is not in a format that we read'}; {hint}") from error
+            unknown = "has headers that we do not know" if self.question(path) else "is not in a format that we read"
+            raise Unrecognised(f"{error if error.found else unknown}; {hint}") from error
 
     def _read_json(self, path: str, content: bytes) -> Iterable[Content]:
         records = self._records(path, details.abridged(content))
@@ -109,16 +112,22 @@ class LooseFiles:
         for row, group in groupby(detected, key=lambda pair: pair[0]):
             yield from row.read([record for _, record in group], path, self.problems)
 
-    def _read_run(self, path: str, place: str, reader: RunReader) -> None:
-        try:
-            run = reader()
-        except Unreadable as error:
-            self.problems.append(Problem(path, f"{place}{error}; it is not plotted"))
-            self.unusable_runs += 1
-            return
-        if run.columns["caveat"]:
-            self.problems.append(Problem(path, place + run.columns["caveat"]))
-        self.runs.append(Found(Path(path), run))
+    def _read_runs(self, path: str, readers: list[RunReader]) -> None:
+        refused: dict[str, list[int]] = {}
+        for number, reader in enumerate(readers, 1):
+            try:
+                run = reader()
+            except Unreadable as error:
+                refused.setdefault(str(error), []).append(number)
+                self.unusable_runs += 1
+                continue
+            if run.columns["caveat"]:
+                self.problems.append(Problem(path, (f"run {number}: " if readers[1:] else "") + run.columns["caveat"]))
+            self.runs.append(Found(Path(path), run))
+        for cause, (first, *others) in refused.items():
+            likewise = f" (likewise {counted(len(others), 'later run')})" if others else ""
+            place = f"run {first}{likewise}: " if readers[1:] else ""
+            self.problems.append(Problem(path, f"{place}{cause}; it is not plotted"))
 
     def _records(self, path: str, content: bytes) -> Records:
         """The objects in a document, an array or JSON Lines, whatever the file is called."""

@@ -1,7 +1,7 @@
 """Whether a point's figures can all be true. Every curve passes through here, whatever it was read from."""
 
 from dashboard.results.metrics import amount
-from dashboard.results.point import PERCENTILES, Point, Problem
+from dashboard.results.point import PERCENTILES, Aside, Point, Problem
 from dashboard.results.text import listed
 
 _TIMES = ("ttft", "tpot", "response")
@@ -16,6 +16,15 @@ _COLLAPSE = 0.5
 _UNSTREAMED = (
     "the replies were not streamed, so the first token came with the last, and TTFT and speed per user are unknown"
 )
+
+
+class Implausible(Problem):
+    """A figure that is shown may be wrong."""
+
+
+def gravest_first(problems: list[Problem]) -> list[Problem]:
+    """A page shows only the first few."""
+    return sorted(problems, key=lambda problem: (not isinstance(problem, Implausible), isinstance(problem, Aside)))
 
 
 def checked(curve: list[Point], path: str, problems: list[Problem]) -> list[Point]:
@@ -41,7 +50,7 @@ def checked(curve: list[Point], path: str, problems: list[Problem]) -> list[Poin
         kept.append(point)
     for kind, ((load, first), *others) in doubts.items():
         likewise = f" (likewise at {listed(f'{other:,}' for other, _ in others[:8])})" if others else ""
-        problems.append(Problem(path, f"{curve[0].system}, concurrency {load:,}{likewise}: {first}; {kind}"))
+        problems.append(Implausible(path, f"{curve[0].system}, concurrency {load:,}{likewise}: {first}; {kind}"))
     return kept
 
 

@@ -98,6 +98,14 @@ def interactivity_from_tpot(
     return (1000 / mean_ms, TPOT_MEAN) if mean_ms else (None, None)
 
 
+def interactivity_from_itl(itl_ms: Mapping[str, float | None]) -> tuple[float | None, str | None]:
+    """The same from inter-token latency, keyed "p90" or "mean", for a run that reports no TPOT."""
+    for statistic in ("p90", "p95", "p99", "p50", "mean"):
+        if (value := itl_ms.get(statistic) or 0) > 1e-9:
+            return 1000 / value, f"itl_{statistic}"
+    return None, None
+
+
 def basis_text(basis: str | None) -> str:
     """The `interactivity_basis` column in words."""
     if basis == END_TO_END:

@@ -1,6 +1,7 @@
 """The benchmark's models and datasets, under the many spellings that files use."""
 
 import re
+from collections.abc import Collection
 from difflib import get_close_matches
 from typing import NamedTuple
 
@@ -58,8 +59,27 @@ def model_id(text: str) -> str:
 def similar_model(model: str) -> str | None:
     """The name of the benchmark's model that an unknown one may be a spelling of."""
     spelling = _letters_and_digits(model.strip("/").rpartition("/")[2])
-    close = [known for known in _BY_SPELLING if known in spelling] or get_close_matches(spelling, _BY_SPELLING, 1, 0.75)
+    alike = [known for known, key in _BY_SPELLING.items() if _numbers_agree(model.rpartition("/")[2], key)]
+    close = [known for known in _BY_SPELLING if known in spelling] or get_close_matches(spelling, alike, 1, 0.75)
     return model_name(_BY_SPELLING[close[0]]) if close and model not in MODELS else None
+
+
+def _numbers_agree(text: str, model: str) -> bool:
+    """Another version or size is another model, however alike the names are."""
+    ours, theirs = (re.findall(r"\d+", name) for name in (model, text))
+    return set(theirs) <= set(ours) or "".join(theirs) == "".join(ours)
+
+
+def spelled_as(model: str, known: Collection[str]) -> str:
+    """The one known name that differs from this only in case or in having a publisher before it; else this."""
+    publisher, _, name = model.casefold().rpartition("/")
+    same = [
+        other
+        for other in known
+        for theirs, _, their_name in [other.casefold().rpartition("/")]
+        if their_name == name and (theirs == publisher or not (theirs and publisher))
+    ]
+    return same[0] if len(same) == 1 else model
 
 
 def model_name(model: str) -> str:

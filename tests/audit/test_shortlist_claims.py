@@ -134,7 +134,7 @@ def test_an_own_curves_place_and_distances(published):
     for market, found in answers(published):
         for own in market.own:
             placed, ranked = placing(found, own), market.ranked()
-            met.says(placed.headline, "none meets these limits", not market.reading(own))
+            met.says(placed.headline, "(none meets|cannot be tested against) these limits", not market.reading(own))
             said = met.says(placed.headline, r"would rank no\. # of #, with (at least )?#", market.score(own))
             if not said:
                 continue

@@ -144,7 +144,7 @@ def test_pasted_cells_of_an_unknown_model_are_shown_and_can_be_corrected_by_keyb
     assert "model=deepseek-r1" in page.url
     assert (slot(page, "notices"), len(plotted(page))) == ("", 3)
     go_to(page, "Explore")
-    assert "4× accelerator" in slot(page, "shortlist").partition("Listed apart")[2]
+    assert "4 accelerators" in slot(page, "shortlist").partition("Listed apart")[2]
 
 
 def test_a_dropped_file_is_read_and_its_model_goes_with_it(open_page, site):

@@ -47,6 +47,8 @@ class Placing(NamedTuple):
         name = "Your curve (unverified)"
         if not self.reading.meets:
             points = counted(len(self.reading.curve.points), "point")
+            if self.reading.untested:
+                return f"{name} was read with {points}, but cannot be tested against these limits."
             return f"{name} was read with {points}, and none meets these limits."
         if self.reading.would_rank:
             return f"{name} would rank {self.place}, with {self.carried}."

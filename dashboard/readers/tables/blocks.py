@@ -16,6 +16,7 @@ from dashboard.results.text import printable
 
 _HEADER_WITHIN_ROWS = 60
 _MOST_BLOCKS = 1000
+_ROWS_LOOKED_AT = 200
 _DIGITS = re.compile(r"\s*+[-+]?\d[\d.,\s]*+")
 _Item = TypeVar("_Item")
 IsComplete = Callable[[Collection[str]], bool]
@@ -31,6 +32,19 @@ class TableBlock(NamedTuple):
     titles: tuple[str, ...] = ()
     above: tuple[GridCell, ...] = ()  # the header's upper row, if it has two
     turned: bool = False  # as written, each run is a column
+
+    def first_cells(self, place: int) -> list[str]:
+        return [str(cells[place]).strip() if place < len(cells) else "" for _, cells in self.lines[:_ROWS_LOOKED_AT]]
+
+    def numbers(self, place: int, whole: bool = True) -> list[float]:
+        """A column's first figures, before its decimal mark is settled; 0 where there is none."""
+        found = []
+        for _, cells in self.lines[:_ROWS_LOOKED_AT]:
+            cell = cells[place] if place < len(cells) else ""
+            values = read_figure(str(cell).strip(), whole=whole).values
+            has_point = not whole and "." in values and (not isinstance(cell, str) or self.separator != ";")
+            found.append(values["."] if has_point else max(values.values(), default=0))
+        return found
 
     def labels(self) -> list[str]:
         """A name for each column that no other has: its header, or else its place, as in "#3"."""

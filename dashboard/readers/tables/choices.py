@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from dashboard.readers.tables.blocks import TableBlock
 from dashboard.readers.tables.curve_columns import matcher, table_columns
-from dashboard.readers.tables.header_parts import unit_in
+from dashboard.readers.tables.header_parts import rate_unit, unit_in
 from dashboard.readers.tables.headers import HeaderMatch, words
 
 IGNORE, SETTING, DECIMAL = "ignore", "setting", "decimal"
 MARKS = {"point": ".", "comma": ","}
-CONSTANTS = ("accelerators", "input_tokens_mean", "output_tokens_mean")  # may be given as a number, for every row
+# These may be given as a number, for every row.
+CONSTANTS = ("accelerators", "nodes", "replicas", "input_tokens_mean", "output_tokens_mean")
 CHOSEN = -1  # the rank of a heading that the user named
 
 
@@ -57,6 +58,7 @@ class UnclearTable(NamedTuple):
     rows: list[list[str]]  # the first few
     understood: list[ColumnChoice]
     guesses: list[ColumnChoice]  # what to add. A header in capitals, such as HEADER, is for the user to fill in
+    is_of_runs: bool = False  # by its look, so it is worth a word even if nobody named it
 
 
 @dataclass
@@ -92,6 +94,7 @@ def with_choices(block: TableBlock, chosen: dict[ColumnChoice, int]) -> TableBlo
         if choice.name in table_columns():
             known = [one.unit for one in block.headings.get(choice.name, ()) if one.place == place]
             column = table_columns()[choice.name]
-            units = (column.unit(unit or "") for unit in (choice.unit, *known, unit_in(labels[place])))
+            written = (rate_unit(labels[place]), choice.unit, *known, unit_in(labels[place]))
+            units = (column.unit(unit or "") for unit in written)
             headings[choice.name] = [HeaderMatch(place, labels[place], next(filter(None, units), None), CHOSEN)]
     return block._replace(headings={name: found for name, found in headings.items() if found})

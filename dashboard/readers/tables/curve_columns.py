@@ -17,10 +17,20 @@ from dashboard.results.point import PERCENTILES
 from dashboard.results.text import listed, to_csv
 
 REPLY_TIMES = {p: f"response_p{p}_ms" for p in PERCENTILES}
+# The output of a part of the system, with the columns that may count those parts.
+SHARES = {
+    "tps_per_accelerator": ("accelerators_used", "accelerators"),
+    "tps_per_node": ("nodes_used", "nodes"),
+    "tps_per_replica": ("replicas",),
+}
 # Any one of these gives the system's output throughput, with the help of other columns. The surest come first.
-THROUGHPUTS = ("system_tps", "tps_per_accelerator", "total_tps", "total_tps_per_accelerator")
-_RATE = dict.fromkeys(("tokens/s", "output tokens/s", "t/s", "tps"), 1.0)
-_USER_RATE = dict.fromkeys(("tokens/s per user", "tokens/user/s", "t/s/user", "tps/user", *_RATE), 1.0)
+THROUGHPUTS = ("system_tps", *SHARES, "total_tps", "total_tps_per_accelerator")
+_RATE = dict.fromkeys(("tokens/s", "output tokens/s", "t/s", "tps"), 1.0) | {
+    f"{multiple}tokens/{period}": tokens / seconds
+    for multiple, tokens in (("", 1), ("k ", 1e3), ("M ", 1e6))
+    for period, seconds in (("s", 1), ("min", 60), ("hour", 3600))
+}
+_USER_RATE = dict.fromkeys(("tokens/s per user", "tokens/user/s", "t/s/user", "tps/user"), 1.0) | _RATE
 _UNITS = {
     "system_tps": _RATE,
     "interactivity": _USER_RATE,
@@ -101,7 +111,8 @@ def table_columns() -> dict[str, Wanted]:
     rates = (Wanted(name, "number", units=_RATE, expendable=True) for name in (*THROUGHPUTS[1:], "input_tps"))
     gaps = (Wanted(f"itl_{statistic}_ms", "number", units=MILLISECONDS, expendable=True) for statistic in STATISTICS)
     totals = (Wanted(f"total_{side}_tokens", "number", expendable=True) for side in ("input", "output"))
-    return {column.name: column for column in (*columns(), *rates, *gaps, *totals)}
+    replicas = Wanted("replicas", "whole", expendable=True)
+    return {column.name: column for column in (*columns(), *rates, *gaps, *totals, replicas)}
 
 
 @functools.cache

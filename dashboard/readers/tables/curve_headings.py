@@ -1,19 +1,24 @@
 """Which of a block's candidate columns are used, and what about them only the user can settle."""
 
+import itertools
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from dashboard.readers import quotas
 from dashboard.readers.tables.blocks import TableBlock
 from dashboard.readers.tables.choices import CHOSEN, DECIMAL, ColumnChoice
-from dashboard.readers.tables.curve_columns import THROUGHPUTS
+from dashboard.readers.tables.curve_columns import SHARES, THROUGHPUTS
+from dashboard.readers.tables.curve_rows import output_of_shares
 from dashboard.readers.tables.figures import read_figure
-from dashboard.readers.tables.header_parts import guess, is_set_load, says_output, unit_in
+from dashboard.readers.tables.header_parts import guess, is_set_load, unit_in
 from dashboard.readers.tables.headers import BY_PARTS, VAGUE, HeaderMatch
 from dashboard.readers.tables.reader import InputTable
+from dashboard.readers.tables.throughputs import likeliest, overruled
+from dashboard.results.text import listed
 
 _SURELY_MILLISECONDS = {"ttft": 30, "tpot": 1, "itl": 1}
+_MOST_EVEN_STEPS = 10
 _SURELY_KILOWATTS, _KILOWATTS_PER_ACCELERATOR = 50, 5
-_ROWS_LOOKED_AT = 200
 
 
 class Doubt(NamedTuple):
@@ -44,15 +49,17 @@ def narrowed(block: TableBlock) -> TableBlock:
 
     if len(loads := headings.get("concurrency", [])) > 1:
         headings["concurrency"] = [_set_load(block, loads)]
-    if len(rates := headings.get("system_tps", [])) > 1 and not says_output(rates[0].text):
-        headings["system_tps"] = [one for one in rates if says_output(one.text)] or rates
+    if len(headings.get("system_tps", [])) > 1:
+        headings["system_tps"] = likeliest(block, headings)
     # Beside "Total tok/s", a bare "Tok/s/GPU" is a share of that total.
-    if has("total_tps") and has("tps_per") and headings["tps_per_accelerator"][0].rank >= VAGUE:
-        drop("tps_per")
+    if has("total_tps"):
+        drop(*(name for name in SHARES if name in headings and headings[name][0].rank >= VAGUE))
     if has("system_tps") and headings["system_tps"][0].rank > VAGUE and has("tps_per"):
         drop("system_tps")
     if has("system_tps"):
         drop("tps_per")
+    if not has("tps_per_replica"):
+        drop("replicas")
     if has("system_tps", "tps_per"):
         drop("total_tps", "input_tps")
     if has("tpot_p") and "interactivity" in headings and headings["interactivity"][0].rank >= BY_PARTS:
@@ -64,22 +71,17 @@ def narrowed(block: TableBlock) -> TableBlock:
     return block._replace(headings=headings, complete=is_complete(headings))
 
 
-def _numbers(block: TableBlock, place: int) -> list[float]:
-    cells = (str(cells[place]).strip() for _, cells in block.lines[:_ROWS_LOOKED_AT] if place < len(cells))
-    return [max(values.values()) if (values := read_figure(cell, whole=True).values) else 0 for cell in cells]
-
-
 def _has_numbers(block: TableBlock, place: int) -> bool:
-    cells = [str(cells[place]).strip() for _, cells in block.lines[:_ROWS_LOOKED_AT] if place < len(cells)]
+    cells = block.first_cells(place)
     return not any(cells) or any(read_figure(cell).values for cell in cells)
 
 
 def _set_load(block: TableBlock, loads: list[HeaderMatch]) -> HeaderMatch:
     """SGLang's "concurrency" is a measured mean beside "max_concurrency". A vendor's "max" may be the system's cap."""
-    filled = [load for load in loads if any(_numbers(block, load.place))] or loads
-    whole = [load for load in filled if all(value % 1 == 0 for value in _numbers(block, load.place))] or filled
+    filled = [load for load in loads if any(block.numbers(load.place))] or loads
+    whole = [load for load in filled if all(value % 1 == 0 for value in block.numbers(load.place))] or filled
     limit = next((load for load in whole if is_set_load(load.text)), whole[0])
-    pairs = zip(_numbers(block, whole[0].place), _numbers(block, limit.place), strict=False)
+    pairs = zip(block.numbers(whole[0].place), block.numbers(limit.place), strict=False)
     is_mean = all(0.8 * most < held <= most for held, most in pairs if held and most)
     return limit if is_mean else whole[0]
 
@@ -90,7 +92,7 @@ def missing(block: TableBlock, constants: Collection[str], answered: bool) -> It
     taken = {found[0].place for found in block.headings.values()}
     offers: dict[str, ColumnChoice] = {}
     for place, label in enumerate(block.labels()):
-        if place not in taken and (name := guess(label)) and any(numbers := _numbers(block, place)):
+        if place not in taken and (name := guess(label)) and any(numbers := block.numbers(place)):
             least = _SURELY_MILLISECONDS.get(name.partition("_")[0], 100)
             unit = unit_in(label) or ("ms" if min(filter(None, numbers)) >= least else "s")
             offers.setdefault(name, ColumnChoice(name, label, unit if name.endswith("_ms") else None))
@@ -105,11 +107,14 @@ def missing(block: TableBlock, constants: Collection[str], answered: bool) -> It
     header = block.headings[source][0].text if source else ""
     lengths = {"input_tokens_mean", "output_tokens_mean"}
     if not source:
-        yield Doubt("no column is known to hold the output throughput", offered("system_tps"))
-    elif source.endswith("accelerator") and not names & {"accelerators", "accelerators_used"}:
-        yield Doubt(
-            f'"{header}" is per accelerator, and no column counts them', [ColumnChoice("accelerators", "NUMBER")]
-        )
+        yield Doubt("no column is known to hold the output throughput", offered("system_tps", "system_tps", "tps_per"))
+    elif len(rivals := dict.fromkeys(f'"{one.text}"' for one in block.headings[source])) > 1 and source == "system_tps":
+        guessed = ColumnChoice(source, block.labels()[block.headings[source][0].place])
+        yield Doubt(f"{listed(rivals)} could each be the system's output throughput", [guessed])
+    elif (counts := SHARES.get(source.removeprefix("total_"))) and names.isdisjoint(counts):
+        cause = f'"{header}" is per {source.rpartition("_")[2]}, and no column counts them'
+        yield Doubt(cause, [ColumnChoice(counts[-1], "NUMBER")])
+    yield from (Doubt(cause, [], False) for cause in overruled(block))
     divisible = "input_tps" in names or lengths <= names or {"total_input_tokens", "total_output_tokens"} <= names
     if source and source.startswith("total") and not divisible:
         cause = f'"{header}" counts input plus output tokens; the output throughput or both lengths are needed'
@@ -122,6 +127,27 @@ def missing(block: TableBlock, constants: Collection[str], answered: bool) -> It
         cause = "has no interactivity column (tokens/s per user), nor one such as tpot_p90_ms"
         guesses = offered("interactivity", "interactivity", "tpot", "itl")
         yield Doubt(cause, [] if answered else guesses, not answered)
+
+
+def is_of_runs(block: TableBlock) -> bool:
+    """Whether it looks like a sweep of loads, unlike a log of requests or of a machine's sensors."""
+    labels = block.labels()
+    hinted = {*block.headings, *filter(None, map(guess, labels))}
+    timed = any(name.endswith("_ms") or "tps" in name or name == "interactivity" for name in hinted)
+    loads = [found.place for found in block.headings.get("concurrency", ())]
+    if loads and any("tps" in name for name in hinted):
+        return True
+    return (timed or "concurrency" in hinted) and any(_is_ladder(block.numbers(at)) for at in range(len(labels)))
+
+
+def _is_ladder(figures: list[float]) -> bool:
+    """Whole numbers that rise as loads do, by ever larger steps, and may start again."""
+    rungs = list(dict.fromkeys(filter(None, figures)))
+    steps = [higher - lower for lower, higher in itertools.pairwise(rungs)]
+    if not steps or min(steps) < 0 or any(rung % 1 for rung in rungs) or rungs[-1] < 2 * rungs[0]:
+        return False
+    is_counter = rungs[-1] == len(rungs) or (len(rungs) > _MOST_EVEN_STEPS and steps[-1] < 2 * steps[0])
+    return not is_counter and len(rungs) <= quotas.MAX_POINTS_PER_CURVE
 
 
 def unsure_units(table: InputTable) -> Iterator[Doubt]:
@@ -166,7 +192,7 @@ def fits_its_speed(tables: list[InputTable]) -> bool:
     for row in (row for table in tables for row in table.rows):
         gap = next((value for name, value in row.values.items() if value and name.startswith(("tpot", "itl"))), None)
         speed = row["interactivity"] or (gap and 1000 / gap)
-        output = row["system_tps"] or (row["tps_per_accelerator"] or 0) * (row["accelerators"] or 0)
+        output = row["system_tps"] or output_of_shares(row)
         if speed and output and row["concurrency"]:
             shares.append(output / (row["concurrency"] * speed))
     return bool(shares) and all(0.02 < share < 10 for share in shares)

@@ -6,10 +6,11 @@ from typing import Any
 
 from dashboard.readers.documents import Unreadable
 from dashboard.readers.measured import UNKNOWN_MODEL, caveat
-from dashboard.readers.tables.curve_columns import FIGURES, IDENTITY, REPLY_TIMES, THROUGHPUTS, WORDS, YES_NO
+from dashboard.readers.tables.curve_columns import FIGURES, IDENTITY, REPLY_TIMES, SHARES, THROUGHPUTS, WORDS, YES_NO
 from dashboard.readers.tables.curve_setups import UNNAMED
+from dashboard.readers.tables.header_parts import STATISTICS
 from dashboard.readers.tables.reader import InputRow, InputTable
-from dashboard.results.metrics import interactivity_from_tpot
+from dashboard.results.metrics import interactivity_from_itl, interactivity_from_tpot
 from dashboard.results.models import model_id
 from dashboard.results.own import TABLE, assumed_used, usual_workload
 from dashboard.results.point import PERCENTILES, Point
@@ -68,6 +69,12 @@ def _work_out_lengths(row: InputRow) -> None:
             row.values[f"{side}_tokens_mean"] = row[f"total_{side}_tokens"] / row["requests_completed"]
 
 
+def output_of_shares(row: InputRow) -> float | None:
+    """The output per accelerator, node or replica, times their count."""
+    products = (row[name] * row[count] for name in SHARES for count in SHARES[name] if row[name] and row[count])
+    return next(products, None)
+
+
 def _work_out_throughput(row: InputRow) -> str | None:
     """Fill in the whole system's output from what the row gives. Returns a caveat if that rests on lengths."""
     if row["system_tps"] is not None:
@@ -75,8 +82,8 @@ def _work_out_throughput(row: InputRow) -> str | None:
     count = row["accelerators_used"] or row["accelerators"] or 0
     total = row["total_tps"] or (row["total_tps_per_accelerator"] or 0) * count
     prompt, reply = (row[name] or 0 for name in _LENGTHS)
-    if row["tps_per_accelerator"] and count:
-        row.values["system_tps"] = row["tps_per_accelerator"] * count
+    if output := output_of_shares(row):
+        row.values["system_tps"] = output
     elif total and row["input_tps"]:
         row.values["system_tps"] = total - row["input_tps"]
     elif total:
@@ -132,11 +139,9 @@ def _point(table: InputTable, row: InputRow) -> Point | None:
         values["interactivity"], values["interactivity_basis"] = interactivity_from_tpot(
             tpot, values.get("tpot_mean_ms")
         )
-        gaps = (
-            name for name in ("itl_p90", "itl_p95", "itl_p99", "itl_p50", "itl_mean") if (row[f"{name}_ms"] or 0) > 1e-9
-        )
-        if not values["interactivity"] and (basis := next(gaps, None)):
-            values["interactivity"], values["interactivity_basis"] = 1000 / row[f"{basis}_ms"], basis
+        if not values["interactivity"]:
+            gaps = {statistic: row[f"itl_{statistic}_ms"] for statistic in STATISTICS}
+            values["interactivity"], values["interactivity_basis"] = interactivity_from_itl(gaps)
     if "accelerators_used" not in table.headers:
         defaults["accelerators_used"] = assumed_used(
             values.get("accelerators"), values.get("source_kind", "other"), values.get("nodes")

@@ -10,6 +10,7 @@ from dashboard.readers.setups import Described, SetUp, named_setups, set_up_word
 from dashboard.readers.tables.curve_columns import IDENTITY
 from dashboard.readers.tables.header_parts import is_measured
 from dashboard.readers.tables.headers import words
+from dashboard.readers.tables.titles import with_stated
 from dashboard.results.own import OWN_ID
 from dashboard.results.point import OWN_PREFIX, Point
 from dashboard.results.text import MAX_TEXT
@@ -40,7 +41,7 @@ class RowRun(NamedTuple):
     others: Mapping[str, str]  # the cells of columns that we do not know, by header
 
 
-def curves_of(runs: list[RowRun], settings: Collection[str]) -> tuple[list[list[Point]], set[str]]:
+def curves_of(runs: list[RowRun], settings: Collection[str], file_name: str) -> tuple[list[list[Point]], set[str]]:
     """The curves, with their repeats, and the headers that helped to name them. `settings` always part rows."""
     families: dict[Key, list[RowRun]] = {}
     for run in runs:
@@ -69,7 +70,8 @@ def curves_of(runs: list[RowRun], settings: Collection[str]) -> tuple[list[list[
                         phrase := _phrase(header, cell, roles[header], first.point.concurrency)
                     ) and phrase in setup.name:
                         used.add(header)
-            curves.append((id(first), _identified(points, key)))
+            points = _identified(points, key)
+            curves.append((id(first), points if whole else with_stated(points, first.titles, file_name)))
     order = {id(run): place for place, run in enumerate(runs)}
     return [curve for _, curve in sorted(curves, key=lambda pair: order[pair[0]])], used
 

@@ -1,6 +1,7 @@
 """Curves from a table: the template, a vendor's spreadsheet, a README, or one of our own exports."""
 
 from dataclasses import dataclass, field
+from pathlib import PurePath
 
 from dashboard.readers import quotas
 from dashboard.readers.documents import Unreadable
@@ -24,6 +25,7 @@ from dashboard.readers.tables.curve_rows import has_figures, points_of
 from dashboard.readers.tables.curve_setups import UNNAMED, RowRun, curves_of
 from dashboard.readers.tables.joins import joined
 from dashboard.readers.tables.reader import InputRow, InputTable, NoHeader, cell_text, read_blocks
+from dashboard.readers.tables.throughputs import with_shares
 from dashboard.results.point import Aside, Point, Problem
 from dashboard.results.text import listed, stated
 
@@ -93,7 +95,7 @@ class _CurveFile:
     def prepared(self, block: TableBlock) -> TableBlock:
         chosen = placed(self.dialogue.choices, block)
         self.dialogue.applied.update(chosen, self.constants.values())
-        return curve_headings.narrowed(with_choices(block, chosen))
+        return curve_headings.narrowed(with_shares(with_choices(block, chosen)))
 
     def sheet(self, blocks: list[TableBlock]) -> _CurveSheet:
         blocks = list(filter(_is_meant, blocks))
@@ -122,7 +124,9 @@ class _CurveFile:
             if not self._is_readable(block, table):
                 continue
             roles = {place: choice.name for choice, place in placed(self.dialogue.choices, block).items()}
-            labels, taken = block.labels(), {found[0].place for found in block.headings.values()}
+            labels = block.labels()
+            taken = {found[0].place for name, found in block.headings.items() if name != "replicas"}
+            settings |= {labels[found.place] for found in block.headings.get("replicas", ())}
             settings |= {labels[place] for place, role in roles.items() if role == SETTING}
             others = {at: label for at, label in enumerate(labels) if at not in taken and roles.get(at) != IGNORE}
             cells = dict(block.lines)
@@ -138,7 +142,7 @@ class _CurveFile:
                         texts,
                     )
                 )
-        curves, used = curves_of(runs, settings)
+        curves, used = curves_of(runs, settings, PurePath(self.path).stem)
         tables = [table for _, table in sheet.parts]
         if not any({"curve_id", "source_kind"} <= table.headers.keys() for table in tables):  # else it is our own
             filled = (label for run in runs for label, text in run.others.items() if text)
@@ -178,7 +182,9 @@ class _CurveFile:
         ]
         guesses = [guess for doubt in doubts for guess in doubt.guesses]
         causes = [doubt.cause for doubt in doubts]
-        self.dialogue.questions.append(UnclearTable(self.path, self.content, causes, labels, rows, understood, guesses))
+        of_runs = curve_headings.is_of_runs(block)
+        question = UnclearTable(self.path, self.content, causes, labels, rows, understood, guesses, of_runs)
+        self.dialogue.questions.append(question)
 
 
 def _first_systems(blocks: list[TableBlock], rows: int) -> list[TableBlock]:

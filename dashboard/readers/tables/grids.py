@@ -101,6 +101,8 @@ def _sheets(content: bytes, as_shown: bool) -> list[Grid]:
     try:
         done = subprocess.run(command, input=content, capture_output=True, timeout=_WORKBOOK_SECONDS, check=True)
     except subprocess.SubprocessError as error:
+        if content.startswith(b"PK") and not zipfile.is_zipfile(io.BytesIO(content)):
+            raise Unreadable("the workbook is damaged or cut short; save or copy it again") from error
         raise Unreadable(f"the workbook is damaged, or has cells beyond {too_large}") from error
     if len(done.stdout) > quotas.MAX_TABLE_BYTES:
         raise Unreadable(f"holds more than {quotas.megabytes(quotas.MAX_TABLE_BYTES)} of cells, the limit for a table")

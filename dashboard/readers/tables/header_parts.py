@@ -24,6 +24,8 @@ _PHRASES = {
     "tps": r"tokens per s|t per s|tokens s|tokps|tks|tk per s",
     "rps": r"(?:requests?|reqs?|queries) (?:per )?s|qps",
     "gpu": r"gpus|accelerators?|chips?|devices?|cards?",
+    "node": r"nodes",
+    "replica": r"replicas",
     "user": r"users|clients?|streams?|sessions?|vus?",
     "request": r"requests|reqs?|请求",
     "concurrency": r"conc|concur|concurrent|concurrencies|conc?urr?ency|ccu|并发数?",
@@ -40,6 +42,16 @@ _FILLER = {"of", "the", "in", "and", "plus", "results", "metrics", "stats", "val
 _UNUSED_STATISTIC = re.compile(r"p\d+|min|max|peak|best|std\w*|sd|var|variance|cv|delta|diff|change|%")
 _SET = {"max", "target", "set", "limit", "configured", "requested"}
 _MEASURED = {"mean", "p50", "actual", "measured", "effective", "achieved", "observed", "peak"}
+_AS_MEASURED = {"measured", "actual", "observed", "achieved"}
+_WISHED = re.compile(r"targets?|sl[ao]s?|limits?|goals?|budgets?|thresholds?|require\w+|objective|allowed|cap")
+_WHOLE = {"system", "overall", "aggregate", "aggregated", "agg"}
+_SHARE = re.compile(r"\bper (?!s\b|second\b|(?:output )?tokens\b)(\S+)")
+# A rate's scale is taken out of its header, and becomes its unit.
+_MULTIPLES = {
+    "k ": re.compile(r"(?<!\d )\bk ?(?=tok|tp[sm]\b|t per)|\b(?:thousands?|x ?1 ?000|1?000s)\b"),
+    "M ": re.compile(r"(?<!\d )\bm ?(?=tok)|\bmillions?\b"),
+}
+_PERIODS = {"min": re.compile(r"\bper min(?:ute)?\b|\btpm\b"), "hour": re.compile(r"\bper hour\b")}
 _OF_A_RUN = re.compile(
     r"ttft|tpot|itl|response|latency|throughput|goodput|tps|rps|interactivity|speed\w*|concurrency|duration|elapsed"
     r"|mean|p\d+|std\w*|peak|total|util\w*|usage|used|completed|success\w*|fail\w*|errors?|accept\w*|hits?|score"
@@ -52,33 +64,72 @@ class _Parts(NamedTuple):
     words: set[str]  # without the statistic and the fillers
     statistic: str | None
     text: str
+    scale: str | None  # of a rate, unless it is plain tokens/s
+
+
+def _unscaled(text: str) -> tuple[str, str | None]:
+    multiple = next((name for name, pattern in _MULTIPLES.items() if pattern.search(text)), "")
+    period = next((name for name, pattern in _PERIODS.items() if pattern.search(text)), "s")
+    if multiple:
+        text = " ".join(words(_MULTIPLES[multiple].sub("", text)))
+    if period != "s":
+        text = _PERIODS[period].sub(lambda found: "tps" if found[0] == "tpm" else "per s", text)
+    return text, f"{multiple}tokens/{period}" if multiple or period != "s" else None
 
 
 def _parts(header: str) -> _Parts:
     text = " ".join(words(_CHINESE.sub(r" \g<0> ", _CAMEL.sub(" ", header)))).replace("tokens s per", "tps per")
+    plain, scale = _unscaled(text)
+    if re.search(r"\b(?:tps|tokens per s|throughput|tput|speed)\b", plain):
+        text = plain
     for pattern, word in _REWRITES:
         text = pattern.sub(word, text)
     found = set(text.split()) - _FILLER
     statistics = found.intersection(STATISTICS)
     statistic = statistics.pop() if len(statistics) == 1 else None
-    return _Parts(found - {statistic}, statistic, text)
+    return _Parts(found - {statistic}, statistic, text, scale)
 
 
 def meaning(header: str) -> Meaning | None:
     """None unless every word is accounted for: "TTFT P95 before tuning" is not for us to interpret."""
     parts = _parts(header)
-    return _time(parts) or _rate(parts) or _load(parts) or _count(parts)
+    if _is_wished(parts) and parts.words & {*TIMES, "throughput", "tps", "speed", "interactivity"}:
+        return NOT_USED
+    if (rate := _rate(parts)) and parts.scale:
+        return NOT_USED if rate.name == "qps" else rate._replace(unit=parts.scale)
+    return _time(parts) or rate or _load(parts) or _count(parts)
+
+
+def _is_wished(parts: _Parts) -> bool:
+    """Whether it holds what was asked of a run, and not what was measured."""
+    return any(map(_WISHED.fullmatch, parts.words))
+
+
+def rate_unit(header: str) -> str | None:
+    """Such as "k tokens/min"; None for plain tokens/s."""
+    return _parts(header).scale
+
+
+def share_in(header: str) -> str | None:
+    """What a rate is per, besides time: "node", "accelerator", "user" or any other word."""
+    text = _unscaled(_parts(header).text)[0]
+    shares = [{"gpu": "accelerator", "request": "user"}.get(word, word) for word in _SHARE.findall(text)]
+    return " per ".join(dict.fromkeys(shares)) or None
 
 
 def guess(header: str) -> str | None:
     """What a header that is not understood most likely means. Only ever offered to the user."""
-    found, statistic, _ = _parts(header)
+    found, statistic, *_ = parts = _parts(header)
+    if _is_wished(parts):
+        return "concurrency" if "concurrency" in found else None
     if any(map(_UNUSED_STATISTIC.fullmatch, found - {"max"})):
         return None
     for measure, hints in (*((time, {time}) for time in TIMES), ("ttft", {"wait"}), ("response", {"latency"})):
         if found & hints:
             return None if "max" in found else f"{measure}_{statistic or 'mean'}_ms"
     if found & {"tps", "throughput", "speed"} and not found & {"input", "total", "gpu", "rps"}:
+        if (share := share_in(header)) not in (None, "user"):
+            return f"tps_per_{share}" if share in ("node", "replica") else None
         return "interactivity" if found & {"user", "request", "speed"} else "system_tps"
     loads = {"concurrency", "user", "batch", "bs", "threads", "workers", "load", "parallel"}
     return "concurrency" if found & loads else None
@@ -99,7 +150,7 @@ def _time(parts: _Parts) -> Meaning | None:
     measures, units = parts.words.intersection(TIMES), parts.words & _TIME_UNITS.keys()
     if "tpot" in measures:  # "TPOT (ITL)"
         measures -= {"itl"}
-    rest = parts.words - {*TIMES, *units, "latency", "time", "per", "tokens", "request"}
+    rest = parts.words - {*TIMES, *units, *_AS_MEASURED, "latency", "time", "per", "tokens", "request"}
     if len(measures) != 1 or len(units) > 1 or rest or not parts.statistic:
         return None
     if "response" in measures and "tokens" in parts.words:
@@ -113,16 +164,20 @@ def _rate(parts: _Parts) -> Meaning | None:
         return None
     known = {"throughput", "tps", "rps", "speed", "interactivity", "intvty", "tokens", "per", "s", "rate", "system"}
     known |= {"input", "output", "total", "gpu", "user", "request", "overall", "aggregate", "aggregated", "agg", "all"}
-    if rest := found - known:
-        other_share = re.search(r"\bper (?!s\b|user\b|request\b|gpu\b)", parts.text)
+    shares = [share for share in ("node", "replica") if f"per {share}" in parts.text]
+    if rest := found - known - _AS_MEASURED - set(shares):
+        other_share = re.search(r"\bper (?!s\b|user\b|request\b|gpu\b|node\b|replica\b)", parts.text)
         return NOT_USED if other_share or "input" in found or any(map(_UNUSED_STATISTIC.fullmatch, rest)) else None
     if parts.statistic not in (None, "mean", "p50"):  # a high percentile of a rate is its best case
         return NOT_USED
     per_user = bool(found & {"user", "interactivity", "intvty"}) or "per request" in parts.text
     if "rps" in found or ("request" in found and not per_user and not found & {"tps", "tokens", "output"}):
-        return NOT_USED if per_user or found & {"gpu", "rate"} else Meaning("qps", BY_PARTS, None)
+        return NOT_USED if per_user or found & {"gpu", "rate", *shares} else Meaning("qps", BY_PARTS, None)
     both = {"input", "output"} <= found or "in out" in parts.text or "in output" in parts.text
     side = "total" if both else next((side for side in ("output", "input", "total") if side in found), None)
+    if shares:
+        is_output = side in (None, "output") and not (per_user or shares[1:] or found & {"gpu", "request", "speed"})
+        return Meaning(f"tps_per_{shares[0]}", BY_PARTS if side else VAGUE, None) if is_output else NOT_USED
     if per_user or "request" in found or ("speed" in found and not found & {"system", "aggregate", "total"}):
         is_output = side in (None, "output") and "gpu" not in found
         return Meaning("interactivity", BY_PARTS + (parts.statistic == "mean"), None) if is_output else NOT_USED
@@ -152,6 +207,10 @@ def says_output(header: str) -> bool:
     return bool(_parts(header).words & {"output", "system"})
 
 
+def says_whole(header: str) -> bool:
+    return bool(_parts(header).words & _WHOLE)
+
+
 def _count(parts: _Parts) -> Meaning | None:
     found = parts.words
     if parts.statistic not in (None, "mean"):
@@ -165,6 +224,8 @@ def _count(parts: _Parts) -> Meaning | None:
             return Meaning(f"{side}_tokens_mean", BY_PARTS + bool(parts.statistic), None)
     names = {
         "accelerators": found in ({"gpu", "number"}, {"gpu", "total"}, {"ngpus"}),
+        "nodes": found == {"node", "number"},
+        "replicas": found == {"replica", "number"},
         "requests_completed": found - {"request", "number"} in ({"completed"}, {"successful"}),
         "requests_failed": found - {"request", "number"} == {"failed"},
     }

@@ -14,6 +14,7 @@ from dashboard.readers.setups import lengths_text, set_up_words
 from dashboard.readers.testers.details import per_request_ms
 from dashboard.readers.testers.run import Run, RunReader, held_concurrency, run_columns
 from dashboard.readers.testers.settings import hardware_columns, sorted_out
+from dashboard.results.metrics import interactivity_from_itl
 from dashboard.results.point import PERCENTILES, Point, Problem
 from dashboard.results.text import stated
 
@@ -62,6 +63,10 @@ def read_run(document: Fields) -> Run:
     ttft, tpot, response = (_times(document, metric) for metric in ("ttft", "tpot", _WHOLE_REPLY[tool]))
     system_tps, failed = measure(document, "output_throughput"), _failed(document, completed)
     columns = run_columns(system_tps, ttft, tpot, response_ms=response, completed=completed, failed=failed)
+    if not columns["interactivity"]:
+        keys = {"p90": "p90", "p95": "p95", "p99": "p99", "p50": "median", "mean": "mean"}
+        gaps = {statistic: measure(document, f"{key}_itl_ms") for statistic, key in keys.items()}
+        columns["interactivity"], columns["interactivity_basis"] = interactivity_from_itl(gaps)
     for side in ("input", "output"):
         total = measure(document, f"total_{side}_tokens")
         columns[f"{side}_tokens_mean"] = total / completed if total and completed else None

@@ -29,6 +29,7 @@ def test_the_headline_gives_a_place_only_to_a_curve_that_meets_the_limits():
     rival = curve("A", (50, 2000))
     assert "would rank no. 2 of 2, with at least 1,000 tokens/s" in placed([(50, 1000)], rival).headline
     assert "none meets these limits" in placed([(10, 1000)], rival).headline
+    assert "cannot be tested" in placed([(None, 1000)], rival).headline
 
 
 def test_only_the_own_curves_lead_is_doubted():

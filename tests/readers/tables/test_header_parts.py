@@ -19,7 +19,7 @@ MEANINGS = {
     "response_mean_ms": "mean_e2el_ms|Avg request latency (s)",
     "input_tokens_mean": "random_input_len|Prompt length|Input Sequence Length|Avg input tokens",
     "accelerators": "num_gpus|# GPUs",
-    None: "TTFT (ms)|P99.9 TTFT|std_ttft_ms|Max TTFT|P99 latency|tok/kW|Throughput (tokens/s) (per node)"
+    None: "TTFT (ms)|P99.9 TTFT|std_ttft_ms|Max TTFT|P99 latency|tok/kW|Throughput (tokens/s) (per rack)"
     "|Peak output throughput|Throughput (peak)|max_concurrent_requests|P99 tok/s/user|request_rate|max_output_tokens",
 }
 

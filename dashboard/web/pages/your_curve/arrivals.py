@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from dashboard.readers.quotas import MAX_POINTS_PER_CURVE
 from dashboard.readers.testers.sweeps import same_lengths
-from dashboard.results.models import MODELS, model_name
+from dashboard.results.models import MODELS, model_name, spelled_as
 from dashboard.results.own import TABLE, content_id, corrected, unused_id, with_id
 from dashboard.results.point import CLIENT_RUN, Point
 from dashboard.results.text import listed
@@ -37,6 +37,10 @@ def arrivals(tab: Tab, fresh: list[StoredCurve], replaced: StoredCurve | None) -
         else:
             arrival = arrival._replace(curve=curve._replace(points=with_id(curve.points, unused_id(curve.id, taken))))
             taken.add(arrival.curve.id)
+            held_models = {one.details["model"] for one in (*tab.curves, *(one.curve for one in found))}
+            if (model := spelled_as(curve.details["model"], held_models)) != curve.details["model"]:
+                remark = f"{curve.details['model']} is taken to be {model}. {arrival.remark}".strip()
+                arrival = Arrival(with_details(arrival.curve, {"model": model}), None, remark)
         found.append(arrival)
     return found
 

@@ -21,6 +21,8 @@ _MEANINGS = {
     "concurrency": "Concurrency",
     "system_tps": "Output tokens/s",
     "tps_per_accelerator": "Output tokens/s per accelerator",
+    "tps_per_node": "Output tokens/s per node",
+    "tps_per_replica": "Output tokens/s per replica",
     "total_tps": "Input + output tokens/s",
     "interactivity": "Tokens/s per user",
     **{
@@ -33,6 +35,8 @@ _MEANINGS = {
     SETTING: "A setting that tells curves apart",
     "accelerator": "Accelerator",
     "accelerators": "Accelerator count",
+    "nodes": "Node count",
+    "replicas": "Replica count",
     "input_tokens_mean": "Input tokens per request",
     "output_tokens_mean": "Output tokens per request",
     "power_kw": "Power",

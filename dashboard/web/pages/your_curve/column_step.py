@@ -13,7 +13,7 @@ from dashboard.readers import quotas
 from dashboard.readers.documents import Unreadable
 from dashboard.readers.memo import forget
 from dashboard.readers.mlperf.findings import Sentence
-from dashboard.readers.plausibility import checked
+from dashboard.readers.plausibility import checked, gravest_first
 from dashboard.readers.tables.choices import DECIMAL, ColumnChoice, Dialogue, UnclearTable
 from dashboard.readers.tables.curve_table import read_file
 from dashboard.results.merge import by_curve
@@ -133,6 +133,7 @@ def _read(waiting: _Waiting) -> _Reading:
     finally:
         forget()
     curves = list(by_curve(as_own(point for one in found for point in checked(one, table.name, problems))).values())
+    problems = gravest_first(problems)
     if len(curves) > quotas.MAX_CURVES_PER_TAB:
         cause = f"a tab holds at most {quotas.MAX_CURVES_PER_TAB} curves, and the rest are left out"
         problems.insert(0, Problem(table.name, cause))

@@ -1,0 +1,45 @@
+"""What a table's headings and names say of a curve, where they can be read only one way."""
+
+import re
+from collections.abc import Sequence
+
+from dashboard.results.point import Point
+
+_COUNT = r"(?<![\d.,])(\d{1,3}(?:,\d{3})+|\d{1,7}|\d{1,3}k)(?![\d.]\d|\d)"
+_IN, _OUT = r"(?:isl|in|input|prompt)", r"(?:osl|out|output)"
+_TOKENS, _IS, _AND = r"(?: tokens?)?", r"(?: len| length| tokens)?[ :=-]{0,3}", r"[ ,/;|-]{0,3}"
+_LENGTHS = re.compile(
+    rf"(?<![\w<>≤≥–-]){_COUNT}{_TOKENS} ?{_IN}{_TOKENS}{_AND}{_COUNT}{_TOKENS} ?{_OUT}\b"
+    rf"|\b{_IN}{_IS}{_COUNT}{_TOKENS}{_AND}{_OUT}{_IS}{_COUNT}(?![\w–]|-\d)"
+    rf"|\bisl ?/ ?osl{_IS}{_COUNT} ?/ ?{_COUNT}\b"
+    r"|(?<![\w./])(\d{1,3}k)(\d{1,3}k)\b"
+)
+_CHIP = r"(?:G?[ABH]\d{2,3}|MI\d{3}[AX]?|L4|L40S?|T4|V100)\b"
+_HARDWARE = re.compile(rf"(?<![\w.,])([1-9]\d{{0,3}}) ?[x×] ?(?:NVIDIA |AMD |Instinct )*({_CHIP})")
+_SEVERAL = re.compile(r"\b(nodes?|replicas?|servers|each|per|vs|versus|prefill|decode|of)\b|\+|\d ?[x×] ?\(?\d", re.I)
+
+
+def with_stated(curve: list[Point], titles: Sequence[str], file_name: str) -> list[Point]:
+    """Fills in what no row of the curve states. A system's own name gives no hardware, which is part of its ID."""
+    if not any(point.input_tokens_mean or point.output_tokens_mean for point in curve):
+        stating = filter(None, map(_lengths, (curve[0].system or "", *reversed(titles), file_name)))
+        if len(found := next(stating, set())) == 1:
+            prompt, reply = found.pop()
+            curve = [point._replace(input_tokens_mean=prompt, output_tokens_mean=reply) for point in curve]
+    text = " / ".join(titles)
+    head, stated = curve[0], set(_HARDWARE.findall(text))
+    is_plain = len(stated) == 1 and len(set(re.findall(_CHIP, text))) == 1 and not _SEVERAL.search(text)
+    if is_plain and head.accelerators is None and (head.nodes or 1) == 1:
+        count, chip = stated.pop()
+        if chip in (name := head.accelerator or chip):
+            curve = [p._replace(accelerator=name, accelerators=int(count), accelerators_used=int(count)) for p in curve]
+    return curve
+
+
+def _lengths(text: str) -> set[tuple[float, float]]:
+    pairs = ([_tokens(count) for count in match if count] for match in _LENGTHS.findall(text.lower().replace("_", " ")))
+    return {(prompt, reply) for prompt, reply in pairs if prompt and reply}
+
+
+def _tokens(count: str) -> float:
+    return float(count[:-1]) * 1024 if count.endswith("k") else float(count.replace(",", ""))
