@@ -60,7 +60,7 @@ def test_inferencex_gives_seconds(tmp_path):
         ("End-to-end latency P95", "2 min", 120_000, ""),
         ("p95_e2el_ms", "12500", 12_500, ""),
         ("response_p95_ms", "12500", 12_500, ""),
-        ("Latency P95 (ms)", "12500", None, ""),
+        ("Latency P95 (ms)", "12500", None, "column not used"),
         ("E2E latency p95", "900", None, "could be seconds or milliseconds"),
         ("E2E latency p95 (ms)", "12.5", None, "shorter than the first token"),
         ("E2E latency p95 (s)", "slow", None, "the cell is left out"),
