@@ -1,6 +1,5 @@
 """What a visitor waits for, measured inside Chromium."""
 
-import re
 import statistics
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -94,7 +93,7 @@ def our_changes(browser, urls, kind):
     actions = [type_limit(limit) for limit in (900, 200, 3000, 400) * 3]
     if kind == "filter":
         label = "Preview"
-        if pages[0].get_by_text(re.compile(r"^Preview( \(0\))?$")).count():
+        if pages[0].get_by_role("checkbox", name="Preview", exact=True).count():
             label = "NVIDIA ("
             for page in pages:
                 page.get_by_text("More filters").click()

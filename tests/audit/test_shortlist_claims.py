@@ -1,5 +1,6 @@
 """Headlines, rows, own curves and citations under every ranking, against plain loops over the points."""
 
+import math
 import re
 from itertools import pairwise
 
@@ -134,7 +135,10 @@ def test_an_own_curves_place_and_distances(published):
     for market, found in answers(published):
         for own in market.own:
             placed, ranked = placing(found, own), market.ranked()
-            met.says(placed.headline, "(none meets|cannot be tested against) these limits", not market.reading(own))
+            lacks_waits = all(market.stretch(point) == math.inf for point in own.steps)
+            untested = lacks_waits and any(point.interactivity >= market.floor for point in own.steps)
+            met.says(placed.headline, "none meets these limits", not market.reading(own) and not untested)
+            assert ("cannot be tested" in placed.headline) == untested
             said = met.says(placed.headline, r"would rank no\. # of #, with (at least )?#", market.score(own))
             if not said:
                 continue
