@@ -5,7 +5,7 @@ import statistics
 import time
 
 from dashboard.analysis.curves import Results
-from dashboard.analysis.plan import purchase_wording
+from dashboard.analysis.plan import purchase_wording, risk_wording
 from dashboard.analysis.plan.portfolio import Portfolio
 from dashboard.analysis.plan.purchase import Purchase
 from dashboard.analysis.plan.review import Review
@@ -50,7 +50,7 @@ def measure() -> dict[str, float]:
         """With what sharing saves, so that both ways are worked out."""
         found = plan(**settings)
         assert len(found.served) == APPLICATIONS and found.shared.shares
-        return purchase_wording.headline(found), purchase_wording.verdicts(found), purchase_wording.risks(found)
+        return purchase_wording.headline(found), purchase_wording.verdicts(found), risk_wording.risks(found)
 
     jobs = {
         "plan: 50 applications against 1,000 curves": result,

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from dashboard.analysis.plan import per_token_wording, portfolio_wording, purchase_wording
+from dashboard.analysis.plan import per_token_wording, portfolio_wording, purchase_wording, risk_wording
 from dashboard.analysis.plan import wording as plan_wording
 from dashboard.analysis.plan.application import Entry
 from dashboard.analysis.plan.portfolio import Portfolio
@@ -103,7 +103,7 @@ def _lines(plan: Portfolio, changes: list[str]) -> list[str]:
         "Since it was saved": changes,
         "Fleets": fleets,
         "Against an API": api and [*api, per_token_wording.UNMEASURED],
-        "Risks": purchase_wording.risks(plan),
+        "Risks": risk_wording.risks(plan),
     }
     own = "" if plan.is_each_best else " (each option on its own)"
     titled = [(f"{entry.name}: {portfolio_wording.needs(entry)}{own}", _options(entry)) for entry in plan.entries]

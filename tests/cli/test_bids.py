@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from dashboard.cli import main
-from dashboard.readers.tables.responses import is_response, read_responses
+from dashboard.readers.tables.responses import read_responses
 from tests.exports.reopen import text_of
 from tests.plans import purchase_of
 
@@ -80,7 +80,7 @@ def test_a_released_response_is_read_from_renamed_and_repeated_sheets_and_never_
     [("report-with-response.xlsx", True), ("report.xlsx", False), ("my-curve.csv", False), ("prices.csv", False)],
 )
 def test_which_files_are_responses(name, expected):
-    assert is_response((RELEASED / name).read_bytes()) is expected
+    assert bool(read_responses((RELEASED / name).read_bytes(), name)[0]) is expected
 
 
 def test_a_decimal_comma_and_seconds_in_the_header_read_like_the_clean_file(tmp_path):

@@ -12,7 +12,7 @@ from dashboard.exports.document.clauses import clauses, request_clauses
 from dashboard.exports.job import Job
 from dashboard.exports.notices import Notices
 from dashboard.exports.purchase_formats import export_purchase
-from dashboard.readers.tables.responses import is_response, read_responses
+from dashboard.readers.tables.responses import read_responses
 from tests.bids import CHAT, PUBLISHED, RESULT, catalogue, citing, own_bid, review_of
 from tests.builders import ask
 from tests.release.surfaces import file_text
@@ -62,7 +62,7 @@ def fill(sheet, answers, points=()):
 def test_the_workbook_comes_back_as_compliant_bids():
     review = review_of(applications=LOTS)
     blank = export_purchase(review, "request.xlsx", Notices()).content
-    assert not is_response(blank)
+    assert not read_responses(blank, "")[0]
     book = openpyxl.load_workbook(io.BytesIO(blank))
     assert book.sheetnames == ["Instructions", "Lot 1", "Lot 2"]
     offer = {"Systems offered": 4, "Price": 30.125, "Price unit": "system-hour", "Currency": "USD"}

@@ -3,18 +3,16 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from dashboard.analysis.plan import load_wording, portfolio_wording
+from dashboard.analysis.plan import portfolio_wording
 from dashboard.analysis.plan import wording as plan_wording
 from dashboard.analysis.plan.application import Entry
 from dashboard.analysis.plan.bids.offer import CURVE_PREFIX
 from dashboard.analysis.plan.order import Order
 from dashboard.analysis.plan.portfolio import Plan, Portfolio
-from dashboard.analysis.query.wording import load_test_notes
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.costs import money, quote_text, short_money
 from dashboard.analysis.ranking.leads import are_level
 from dashboard.results.metrics import exact
-from dashboard.results.models import model_name
 from dashboard.results.text import at_least, counted, listed
 
 _MOST_NAMED = 3
@@ -40,7 +38,7 @@ def headline(plan: Portfolio) -> str:
         text += f", for {len(plan.served):,} of {len(plan.served) + len(plan.unserved):,} applications"
     elif plan.has_faults:
         text += ", without the entries to correct"
-    if tested := _on_load_tests(plan):
+    if tested := on_load_tests(plan):
         partly = len(tested) < len(plan.orders)
         text += f", resting {'partly on load tests' if partly else 'on load tests and not on MLPerf results'}"
     doubts = ["is over your power cap"] if plan.against_cap == "over" else []
@@ -48,7 +46,7 @@ def headline(plan: Portfolio) -> str:
     return f"{text}, but it {listed(doubts)}" if doubts else text
 
 
-def _on_load_tests(plan: Portfolio) -> list[Order]:
+def on_load_tests(plan: Portfolio) -> list[Order]:
     return [order for order in plan.orders if order.fleet.curve.is_load_test]
 
 
@@ -241,65 +239,6 @@ def verdicts(plan: Portfolio) -> list[str]:
     """What follows the headline and the recommendation."""
     found = [cost(plan), budget(plan), power(plan), sharing(plan), runner_up(plan), *other_quotes(plan)]
     return [*filter(None, found), *dearer_than_api(plan), *(choice(plan, some) for some in plan.choices)]
-
-
-def risks(plan: Portfolio) -> list[str]:
-    """What the measurements and the quotes leave open, gravest first."""
-    found = [f"{entry.name} is not served. {portfolio_wording.why_unserved(entry)}" for entry in plan.unserved]
-    tested = _on_load_tests(plan)
-    for order in tested:
-        if (sizing := order.entries[0].sizing) and sizing.selection.load_test:
-            found.append(" ".join([f"{names(order.entries)}:", *load_test_notes(sizing.selection)]))
-    for order in sorted(plan.orders, key=lambda order: order.fleet.running.verdict == "meets"):
-        found += [f"{names(order.entries)}: {text}" for text in order_risks(plan, order)]
-    for curve in dict.fromkeys(order.fleet.curve for order in plan.orders):
-        if curve.is_own or wording.named(curve) != curve.label:
-            result = f"The {model_name(curve.head.model)} result of {curve.label}"
-            found.append(f"{result} is {'your own, and ' if curve.is_own else ''}{wording.standing(curve)}.")
-    if plan.plan.shares:
-        found.append("Each result ran one workload: a mix of applications on one fleet was not measured.")
-    if any(order.fleet.paid < 1 for order in plan.orders):
-        found.append("A fleet billed when used must be there to rent each day: ask for that in writing.")
-    if any(order.fleet.per == "purchase" and order.fleet.hourly_cost for order in plan.orders):
-        found.append("A purchase price leaves out hosting, staff and finance.")
-    if plan.orders:
-        scale = ", and one system at a time" if any(order.fleet.systems > 1 for order in plan.orders) else ""
-        measured = "The load tests measured their" if len(tested) == len(plan.orders) else "The benchmark measured its"
-        found.append(f"{measured} own prompts{scale}: test with yours before you accept.")
-    return found
-
-
-def order_risks(plan: Portfolio, order: Order) -> list[str]:
-    fleet, sizing = order.fleet, order.entries[0].sizing
-    assert sizing and sizing.best
-    if not order.is_shared and fleet.at == sizing.best.at:
-        found = plan_wording.cautions(sizing)
-    else:
-        point, found = sizing.point(fleet), []
-        if fleet.running.verdict == "unsure":
-            found.append(
-                f"It may miss your limits at {load_wording.load(fleet)} a system: ask for a point near that load."
-            )
-        found += filter(None, [wording.caveat_note(point)])
-        if fleet.hourly_cost and plan.rates.lacks_electricity(point, fleet.quote):
-            found.append("It is costed without electricity, for lack of a power figure.")
-        if (
-            fleet.hourly_cost
-            and fleet.per == "accelerator-hour"
-            and "in use" in (used := plan_wording.accelerators([fleet]))
-        ):
-            found.append(f"Its cost counts {used}: check that the rest need not be paid for.")
-    if sizing.by_cost and (unpriced := _unpriced(order)):
-        found.append(f"Not compared, for lack of a price: {counted(unpriced, 'other system')}.")
-    return found
-
-
-def _unpriced(order: Order) -> int:
-    """How many systems without a cost could serve each of its applications."""
-    each = []
-    for found in (entry.sizing.candidates for entry in order.entries if entry.sizing):
-        each.append(set(found.curves.tolist()) - set(found.curves[found.hourly_cost > 0].tolist()))
-    return len(set.intersection(*each))
 
 
 def names(entries: Iterable[Entry]) -> str:

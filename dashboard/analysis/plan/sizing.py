@@ -201,11 +201,6 @@ class Sizing:
     def is_apart(self, fleet: Fleet) -> bool:
         return self._position(fleet) in self.selection.apart
 
-    def ends_early(self, fleet: Fleet) -> bool:
-        """Whether its curve's highest load meets the limits, whatever the demand."""
-        span = self._reading(fleet).span
-        return bool((self.scores.qualifies[span] & self.scores.at_highest_load[span]).any())
-
     def may_shrink(self, fleet: Fleet) -> bool:
         """Whether a point beyond the end of its curve could save a system."""
         return bool(self._ends_early[self._position(fleet)]) and fleet.systems - self.query.spares > 1

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from dashboard.analysis.curves import Curve
-from dashboard.analysis.plan import per_token_wording, purchase_wording
+from dashboard.analysis.plan import per_token_wording, purchase_wording, risk_wording
 from dashboard.analysis.plan.bids import award_wording
 from dashboard.analysis.plan.per_token import Comparison
 from dashboard.analysis.plan.portfolio import Portfolio
@@ -123,7 +123,7 @@ class Brief:
         """Gravest first. One that several fleets run is said once, for all of them."""
         subjects = dict.fromkeys(purchase_wording.names(order.entries) for order in self.plan.orders)
         run_by: dict[str, list[str]] = {}
-        for risk in purchase_wording.risks(self.plan):
+        for risk in risk_wording.risks(self.plan):
             subject = max((name for name in subjects if risk.startswith(f"{name}: ")), key=len, default="")
             run_by.setdefault(risk.removeprefix(f"{subject}: "), []).extend(filter(None, [subject]))
         return [

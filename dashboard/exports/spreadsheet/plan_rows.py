@@ -5,7 +5,7 @@ from typing import Any
 
 import orjson
 
-from dashboard.analysis.plan import per_token_wording, portfolio_wording, purchase_wording
+from dashboard.analysis.plan import per_token_wording, portfolio_wording, purchase_wording, risk_wording
 from dashboard.analysis.plan import wording as plan_wording
 from dashboard.analysis.plan.application import APPLICATION_FIELDS, USAGE
 from dashboard.analysis.plan.fleet import Fleet
@@ -47,7 +47,7 @@ def plan_json(plan: Portfolio, problems: Iterable[Problem], changes: Sequence[st
         "single_submitter": plan.single_submitter and _single_submitter(plan.single_submitter),
         "unserved": [entry.name for entry in plan.unserved],
         "changes": list(changes),
-        "risks": purchase_wording.risks(plan),
+        "risks": risk_wording.risks(plan),
         "currency": plan.rates.currency,
         "assumptions": plan_wording.ASSUMPTIONS,
         "problems": problem_rows(problems),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from dashboard.analysis.plan import per_token_wording, purchase_wording
+from dashboard.analysis.plan import per_token_wording, purchase_wording, risk_wording
 from dashboard.analysis.plan import wording as plan_wording
 from dashboard.analysis.plan.application import Entry
 from dashboard.analysis.plan.per_token import read_api_price
@@ -86,7 +86,7 @@ def plan_notes(plan: Portfolio | None, notices: Notices) -> list[tuple[str, str]
     said = (f"{purchase_wording.headline(plan)}.", purchase_wording.recommendation(plan)) if plan else ()
     return [
         *(("Plan, as exported", text) for text in (*said, *(purchase_wording.verdicts(plan) if plan else ())) if text),
-        *(("Risk, as exported", text) for text in (purchase_wording.risks(plan) if plan else ())),
+        *(("Risk, as exported", text) for text in (risk_wording.risks(plan) if plan else ())),
         ("Plan: how to use it", _HOW_TO_USE),
         *([("Plan: APIs", _ABOUT_APIS)] if plan else ()),
         ("Plan: assumptions", f"{plan_wording.ASSUMPTIONS} {notices.derived}"),

@@ -20,7 +20,6 @@ _OF_A_SYSTEM = ("organization", "system", "accelerator", "accelerators", "availa
 _OF_A_CURVE = (*IDENTITY, "software", "division", "source_kind", "result_id")
 _LENGTHS = ("input_tokens_mean", "output_tokens_mean")
 _RESULT_ID = re.compile(r"\d+\.\d+\.\d+\.")
-_FIELDS = frozenset(Point._fields)
 
 
 def has_figures(row: InputRow) -> bool:

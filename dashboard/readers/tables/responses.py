@@ -95,11 +95,6 @@ def read_responses(content: bytes, name: str) -> tuple[list[Response], list[Prob
     return found, problems
 
 
-def is_response(content: bytes) -> bool:
-    """Whether a file holds a filled response. A report with an empty form does not."""
-    return bool(read_responses(content, "")[0])
-
-
 @functools.cache
 def _matcher() -> Matcher:
     known = {column.name: column for column in columns()}

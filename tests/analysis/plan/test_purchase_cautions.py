@@ -2,7 +2,7 @@
 
 import pytest
 
-from dashboard.analysis.plan import load_wording, per_token_wording
+from dashboard.analysis.plan import load_wording, per_token_wording, risk_wording
 from dashboard.analysis.plan import purchase_wording as words
 from dashboard.analysis.plan import wording as plan_wording
 from dashboard.analysis.plan.review import Review
@@ -68,7 +68,7 @@ def test_systems_without_a_price_are_counted_whatever_decides_the_plan(settings)
     rows = [TWO | {"hours": "08-20"}, TWO | {"hours": "22-06"}]
     plan = plan_of(results_of(HOT, COOL, MUTE), rows, quotes(hot=1, cool=3), **settings)
     assert plan.is_each_best == (not settings)
-    assert "Not compared, for lack of a price: 1 other system." in words.order_risks(plan, plan.orders[0])
+    assert "Not compared, for lack of a price: 1 other system." in risk_wording.order_risks(plan, plan.orders[0])
 
 
 @pytest.mark.parametrize(

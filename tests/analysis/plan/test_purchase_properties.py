@@ -6,7 +6,7 @@ import random
 
 import pytest
 
-from dashboard.analysis.plan import frontier, per_token_wording, purchase_wording
+from dashboard.analysis.plan import frontier, per_token_wording, purchase_wording, risk_wording
 from dashboard.analysis.plan.review import Review
 from dashboard.exports.spreadsheet.plan_rows import plan_json
 from dashboard.web.stores.purchase import open_purchase, purchase_file, reviewed
@@ -131,7 +131,7 @@ def test_the_plan_is_the_cheapest_of_all_and_under_a_cap_the_cheapest_that_keeps
             assert capped.totals.annual_cost == pytest.approx(min(keeping)[0])
             assert capped.totals.power_kw <= cap
             assert not capped.runner_up or capped.runner_up.plan.totals.power_kw <= cap
-        assert all(text.endswith(".") for text in (*purchase_wording.verdicts(capped), *purchase_wording.risks(capped)))
+        assert all(text.endswith(".") for text in (*purchase_wording.verdicts(capped), *risk_wording.risks(capped)))
         outcomes.add((capped.is_capped, bool(keeping)))
     assert len(outcomes) == 3
 

@@ -6,7 +6,7 @@ from itertools import islice
 from dash import html
 from dash.development.base_component import Component
 
-from dashboard.analysis.plan import portfolio_wording, purchase_wording
+from dashboard.analysis.plan import portfolio_wording, purchase_wording, risk_wording
 from dashboard.analysis.plan import wording as plan_wording
 from dashboard.analysis.plan.application import Entry
 from dashboard.analysis.plan.order import Order
@@ -105,7 +105,7 @@ def _verdicts(visit: Visit) -> Children:
     doubts = (
         f"{purchase_wording.names(order.entries)}: {text}"
         for order in plan.orders
-        for text in purchase_wording.order_risks(plan, order)
+        for text in risk_wording.order_risks(plan, order)
     )
 
     def judged(text: str | None, standing: str | None) -> Children:
@@ -136,7 +136,7 @@ def _choice(plan: Portfolio, alternatives: Sequence[Entry]) -> Component:
 
 def _risks(visit: Visit) -> Children:
     plan = visit.review.plan
-    texts = [*purchase_wording.risks(plan), *filter(None, [portfolio_wording.single_submitter(plan)])]
+    texts = [*risk_wording.risks(plan), *filter(None, [portfolio_wording.single_submitter(plan)])]
     return Html(html.Ul([html.Li(text) for text in texts]))
 
 

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from dashboard.analysis.curves import Results
-from dashboard.analysis.plan import purchase_wording
+from dashboard.analysis.plan import purchase_wording, risk_wording
 from dashboard.analysis.plan.bids import wording
 from dashboard.analysis.plan.demo import demo_purchase
 from dashboard.analysis.plan.purchase import Purchase, PurchaseError
@@ -53,7 +53,7 @@ def test_the_plan_knows_only_standing_bids_at_their_prices():
     review = review_of(*bids, applications=[CHAT, SEARCH], quotes=[quote])
     (order,) = review.plan.orders
     assert (order.fleet.curve.label, order.fleet.annual_cost) == ("Alder", 4 * 40 * 8760)
-    assert "Search is not served. The lot has no bid." in purchase_wording.risks(review.plan)
+    assert "Search is not served. The lot has no bid." in risk_wording.risks(review.plan)
     assert review.plan.runner_up is None and purchase_wording.verdicts(review.plan)
     assert wording.headline(review.tender) == "Alder leads at $1.4M a year, for 1 of 2 lots"
 
