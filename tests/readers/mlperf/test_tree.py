@@ -135,7 +135,7 @@ def test_a_point_that_misstates_its_concurrency_is_reported(tree):
 
 def test_encodings_litter_link_loops_and_a_bundles_code_change_nothing(tree):
     clean = read_paths([tree])
-    for run, encoding in zip(runs_of(tree), ("utf-8-sig", "utf-16", "utf-32"), strict=False):
+    for run, encoding in zip(runs_of(tree), ("utf-8-sig", "utf-16", "utf-32", "utf-16-le"), strict=False):
         for path in list(run.iterdir()):
             path.write_bytes(path.read_text().replace("\n", "\r\n").encode(encoding))
             save(run / f"._{path.name}", b"\0\5\x16\7")
