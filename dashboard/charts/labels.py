@@ -26,6 +26,10 @@ _MOST_ANCHORS = 10
 _LINE, _POINT, _TEXT = 3.0, 12.0, 60.0
 
 
+def _cell(edge: float) -> int:
+    return int(edge * _CELLS_PER_EM) if edge > 0 else 0
+
+
 class _Sheet:
     """What is already drawn where."""
 
@@ -37,8 +41,7 @@ class _Sheet:
         return share_of(self.spec.x, at[0]) * self.width, share_of(self.spec.y, at[1]) * self.height
 
     def take(self, left: float, bottom: float, right: float, top: float, cost: float) -> None:
-        first, low, last, high = (max(0, int(edge * _CELLS_PER_EM)) for edge in (left, bottom, right, top))
-        cells = self.taken[first : last + 1, low : high + 1]
+        cells = self.taken[_cell(left) : _cell(right) + 1, _cell(bottom) : _cell(top) + 1]
         np.maximum(cells, cost, out=cells)
 
     def take_note(self, note: Note, width: float) -> None:
@@ -56,7 +59,8 @@ class _Sheet:
         right, bottom, top = left + width + _TEXT_GAP, y - _TEXT_HEIGHT / 2, y + _TEXT_HEIGHT / 2
         overhang = sum(np.maximum(0, beyond) for beyond in (-left, right - self.width, -bottom, top - self.height))
 
-        sums = np.pad(self.taken.cumsum(0).cumsum(1), ((1, 0), (1, 0)))
+        sums = np.zeros(np.add(self.taken.shape, 1))
+        self.taken.cumsum(0).cumsum(1, out=sums[1:, 1:])
         (first, low), (last, high) = self._cells(left, bottom), self._cells(right, top)
         covered = sums[last + 1, high + 1] - sums[first, high + 1] - sums[last + 1, low] + sums[first, low]
         leaders = self._cells(

@@ -49,10 +49,10 @@ def doubt_about(lead: Lead, query: Query) -> str | None:
 
 def row_doubt(answer: Answer, reading: Reading) -> str | None:
     """The doubts about the leads over a row, less those that the headline and its cautions carry."""
-    lead, told = answer.lead_over(reading), twins_of_leader(answer)
+    lead = answer.lead_over(reading)
     if lead is None or reading.rank == 2:
         return None
-    twins = [one for one in answer.twin_leads(reading, above_only=True) if one not in told]
+    twins = [one for one in answer.twin_leads(reading, above_only=True) if one not in twins_of_leader(answer)]
     doubt = None if lead.vanishes_at_equal_load else _unmeasured(lead, answer.query)
     return " ".join(filter(None, (doubt, _level_with(twins, answer.query)))) or None
 

@@ -43,6 +43,7 @@ class Reading:
         self.curve = scores.selection.shown[position]
         self.ranking = scores.ranking
         self.meets = best >= 0
+        self.value = known(scores.value[best]) if self.meets else None  # the ranked metric at the reading
         self.rank = rank
         self.would_rank = would_rank  # an own curve's place, were it ranked with the published ones
         self.apart = scores.selection.apart.get(position)  # why an own curve is listed apart
@@ -50,11 +51,6 @@ class Reading:
     @property
     def point(self) -> Point | None:
         return self._point(self._best) if self.meets else None
-
-    @property
-    def value(self) -> float | None:
-        """The ranked metric at the reading."""
-        return known(self._scores.value[self._best]) if self.meets else None
 
     @property
     def hourly_cost(self) -> float | None:
