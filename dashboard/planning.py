@@ -55,7 +55,7 @@ def assembled(
         purchase = saved
         results = with_stored_curves(results, purchase.curves)[0]
     else:
-        _, typed, problems = load_applications(*main)
+        _, typed, problems, _ = load_applications(*main)
         purchase = Purchase().with_rows("applications", typed)
     if prices:
         quotes = load_quotes(*prices, results)
@@ -68,7 +68,7 @@ def assembled(
             raise PurchaseError(f"{prices.name}: is in {quotes.rates.currency}, but the purchase is in {held}.")
         purchase = purchase.with_settings(**quotes.terms).with_rows("quotes", quotes.typed)
     if api_prices:
-        rows, more = load_api_prices(*api_prices, read_terms(purchase.settings)[0])
+        rows, more, _ = load_api_prices(*api_prices, read_terms(purchase.settings)[0])
         problems += more
         if not rows:
             raise PurchaseError("no API price could be read.", problems)

@@ -38,16 +38,16 @@ def headrooms(*cells):
 
 def test_a_percentage_is_what_its_cell_shows():
     cells = [(0.5, "0%"), (1, "0%"), (1.5, "0.0%"), (0.005, "0.0%"), (0.12125, "0.000%"), 20, (15, '0"%"')]
-    applications, _, problems = load_applications(headrooms(*cells), "a.xlsx")
+    applications, _, problems, _ = load_applications(headrooms(*cells), "a.xlsx")
     assert ([one.parameters["headroom"] for one in applications], problems) == ([50, 100, 150, 0.5, 12.125, 20, 15], [])
 
 
 @pytest.mark.slow
 def test_other_kinds_of_workbook_show_their_percentages_or_are_asked_about(tmp_path):
     content = headrooms((0.5, "0%"), (1.5, "0%"), (1.5, "0%"), 20)
-    applications, _, problems = load_applications(resaved(content, "ods", tmp_path), "a.ods")
+    applications, _, problems, _ = load_applications(resaved(content, "ods", tmp_path), "a.ods")
     assert ([one.parameters["headroom"] for one in applications], problems) == ([50, 150, 150, 20], [])
-    applications, _, problems = load_applications(resaved(content, "xls", tmp_path), "a.xls")
+    applications, _, problems, _ = load_applications(resaved(content, "xls", tmp_path), "a.xls")
     assert [one.parameters["headroom"] for one in applications] == [50, 20]
     assert 'row 3, column "headroom": 1.5 may be shown as 150%' in problems[0].message
 
@@ -66,13 +66,13 @@ def test_other_kinds_of_workbook_show_their_percentages_or_are_asked_about(tmp_p
 )
 def test_a_price_is_in_the_currency_that_its_cell_shows(published, shape, currency):
     content = workbook(["curve_id", "price", "per"], [FIRST, (4.125, shape), "accelerator-hour"])
-    rates, _, _, problems = load_quotes(content, "p.xlsx", published)
+    rates, _, _, problems, _ = load_quotes(content, "p.xlsx", published)
     assert (rates.currency, rates.quotes[FIRST].price, problems) == (currency, 4.125, [])
 
 
 def test_two_currencies_in_one_workbook_are_named(published):
     rows = ([FIRST, (4.5, "[$€-2] 0.00"), "accelerator-hour"], [SECOND, (700, "[$¥-411]0"), "accelerator-hour"])
-    rates, _, _, (problem,) = load_quotes(workbook(["curve_id", "price", "per"], *rows), "p.xlsx", published)
+    rates, _, _, (problem,), _ = load_quotes(workbook(["curve_id", "price", "per"], *rows), "p.xlsx", published)
     assert (rates.currency, list(rates.quotes)) == ("EUR", [FIRST])
     assert "row 3" in problem.message and "JPY" in problem.message and "EUR" in problem.message
 
@@ -80,7 +80,7 @@ def test_two_currencies_in_one_workbook_are_named(published):
 @pytest.mark.parametrize("column", ["max_ttft", "model"])
 def test_a_formula_with_no_stored_value_is_reported_and_never_passes_for_no_limit(column):
     row = dict(zip(HEADER, ["A", "kimi-k3", 2000, 25, 1000], strict=False)) | {column: "=2*1000"}
-    applications, _, (problem,) = load_applications(workbook(HEADER, list(row.values())), "a.xlsx")
+    applications, _, (problem,), _ = load_applications(workbook(HEADER, list(row.values())), "a.xlsx")
     assert applications == [] and f'row 2, column "{column}": is a formula with no stored value' in problem.message
 
 
@@ -96,12 +96,12 @@ def test_blank_rows_below_a_table_do_not_count_towards_the_limit(monkeypatch):
 
 def test_an_application_may_be_called_average_and_a_row_of_totals_is_still_no_application():
     text = ",".join(HEADER) + "\nPeak,kimi-k3,6000,25,2000\nAverage,kimi-k3,6000,25,800\nTotal,,,,2800"
-    applications, _, problems = load_applications(text.encode(), "a.csv")
+    applications, _, problems, _ = load_applications(text.encode(), "a.csv")
     assert ([one.name for one in applications], problems) == (["Peak", "Average"], [])
 
 
 def test_the_pages_own_headings_are_read_and_any_other_filled_column_is_named():
     text = ",".join(HEADER[:5]) + ",Spare,In flight per user,Buffer,Notes\nA,kimi-k3,6000,25,9,2,3,20%,"
-    (application,), _, (problem,) = load_applications(text.encode(), "a.csv")
+    (application,), _, (problem,), _ = load_applications(text.encode(), "a.csv")
     assert (application.parameters["spares"], application.parameters["requests_per_user"]) == (2, 3)
     assert problem.message == 'column not used: "Buffer"'

@@ -1,7 +1,7 @@
 """Prices and applications as files: loaded and checked."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from dashboard.analysis.curves import Results
@@ -25,6 +25,8 @@ from dashboard.results.point import Problem
 
 Typed = Mapping[str, Any]  # a row's fields as a person typed them, valid or not
 _OURS = (VERSION_COLUMN, ROW_ID_COLUMN)
+_WORDS = ("name", "model", "choice", "system_id", "curve_id", "per", "billing")
+_ROW_LOST = re.compile(r"; the row is (left out|not used)$")
 _AT_A_ROW = re.compile(r"\brow \d")
 _SHARED_SIGNS = {"$": ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD", "MXN"), "¥": ("JPY", "CNY")}
 
@@ -33,6 +35,7 @@ class LoadedApplications(NamedTuple):
     applications: list[Application]
     typed: list[Typed]  # every row that could be read, so that an editor can show those at fault too
     problems: list[Problem]
+    every_row: list[Typed]  # with those that could not be read, each of which stays at fault until it is corrected
 
 
 class LoadedQuotes(NamedTuple):
@@ -40,6 +43,13 @@ class LoadedQuotes(NamedTuple):
     typed: list[Typed]  # the usable rows, each under the ID of its system or curve
     terms: dict[str, str]  # currency and utilisation, where the file states them
     problems: list[Problem]
+    every_row: list[Typed]  # as for applications
+
+
+class LoadedApiPrices(NamedTuple):
+    typed: list[Typed]  # the usable rows
+    problems: list[Problem]
+    every_row: list[Typed]
 
 
 def load_prices(content: bytes, name: str, results: Results, *, any_own: bool = False) -> tuple[Rates, list[Problem]]:
@@ -51,7 +61,8 @@ def load_quotes(content: bytes, name: str, results: Results, *, any_own: bool = 
     """Never raises on bad input. A row at fault gives no price. `any_own`: the user has curves beyond `results`."""
     table = read_prices(content, name)
     _refuse_beyond(table, MAX_QUOTES, "prices")
-    book, usable = QuoteBook(results, any_own=any_own), []
+    book = QuoteBook(results, any_own=any_own)
+    usable: dict[int, Typed] = {}
     seen: dict[tuple[object, ...], Quote] = {}
     stated: dict[str, Any] = {}  # the file's currency and utilisation: those of the first usable row to give them
     for row in table.rows:
@@ -73,38 +84,61 @@ def load_quotes(content: bytes, name: str, results: Results, *, any_own: bool = 
         if not faults:
             seen |= {key: quote} if quote else {}
             stated = terms
-            usable.append(subject | cells)
+            usable[row.number] = subject | cells
     rates = book.rates(stated.get("currency", "USD"), stated.get("utilization", 1.0))
     written = {"currency": rates.currency, "utilization": f"{rates.utilization * 100:.12g}"}
-    return LoadedQuotes(rates, list(usable), {name: written[name] for name in stated}, table.problems)
+
+    def to_correct(row: InputRow) -> Typed | None:
+        typed = _as_written(row)
+        typed = {field: typed[field] for field in QUOTE_FIELDS if field in typed}
+        if not typed.keys() & {"price", "power_kw"}:  # a system that nobody has priced
+            return None
+        if subject := book.subject(typed)[0]:
+            typed = subject | {field: text for field, text in typed.items() if field not in QUOTE_FIELDS[:2]}
+        if "price" in typed and "currency" in _terms(row, stated)[1]:
+            typed["price"] += f" {row.units.get('price') or row['currency']}"
+        return _at_fault(typed, row, "price", lambda cells: QuoteBook(results).add(cells, rates.currency))
+
+    rows = [kept for row in table.every_row if (kept := usable.get(row.number) or to_correct(row))]
+    return LoadedQuotes(rates, list(usable.values()), {name: written[name] for name in stated}, table.problems, rows)
 
 
-def load_api_prices(content: bytes, name: str, currency: str) -> tuple[list[Typed], list[Problem]]:
-    """The usable rows."""
-    table, usable = read_api_prices(content, name), []
+def load_api_prices(content: bytes, name: str, currency: str) -> LoadedApiPrices:
+    table = read_api_prices(content, name)
+    usable: dict[int, Typed] = {}
     _refuse_beyond(table, MAX_API_PRICES, "prices")
     for row in table.rows:
         typed = {field: text for field, text in _typed(row).items() if field in API_FIELDS}
         price, faults = read_api_price(typed, currency)
         _report(table, row, faults)
-        usable += [{field: spell(value) for field, value in price._asdict().items()}] if price else []
-    return list(usable), table.problems
+        usable |= {row.number: {field: spell(value) for field, value in price._asdict().items()}} if price else {}
+    rows = [
+        usable.get(row.number) or _at_fault(typed, row, "output", lambda cells: read_api_price(cells, currency)[1])
+        for row in table.every_row
+        if (typed := _as_written(row)).keys() & {"input", "output"}
+    ]
+    return LoadedApiPrices(list(usable.values()), table.problems, rows)
 
 
 def purchase_of_tables(content: bytes, name: str, results: Results) -> tuple[Purchase, list[Problem]]:
-    """Whichever of applications, quotes and API prices a table or a workbook holds. Raises PurchaseError if none."""
+    """Whichever of applications, quotes and API prices a table or a workbook holds. Raises PurchaseError if none.
+
+    Rows at fault come along. Without them, the plan would be called complete and within budget.
+    """
     if (saved := purchase_in_workbook(content, name)) is not None:
         return saved, []
     applications, quotes = load_applications(content, name), load_quotes(content, name, results, any_own=True)
-    api_prices, of_api = load_api_prices(content, name, quotes.rates.currency)
-    parts = ((applications.typed, applications.problems), (quotes.typed, quotes.problems), (api_prices, of_api))
+    parts = (applications, quotes, api_prices := load_api_prices(content, name, quotes.rates.currency))
     # What a reader says of a file that is not its own kind is no news.
-    problems = [one for rows, some in parts for one in some if rows or _AT_A_ROW.search(one.message)]
-    if not any(rows for rows, _ in parts):
+    problems = [one for part in parts for one in part.problems if part.typed or _AT_A_ROW.search(one.message)]
+    if not any(part.typed for part in parts):
         causes = dict.fromkeys(one.message for one in problems or (*applications.problems, *quotes.problems))
         raise PurchaseError(f"{name}: nothing could be read: {'; '.join(causes)}.")
-    purchase = Purchase().with_settings(**quotes.terms).with_rows("applications", applications.typed)
-    return purchase.with_rows("quotes", quotes.typed).with_rows("api_prices", api_prices), problems
+    purchase = Purchase().with_settings(**quotes.terms).with_rows("applications", applications.every_row)
+    purchase = purchase.with_rows("quotes", quotes.every_row).with_rows("api_prices", api_prices.every_row)
+    return purchase, [
+        one._replace(message=_ROW_LOST.sub("; correct or remove the row", one.message)) for one in problems
+    ]
 
 
 def load_applications(content: bytes, name: str) -> LoadedApplications:
@@ -115,7 +149,23 @@ def load_applications(content: bytes, name: str) -> LoadedApplications:
         application, faults = read_application(values, f"Application {place}")
         _report(table, row, faults)
         applications += [application] if application else []
-    return LoadedApplications(applications, list(typed), table.problems)
+    rows = [
+        _at_fault(cells, row, "users", lambda cells: read_application(cells, "")[1]) if row.unread else cells
+        for row in table.every_row
+        if len(cells := _as_written(row)) > 1 or not row.unread  # one cell alone is a heading or a note
+    ]
+    return LoadedApplications(applications, list(typed), table.problems, rows)
+
+
+def _as_written(row: InputRow) -> dict[str, str]:
+    return _typed(row) | {name: text for name, text in row.unread.items() if text and name not in _OURS}
+
+
+def _at_fault(typed: dict[str, str], row: InputRow, main: str, faults: Callable[[Typed], Faults]) -> Typed:
+    """A cell that a file could not use may pass on its own, without its header's unit or the rows around it."""
+    found = faults(typed)
+    passing = [name for name in row.unread if name in typed and name not in (*_WORDS, *found)]
+    return typed | {name: f"{typed.get(name, '')}?" for name in (passing if passing or found else [main])}
 
 
 def _written(value: object) -> str:
@@ -151,6 +201,6 @@ def _report(table: InputTable, row: InputRow, faults: Faults) -> None:
 
 
 def _refuse_beyond(table: InputTable, most: int, things: str) -> None:
-    if len(table.rows) > most:
-        table.rows, table.problems = [], []
-        table.report(f"has more than {most:,} {things}, the limit")
+    if len(table.rows) + len(table.left_out) > most:
+        table.problems = []
+        table.refuse(f"has more than {most:,} {things}, the limit")

@@ -30,15 +30,15 @@ def points_of(table: InputTable, above: InputRow | None) -> Iterator[tuple[Input
     """`above` is the last row of the block that this one continues."""
     _drop_short_reply_times(table)
     unmet = 0
-    # A row that was left out has no figures, but may name the system for those below it.
-    for row in sorted(table.rows + table.left_out, key=lambda row: row.number):
+    # A row that was left out gives no point, but may describe the system for those below it.
+    for row in table.every_row:
         if YES_NO.get((row["meets"] or "").casefold()) is False and row["system_tps"] is None:
             unmet += 1
             continue
         if above and not row["curve_id"]:
             _fill_down(above, row)
         above = row
-        if (row["concurrency"] is not None or has_figures(row)) and (point := _point(table, row)):
+        if not row.unread and (row["concurrency"] is not None or has_figures(row)) and (point := _point(table, row)):
             yield row, point
     if unmet:
         table.report(f"{counted(unmet, 'row')} left out: the system missed the shortlist's limits, so has no figures")

@@ -93,12 +93,11 @@ _API_PRICES = (
 
 def read_prices(content: bytes, name: str) -> InputTable:
     table = _read(content, name, _PRICES, "Prices")
-    if table.rows and not table.headers.keys() & {"curve_id", "system_id"}:
-        table.rows.clear()
-        table.report(f"has no column system_id or curve_id (found {', '.join(table.headers)})")
+    if table.every_row and not table.headers.keys() & {"curve_id", "system_id"}:
+        table.refuse(f"has no column system_id or curve_id (found {', '.join(table.headers)})")
     # An exported plan has an empty row for each system, to type a quote into.
     table.rows = [row for row in table.rows if not row[ROW_ID_COLUMN] or row["price"] is not None or row["power_kw"]]
-    for row in table.rows:
+    for row in table.every_row:
         _leave_to_field(row, "power_kw", unit="kW")
         _share_as_percent(row, "utilization", up_to=1)
         _leave_to_field(row, "price")
@@ -114,9 +113,8 @@ def read_applications(content: bytes, name: str) -> InputTable:
         table.rows = rows[:-1] if rows[-1]["name"] == "This requirement" else rows
     # A bare "output" is an API's price, though it starts like a demand in output tokens.
     table.headers = {column: text for column, text in table.headers.items() if not _API_PRICE.fullmatch(text)}
-    if table.rows and not table.headers.keys() & _DEMANDS:
-        table.rows.clear()
-        table.report(f"has no column users, tokens_per_s or tokens_per_day (found {', '.join(table.headers)})")
+    if table.every_row and not table.headers.keys() & _DEMANDS:
+        table.refuse(f"has no column users, tokens_per_s or tokens_per_day (found {', '.join(table.headers)})")
     for limit in ("max_ttft", "min_interactivity"):
         if table.rows and limit not in table.headers:
             table.report(f"has no column {limit}, so no application has that limit; add it, even if empty")
@@ -124,7 +122,9 @@ def read_applications(content: bytes, name: str) -> InputTable:
         cause = f"{row['headroom']:g} may be shown as {row['headroom']:.0%}, which an .xls file does not tell"
         table.report(f"{cause}: save it as .xlsx; the row is left out", row.number, "headroom")
         table.rows.remove(row)
-    for row in table.rows:
+        table.left_out.append(row)
+        row.unread["headroom"] = spell_number(row["headroom"])
+    for row in table.every_row:
         _share_as_percent(row, "ttft_percentile", up_to=0.999)
         _share_as_percent(row, "headroom", up_to=0.999)
         for column in ("users", "tokens_per_s", "min_interactivity"):
@@ -138,8 +138,8 @@ def read_applications(content: bytes, name: str) -> InputTable:
 
 def read_api_prices(content: bytes, name: str) -> InputTable:
     table = _read(content, name, _API_PRICES, "API prices")
-    for row in table.rows:
-        for way in ("input", "output"):
+    for row in table.every_row:
+        for way in (way for way in ("input", "output") if row[way] is not None):
             sign = row.units.get(way, "").partition(" ")[0]
             if money := sign if sign in _CURRENCIES else row["currency"]:
                 row.values[way] = f"{spell_number(row[way])} {money}"  # so that its currency is checked
@@ -148,10 +148,9 @@ def read_api_prices(content: bytes, name: str) -> InputTable:
 
 def _read(content: bytes, name: str, columns: tuple[Wanted, ...], *sheets: str) -> InputTable:
     table = read_table(content, name, columns, prefer=sheets)
-    newest = max((row[VERSION_COLUMN] or 0 for row in table.rows), default=0)
+    newest = max((row[VERSION_COLUMN] or 0 for row in table.every_row), default=0)
     if newest > FORMAT_VERSION:
-        table.rows.clear()
-        table.report(f"has format version {newest}, and this release reads up to {FORMAT_VERSION}; upgrade to read it")
+        table.refuse(f"has format version {newest}, and this release reads up to {FORMAT_VERSION}; upgrade to read it")
     # The files that we write have more columns than we read back.
     is_ours = table.headers.keys() & {VERSION_COLUMN, ROW_ID_COLUMN} or _ONLY_IN_OUR_WORKBOOKS & set(table.unused)
     unused = [f'"{text}"' for text in dict.fromkeys(table.unused) if text.casefold() != "model"]
@@ -162,7 +161,7 @@ def _read(content: bytes, name: str, columns: tuple[Wanted, ...], *sheets: str) 
 
 def _leave_to_field(row: InputRow, column: str, unit: str | None = None) -> None:
     """People type these files, so a 2.000 that nothing settles is judged as it is in a field, even between commas."""
-    if column in row.unsettled and row[column] > 0 and (unit is None or row.units.get(column, unit) == unit):
+    if column in row.unsettled and (row[column] or 0) > 0 and (unit is None or row.units.get(column, unit) == unit):
         row.values[column] = row.unsettled[column]
 
 

@@ -51,6 +51,7 @@ class InputRow:
     values: dict[str, Any]  # by column name: str, float, int, or None where empty or absent
     units: dict[str, str]  # the key in `Wanted.units` that each figure was converted from, where one was stated
     unsettled: dict[str, str] = field(default_factory=dict)  # digits whose point was only assumed to be decimal
+    unread: dict[str, str] = field(default_factory=dict)  # the cells for which it was left out, as written
 
     def __getitem__(self, name: str) -> Any:
         return self.values[name]
@@ -63,10 +64,18 @@ class InputTable:
     headers: dict[str, str] = field(default_factory=dict)  # the columns found, with their headers as written
     rows: list[InputRow] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
-    left_out: list[InputRow] = field(default_factory=list)  # with their text columns only
+    left_out: list[InputRow] = field(default_factory=list)  # with whatever could be read of them
     ambiguous: str | None = None  # the first figure whose decimal mark nothing settled
     turned: bool = False  # its rows were written as columns
     unused: list[str] = field(default_factory=list)  # the headers of filled columns that nobody asked for
+
+    @property
+    def every_row(self) -> list[InputRow]:
+        return sorted(self.rows + self.left_out, key=lambda row: row.number)
+
+    def refuse(self, cause: str) -> None:
+        self.rows, self.left_out = [], []
+        self.report(cause)
 
     def report(self, cause: str, row: int | None = None, column: str | None = None) -> None:
         """Add a problem that names the file, sheet, row and column."""
@@ -156,11 +165,8 @@ class _Reader:
         figures = self.figures
         marks = {name: stated_mark or decimal_mark(filter(None, one)) or of_sheet for name, one in figures.items()}
         for index, (number, cells) in enumerate(self.lines):
-            if row := self._row(number, cells, {name: column[index] for name, column in figures.items()}, marks):
-                self.table.rows.append(row)
-            else:
-                texts = {c.name: stated(cell_text(self._cell(cells, c))) for c in self.columns if c.kind == "text"}
-                self.table.left_out.append(InputRow(number, self.blank | texts, {}))
+            row = self._row(number, cells, {name: column[index] for name, column in figures.items()}, marks)
+            (self.table.left_out if row.unread else self.table.rows).append(row)
         return self.table
 
     def _unused(self) -> list[str]:
@@ -245,11 +251,13 @@ class _Reader:
 
     def _row(
         self, number: int, cells: list[GridCell], figures: dict[str, Figure | None], marks: dict[str, str | None]
-    ) -> InputRow | None:
+    ) -> InputRow:
         if self.block.separator in (",", " ") and any(map(cell_text, cells[len(self.block.cells) :])):
             cause = "has more cells than the header; put quotes around values that hold the separator"
             self.table.report(f"{cause}; the row is left out", number)
-            return None
+            written = {column.name: cell_text(self._cell(cells, column)) for column in self.columns}
+            texts = {column.name: stated(written[column.name]) for column in self.columns if column.kind == "text"}
+            return InputRow(number, self.blank | texts, {}, unread=written)
         row = InputRow(number, self.blank.copy(), {})
         for column in self.columns:
             text = cell_text(self._cell(cells, column))
@@ -264,9 +272,10 @@ class _Reader:
                     raise Unreadable(f'"{text}" is no value' if text else "is empty")
             except Unreadable as error:
                 lost = "cell" if column.expendable else "row"
-                self.table.report(f"{error}; the {lost} is left out", number, column.name)
+                if not row.unread:
+                    self.table.report(f"{error}; the {lost} is left out", number, column.name)
                 if not column.expendable:
-                    return None
+                    row.unread[column.name] = text
         return row
 
     def _number(self, found: Figure, text: str, column: Wanted, mark: str | None, row: InputRow) -> float:

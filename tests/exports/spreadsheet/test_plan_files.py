@@ -64,7 +64,7 @@ def test_a_newer_format_is_refused_by_name():
 def test_applications_load_with_units_and_other_spellings():
     text = "Application\tModel\tMax TTFT (s)\tPercentile\tSpeed floor\tUsers\tHeadroom\n"
     text += "Chat\tKimi K3\t0.4\tP99\t20 tok/s\t1 500\t0.2\n"
-    (application,), _, problems = load_applications(text.encode("utf-16"), "apps.txt")
+    (application,), _, problems, _ = load_applications(text.encode("utf-16"), "apps.txt")
     wanted = {
         "model": "kimi-k3",
         "max_ttft": 400,
@@ -77,7 +77,7 @@ def test_applications_load_with_units_and_other_spellings():
 
 
 def test_a_misspelt_limit_column_is_not_dropped_in_silence():
-    _, _, (unused, problem) = load_applications(
+    _, _, (unused, problem), _ = load_applications(
         b"model,max_tfft,min_interactivity,users\nkimi-k3,400,20,5\n", "apps.csv"
     )
     assert "no column max_ttft" in problem.message and "max_tfft" in unused.message

@@ -113,7 +113,7 @@ def _paste(purchase: Purchase, request: Request, visit: Visit) -> Done:
         raise Refused("Nothing was pasted: a cell is too long.") from error
     headings = [cell.strip().casefold() for cell in lines[0]] if lines else []
     if table == "quotes" and {"system", "price"} <= set(headings) <= {*fields, "", "remove"}:
-        # A file's row at fault is left out. These stay, to be corrected in their cells.
+        # Unlike a file's, these need no unit and are in the purchase's currency.
         names, book = [fields.get(heading, "") for heading in headings], QuoteBook(visit.results)
         typed = [_in_options(dict(zip(names, line, strict=False)), visit) for line in lines[1:]]
         read = Purchase().with_settings(currency=purchase.settings.get("currency"))
