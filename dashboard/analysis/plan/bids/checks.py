@@ -186,7 +186,8 @@ def availability(claim: BidClaim, cited: Curve | None, lot: Lot) -> Iterator[Bid
         yield BidFinding("fail", f"The system is due on {due}, {late} after the purchase date of {deadline}.")
     if status is None:
         question = "Please state whether the system is Available, Preview or RDI, and its delivery date."
-        yield BidFinding("ask", "Its availability is not stated.", question)
+        written = claim.cells.get("availability")
+        yield BidFinding("ask", f"Its availability {f'{quoted(written)} is unclear' if written else 'is not stated'}.", question)
     elif due is None and (status == "Preview" or "available_by" in claim.cells):
         written = claim.cells.get("available_by")
         reason = f"Its delivery date {quoted(written)} is unclear." if written else "It is a Preview without a date."

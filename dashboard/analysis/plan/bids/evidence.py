@@ -162,17 +162,16 @@ def too_good(
     points: Sequence[Stated], accelerators: int | None, peers: Sequence[Curve], percentile: int | None
 ) -> Iterator[str]:
     """Against results on the same chip, at the same load per accelerator. Between two points, the better counts."""
-    published = [_runs(peer, percentile) for peer in peers]
+    published = [runs for peer in peers if (runs := _runs(peer, percentile))]
     for point in points:
         if not (count := point.accelerators_used or accelerators):
             continue
-        sides = [_either_side(runs, point.concurrency, count) for runs in published if runs]
-        # Beyond the end of a curve, a system may carry more but is no quicker. Before its start, the reverse.
+        sides = [_either_side(runs, point.concurrency, count) for runs in published]
+        # Past a curve's end, nothing bears out more than its peak. Before its start, a system may be quicker.
         carried = [
             (run.system_tps or 0) * count / (run.accelerators_used or 1)
-            for below, above in sides
-            if above
-            for run in (*below, *above)
+            for runs, (below, above) in zip(published, sides, strict=True)
+            for run in ((*below, *above) if above else runs)
         ]
         timed = [run for below, above in sides if below for run in (*below, *above)]
         best = {
@@ -191,9 +190,11 @@ def too_good(
             theirs = listed(f"{_SHOWN.get(name, amount)(top)} {_UNITS[name]}" for name, _, top in better)
             scaled = any(run.accelerators_used != count for runs in published for run in runs)
             note = f", scaled to {count:,} accelerators" if scaled else ""
+            reached = any(above for _, above in sides)
+            where = " around that load" if reached else ", where no result reaches that load,"
             yield (
                 f"At {at_load(point.concurrency, peers[0].head.workload)} the bid gives {ours}; the best published on "
-                f"that accelerator around that load is {theirs}{note}."
+                f"that accelerator{where} is {theirs}{note}."
             )
 
 

@@ -11,6 +11,7 @@ from dashboard.analysis.plan import wording as plan_wording
 from dashboard.analysis.plan.application import Entry
 from dashboard.analysis.plan.order import Order
 from dashboard.analysis.plan.portfolio import Portfolio
+from dashboard.analysis.plan.review import Fault
 from dashboard.analysis.ranking import wording
 from dashboard.charts.style import style_of
 from dashboard.exports.document.plan_report import plan_sources
@@ -21,6 +22,7 @@ from dashboard.web.components.parts import attrs, curve_name, fix, hint, warning
 from dashboard.web.editing import store_button
 from dashboard.web.markup import Children, Html
 from dashboard.web.page import Builder
+from dashboard.web.pages.plan.columns import SHEETS
 from dashboard.web.pages.plan.fleets import allow
 from dashboard.web.stores.purchase import STORE
 from dashboard.web.visit import Visit
@@ -42,7 +44,7 @@ def _headline(visit: Visit) -> Children:
         ]
     title = purchase_wording.headline(plan) if plan.entries else "Complete an application to see what it takes"
     # Such a cell may be on another page of its table, or folded away.
-    faults = [f"{str(fault).rstrip('.')}." for fault in review.faults[:_MOST_FAULTS]]
+    faults = [f"{str(_titled(fault)).rstrip('.')}." for fault in review.faults[:_MOST_FAULTS]]
     faults += [f"And {len(review.faults) - _MOST_FAULTS:,} more."] if review.faults[_MOST_FAULTS:] else []
     return [
         html.H1(title),
@@ -51,6 +53,12 @@ def _headline(visit: Visit) -> Children:
         and html.P([html.A("The bids", href=visit.link("/bids")), " take the place of quotes and filters."]),
         warning(["Not used. ", " ".join(faults)]) if faults else None,
     ]
+
+
+def _titled(fault: Fault) -> Fault:
+    """With its column as the page heads it."""
+    column = None if fault.table == "settings" else SHEETS[fault.table].columns.get(fault.field)
+    return fault._replace(field=column.title) if column else fault
 
 
 def _orders(visit: Visit) -> Children:

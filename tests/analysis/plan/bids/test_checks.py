@@ -29,6 +29,7 @@ def offer_of(bid, **rest):
         citing(points=[(128, 8900, 70.2, 452), (64, "6,356", 100, "0.3 s")], accelerator="Unicorn NVL8"),
         own_bid(availability="Preview", available_by="2030-06-30", percentile="P99"),
         own_bid(points=changed(128, tps=9790)),
+        own_bid(points=[*PUBLISHED, (512, 11200, 25, 3000)]),
     ],
 )
 def test_a_sound_bid_is_compliant(bid):
@@ -54,6 +55,7 @@ CELLS = [
     ("availability", "fail", own_bid(availability="RDI"), "The system is RDI"),
     ("availability", "fail", own_bid(available_by="2030-07-01"), "1 day after the purchase date of 2030-06-30"),
     ("availability", "ask", own_bid(availability=""), "not stated"),
+    ("availability", "ask", own_bid(availability="in stock"), "“in stock” is unclear"),
     ("availability", "ask", own_bid(availability="Preview"), "without a date"),
     ("availability", "ask", own_bid(available_by="06/07/2030"), "unclear"),
     ("verification", "ask", own_bid(promise="No"), "no review is promised"),
@@ -68,6 +70,7 @@ CELLS = [
     ("capacity", "ask", own_bid(points=[(c, t, s, "") for c, t, s, _ in PUBLISHED]), "lacks a figure"),
     ("plausibility", "ask", own_bid(points=changed(128, tps=9800)), "9,800 tokens/s; the best published"),
     ("plausibility", "ask", own_bid(points=changed(128, ttft=400)), "is 452 ms"),
+    ("plausibility", "ask", own_bid(points=[*PUBLISHED, (512, 11300, 25, 3000)]), "reaches that load, is 10,191"),
     ("plausibility", "ask", own_bid(accelerators=4), "scaled to 4 accelerators"),
     ("plausibility", "ask", own_bid(points=changed(4, tps=7900), accelerator="X1"), "make about 801 tokens/s"),
     ("price", "ask", own_bid(price=""), "No price"),
