@@ -44,7 +44,15 @@ class QuoteBook:
         found = {written} if written in self.systems else self._named.get(_squeezed(written), set())
         if len(found) > 1:
             return {}, {field: f"{quoted(written)} names {len(found)} systems; use an ID, such as {min(found)}"}
-        return ({field: min(found)}, {}) if found else ({}, {field: f"No system has the ID or name “{written}”"})
+        if found:
+            return {field: min(found)}, {}
+        return {}, {field: f"No system has the ID or name “{written}”{self._suggestion(written)}"}
+
+    def _suggestion(self, written: str) -> str:
+        """Part of a name is never taken for the system: a price on the wrong one would go unseen."""
+        part = _squeezed(written)
+        found = {system for name, systems in self._named.items() if part in name for system in systems}
+        return f" (is “{self.systems[min(found)][0].label}” meant?)" if part and len(found) == 1 else ""
 
     def models(self, row: Mapping[str, Any]) -> set[str]:
         """Those that the row's system or curve has results for; none if it names neither."""

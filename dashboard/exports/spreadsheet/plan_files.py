@@ -6,10 +6,18 @@ from typing import Any, NamedTuple
 
 from dashboard.analysis.curves import Results
 from dashboard.analysis.plan.application import MAX_APPLICATIONS, Application, read_application
-from dashboard.analysis.plan.per_token import API_FIELDS, MAX_API_PRICES, read_api_price
+from dashboard.analysis.plan.per_token import API_FIELDS, MAX_API_PRICES, ApiPrice, read_api_price
 from dashboard.analysis.plan.purchase import Purchase, PurchaseError
 from dashboard.analysis.query.parameters import spell
-from dashboard.analysis.query.prices import MAX_QUOTES, Faults, currency_code, is_blank, read_quote, read_terms
+from dashboard.analysis.query.prices import (
+    MAX_QUOTES,
+    Faults,
+    currencies_in,
+    currency_code,
+    is_blank,
+    read_quote,
+    read_terms,
+)
 from dashboard.analysis.query.quotes import QUOTE_FIELDS, QuoteBook
 from dashboard.analysis.query.rates import Quote, Rates
 from dashboard.exports.spreadsheet.saved_purchase import purchase_in_workbook
@@ -28,6 +36,7 @@ _OURS = (VERSION_COLUMN, ROW_ID_COLUMN)
 _WORDS = ("name", "model", "choice", "system_id", "curve_id", "per", "billing")
 _ROW_LOST = re.compile(r"; the row is (left out|not used)$")
 _AT_A_ROW = re.compile(r"\brow \d")
+_ANY_CURRENCY = "XXX"  # ISO 4217's code for none
 _SHARED_SIGNS = {"$": ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD", "MXN"), "¥": ("JPY", "CNY")}
 
 
@@ -103,17 +112,25 @@ def load_quotes(content: bytes, name: str, results: Results, *, any_own: bool = 
     return LoadedQuotes(rates, list(usable.values()), {name: written[name] for name in stated}, table.problems, rows)
 
 
-def load_api_prices(content: bytes, name: str, currency: str) -> LoadedApiPrices:
+def load_api_prices(content: bytes, name: str, currency: str | None) -> LoadedApiPrices:
+    """Without a `currency`, each price keeps the one that it states, for the purchase that it joins to check."""
+
+    def read(cells: Typed) -> tuple[ApiPrice | None, Faults]:
+        own = currencies_in(f"{cells.get('input', '')} {cells.get('output', '')}")
+        return read_api_price(cells, currency or (own[0][0] if own else _ANY_CURRENCY))
+
     table = read_api_prices(content, name)
     usable: dict[int, Typed] = {}
     _refuse_beyond(table, MAX_API_PRICES, "prices")
     for row in table.rows:
         typed = {field: text for field, text in _typed(row).items() if field in API_FIELDS}
-        price, faults = read_api_price(typed, currency)
+        price, faults = read(typed)
         _report(table, row, faults)
-        usable |= {row.number: {field: spell(value) for field, value in price._asdict().items()}} if price else {}
+        if price:
+            cells = {field: spell(value) for field, value in price._asdict().items()}
+            usable[row.number] = cells if currency else cells | {way: typed[way] for way in ("input", "output")}
     rows = [
-        usable.get(row.number) or _at_fault(typed, row, "output", lambda cells: read_api_price(cells, currency)[1])
+        usable.get(row.number) or _at_fault(typed, row, "output", lambda cells: read(cells)[1])
         for row in table.every_row
         if (typed := _as_written(row)).keys() & {"input", "output"}
     ]
@@ -128,7 +145,8 @@ def purchase_of_tables(content: bytes, name: str, results: Results) -> tuple[Pur
     if (saved := purchase_in_workbook(content, name)) is not None:
         return saved, []
     applications, quotes = load_applications(content, name), load_quotes(content, name, results, any_own=True)
-    parts = (applications, quotes, api_prices := load_api_prices(content, name, quotes.rates.currency))
+    api_prices = load_api_prices(content, name, quotes.rates.currency if quotes.typed else None)
+    parts = (applications, quotes, api_prices)
     # What a reader says of a file that is not its own kind is no news.
     problems = [one for part in parts for one in part.problems if part.typed or _AT_A_ROW.search(one.message)]
     if not any(part.typed for part in parts):

@@ -15,16 +15,12 @@ ROW_ID_COLUMN = "row_id"  # in the sheets of an exported plan
 _CURRENCIES = ("$", "€", "£", "¥", "USD", "EUR", "GBP", "JPY", "INR", "CHF", "CAD", "AUD", "CNY", "KRW", "SGD")
 _SPEEDS = dict.fromkeys(("tokens/s", "tps", "t/s", "tokens/s/user", "tokens/s per user"), 1.0)
 _PER_KWH = dict.fromkeys(("per kWh", *_CURRENCIES, *(f"{money}/kWh" for money in _CURRENCIES)), 1.0)
+_TERMS = {"years": 1.0, "year": 1.0, "yrs": 1.0, "y": 1.0, "months": 1 / 12, "month": 1 / 12}
 _PERCENT = {"%": 1.0, "percent": 1.0}
 _DAILY = {"tokens": 1.0, "tokens/day": 1.0, "B": 1e9}
+_MILLION = ("/MTok", *(f"per {many}{what}" for many in ("million", "M", "1M") for what in (" tokens", "")))
 _PER_MILLION = dict.fromkeys(
-    (
-        f"{money} {per}".strip()
-        for money in (*_CURRENCIES, "")
-        for per in ("", "per million tokens", "/M tokens")
-        if money or per
-    ),
-    1.0,
+    (f"{money} {per}".strip() for money in (*_CURRENCIES, "") for per in ("", *_MILLION) if money or per), 1.0
 )
 _DEMANDS = {"users", "tokens_per_s", "tokens_per_day"}
 _API_PRICE = re.compile(r"output\W*", re.IGNORECASE)
@@ -37,8 +33,9 @@ _PRICES = (
     Wanted("price", "number", ("quote",), required=True, may_be_empty=True, units=dict.fromkeys(_CURRENCIES, 1.0)),
     Wanted("per", aliases=("unit", "price unit", "priced per"), required=True, may_be_empty=True),
     Wanted("years", "number", ("lifetime",), units={"years": 1.0, "year": 1.0, "y": 1.0}),
+    Wanted("term", "number", ("contract term",), units=_TERMS, expendable=True),
     Wanted("electricity", "number", ("electricity price",), units=_PER_KWH),
-    Wanted("name", aliases=("quote name",)),
+    Wanted("name", aliases=("quote name", "vendor", "supplier", "reseller", "provider")),
     Wanted("billing", aliases=("billed",)),
     Wanted("power_kw", "number", ("kw",), units={"kW": 1.0, "W": 1e-3, "MW": 1e3}),
     Wanted("currency"),
@@ -98,6 +95,9 @@ def read_prices(content: bytes, name: str) -> InputTable:
     # An exported plan has an empty row for each system, to type a quote into.
     table.rows = [row for row in table.rows if not row[ROW_ID_COLUMN] or row["price"] is not None or row["power_kw"]]
     for row in table.every_row:
+        term = row.values.pop("term")
+        if row["years"] is None and "term" in row.units:  # a bare 24 may be months
+            row.values["years"] = term
         _leave_to_field(row, "power_kw", unit="kW")
         _share_as_percent(row, "utilization", up_to=1)
         _leave_to_field(row, "price")
@@ -114,6 +114,7 @@ def read_applications(content: bytes, name: str) -> InputTable:
     # A bare "output" is an API's price, though it starts like a demand in output tokens.
     table.headers = {column: text for column, text in table.headers.items() if not _API_PRICE.fullmatch(text)}
     if table.every_row and not table.headers.keys() & _DEMANDS:
+        table.problems = []
         table.refuse(f"has no column users, tokens_per_s or tokens_per_day (found {', '.join(table.headers)})")
     for limit in ("max_ttft", "min_interactivity"):
         if table.rows and limit not in table.headers:

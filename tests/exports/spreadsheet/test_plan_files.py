@@ -4,6 +4,7 @@ import openpyxl
 import pytest
 
 from dashboard.analysis.plan.application import MAX_APPLICATIONS
+from dashboard.analysis.plan.review import Review
 from dashboard.analysis.query.rates import Quote
 from dashboard.exports.spreadsheet.cells import Column, Sheet
 from dashboard.exports.spreadsheet.plan_files import (
@@ -99,3 +100,39 @@ def test_a_name_stays_text_in_a_workbook(name):
         "A2"
     ]
     assert (cell.value, cell.data_type) == (name, "s")
+
+
+@pytest.mark.parametrize(
+    ("table", "currency", "used"),
+    [
+        ("input,output\nfable,€0.15,€0.60", "EUR", True),
+        ("input,output\nfable,0.15,0.6", "EUR", True),
+        ("Input ($/1M tokens),Output price (USD per MTok)\nfable,0.15,0.6", "USD", True),
+        ("Input ($/1M tokens),Output ($/1M tokens)\nfable,0.15,0.6", "EUR", False),
+        ("input,output,currency\nfable,0.15,0.6,USD", "EUR", False),
+        ("input,output\nfable,€0.15,€0.60", "USD", False),
+    ],
+)
+def test_api_prices_keep_their_currency_in_the_purchase_that_they_join(table, currency, used):
+    purchase, problems = purchase_of_tables(f"model,{table}\n".encode(), "api.csv", RESULTS)
+    review = Review(purchase.with_settings(currency=currency), RESULTS)
+    assert problems == [] and [price[2:] for price in review.api_prices] == [(0.15, 0.6)] * used
+    assert ["nothing is converted" in fault.cause for fault in review.faults] == [True, True] * (not used)
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "years"), [("Term (years)", "4", 4), ("Term", "18 months", 1.5), ("Term", "24", None)]
+)
+def test_a_term_gives_the_years_only_with_its_unit(header, cell, years):
+    rates, problems = prices(f"curve_id,Vendor,price,per,{header}\na,Alder,5000,purchase,{cell}\n")
+    assert rates.quotes == ({"a": Quote(5000, "purchase", years, name="Alder")} if years else {})
+    assert bool(problems) != bool(years)
+
+
+def test_a_rental_keeps_its_price_whatever_its_term_says():
+    assert prices("curve_id,price,per,Term\na,5,system-hour,one year reserved\n")[0].quotes == {"a": Quote(5)}
+
+
+def test_part_of_a_systems_name_is_asked_about(published):
+    rates, (problem,) = load_prices(b"system,price,per\nAzure ND,5,system-hour\n", "prices.csv", published)
+    assert not rates.quotes and "is “Azure ND GB300-v6 · 48× GB300” meant?" in problem.message

@@ -173,7 +173,7 @@ def test_odd_values_are_faults_at_their_cells_and_stay_text(plan):
         prices={"version": 1, "currency": {}, "quotes": {NVIDIA: {"price": "<i>"}, RUBIN: 7}},
         applications={"version": 1, "rows": [*rows, {"name": "half \ud83d", "model": "kimi-k3", "users": "1"}]},
     )
-    assert "Not used. Applications, row 3" in tab.text("headline") and "row 2, Model:" in tab.text("headline")
+    assert "Not used. Applications, row 3" in tab.text("headline") and "3, Users at once:" in tab.text("headline")
     assert "is not a number" in fault(tab, "quotes", "q1", "price")
     assert not any(re.search("<(img|b|i)[ >]", one["props"].get("markup", "")) for one in components_in(tab.root))
     type_in(tab, "quotes", "q1", "price", "36")
