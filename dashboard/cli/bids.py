@@ -5,7 +5,7 @@ import click
 
 from dashboard.analysis.curves import Results
 from dashboard.analysis.plan.application import ALLOWANCES, NEEDS
-from dashboard.analysis.plan.bids import wording
+from dashboard.analysis.plan.bids import award_wording, wording
 from dashboard.analysis.plan.bids.offer import Offer
 from dashboard.analysis.plan.bids.tender import Tender
 from dashboard.analysis.plan.purchase import REQUEST_DETAILS, PurchaseError
@@ -64,7 +64,7 @@ def command(
     elif output_format == "csv":
         print_data(bids_csv(review.tender))
     else:
-        print_data("\n".join(_lines(review.tender)))
+        print_data("\n".join(_lines(review.tender, review.query)))
 
 
 def _read(paths: tuple[Path, ...]) -> tuple[list[File], list[Problem]]:
@@ -79,8 +79,9 @@ def _read(paths: tuple[Path, ...]) -> tuple[list[File], list[Problem]]:
     return files, problems
 
 
-def _lines(tender: Tender) -> Iterator[str]:
+def _lines(tender: Tender, query: Query) -> Iterator[str]:
     yield wording.headline(tender)
+    yield from award_wording.commitments(tender, query)
     for lot in tender.lots:
         offers, award = tender.of_lot(lot), tender.award(lot)
         yield from (

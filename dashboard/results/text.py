@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 MAX_TEXT = 200
@@ -34,6 +35,11 @@ def web_link(url: str | None) -> str | None:
 
 def slug(text: str) -> str:
     return re.sub(r"[^a-z0-9_]+", "-", text.casefold()).strip("-")
+
+
+def name_key(name: str) -> str:
+    """Alike for one name however it was typed: "ALDER, Inc." is "Alder Inc"."""
+    return re.sub(r"[\s.,]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def plural(noun: str, count: float) -> str:

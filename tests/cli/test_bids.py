@@ -106,3 +106,9 @@ def test_the_award_memo_is_written_beside_the_answer_and_another_ending_is_refus
     assert f"result {RESULT}" in text
     refused = CliRunner().invoke(main, ["bids", str(tmp_path / "a.csv"), *QUERY, "-o", str(tmp_path / "award.txt")])
     assert (refused.exit_code, "must end in .pdf or .docx" in refused.output) == (2, True)
+
+
+def test_a_bidder_spelt_two_ways_in_a_file_makes_one_bid():
+    lines = [HEADER, row("C\u00e8dre", "64,9000,100,300"), row("\x1b[1mCe\u0300dre.\x1b[0m", "128,15000,90,400")]
+    (bid,), problems = read_responses("\n".join(lines).encode(), "cedre.csv")
+    assert (bid["cells"]["bidder"], len(bid["points"]), problems) == ("C\u00e8dre", 2, [])

@@ -6,7 +6,6 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from dashboard.analysis.curves import positive
 from dashboard.analysis.plan.application import Entry
 from dashboard.analysis.plan.at_load import AtLoad, Verdict
 from dashboard.analysis.plan.fleet import Fleet
@@ -67,12 +66,7 @@ class Comparison(NamedTuple):
     def input_per_output(self) -> float | None:
         """The buyer's, else the benchmark's."""
         stated, sizing = self.entry.application.input_per_output, self.entry.sizing
-        if stated is not None or sizing is None:
-            return stated
-        selection = sizing.selection
-        ratios = selection.measures["input_tokens_mean"] / positive(selection.measures["output_tokens_mean"])
-        ratios = ratios[(ratios > 0) & selection.contenders[selection.owners]]
-        return float(f"{np.median(ratios):.3g}") if len(ratios) else None
+        return stated if stated is not None or sizing is None else sizing.selection.input_per_output
 
     @property
     def per_million(self) -> float | None:

@@ -71,7 +71,8 @@ def order_terms(plan: Portfolio, order: Order) -> str:
     parts = [plan_wording.accelerators([fleet])] if fleet.accelerators else []
     parts.append(plan_wording.power(fleet.power_kw) if fleet.power_kw else "no power figure")
     if fleet.annual_cost and fleet.quote:
-        parts.append(f"{money(fleet.annual_cost, currency)} a year at {quote_text(fleet.quote, currency)}")
+        each = ", each system" if fleet.per == "purchase" and fleet.systems > 1 else ""
+        parts.append(f"{money(fleet.annual_cost, currency)} a year{each} at {quote_text(fleet.quote, currency)}")
         parts += [f"{money(fleet.up_front, currency)} up front"] if fleet.up_front and fleet.systems > 1 else []
     else:
         parts.append(plan.rates.why_no_cost(fleet.curve.head))
@@ -124,16 +125,16 @@ def power(plan: Portfolio) -> str | None:
     if plan.against_cap == "over":
         none = f"No plan{among} keeps it" if search.exhaustive else f"No plan{among} was found that keeps it"
         kept = not plan.query.share and plan.shared.totals.power_kw and plan.shared.totals.power_kw <= cap
-        needs = at_least(_kw(total.known, cap), bool(total.missing))
+        needs = at_least(kw_against(total.known, cap), bool(total.missing))
         return f"It needs {needs}, over {yours}. {none}{' without sharing' if kept else ''}."
-    text = f"It needs {_kw(total.known, cap)}, within {yours}."
+    text = f"It needs {kw_against(total.known, cap)}, within {yours}."
     if plan.against_cap == "unknown":
         missing = _some(dict.fromkeys(order.fleet.curve.label for order in plan.orders if not order.fleet.power_kw))
         text = f"It cannot be checked against {yours} until {_lacking(plan, f'you enter the kW of {missing}')}."
     if not plan.is_capped:
         return text
     free, best = plan.cheapest.totals, "cheapest" if plan.totals.annual_cost else "smallest"
-    needs = at_least(_kw(free.sum("power_kw").known, cap), free.power_kw is None)
+    needs = at_least(kw_against(free.sum("power_kw").known, cap), free.power_kw is None)
     text += f" It is the {best} plan{'' if search.exhaustive else ' found'}{among} that keeps the cap:"
     return f"{text} the {best} of all, at {_outlay(plan, plan.cheapest)}, needs {needs}."
 
@@ -155,7 +156,7 @@ def sharing(plan: Portfolio) -> str | None:
             other.totals.sum("power_kw"),
         )
         if plan.breaks_cap(other):
-            return f"{text} and need {at_least(_kw(kw.known, cap), bool(kw.missing))}, over your power cap."
+            return f"{text} and need {at_least(kw_against(kw.known, cap), bool(kw.missing))}, over your power cap."
         return f"{text}." if kw.missing else f"{text} and keep your power cap."
     saves, currency = plan.sharing_saves, plan.rates.currency
     fewer = (apart.totals.sum("accelerators").value or 0) - (shared.totals.sum("accelerators").value or math.inf)
@@ -285,6 +286,6 @@ def _share(share: float, *, over: bool) -> str:
     return f"{max(101, round(share * 100)):,}% of" if over else f"{share:.0%} of" if share >= 0.005 else "under 1% of"
 
 
-def _kw(figure: float, cap: float) -> str:
+def kw_against(figure: float, cap: float) -> str:
     """With enough digits to show on which side of the cap it lies."""
     return f"{exact(round(figure, 6))} kW" if abs(figure - cap) < 1 else plan_wording.power(figure)

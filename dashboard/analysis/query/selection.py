@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dashboard.analysis.curves import MEASURES, Curve, Flags, Floats, Indices, ModelCurves, Results
+from dashboard.analysis.curves import MEASURES, Curve, Flags, Floats, Indices, ModelCurves, Results, positive
 from dashboard.analysis.labels import chip_name
 from dashboard.analysis.query.fields import filter_key
 from dashboard.analysis.query.load_tests import LoadTests, Work, load_tests_among, nearest
@@ -152,6 +152,13 @@ class Selection:
         comparable[list(self.apart)] = False
         published: Flags = comparable & ~self.guests
         return published if published.any() else comparable
+
+    @cached_property
+    def input_per_output(self) -> float | None:
+        """Input tokens for each output token: the median over the contenders' points."""
+        ratios = self.measures["input_tokens_mean"] / positive(self.measures["output_tokens_mean"])
+        ratios = ratios[(ratios > 0) & self.contenders[self.owners]]
+        return float(f"{np.median(ratios):.3g}") if len(ratios) else None
 
     @cached_property
     def id_order(self) -> Indices:

@@ -55,8 +55,8 @@ def _summary(review: Review) -> Iterator[Block]:
     yield from (Paragraph(wording.why_unplaced(bid), "caution") for bid in tender.unplaced)
     if review.query.purchase_by:
         yield Paragraph(f"{review.query.purchase_by}.", lead="Purchase by:")
-    if budget := award_wording.against_budget(tender, review.query.budget):
-        yield Paragraph(budget)
+    if commitments := award_wording.commitments(tender, review.query):
+        yield Paragraph(" ".join(commitments))
     if len(tender.lots) < 2:
         return
     rows = [_decision_row(tender, lot) for lot in tender.lots]
@@ -77,7 +77,8 @@ def _decision_row(tender: Tender, lot: Lot) -> Row:
     if award and (offer := award.offer):
         cells = [offer.label, str(offer.rank or NONE), _money(offer)]
     else:
-        cells = ["nobody" if award and not award.outdated else "not decided", NONE, NONE]
+        closed = not award.outdated if award else award_wording.awarded_instead(tender, lot)
+        cells = ["nobody" if closed else "not decided", NONE, NONE]
     return Row([lot.title, *cells], " ".join(filter(None, said)))
 
 

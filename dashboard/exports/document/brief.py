@@ -18,7 +18,7 @@ from dashboard.exports.citation import FICTIONAL, benchmark, is_fictional
 from dashboard.exports.document.blocks import Paragraph
 from dashboard.exports.document.plan_report import named_curves
 from dashboard.exports.notices import Notices
-from dashboard.results.text import MAX_TEXT, counted, listed, printable
+from dashboard.results.text import MAX_TEXT, listed, printable
 
 _MOST_NAMED, _MOST_CHARTED = 3, 3
 _NAMED_BY = ("name", "system_id", "curve_id", "model")
@@ -102,6 +102,8 @@ class Brief:
         if len(cheapest) < 2:
             return f"{per_token_wording.verdict(cheapest[0], currency)}{_if_assumed(cheapest)}" if cheapest else None
         judged, sentences = [one for one in cheapest if one.cheaper], []
+        compared = {one.entry for one in judged}
+        lacking = [entry for entry in plan.entries if entry not in compared and entry not in plan.set_aside]
         bills = [one.annual_cost for one in cheapest if one.entry in plan.order_of and one.annual_cost]
         said_below = len(plan.orders) == 1 and plan.dearer_than_api
         if plan.totals.annual_cost and len(bills) == len(plan.served) and not said_below:
@@ -113,9 +115,10 @@ class Brief:
         if wins := [one.entry for one in judged if one.cheaper == "api"]:
             sentences.append(f"An API is cheaper for {purchase_wording.names(wins)}.")
         elif judged and not plan.dearer_than_api:
-            sentences.append("Moving any one application to an API would save nothing.")
-        if lacking := len(cheapest) - len(judged):
-            sentences.append(f"Not compared, for lack of a figure: {counted(lacking, 'application')}.")
+            which = _some([one.entry.name for one in judged], "or") if lacking else "any one application"
+            sentences.append(f"Moving {which} to an API would save nothing.")
+        if lacking:
+            sentences.append(f"Not compared, for lack of a price or a figure: {purchase_wording.names(lacking)}.")
         return " ".join(sentences) + _if_assumed(cheapest)
 
     @cached_property
@@ -183,10 +186,9 @@ class Brief:
         return f"the {noun} “{printable(name)[:MAX_TEXT]}”" if name else f"the {noun} in row {fault.number}"
 
 
-def _some(names: Sequence[str]) -> str:
-    return listed(
-        names if len(names) <= _MOST_NAMED + 1 else [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} more"]
-    )
+def _some(names: Sequence[str], conjunction: str = "and") -> str:
+    few = names if len(names) <= _MOST_NAMED + 1 else [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} more"]
+    return listed(few, conjunction)
 
 
 def _if_assumed(comparisons: Sequence[Comparison]) -> str:

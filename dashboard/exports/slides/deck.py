@@ -63,8 +63,12 @@ def _api(brief: Brief, slides: Slides) -> None:
     if sum(map(len, brief.compared)) > len(brief.api_charts):
         slides.table("Against paying per token, at an unmeasured speed", api_table(brief.compared, currency))
     for one, spec in brief.api_charts:
-        fleet = "its fleet" if one.adds is None else "sharing a fleet"
-        verdict = {"api": "an API is cheaper", "fleet": f"{fleet} is cheaper", None: "the cost of paying per token"}
+        fleet = "its fleet" if one.adds is None else "its shared fleet"
+        verdict = {
+            "api": "an API is cheaper",
+            "fleet": f"{fleet} is cheaper than an API",
+            None: "the cost of paying per token",
+        }
         if any(one.entry in order.entries for order, _ in brief.plan.dearer_than_api):
             verdict["fleet"] = "an API is cheaper if its whole fleet moves"
         texts = (*per_token_wording.sentences(one, currency), per_token_wording.UNMEASURED)

@@ -17,9 +17,10 @@ from dashboard.readers.tables.curve_columns import columns
 from dashboard.readers.tables.figures import decimal_mark
 from dashboard.readers.tables.grids import Grid, GridCell, grids
 from dashboard.readers.tables.headers import HeaderMatch, Matcher, Wanted
+from dashboard.readers.tables.reader import cell_text
 from dashboard.results.numbers import figure_of, spell_number
 from dashboard.results.point import Problem
-from dashboard.results.text import from_cell, listed, printable, stated
+from dashboard.results.text import listed, name_key, printable, stated
 
 MAX_POINTS, MAX_BIDS = 60, 500
 _HEADER_WITHIN_ROWS = 60
@@ -89,9 +90,10 @@ def read_responses(content: bytes, name: str) -> tuple[list[Response], list[Prob
     if not found and not problems:
         unknown = "is not a response: no sheet has the form's cells, such as Bidder, Systems offered and Price offered"
         problems.append(Problem(name, "its response form is not filled in" if layouts else unknown))
-    if len(bidders := {one["cells"]["bidder"] for one in found if "bidder" in one["cells"]}) == 1:
+    bidders = [one["cells"]["bidder"] for one in found if "bidder" in one["cells"]]
+    if len(set(map(name_key, bidders))) == 1:
         for one in found:
-            one["cells"].setdefault("bidder", min(bidders))
+            one["cells"].setdefault("bidder", bidders[0])
     return found, problems
 
 
@@ -110,7 +112,7 @@ def _matcher() -> Matcher:
 
 
 def _text(cell: GridCell) -> str:
-    return spell_number(cell) if isinstance(cell, float) else printable(from_cell(str(cell)))
+    return spell_number(cell) if isinstance(cell, float) else cell_text(str(cell))
 
 
 def _best_layout(ways: list[Grid]) -> _Layout | None:
@@ -204,7 +206,7 @@ class _ResponseSheet:
                 carried = {name: above[name] for name in ("bidder", "lot", "model") if name in above}
                 bids.append(Response(source=bids[0]["source"], cells=form | carried | offer, points=[]))
             for name, text in offer.items():
-                if bids[-1]["cells"].setdefault(name, text).casefold() != text.casefold() and name not in _FILLED_BY_US:
+                if not _same(name, bids[-1]["cells"].setdefault(name, text), text) and name not in _FILLED_BY_US:
                     self._report(f'"{self.columns[name].text}" differs from the offer\'s first, which is used', number)
             if point := {name: text for name, text in row.items() if name not in offer}:
                 bids[-1]["points"].append(point)
@@ -241,4 +243,8 @@ def _is_another(offer: dict[str, str], above: dict[str, str]) -> bool:
     """The form fills in lot and model on every row, so those start a new offer only beside a system or a bidder."""
     names = {"bidder", "system", "result_id"}
     names |= _FILLED_BY_US if names & offer.keys() else set()
-    return any(offer[name].casefold() != above[name].casefold() for name in names & offer.keys() & above.keys())
+    return not all(_same(name, offer[name], above[name]) for name in names & offer.keys() & above.keys())
+
+
+def _same(field: str, one: str, other: str) -> bool:
+    return name_key(one) == name_key(other) if field == "bidder" else one.casefold() == other.casefold()

@@ -93,3 +93,39 @@ def test_a_forged_bid_is_drawn_beside_the_result_that_it_cites():
 
 def test_a_purchase_without_bids_or_lots_has_a_memo_that_says_so():
     assert "No bids yet" in text_of(export_purchase(review_of(applications=()), "award.pdf", Notices()).content, "pdf")
+
+
+def powered(kw, **cells):
+    bid = own_bid(**cells)
+    return bid | {"points": [point | {"power_kw": kw} for point in bid["points"]]}
+
+
+@pytest.mark.parametrize(
+    ("bid", "cap", "expected"),
+    [
+        (powered(12.5), 49, "The award needs 50 kW, over the power cap of 49 kW."),
+        (powered(12.5), 50, "The award needs 50 kW, within the power cap of 50 kW."),
+        (own_bid(), 50, "cannot be checked against the power cap of 50 kW: no power figure is given for Alder."),
+        (own_bid(price=600_000, per="purchase"), None, "$2,400,000 is due up front."),
+    ],
+)
+def test_the_memo_opens_with_what_the_award_commits_to(bid, cap, expected):
+    review = review_of(bid, power_cap=cap)
+    assert expected not in said(review)
+    assert expected in said(awarded(review, "Alder")).partition("Required.")[0]
+
+
+def test_part_of_an_award_may_break_the_cap_but_is_never_within_it():
+    def first_lot_awarded(cap):
+        lots = [CHAT, CHAT | {"name": "Search"}]
+        return said(awarded(review_of(powered(12.5, lot="Chat"), applications=lots, power_cap=cap), "Alder"))
+
+    assert "needs at least 50 kW, over the power cap" in first_lot_awarded(40)
+    assert "power cap" not in first_lot_awarded(60)
+
+
+def test_a_lot_whose_alternative_was_awarded_awaits_no_decision():
+    lots = [CHAT | {"choice": "Talk"}, CHAT | {"name": "Other", "choice": "talk"}]
+    text = said(awarded(review_of(citing(lot="Chat"), citing("Birch", lot="Other"), applications=lots), "Alder"))
+    assert "Not needed: its alternative, Lot 1: Chat, was awarded." in text
+    assert "No decision" not in text and "not decided" not in text

@@ -63,7 +63,7 @@ def test_applications_that_each_add_nothing_are_also_priced_together_on_the_api(
     rows = [BATCH, BATCH | {"name": "Day batch", "hours": "08-20"}, QWEN]
     text = text_of(written(published, name, rows, [RESERVED], [API], share=True), name)
     assert text.count("together would cost $1,752,000 a year, less than their shared fleet's $2,522,880") == 1
-    assert "would save nothing" not in text and "sharing a fleet is cheaper" not in text
+    assert "would save nothing" not in text and "cheaper than an API" not in text
 
 
 @pytest.mark.parametrize("name", FILES)
@@ -135,3 +135,10 @@ def test_users_text_is_no_link_and_no_formula():
     assert [(cell.value, cell.data_type, cell.hyperlink) for cell in sheet["A"][1:]] == [
         (row["name"], "s", None) for row in rows
     ]
+
+
+def test_an_application_without_an_api_price_is_not_said_to_save_nothing(published):
+    rows = [CHAT, BATCH, QWEN]
+    text = text_of(written(published, "memo.docx", rows, [RESERVED], [API | {"output": 90}]), "memo.docx")
+    assert "Moving Chat or Batch to an API would save nothing." in text
+    assert "Not compared, for lack of a price or a figure: Application 3." in text

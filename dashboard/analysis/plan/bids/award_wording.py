@@ -4,8 +4,15 @@ from dashboard.analysis.plan.bids import wording
 from dashboard.analysis.plan.bids.lots import Lot
 from dashboard.analysis.plan.bids.offer import Offer
 from dashboard.analysis.plan.bids.tender import Award, Tender
+from dashboard.analysis.plan.frontier import CAP_SLACK
+from dashboard.analysis.plan.purchase_wording import kw_against
+from dashboard.analysis.plan.totals import Totals
+from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.ranking.costs import money
-from dashboard.results.text import counted, listed
+from dashboard.results.metrics import exact
+from dashboard.results.text import at_least, counted, listed
+
+_UNDECIDED = "No decision has been made yet."
 
 
 def headline(tender: Tender) -> str:
@@ -21,7 +28,27 @@ def headline(tender: Tender) -> str:
     return f"{count:,} of {len(tender.needs):,} lots awarded" if count else "No lot has been awarded"
 
 
-def against_budget(tender: Tender, budget: float | None) -> str | None:
+def commitments(tender: Tender, query: Query) -> list[str]:
+    """What the awards so far mean for the budget, the money due at once, and the power cap."""
+    totals = Totals([offer.fleet for offer in tender.awarded.offers if offer.fleet])
+    due = totals.up_front and f"{money(totals.up_front, tender.currency)} is due up front."
+    return list(filter(None, [_against_budget(tender, query.budget), due or None, _against_cap(tender, totals, query)]))
+
+
+def _against_cap(tender: Tender, totals: Totals, query: Query) -> str | None:
+    if query.power_cap is None or not totals.fleets:
+        return None
+    power, cap = totals.sum("power_kw"), f"the power cap of {exact(query.power_cap)} kW"
+    partial = bool(power.missing or tender.awarded.lacking) or len(totals.fleets) < len(tender.awarded.offers)
+    needs = at_least(kw_against(power.known, query.power_cap), partial)
+    if power.known > query.power_cap * (1 + CAP_SLACK):
+        return f"The award needs {needs}, over {cap}."
+    if unstated := [one.label for one in tender.awarded.offers if not (one.fleet and one.fleet.power_kw)]:
+        return f"It cannot be checked against {cap}: no power figure is given for {listed(dict.fromkeys(unstated))}."
+    return None if partial else f"The award needs {needs}, within {cap}."
+
+
+def _against_budget(tender: Tender, budget: float | None) -> str | None:
     cost = tender.awarded.annual_cost
     if not (cost and budget):
         return None
@@ -35,13 +62,21 @@ def decision(award: Award) -> str:
     return f"Awarded to {offer.bidder}, for {offer.system}. {wording.cost_sum(offer) or 'Its cost is not known.'}"
 
 
+def awarded_instead(tender: Tender, lot: Lot) -> Lot | None:
+    choice = (lot.application.choice or "").casefold()
+    others = (offer.lot for offer in tender.awarded.offers if offer.lot is not lot)
+    return next((one for one in others if choice and (one.application.choice or "").casefold() == choice), None)
+
+
 def departures(tender: Tender, lot: Lot) -> list[str]:
     """Whatever keeps a lot's outcome from being a plain award to a compliant first-ranked bid."""
     award, leader = tender.award(lot), tender.leader(lot)
     names = listed(offer.label for offer in tender.of_lot(lot) if offer.rank == 1)
     first = f"First in rank: {names}, at {money(leader.annual_cost or 0, tender.currency)} a year." if leader else ""
     if award is None:
-        return list(filter(None, ["No decision has been made yet.", first]))
+        instead = awarded_instead(tender, lot)
+        undecided = f"Not needed: its alternative, {instead.title}, was awarded." if instead else _UNDECIDED
+        return list(filter(None, [undecided, first]))
     found, offer = [wording.DECIDE_AGAIN] * award.outdated, award.offer
     if offer is None:
         return list(filter(None, [*found, first]))

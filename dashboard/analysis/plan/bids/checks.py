@@ -187,7 +187,9 @@ def availability(claim: BidClaim, cited: Curve | None, lot: Lot) -> Iterator[Bid
     if status is None:
         question = "Please state whether the system is Available, Preview or RDI, and its delivery date."
         written = claim.cells.get("availability")
-        yield BidFinding("ask", f"Its availability {f'{quoted(written)} is unclear' if written else 'is not stated'}.", question)
+        yield BidFinding(
+            "ask", f"Its availability {f'{quoted(written)} is unclear' if written else 'is not stated'}.", question
+        )
     elif due is None and (status == "Preview" or "available_by" in claim.cells):
         written = claim.cells.get("available_by")
         reason = f"Its delivery date {quoted(written)} is unclear." if written else "It is a Preview without a date."

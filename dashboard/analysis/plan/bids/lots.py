@@ -19,14 +19,14 @@ class Lot:
     query: Query  # model, limits, demand, allowances, purchase date and margin
     workload: str
     round: str | None
+    input_per_output: float | None = None  # in the published results; a bid states no lengths
 
     @classmethod
     def of(cls, number: int, entry: Entry) -> "Lot":
         if entry.sizing is None:
             return cls(number, entry.application, entry.query, usual_workload(entry.query.model or ""), None)
-        return cls(
-            number, entry.application, entry.query, entry.sizing.selection.workload, entry.sizing.selection.round
-        )
+        shown = entry.sizing.selection
+        return cls(number, entry.application, entry.query, shown.workload, shown.round, shown.input_per_output)
 
     @property
     def id(self) -> str:

@@ -28,9 +28,15 @@ _BIDDERS_WORD = "stated in a bid and not reviewed by MLCommons"
 class BidSelection(Selection):
     """The curves of bids. Their checks decide which may lead, so no filter applies and none is listed apart."""
 
+    published_ratio: float | None = None
+
     @classmethod
     def of(cls, lot: Lot, curves: tuple[Curve, ...]) -> "BidSelection":
-        return cls(lot.round, lot.workload, (), (), curves, ())
+        return cls(lot.round, lot.workload, (), (), curves, (), published_ratio=lot.input_per_output)
+
+    @cached_property
+    def input_per_output(self) -> float | None:
+        return self.published_ratio or super().input_per_output
 
     @cached_property
     def apart(self) -> dict[int, str]:

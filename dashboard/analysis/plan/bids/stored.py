@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from dashboard.analysis.query.parameters import spell
-from dashboard.results.text import printable
+from dashboard.results.text import name_key, printable
 
 MAX_BIDS, MAX_POINTS = 500, 60
 _LONGEST_TEXT = 2000
@@ -135,10 +135,9 @@ class Bid(_Stored):
         """The same bidder and system, as typed or as corrected, for the same lot."""
 
         def agrees(field: str) -> bool:
-            return new.typed(field).casefold() in (
-                self.typed(field).casefold(),
-                self.corrected().get(field, self.typed(field)).casefold(),
-            )
+            key = name_key if field == "bidder" else str.casefold
+            own = self.typed(field)
+            return key(new.typed(field)) in (key(own), key(self.corrected().get(field, own)))
 
         # A response that names no lot may be for another on the same model, unless it is the same file.
         alike = agrees("lot") and agrees("model") and bool(new.typed("lot") or new.source == self.source)

@@ -16,6 +16,7 @@ from dashboard.analysis.plan.bids.terms import USUAL_YEARS
 from dashboard.analysis.plan.sizing import Sizing
 from dashboard.analysis.query.rates import Rates
 from dashboard.results.table import to_table
+from dashboard.results.text import name_key
 
 _VERDICTS = ("compliant", "ask", "fails")
 
@@ -176,7 +177,7 @@ def _name(offers: Sequence[Offer]) -> None:
     """One spelling for each bidder, and a label for each bid that no other in its lot has."""
     spellings: dict[str, str] = {}
     for offer in offers:
-        offer.bidder = spellings.setdefault(offer.bidder.casefold(), offer.bidder)
+        offer.bidder = spellings.setdefault(name_key(offer.bidder), offer.bidder)
     in_lot, seen = Counter((one.lot, one.bidder) for one in offers), Counter[tuple[Lot, str]]()
     for offer in offers:
         in_full = offer.system if offer.system.startswith(f"{offer.bidder} ") else f"{offer.bidder} · {offer.system}"

@@ -22,6 +22,7 @@ METHOD = (
 )
 DECIDE_AGAIN = "The bid that you chose, or a check of it, has changed since: decide again."
 _MOST_NAMED = 3
+_FAR_APART = 5  # times; a price per accelerator taken for one per system is commonly 8 or more
 
 
 def headline(tender: Tender) -> str:
@@ -89,6 +90,12 @@ def cautions(tender: Tender, lot: Lot) -> list[str]:
         found.append(f"The cheapest compliant bid is {sure.label}{_at(sure)}." if sure else "No bid is compliant yet.")
     if ranked[1:] and ranked[1].rank == 2 and are_level(ranked[1].annual_cost or 0, ranked[0].annual_cost or 0):
         found.append(f"{ranked[1].label} costs under 5% more than {ranked[0].label}.")
+    costs = [offer.annual_cost or 0 for offer in ranked]
+    gaps = [place for place in range(1, len(costs)) if costs[place] > _FAR_APART * costs[place - 1]]
+    if gaps:
+        cheap, dear = ranked[gaps[0] - 1 : gaps[0] + 1]
+        times = f"{costs[gaps[0]] / costs[gaps[0] - 1]:,.0f} times as much as {cheap.label}"
+        found.append(f"{dear.label} costs about {times}: check the unit of each price.")
     if any(offer.quote and offer.quote.years for offer in ranked):
         found.append(f"{spread(tender.years)} It leaves out electricity, hosting and staff.")
     standing = [offer for offer in tender.of_lot(lot) if offer.verdict != "fails"]
@@ -140,7 +147,8 @@ def cost_sum(offer: Offer) -> str | None:
     """ "2 systems at $35 per system-hour: $613,200 a year." """
     if not (offer.fleet and offer.quote and offer.annual_cost):
         return None
-    fleet = f"{counted(offer.fleet.systems, 'system')} at {quote_text(offer.quote, offer.currency)}"
+    each = ", each" if offer.quote.per == "purchase" and offer.fleet.systems > 1 else ""
+    fleet = f"{counted(offer.fleet.systems, 'system')}{each} at {quote_text(offer.quote, offer.currency)}"
     more = (offer.claim.quantity or 0) > offer.fleet.systems
     offered = f" It offers {offer.claim.quantity:,}, more than the demand takes." if more else ""
     return f"{fleet}: {money(offer.annual_cost, offer.currency)} a year.{offered}"

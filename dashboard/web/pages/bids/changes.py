@@ -8,7 +8,7 @@ from pydantic import BaseModel, TypeAdapter
 from dashboard.analysis.plan.bids.stored import CHECKS, Bid, CheckName, Result
 from dashboard.analysis.plan.purchase import Purchase
 from dashboard.analysis.plan.review import Review
-from dashboard.results.text import counted, listed
+from dashboard.results.text import counted, listed, name_key
 from dashboard.web.editing import Refused, Request
 from dashboard.web.markup import Children
 from dashboard.web.pages.bids.award import NOBODY
@@ -71,7 +71,7 @@ def _add(purchase: Purchase, request: Request, visit: Visit) -> Done:
 
 
 def _news(verb: str, bids: list[Bid]) -> str | None:
-    names = list(dict.fromkeys(bid.bidder for bid in bids))
+    names = list({name_key(bid.bidder): bid.bidder for bid in bids}.values())
     who = counted(len(names), "bidder") if names[_MOST_NAMED:] else listed(names)
     return f"{verb} {counted(len(bids), 'bid')} from {who}. " if bids else None
 

@@ -3,7 +3,7 @@
 from dash import html
 from dash.development.base_component import Component
 
-from dashboard.analysis.plan.bids import wording
+from dashboard.analysis.plan.bids import award_wording, wording
 from dashboard.analysis.plan.bids.stored import Bid
 from dashboard.analysis.plan.bids.tender import Tender
 from dashboard.readers.quotas import MAX_WORKBOOKS
@@ -48,9 +48,11 @@ def headline(visit: Visit) -> Children:
     plan = html.A("Correct it on Plan", href=visit.link("/plan"))
     awarded = len(tender.needs) - len(tender.awarded.lacking)
     under_way = f"{awarded:,} of {len(tender.needs):,} lots awarded" if awarded and tender.awarded.lacking else None
+    committed = award_wording.commitments(tender, review.query) if stage_of(visit) == "award" else []
     return [
         html.H1(under_way or wording.headline(tender)),
         html.P(wording.tally(tender.offers)) if tender.offers else None,
+        html.P(" ".join(committed)) if committed else None,
         warning([f"Not used. {str(faults[0]).rstrip('.')}. ", plan]) if faults else None,
     ]
 

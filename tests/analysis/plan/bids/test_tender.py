@@ -141,3 +141,32 @@ def test_the_demonstration_has_a_bid_of_each_verdict_in_each_lot():
     results = Results(to_table(fictional_points(54)))
     tender = Review(demo_purchase(results), results).tender
     assert [[one.verdict for one in tender.of_lot(lot)] for lot in tender.lots] == [["ask", "compliant", "fails"]] * 2
+
+
+@pytest.mark.parametrize("spelling", ["CE\u0300DRE, Inc.", "\uff23\u00e8dre inc", "C\u00e8dreInc"])
+def test_a_bidder_is_one_however_its_name_is_typed(spelling):
+    name = "C\u00e8dre Inc"
+    review = review_of(citing(name, lot="Chat"), citing(spelling, lot="Search"), applications=[CHAT, SEARCH])
+    assert [(total.bidder, total.rank) for total in review.tender.totals] == [(name, 1)]
+    revised = review.purchase.with_bids([citing(spelling, lot="Chat", price=29)])
+    assert [bid.revision for bid in revised.bids] == [2, 1]
+
+
+def test_names_that_differ_in_a_sign_are_two_bidders():
+    assert len(review_of(citing("Alder+"), citing("Alder")).tender.bidders) == 2
+
+
+@pytest.mark.parametrize(("price", "cautioned"), [(3.75, True), (6, False)])
+def test_costs_far_apart_may_be_a_slip_of_unit(price, cautioned):
+    tender = review_of(citing("Alder", price=price), citing("Birch", price=30)).tender
+    caution = "Birch costs about 8 times as much as Alder: check the unit of each price."
+    assert wording.cautions(tender, tender.lots[0]) == [caution] * cautioned
+    assert not any(offer.questions for offer in tender.offers)
+
+
+def test_a_bid_with_its_own_figures_meets_an_api_at_the_published_lengths():
+    results = catalogue(input_tokens_mean=1500, output_tokens_mean=500)
+    review = review_of(own_bid(), results=results)
+    purchase = review.purchase.with_rows("api_prices", [{"model": "fable", "input": 1, "output": 2}])
+    ((comparison,),) = again(review, purchase).plan.comparisons.values()
+    assert comparison.per_million == 2 + 3 * 1
