@@ -175,7 +175,7 @@ def _what_was_run(answer: Answer, curves: Sequence[Curve]) -> str:
 
 
 def _sources(curves: Sequence[Curve], compact: bool) -> list[str]:
-    groups: dict[str, list[str]] = {}
+    groups: dict[str, dict[str, None]] = {}  # one bid for two lots is named once
     several_divisions = len({curve.head.division for curve in curves}) > 1
     several_rounds = len({curve.head.round for curve in curves}) > 1
     for curve in curves:
@@ -188,7 +188,7 @@ def _sources(curves: Sequence[Curve], compact: bool) -> list[str]:
             _qualified_name(curve),
             cited_standing(curve),
         ]
-        groups.setdefault(_provenance(curve), []).append(f"{curve.label} ({'; '.join(filter(None, facts))})")
+        groups.setdefault(_provenance(curve), {})[f"{curve.label} ({'; '.join(filter(None, facts))})"] = None
     if not compact:
         return [text for provenance, names in groups.items() for text in (*names, provenance)]
     return [f"{', '.join(names)}. {provenance}".strip() for provenance, names in groups.items()]

@@ -5,7 +5,7 @@ import pytest
 from dashboard.exports.notices import Notices
 from dashboard.exports.purchase_formats import export_purchase
 from dashboard.exports.spreadsheet.saved_purchase import purchase_in_workbook
-from tests.bids import CHAT, again, own_bid, review_of
+from tests.bids import CHAT, again, citing, own_bid, review_of
 from tests.exports.reopen import records, text_of
 from tests.exports.spreadsheet.test_purchase_workbook import opened, recalculated
 
@@ -55,3 +55,12 @@ def test_a_price_tried_in_the_workbook_changes_no_bid_and_more_systems_than_offe
     chat, search, _ = records(opened(done)["Plan"])
     assert chat["Cost a year (USD)"] == 4 * 10 * 8760
     assert not search["Systems"]
+
+
+def test_an_order_names_each_system_of_a_bidder_and_its_source_once():
+    lots = [CHAT | {"name": name} for name in "ABC"]
+    bids = citing(lot="A"), citing(lot="B"), citing(lot="C", system="Crate")
+    text = text_of(file_of(review_of(*bids, applications=lots), "memo.docx"), "memo.docx")
+    order = text.partition("What to order")[2].partition("Applications")[0]
+    assert all(part in order for part in ("Alder · Box", "For A and B,", "Alder · Crate", "For C,"))
+    assert text.count("Alder (Box; result") == 1

@@ -190,12 +190,11 @@ def too_good(
             theirs = listed(f"{_SHOWN.get(name, amount)(top)} {_UNITS[name]}" for name, _, top in better)
             scaled = any(run.accelerators_used != count for runs in published for run in runs)
             note = f", scaled to {count:,} accelerators" if scaled else ""
-            reached = any(above for _, above in sides)
-            where = " around that load" if reached else ", where no result reaches that load,"
-            yield (
-                f"At {at_load(point.concurrency, peers[0].head.workload)} the bid gives {ours}; the best published on "
-                f"that accelerator{where} is {theirs}{note}."
-            )
+            against = "the best published on that accelerator around that load is"
+            if not any(above for _, above in sides):
+                against = "the curves published on that accelerator end below that load, with at best"
+            load = at_load(point.concurrency, peers[0].head.workload)
+            yield f"At {load} the bid gives {ours}; {against} {theirs}{note}."
 
 
 def _load_each(run: Stated) -> float:

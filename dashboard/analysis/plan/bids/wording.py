@@ -22,7 +22,7 @@ METHOD = (
 )
 DECIDE_AGAIN = "The bid that you chose, or a check of it, has changed since: decide again."
 _MOST_NAMED = 3
-_FAR_APART = 5  # times; a price per accelerator taken for one per system is commonly 8 or more
+_FAR_APART = 3  # times; a price per accelerator that is taken for one per system is too low by 4 or more
 
 
 def headline(tender: Tender) -> str:
@@ -90,12 +90,9 @@ def cautions(tender: Tender, lot: Lot) -> list[str]:
         found.append(f"The cheapest compliant bid is {sure.label}{_at(sure)}." if sure else "No bid is compliant yet.")
     if ranked[1:] and ranked[1].rank == 2 and are_level(ranked[1].annual_cost or 0, ranked[0].annual_cost or 0):
         found.append(f"{ranked[1].label} costs under 5% more than {ranked[0].label}.")
-    costs = [offer.annual_cost or 0 for offer in ranked]
-    gaps = [place for place in range(1, len(costs)) if costs[place] > _FAR_APART * costs[place - 1]]
-    if gaps:
-        cheap, dear = ranked[gaps[0] - 1 : gaps[0] + 1]
-        times = f"{costs[gaps[0]] / costs[gaps[0] - 1]:,.0f} times as much as {cheap.label}"
-        found.append(f"{dear.label} costs about {times}: check the unit of each price.")
+    if ranked[1:] and (times := (ranked[1].annual_cost or 0) / (ranked[0].annual_cost or 1)) > _FAR_APART:
+        dearer = f"{ranked[1].label} costs about {times:,.0f} times as much as {ranked[0].label}"
+        found.append(f"{dearer}: check the unit of each price.")
     if any(offer.quote and offer.quote.years for offer in ranked):
         found.append(f"{spread(tender.years)} It leaves out electricity, hosting and staff.")
     standing = [offer for offer in tender.of_lot(lot) if offer.verdict != "fails"]

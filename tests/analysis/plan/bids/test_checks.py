@@ -70,7 +70,7 @@ CELLS = [
     ("capacity", "ask", own_bid(points=[(c, t, s, "") for c, t, s, _ in PUBLISHED]), "lacks a figure"),
     ("plausibility", "ask", own_bid(points=changed(128, tps=9800)), "9,800 tokens/s; the best published"),
     ("plausibility", "ask", own_bid(points=changed(128, ttft=400)), "is 452 ms"),
-    ("plausibility", "ask", own_bid(points=[*PUBLISHED, (512, 11300, 25, 3000)]), "reaches that load, is 10,191"),
+    ("plausibility", "ask", own_bid(points=[*PUBLISHED, (512, 11300, 25, 3000)]), "with at best 10,191"),
     ("plausibility", "ask", own_bid(accelerators=4), "scaled to 4 accelerators"),
     ("plausibility", "ask", own_bid(points=changed(4, tps=7900), accelerator="X1"), "make about 801 tokens/s"),
     ("price", "ask", own_bid(price=""), "No price"),

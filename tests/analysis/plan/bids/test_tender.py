@@ -156,7 +156,7 @@ def test_names_that_differ_in_a_sign_are_two_bidders():
     assert len(review_of(citing("Alder+"), citing("Alder")).tender.bidders) == 2
 
 
-@pytest.mark.parametrize(("price", "cautioned"), [(3.75, True), (6, False)])
+@pytest.mark.parametrize(("price", "cautioned"), [(3.75, True), (10.5, False)])
 def test_costs_far_apart_may_be_a_slip_of_unit(price, cautioned):
     tender = review_of(citing("Alder", price=price), citing("Birch", price=30)).tender
     caution = "Birch costs about 8 times as much as Alder: check the unit of each price."
