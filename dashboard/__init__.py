@@ -26,15 +26,18 @@ def load(*paths: str | os.PathLike[str]) -> pd.DataFrame:
     from dashboard.readers.catalog import read_catalog
     from dashboard.readers.loader import read_paths
     from dashboard.readers.saved import catalog_path
+    from dashboard.results.models import one_spelling_each
     from dashboard.results.own import as_own
     from dashboard.results.table import public_table, to_table
 
     points, problems = read_paths(paths)
     if paths and not points:
         raise ValueError("nothing could be read: " + "; ".join(map(str, problems)))
+    own, respelled = one_spelling_each(as_own(points))
+    problems += respelled
     for problem in problems:
         warnings.warn(str(problem), stacklevel=2)
-    table = public_table(to_table(as_own(points)) if paths else read_catalog(catalog_path()))
+    table = public_table(to_table(own) if paths else read_catalog(catalog_path()))
     table.attrs["problems"] = [problem._asdict() for problem in problems]
     return table
 

@@ -16,6 +16,7 @@ from dashboard.readers.loader import Loaded, read_paths
 from dashboard.readers.saved import catalog_path, named_catalog
 from dashboard.readers.tables.choices import ColumnChoice, Dialogue, UnclearTable
 from dashboard.results.catalog import CatalogError, is_csv
+from dashboard.results.models import one_spelling_each
 from dashboard.results.own import as_own
 from dashboard.results.point import Aside, Problem
 from dashboard.results.table import to_table
@@ -80,8 +81,11 @@ def with_sources(command: Callable[..., None]) -> Callable[..., None]:
         # `serve --demo` reads no catalogue.
         chosen = None if no_published or rest.get("demo") else catalog_in_use(catalog)
         points, problems = read_or_fail(paths, strict) if paths else Loaded([], [])
+        # As on the page, a curve's ID comes from what its files say.
+        own, respelled = one_spelling_each(as_own(points))
+        tell_problems(respelled)
         follows_saved = chosen is not None and not named_catalog(catalog)
-        command(sources=Sources(chosen, to_table(as_own(points)), problems, follows_saved), **rest)
+        command(sources=Sources(chosen, to_table(own), [*problems, *respelled], follows_saved), **rest)
 
     return run
 

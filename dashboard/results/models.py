@@ -5,7 +5,7 @@ from collections.abc import Collection
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from dashboard.results.point import Workload
+from dashboard.results.point import Aside, Point, Problem, Workload
 
 
 class Model(NamedTuple):
@@ -71,15 +71,32 @@ def _numbers_agree(text: str, model: str) -> bool:
 
 
 def spelled_as(model: str, known: Collection[str]) -> str:
-    """The one known name that differs from this only in case or in having a publisher before it; else this."""
-    publisher, _, name = model.casefold().rpartition("/")
+    """The one known name that differs from this only in case, separators or having a publisher; else this."""
+    publisher, name = _spelling(model)
     same = [
         other
         for other in known
-        for theirs, _, their_name in [other.casefold().rpartition("/")]
+        for theirs, their_name in [_spelling(other)]
         if their_name == name and (theirs == publisher or not (theirs and publisher))
     ]
     return same[0] if len(same) == 1 else model
+
+
+def _spelling(model: str) -> tuple[str, str]:
+    """The publisher and the name. What parts two digits still counts: 3-8B, 3.8B and 38B are three models."""
+    text = re.sub(r"[\s_–-]+", "-", model.casefold())
+    publisher, _, name = re.sub(r"(?<!\d)-|-(?!\d)", "", text).rpartition("/")
+    return publisher, name
+
+
+def one_spelling_each(points: list[Point]) -> tuple[list[Point], list[Problem]]:
+    """The points with each model under one of its names, and a word on each name that was changed."""
+    names: dict[str, str] = {}
+    # Publishers go first, or a bare name would join two of them.
+    for model in sorted(dict.fromkeys(point.model for point in points), key=lambda model: "/" not in model):
+        names[model] = spelled_as(model, set(names.values()))
+    said: list[Problem] = [Aside(old, f"is taken to be {new}") for old, new in names.items() if old != new]
+    return [point._replace(model=names[point.model]) for point in points] if said else points, said
 
 
 def model_name(model: str) -> str:

@@ -14,7 +14,7 @@ from dashboard.analysis.query.fields import filter_key
 from dashboard.analysis.query.load_tests import LoadTests, Work, load_tests_among, nearest
 from dashboard.analysis.query.parameters import DEFAULTS, Query
 from dashboard.analysis.query.prompts import PublishedPrompts
-from dashboard.results.models import model_name
+from dashboard.results.models import model_name, spelled_as
 from dashboard.results.point import AVAILABILITIES, STATUSES, Problem
 from dashboard.results.text import listed
 
@@ -201,6 +201,8 @@ def resolve(results: Results, query: Query) -> tuple[Query, list[Problem]]:
     problems = []
     models = {model.casefold(): model for model in results.curve_counts}
     model = query.model if query.model in results.curve_counts else models.get((query.model or "").casefold())
+    if query.model and not model:
+        model = models.get(spelled_as(query.model, results.curve_counts).casefold())
     if query.model and not model:
         known = listed(sorted(results.curve_counts)[:20], "or") or "none"
         problems.append(Problem("model", f"“{query.model}” has no curves; there are results for {known}"))
