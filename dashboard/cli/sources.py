@@ -163,4 +163,6 @@ def _asking(question: UnclearTable) -> str:
     flags = " ".join(f"--column {shlex.quote(str(choice))}" for choice in guesses)
     blanks = [word for word in ("NAME", "HEADER", "NUMBER") if any(word in choice[:2] for choice in guesses)]
     advice = f"Add this, with your own {listed(blanks)}:" if blanks else "If our guess is right, add:"
+    if question.systems:
+        lines.append(f"These are {question.systems[0]}'s. The flags hold for {listed(question.systems[1:])} too.")
     return "\n".join(["", f"{printable(question.path)} begins:", *lines, advice, f"  {flags}", ""])

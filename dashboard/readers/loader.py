@@ -64,6 +64,8 @@ def read_unpacked(inputs: Unpacked, progress: Progress | None = None, dialogue: 
     points = _with_unique_ids(plausible, problems)
     told = {problem.path for problem in problems}
     dialogue.questions = [one._replace(path=inputs.name(one.path)) for one in dialogue.questions if one.path in told]
+    gave = {path for path, _ in plausible} | told
+    dialogue.readings = [one._replace(path=inputs.name(one.path)) for one in dialogue.readings if one.path in gave]
     return Loaded(points, gravest_first(inputs.for_user(problems)))
 
 

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
 from dashboard.readers import quotas
@@ -22,6 +22,11 @@ _Item = TypeVar("_Item")
 IsComplete = Callable[[Collection[str]], bool]
 
 
+class SideBySide(NamedTuple):
+    systems: tuple[str, ...]
+    is_even: bool  # all have the same columns
+
+
 class TableBlock(NamedTuple):
     sheet: str | None
     separator: str | None
@@ -32,6 +37,10 @@ class TableBlock(NamedTuple):
     titles: tuple[str, ...] = ()
     above: tuple[GridCell, ...] = ()  # the header's upper row, if it has two
     turned: bool = False  # as written, each run is a column
+    over: tuple[tuple[GridCell, ...], ...] = ()  # the rows just above its header, whatever they are
+    system: str | None = None  # whose columns these are, among those `beside`
+    beside: SideBySide | None = None
+    entangled: Mapping[int, str] | None = None  # of systems that cannot be told apart, the headers to offer
 
     def first_cells(self, place: int) -> list[str]:
         return [str(cells[place]).strip() if place < len(cells) else "" for _, cells in self.lines[:_ROWS_LOOKED_AT]]
@@ -56,6 +65,13 @@ class TableBlock(NamedTuple):
             if texts[place] != group and (texts[place] or upper):
                 texts[place] = f"{group} {texts[place]}".strip()
         return [text if text and texts.index(text) == place else f"#{place + 1}" for place, text in enumerate(texts)]
+
+    def full_headers(self) -> list[str]:
+        """Each column's header, with the cell above only where that was needed to understand it."""
+        known = {one.place: one.text for found in self.headings.values() for one in found}
+        own = [printable(str(cell))[:120] for cell in self.cells]
+        written = itertools.zip_longest(own, map(printable, map(str, self.above)), fillvalue="")
+        return [known.get(place) or text or upper[:120] for place, (text, upper) in enumerate(written)]
 
 
 class _Header(NamedTuple):
@@ -84,7 +100,9 @@ class Finder(NamedTuple):
             return marked
         headers = [(self._header(enumerate(grid.rows, 1), grid.separator), grid) for grid in ways]
         header, grid = max(headers, key=lambda pair: pair[0].fit)
-        if marked and not header.fit[0]:
+        # A heading may seem to complete the header below it.
+        in_marked = any(block.lines and block.lines[0][0] == header.number + 2 for block in marked)
+        if marked and (in_marked or not header.fit[0]):
             return marked
         for way in () if header.fit[0] else ways:
             if turned := self._turned(way, list(itertools.islice(enumerate(way.rows, 1), _HEADER_WITHIN_ROWS + 1))):
@@ -114,7 +132,7 @@ class Finder(NamedTuple):
         start, end, after_gap = 0, 0, False
         for number, cells in lines[first_header:]:
             filled = [cell for cell in cells if cell != ""]
-            if any(not isinstance(cell, str) or _DIGITS.fullmatch(cell) for cell in filled):
+            if has_digits(filled):
                 end, after_gap = number, False
             elif len(filled) < 2:
                 after_gap = True
@@ -142,6 +160,7 @@ class Finder(NamedTuple):
             [line for line in lines if line[0] > header.number] if header.number else [],
             tuple(printable(str(title)).strip("#: ")[:80] for title in (*titles, *alone[-1:])),
             tuple(before[-1][: quotas.MAX_COLUMNS]) if two_rows else (),
+            over=_over(before, header.number, grid),
         )
 
     def _header(self, lines: Iterable[Line], separator: str | None) -> _Header:
@@ -157,12 +176,16 @@ class Finder(NamedTuple):
             headings = self.matcher.headings(cells, above)
             if separator == " " and len(headings) * 2 < len(cells):  # a sentence that happens to use the words
                 continue
+            if separator == " " and headings and not _figures_follow(first, number):  # "Throughput by concurrency"
+                continue
             complete = bool(headings) and self.is_complete(headings)
             if self.any_header and not complete and _heads(cells, below):
                 fit = (False, len(headings) + 2, len(cells))
             else:
                 fit = (complete, len(headings), 0)
-            is_data = bool(best.number) and _figures(cells) > (0 if best.fit[0] else 1)
+            # "H200" passes for a figure, so a title must not make a row of such names data.
+            is_title = not best.fit[0] and sum(cell != "" for cell in best.cells) == 1 and not has_digits(cells)
+            is_data = bool(best.number) and not is_title and _figures(cells) > (0 if best.fit[0] else 1)
             if best.fit[2] and is_data and len(cells) == len(best.cells) and _figures(cells) > 2 and not complete:
                 break
             if fit > best.fit and not (is_data and self.any_header and not complete):
@@ -171,6 +194,22 @@ class Finder(NamedTuple):
                 break
             above = cells
         return best
+
+
+def _over(before: list[list[GridCell]], header: int, grid: Grid) -> tuple[tuple[GridCell, ...], ...]:
+    """A dash marks where a merged cell ends, since it holds for no blank cell beyond."""
+    rows: list[tuple[GridCell, ...]] = []
+    for number, cells in zip((header - 1, header - 2), reversed(before), strict=False):
+        if not any(cells):
+            break
+        marked = enumerate(cells[: quotas.MAX_COLUMNS])
+        rows.insert(0, tuple(cell or ("-" if (number, at) in grid.after_merges else "") for at, cell in marked))
+    return tuple(rows)
+
+
+def has_digits(cells: list[GridCell]) -> bool:
+    """Whether any cell is a bare figure."""
+    return any(not isinstance(cell, str) or _DIGITS.fullmatch(cell) for cell in cells)
 
 
 def _limited(found: Iterable[_Item]) -> list[_Item]:
@@ -185,9 +224,14 @@ def _figures(cells: list[GridCell]) -> int:
     return sum(bool(figure.values) for figure in figures)
 
 
+def _figures_follow(lines: list[Line], header: int) -> bool:
+    below = [cells for number, cells in lines if number > header and any(cells)][:3]
+    return not below or any(cells[1:] and has_digits(cells) and "|" not in cells for cells in below)
+
+
 def _heads(cells: list[GridCell], below: list[GridCell]) -> bool:
     """Whether these are words, with figures under them."""
-    if sum(cell != "" for cell in cells) < 3 or any(not isinstance(c, str) or _DIGITS.fullmatch(c) for c in cells):
+    if sum(cell != "" for cell in cells) < 3 or has_digits(cells):
         return False
     return sum(not isinstance(cell, str) or bool(_DIGITS.match(cell)) for cell in below[: len(cells)]) > 2
 

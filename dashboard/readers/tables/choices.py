@@ -9,7 +9,8 @@ from dashboard.readers.tables.curve_columns import matcher, table_columns
 from dashboard.readers.tables.header_parts import rate_unit, unit_in
 from dashboard.readers.tables.headers import HeaderMatch, words
 
-IGNORE, SETTING, DECIMAL = "ignore", "setting", "decimal"
+IGNORE, SETTING, DECIMAL, SYSTEMS = "ignore", "setting", "decimal", "systems"
+OF_THE_TABLE = (DECIMAL, SYSTEMS)  # these name no column
 MARKS = {"point": ".", "comma": ","}
 # These may be given as a number, for every row.
 CONSTANTS = ("accelerators", "nodes", "replicas", "input_tokens_mean", "output_tokens_mean")
@@ -17,7 +18,7 @@ CHOSEN = -1  # the rank of a heading that the user named
 
 
 class ColumnChoice(NamedTuple):
-    name: str  # a column's, or IGNORE, SETTING or DECIMAL
+    name: str  # a column's, or IGNORE, SETTING, DECIMAL or SYSTEMS
     header: str
     unit: str | None = None
 
@@ -31,7 +32,9 @@ class ColumnChoice(NamedTuple):
             if not (mark := next((word for word, sign in MARKS.items() if header in (word, sign)), None)):
                 raise ValueError("write decimal=point or decimal=comma")
             return cls(name, mark)
-        if name in (IGNORE, SETTING):
+        if name == SYSTEMS and header not in ("one", "several"):
+            raise ValueError("write systems=one or systems=several")
+        if name in (IGNORE, SETTING, SYSTEMS):
             return cls(name, header)
         if not (match := matcher().match(name)) or (match[2] and not match[0].unit(match[2])):
             usual = "concurrency, system_tps, interactivity, ttft_p95_ms, ttft_mean_s or power_w"
@@ -48,6 +51,9 @@ class ColumnChoice(NamedTuple):
         return f"{name}={self.header}"
 
 
+ONE_SYSTEM, SEVERAL_SYSTEMS = ColumnChoice(SYSTEMS, "one"), ColumnChoice(SYSTEMS, "several")
+
+
 class UnclearTable(NamedTuple):
     """A table that the user can make clear."""
 
@@ -59,6 +65,7 @@ class UnclearTable(NamedTuple):
     understood: list[ColumnChoice]
     guesses: list[ColumnChoice]  # what to add. A header in capitals, such as HEADER, is for the user to fill in
     is_of_runs: bool = False  # by its look, so it is worth a word even if nobody named it
+    systems: tuple[str, ...] = ()  # side by side. The labels and rows are the first one's, and answers hold for all
 
 
 @dataclass
@@ -68,6 +75,7 @@ class Dialogue:
     choices: tuple[ColumnChoice, ...] = ()
     for_a_tab: bool = False  # no more is read than a browser tab can hold
     questions: list[UnclearTable] = field(default_factory=list)
+    readings: list[UnclearTable] = field(default_factory=list)  # for a tab, each table's first block as we took it
     applied: set[ColumnChoice] = field(default_factory=set)
 
     @property
@@ -75,7 +83,7 @@ class Dialogue:
         return next((MARKS[choice.header] for choice in self.choices if choice.name == DECIMAL), None)
 
     def unmatched(self) -> list[ColumnChoice]:
-        return [choice for choice in self.choices if choice not in self.applied and choice.name != DECIMAL]
+        return [choice for choice in self.choices if choice not in self.applied and choice.name not in OF_THE_TABLE]
 
 
 def placed(choices: Iterable[ColumnChoice], block: TableBlock) -> dict[ColumnChoice, int]:
@@ -84,7 +92,7 @@ def placed(choices: Iterable[ColumnChoice], block: TableBlock) -> dict[ColumnCho
     places = {" ".join(words(label)): place for place, label in reversed(list(enumerate(labels))) if label[0] != "#"}
     places |= {f"#{place + 1}": place for place in range(len(labels))} | {one: at for at, one in enumerate(labels)}
     found = {choice: places.get(choice.header, places.get(" ".join(words(choice.header)))) for choice in choices}
-    return {choice: place for choice, place in found.items() if place is not None and choice.name != DECIMAL}
+    return {choice: place for choice, place in found.items() if place is not None and choice.name not in OF_THE_TABLE}
 
 
 def with_choices(block: TableBlock, chosen: dict[ColumnChoice, int]) -> TableBlock:

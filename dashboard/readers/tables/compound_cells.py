@@ -17,7 +17,7 @@ _UNIT = re.compile(r"(?<=\d) ?m?s$")
 
 def one_figure_each(block: TableBlock) -> TableBlock:
     for place, header in reversed(list(enumerate(block.cells))):
-        if not block.above and (several := _SEVERAL.search(str(header)[:120])):
+        if not block.above and block.entangled is None and (several := _SEVERAL.search(str(header)[:120])):
             block = _divided(block, place, several)
     figures = {found[0].place for name, found in block.headings.items() if table_columns()[name].kind != "text"}
     load = block.headings["concurrency"][0].place if "concurrency" in block.headings else None

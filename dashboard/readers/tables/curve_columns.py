@@ -120,6 +120,11 @@ def matcher() -> Matcher:
     return Matcher(list(table_columns().values()), meaning)
 
 
+def is_figure(name: str) -> bool:
+    """Whether a column is a throughput, a speed or a time."""
+    return name in (*THROUGHPUTS, "interactivity") or name.endswith("_ms")
+
+
 def template_csv() -> str:
     header = "system,model,concurrency,system_tps,interactivity,ttft_p95_ms,accelerator,accelerators"
     points = ((8, 1100, 150, 180), (64, 6200, 105, 320), (256, 14000, 60, 900))

@@ -6,16 +6,18 @@ from typing import NamedTuple
 
 from dashboard.readers import quotas
 from dashboard.readers.tables.blocks import TableBlock
-from dashboard.readers.tables.choices import CHOSEN, DECIMAL, ColumnChoice
-from dashboard.readers.tables.curve_columns import SHARES, THROUGHPUTS
+from dashboard.readers.tables.choices import CHOSEN, DECIMAL, SEVERAL_SYSTEMS, ColumnChoice
+from dashboard.readers.tables.curve_columns import SHARES, THROUGHPUTS, is_figure, matcher
 from dashboard.readers.tables.curve_rows import output_of_shares
 from dashboard.readers.tables.figures import read_figure
-from dashboard.readers.tables.header_parts import guess, is_set_load, unit_in
+from dashboard.readers.tables.header_parts import guess, is_set_load, says_wished, unit_in
 from dashboard.readers.tables.headers import BY_PARTS, VAGUE, HeaderMatch
 from dashboard.readers.tables.reader import InputTable
+from dashboard.readers.tables.system_names import figure_in, is_comparison
 from dashboard.readers.tables.throughputs import likeliest, overruled
 from dashboard.results.text import listed
 
+ENTANGLED = "seems to hold several systems, which we cannot safely read side by side; choose one system's columns"
 _SURELY_MILLISECONDS = {"ttft": 30, "tpot": 1, "itl": 1}
 _MOST_EVEN_STEPS = 10
 _SURELY_KILOWATTS, _KILOWATTS_PER_ACCELERATOR = 50, 5
@@ -92,7 +94,8 @@ def missing(block: TableBlock, constants: Collection[str], answered: bool) -> It
     taken = {found[0].place for found in block.headings.values()}
     offers: dict[str, ColumnChoice] = {}
     for place, label in enumerate(block.labels()):
-        if place not in taken and (name := guess(label)) and any(numbers := block.numbers(place)):
+        name = _likely(block, place, label)
+        if place not in taken and name and any(numbers := block.numbers(place)):
             least = _SURELY_MILLISECONDS.get(name.partition("_")[0], 100)
             unit = unit_in(label) or ("ms" if min(filter(None, numbers)) >= least else "s")
             offers.setdefault(name, ColumnChoice(name, label, unit if name.endswith("_ms") else None))
@@ -106,7 +109,9 @@ def missing(block: TableBlock, constants: Collection[str], answered: bool) -> It
     source = next((name for name in THROUGHPUTS if name in names), None)
     header = block.headings[source][0].text if source else ""
     lengths = {"input_tokens_mean", "output_tokens_mean"}
-    if not source:
+    if not source and block.entangled is not None:
+        yield Doubt(ENTANGLED, offered("system_tps", "system_tps", "tps_per"))
+    elif not source:
         yield Doubt("no column is known to hold the output throughput", offered("system_tps", "system_tps", "tps_per"))
     elif len(rivals := dict.fromkeys(f'"{one.text}"' for one in block.headings[source])) > 1 and source == "system_tps":
         guessed = ColumnChoice(source, block.labels()[block.headings[source][0].place])
@@ -129,13 +134,47 @@ def missing(block: TableBlock, constants: Collection[str], answered: bool) -> It
         yield Doubt(cause, [] if answered else guesses, not answered)
 
 
+def _likely(block: TableBlock, place: int, label: str) -> str | None:
+    """What to offer for a column. Among entangled systems, only one's figures are offered."""
+    if block.entangled is None:
+        return guess(label)
+    if place in block.entangled:
+        return figure_in(block.entangled[place]) or guess(block.entangled[place])
+    return "concurrency" if guess(label) == "concurrency" else None
+
+
+def side_by_side(block: TableBlock, choices: Collection[ColumnChoice]) -> Iterator[Doubt]:
+    """No list of words tells two systems from a forecast and its outcome, two models, or two parts of one system."""
+    if block.beside and SEVERAL_SYSTEMS not in choices:
+        names = listed(f'"{name}"' for name in block.beside.systems)
+        yield Doubt(f"{names} seem to be systems side by side; confirm that they are", [SEVERAL_SYSTEMS])
+
+
+def twins(block: TableBlock) -> Iterator[Doubt]:
+    """One of two columns with the same header may be a target, or another system's."""
+    for name, (first, *others) in block.headings.items():
+        alike = (one for one in others if one.text == first.text and any(block.numbers(one.place)))
+        if is_figure(name) and any(block.first_cells(one.place) != block.first_cells(first.place) for one in alike):
+            cause = f'"{first.text}" stands over two columns with different figures; choose the measured one'
+            yield Doubt(cause, [ColumnChoice(name, block.labels()[first.place], first.unit)])
+
+
+def leaves_nothing_to_ask(block: TableBlock) -> bool:
+    """Whether it is one of several systems, with no column that might hold what it lacks."""
+    taken = {one.place for found in block.headings.values() for one in found}
+    left = (label for place, label in enumerate(block.labels()) if place not in taken and any(block.numbers(place)))
+    return bool(block.system) and all(
+        is_comparison(label) or says_wished(label) or matcher().match(label) for label in left
+    )
+
+
 def is_of_runs(block: TableBlock) -> bool:
     """Whether it looks like a sweep of loads, unlike a log of requests or of a machine's sensors."""
     labels = block.labels()
     hinted = {*block.headings, *filter(None, map(guess, labels))}
     timed = any(name.endswith("_ms") or "tps" in name or name == "interactivity" for name in hinted)
     loads = [found.place for found in block.headings.get("concurrency", ())]
-    if loads and any("tps" in name for name in hinted):
+    if block.entangled is not None or (loads and any("tps" in name for name in hinted)):
         return True
     return (timed or "concurrency" in hinted) and any(_is_ladder(block.numbers(at)) for at in range(len(labels)))
 

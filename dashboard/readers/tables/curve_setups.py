@@ -39,6 +39,7 @@ class RowRun(NamedTuple):
     titles: tuple[str, ...]  # of its block
     table: str | None  # which of a document's tables it is in
     others: Mapping[str, str]  # the cells of columns that we do not know, by header
+    heading: str | None = None  # over its columns, where systems stand side by side
 
 
 def curves_of(runs: list[RowRun], settings: Collection[str], file_name: str) -> tuple[list[list[Point]], set[str]]:
@@ -71,7 +72,7 @@ def curves_of(runs: list[RowRun], settings: Collection[str], file_name: str) -> 
                     ) and phrase in setup.name:
                         used.add(header)
             points = _identified(points, key)
-            curves.append((id(first), points if whole else with_stated(points, first.titles, file_name)))
+            curves.append((id(first), points if whole else with_stated(points, first.titles, file_name, first.heading)))
     order = {id(run): place for place, run in enumerate(runs)}
     return [curve for _, curve in sorted(curves, key=lambda pair: order[pair[0]])], used
 
@@ -118,7 +119,7 @@ def _phrase(header: str, cell: str, role: str | None, concurrency: int) -> str |
 def _set_ups(runs: list[RowRun], roles: Mapping[str, str | None]) -> list[SetUp]:
     described = []
     above: dict[str, str] = {}
-    for place, (point, _, titles, table, others) in enumerate(runs):
+    for place, (point, _, titles, table, others, _) in enumerate(runs):
         above = above if place and titles == runs[place - 1].titles else {}
         # People state a setting on its first row only.
         above |= {header: cell for header, cell in others.items() if cell and roles[header] == "setting"}

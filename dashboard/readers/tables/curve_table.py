@@ -7,7 +7,7 @@ from dashboard.readers import quotas
 from dashboard.readers.documents import Unreadable
 from dashboard.readers.measured import without_repeats
 from dashboard.readers.tables import curve_headings
-from dashboard.readers.tables.blocks import Finder, TableBlock, looks_measured
+from dashboard.readers.tables.blocks import Finder, TableBlock, has_digits, looks_measured
 from dashboard.readers.tables.choices import (
     CONSTANTS,
     IGNORE,
@@ -19,15 +19,17 @@ from dashboard.readers.tables.choices import (
     with_choices,
 )
 from dashboard.readers.tables.compound_cells import one_figure_each
-from dashboard.readers.tables.curve_columns import PROVENANCE, columns, matcher, table_columns
+from dashboard.readers.tables.curve_columns import PROVENANCE, THROUGHPUTS, columns, matcher, table_columns
 from dashboard.readers.tables.curve_headings import Doubt
 from dashboard.readers.tables.curve_rows import has_figures, points_of
 from dashboard.readers.tables.curve_setups import UNNAMED, RowRun, curves_of
+from dashboard.readers.tables.header_groups import with_groups
 from dashboard.readers.tables.joins import joined
 from dashboard.readers.tables.reader import InputRow, InputTable, NoHeader, cell_text, read_blocks
+from dashboard.readers.tables.side_by_side import by_system
 from dashboard.readers.tables.throughputs import with_shares
 from dashboard.results.point import Aside, Point, Problem
-from dashboard.results.text import listed, stated
+from dashboard.results.text import MAX_TEXT, listed, stated
 
 _OUR_SHEETS = ("vendor response", "points")
 _ROWS_SHOWN = 3
@@ -41,12 +43,14 @@ def read_file(
     """Every sheet's curves; of our own workbook, a filled vendor response or else the points."""
     file = _CurveFile(content, path, dialogue or Dialogue())
     found = Finder(matcher(), curve_headings.is_complete, any_header=True).sheets(content)
-    sheets = [[file.prepared(block) for block in joined(list(map(one_figure_each, blocks)))] for blocks in found]
+    sheets = list(map(file.prepared, found))
     everything = [block for blocks in sheets for block in blocks]
     if not any(block.complete for block in everything):
-        closest = max(everything, key=lambda block: (looks_measured(block), len(block.headings)), default=None)
-        if closest and looks_measured(closest):
+        closest = max(everything, key=lambda block: (_looks_measured(block), len(block.headings)), default=None)
+        if closest and _looks_measured(closest):
             file.ask(closest, list(curve_headings.missing(closest, file.constants, answered=False)))
+            if closest.entangled is not None and closest.headings.keys().isdisjoint(THROUGHPUTS):
+                raise Unreadable(curve_headings.ENTANGLED)
         raise NoHeader(columns(), closest.headings if closest else ())
     read = [file.sheet(blocks) for blocks in sheets if any(map(_is_meant, blocks))]
     named = {(sheet.name or "").casefold(): sheet for sheet in read}
@@ -64,10 +68,15 @@ def read_file(
     return curves
 
 
+def _looks_measured(block: TableBlock) -> bool:
+    """One system's share of a table may be only two columns wide."""
+    return any(has_digits(cells) for _, cells in block.lines[:3]) if block.system else looks_measured(block)
+
+
 def _is_meant(block: TableBlock) -> bool:
     """Whether a block among others is one of runs, though its header may be unclear."""
     figures = [name for name in block.headings if name == "concurrency" or name.endswith(("_ms", "tps", "vity"))]
-    return block.complete or (len(figures) > 1 and looks_measured(block))
+    return block.complete or block.entangled is not None or (len(figures) > 1 and _looks_measured(block))
 
 
 @dataclass
@@ -92,7 +101,11 @@ class _CurveFile:
         choices = self.dialogue.choices
         return {c.name: c for c in choices if c.name in CONSTANTS and c.header.isdecimal() and len(c.header) < 10}
 
-    def prepared(self, block: TableBlock) -> TableBlock:
+    def prepared(self, blocks: list[TableBlock]) -> list[TableBlock]:
+        apart = (one for block in blocks for one in by_system(with_groups(block), self.dialogue.choices))
+        return list(map(self._as_chosen, joined(list(map(one_figure_each, apart)))))
+
+    def _as_chosen(self, block: TableBlock) -> TableBlock:
         chosen = placed(self.dialogue.choices, block)
         self.dialogue.applied.update(chosen, self.constants.values())
         return curve_headings.narrowed(with_shares(with_choices(block, chosen)))
@@ -121,6 +134,8 @@ class _CurveFile:
             # A block with no title of its own goes on with the one before.
             if block.titles and block.titles != titles:
                 above, titles = None, block.titles
+            if block.system or sheet.parts[number - 1][0].system:
+                above = None
             if not self._is_readable(block, table):
                 continue
             roles = {place: choice.name for choice, place in placed(self.dialogue.choices, block).items()}
@@ -135,11 +150,12 @@ class _CurveFile:
                 texts = {label: stated(cell_text(line[at])) or "" for at, label in others.items() if at < len(line)}
                 runs.append(
                     RowRun(
-                        point,
-                        bool(row["system"]),
+                        _of_system(point, row, block.system),
+                        bool(row["system"] or block.system),
                         titles,
                         f"table {number + 1}" if block.separator == "|" else None,
                         texts,
+                        block.system,
                     )
                 )
         curves, used = curves_of(runs, settings, PurePath(self.path).stem)
@@ -160,19 +176,28 @@ class _CurveFile:
             return False
         for row in table.rows:
             row.values.update({name: row[name] or int(choice.header) for name, choice in self.constants.items()})
-        answered = bool(placed(self.dialogue.choices, block))
-        doubts = [*curve_headings.missing(block, self.constants, answered), *curve_headings.unsure_units(table)]
+        answered = bool(placed(self.dialogue.choices, block)) or curve_headings.leaves_nothing_to_ask(block)
+        doubts = [
+            *curve_headings.side_by_side(block, self.dialogue.choices),
+            *curve_headings.twins(block),
+            *curve_headings.missing(block, self.constants, answered),
+            *curve_headings.unsure_units(table),
+        ]
         for doubt in doubts:
-            table.report(doubt.cause)
+            table.report(f"{block.system}: {doubt.cause}" if block.beside and not block.beside.is_even else doubt.cause)
         if table.problems and not table.rows and not table.left_out and block.lines and not doubts:
             doubts.append(Doubt(table.problems[0].message, []))  # a unit that is not understood
+        if self.dialogue.for_a_tab and all(one.path != self.path for one in self.dialogue.readings[-1:]):
+            self.dialogue.readings.append(self._shown(block, []))
         self.ask(block, [*doubts, *curve_headings.ambiguity(table)])
         return not any(doubt.blocks for doubt in doubts)
 
     def ask(self, block: TableBlock, doubts: list[Doubt]) -> None:
         doubts = [doubt for doubt in doubts if doubt.guesses or doubt.blocks]
-        if not doubts or any(question.path == self.path for question in self.dialogue.questions):
-            return
+        if doubts and all(question.path != self.path for question in self.dialogue.questions):
+            self.dialogue.questions.append(self._shown(block, doubts))
+
+    def _shown(self, block: TableBlock, doubts: list[Doubt]) -> UnclearTable:
         labels = block.labels()
         lines = [cells for _, cells in block.lines[:50] if sum(cell != "" for cell in cells) > 1][:_ROWS_SHOWN]
         rows = [[cell_text(cells[at])[:40] if at < len(cells) else "" for at in range(len(labels))] for cells in lines]
@@ -183,8 +208,13 @@ class _CurveFile:
         guesses = [guess for doubt in doubts for guess in doubt.guesses]
         causes = [doubt.cause for doubt in doubts]
         of_runs = curve_headings.is_of_runs(block)
-        question = UnclearTable(self.path, self.content, causes, labels, rows, understood, guesses, of_runs)
-        self.dialogue.questions.append(question)
+        systems = tuple(sorted(block.beside.systems, key=lambda name: name != block.system)) if block.beside else ()
+        return UnclearTable(self.path, self.content, causes, labels, rows, understood, guesses, of_runs, systems)
+
+
+def _of_system(point: Point, row: InputRow, heading: str | None) -> Point:
+    name = f"{row['system']} ({heading})" if row["system"] else heading
+    return point._replace(system=name[:MAX_TEXT]) if heading and name else point
 
 
 def _first_systems(blocks: list[TableBlock], rows: int) -> list[TableBlock]:

@@ -28,6 +28,7 @@ class Grid(NamedTuple):
     sheet: str | None
     rows: Iterable[list[GridCell]]
     separator: str | None = None
+    after_merges: frozenset[tuple[int, int]] = frozenset()  # the row's number and the place of each such cell
 
 
 def is_workbook(file: IO[bytes]) -> bool:
@@ -109,7 +110,7 @@ def _sheets(content: bytes, as_shown: bool) -> list[Grid]:
     sheets = json.loads(done.stdout)
     if sheets is None:
         raise Unreadable("the workbook is protected by a password; save a copy without one")
-    for name, rows in sheets:
+    for name, rows, _ in sheets:
         if rows is None:
             raise Unreadable(f'sheet "{name}" has more than {too_large}')
-    return [Grid(name, rows) for name, rows in sheets]
+    return [Grid(name, rows, None, frozenset(map(tuple, ends))) for name, rows, ends in sheets]

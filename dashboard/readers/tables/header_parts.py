@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from dashboard.readers.memo import remembered
 from dashboard.readers.tables.headers import BY_PARTS, VAGUE, Meaning, words
 
 STATISTICS = ("p50", "p90", "p95", "p99", "mean")
@@ -43,7 +44,10 @@ _UNUSED_STATISTIC = re.compile(r"p\d+|min|max|peak|best|std\w*|sd|var|variance|c
 _SET = {"max", "target", "set", "limit", "configured", "requested"}
 _MEASURED = {"mean", "p50", "actual", "measured", "effective", "achieved", "observed", "peak"}
 _AS_MEASURED = {"measured", "actual", "observed", "achieved"}
-_WISHED = re.compile(r"targets?|sl[ao]s?|limits?|goals?|budgets?|thresholds?|require\w+|objective|allowed|cap")
+_WISHED = re.compile(
+    r"targets?|sl[ao]s?|limits?|goals?|budgets?|thresholds?|require\w+|objective|allowed|cap|contract\w*|promised"
+    r"|guaranteed|expected|projected|predicted|forecast|extrapolated"
+)
 _WHOLE = {"system", "overall", "aggregate", "aggregated", "agg"}
 _SHARE = re.compile(r"\bper (?!s\b|second\b|(?:output )?tokens\b)(\S+)")
 # A rate's scale is taken out of its header, and becomes its unit.
@@ -56,6 +60,11 @@ _OF_A_RUN = re.compile(
     r"ttft|tpot|itl|response|latency|throughput|goodput|tps|rps|interactivity|speed\w*|concurrency|duration|elapsed"
     r"|mean|p\d+|std\w*|peak|total|util\w*|usage|used|completed|success\w*|fail\w*|errors?|accept\w*|hits?|score"
     r"|accuracy|cost|price|power|watts?|energy|temp|ms|s|%|\$|delta|gain|efficiency|drafts?"
+)
+_TERM = re.compile(
+    r"ttft|tpot|itl|response|latency|throughput|tp[sm]|rps|speed|interactivity|intvty|[km]?tok(?:ens|s)?|rate|per|[tskmp]"
+    r"|input|output|total|all|gpu|node|replica|user|request|time|to|first|1st|inter|between|end|whole|reply"
+    r"|(?:50|90|95|99)(?:th)?|percentile|pct|mean|minute|hour|thousands?|millions?"
 )
 NOT_USED = Meaning("", 0, None)
 
@@ -103,6 +112,23 @@ def meaning(header: str) -> Meaning | None:
 def _is_wished(parts: _Parts) -> bool:
     """Whether it holds what was asked of a run, and not what was measured."""
     return any(map(_WISHED.fullmatch, parts.words))
+
+
+def says_wished(text: str) -> bool:
+    return _is_wished(_parts(text))
+
+
+def is_only_wished(text: str) -> bool:
+    """As "Our targets (ms)" is, and a title such as "Results against the SLA" is not."""
+    rest = _parts(text).words - {"our", "customer", "max", *_TIME_UNITS}
+    return says_wished(text) and "results" not in words(text) and all(map(_WISHED.fullmatch, rest))
+
+
+@remembered
+def is_term(word: str) -> bool:
+    """Whether a word may be part of a measure's header: its name, statistic, unit or share."""
+    rest = _parts(word).words - {*_TIME_UNITS, *_AS_MEASURED, *_WHOLE}
+    return all(_TERM.fullmatch(one) or _UNUSED_STATISTIC.fullmatch(one) or _WISHED.fullmatch(one) for one in rest)
 
 
 def rate_unit(header: str) -> str | None:

@@ -1,6 +1,7 @@
 """A README often gives throughput in one table and the times of the same runs in the next."""
 
 import itertools
+from collections.abc import Iterator
 
 from dashboard.readers.tables.blocks import TableBlock
 from dashboard.readers.tables.curve_columns import THROUGHPUTS
@@ -10,8 +11,7 @@ from dashboard.readers.tables.grids import GridCell
 def joined(blocks: list[TableBlock]) -> list[TableBlock]:
     """Side by side, where a section has one table of throughput, and others with the same rows and other figures."""
     found = []
-    for _, section in itertools.groupby(blocks, key=lambda block: block.titles[:-1]):
-        members = list(section)
+    for members in _sections(blocks):
         mains = [block for block in members if not block.headings.keys().isdisjoint(THROUGHPUTS)]
         times = [block for block in members if block is not mains[0] and _same_runs(mains[0], block)] if mains else []
         names = [name for block in (*mains, *times) for name in block.headings if name.endswith("_ms")]
@@ -25,6 +25,15 @@ def joined(blocks: list[TableBlock]) -> list[TableBlock]:
     return found
 
 
+def _sections(blocks: list[TableBlock]) -> Iterator[list[TableBlock]]:
+    """One system's throughput is never joined to another's times."""
+    for _, section in itertools.groupby(blocks, key=lambda block: block.titles[:-1]):
+        systems: dict[str, list[TableBlock]] = {}
+        for block in section:
+            systems.setdefault((block.system or "").casefold(), []).append(block)
+        yield from systems.values()
+
+
 def _column(block: TableBlock, name: str) -> list[GridCell]:
     place = block.headings[name][0].place
     return [cells[place] for _, cells in block.lines if place < len(cells) and cells[place] != ""]
@@ -32,6 +41,8 @@ def _column(block: TableBlock, name: str) -> list[GridCell]:
 
 def _same_runs(main: TableBlock, other: TableBlock) -> bool:
     shared = main.headings.keys() & other.headings.keys()
+    if main.entangled is not None or other.entangled is not None:
+        return False
     if "concurrency" not in shared or main.above or other.above or len(main.lines) != len(other.lines):
         return False
     loads = _column(main, "concurrency")

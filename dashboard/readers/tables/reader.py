@@ -67,6 +67,7 @@ class InputTable:
     left_out: list[InputRow] = field(default_factory=list)  # with whatever could be read of them
     ambiguous: str | None = None  # the first figure whose decimal mark nothing settled
     turned: bool = False  # its rows were written as columns
+    system: str | None = None  # whose columns it holds, where systems stand side by side
     unused: list[str] = field(default_factory=list)  # the headers of filled columns that nobody asked for
 
     @property
@@ -80,6 +81,7 @@ class InputTable:
     def report(self, cause: str, row: int | None = None, column: str | None = None) -> None:
         """Add a problem that names the file, sheet, row and column."""
         place = [f'sheet "{self.sheet}"'] if self.sheet else []
+        place += [self.system] if self.system and row else []
         across, down = ("column", "row") if self.turned else ("row", "column")
         place += [f"{across} {row}"] if row else []
         place += [f'{down} "{self.headers.get(column, column)}"'] if column else []
@@ -130,7 +132,7 @@ def read_blocks(
     """A table for each block of one sheet. `mark` is the decimal mark, where the user has stated it."""
     readers: list[_Reader] = []
     for block in blocks:
-        repeated = readers and readers[-1].block.cells == block.cells
+        repeated = readers and (readers[-1].block.cells, readers[-1].block.system) == (block.cells, block.system)
         readers.append(_Reader(name, columns, block, readers[-1].units if repeated else {}))
     figures = (one for reader in readers for column in reader.figures.values() for one in column if one)
     of_sheet = decimal_mark(figures) or decimal_mark(one for reader in readers for one in reader.other_figures())
@@ -151,7 +153,7 @@ class _Reader:
         self.numeric = [column for column in self.columns if column.kind != "text"]
         self.units = {name: heading.unit or units.get(name) for name, heading in self.headings.items()}
         self.table = InputTable(name, block.sheet, {name: heading.text for name, heading in self.headings.items()})
-        self.table.turned = block.turned
+        self.table.turned, self.table.system = block.turned, block.system
         self.blank = dict.fromkeys(column.name for column in columns)
         self.lines = self._data_lines()
         if self.lines and self._take_units(self.lines[0][1]):

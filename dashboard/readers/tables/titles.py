@@ -19,21 +19,32 @@ _HARDWARE = re.compile(rf"(?<![\w.,])([1-9]\d{{0,3}}) ?[x×] ?(?:NVIDIA |AMD |In
 _SEVERAL = re.compile(r"\b(nodes?|replicas?|servers|each|per|vs|versus|prefill|decode|of)\b|\+|\d ?[x×] ?\(?\d", re.I)
 
 
-def with_stated(curve: list[Point], titles: Sequence[str], file_name: str) -> list[Point]:
-    """Fills in what no row of the curve states. A system's own name gives no hardware, which is part of its ID."""
+def with_stated(curve: list[Point], titles: Sequence[str], file_name: str, heading: str | None = None) -> list[Point]:
+    """Fills in what no row of the curve states. A system's own name gives no hardware, which is part of its ID.
+
+    `heading` stands over its columns alone. The titles then speak of other systems' hardware too.
+    """
     if not any(point.input_tokens_mean or point.output_tokens_mean for point in curve):
         stating = filter(None, map(_lengths, (curve[0].system or "", *reversed(titles), file_name)))
         if len(found := next(stating, set())) == 1:
             prompt, reply = found.pop()
             curve = [point._replace(input_tokens_mean=prompt, output_tokens_mean=reply) for point in curve]
-    text = " / ".join(titles)
+    text = heading or " / ".join(titles)
     head, stated = curve[0], set(_HARDWARE.findall(text))
-    is_plain = len(stated) == 1 and len(set(re.findall(_CHIP, text))) == 1 and not _SEVERAL.search(text)
+    is_plain = len(stated) == 1 and len(chips_in(text)) == 1 and not _SEVERAL.search(text)
     if is_plain and head.accelerators is None and (head.nodes or 1) == 1:
         count, chip = stated.pop()
         if chip in (name := head.accelerator or chip):
             curve = [p._replace(accelerator=name, accelerators=int(count), accelerators_used=int(count)) for p in curve]
     return curve
+
+
+def chips_in(text: str) -> set[str]:
+    return set(re.findall(_CHIP, text))
+
+
+def without_lengths(text: str) -> str:
+    return re.sub(_LENGTHS.pattern, " ", text, flags=re.IGNORECASE)
 
 
 def _lengths(text: str) -> set[tuple[float, float]]:

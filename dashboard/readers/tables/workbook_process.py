@@ -41,6 +41,11 @@ def _cells(sheet: CalamineSheet, max_rows: int, max_columns: int) -> Rows | None
     return rows if len(rows) <= max_rows + 1 else None
 
 
+def _after_merges(sheet: CalamineSheet) -> list[tuple[int, int]]:
+    """The row's number and the place of the cell that follows each run of merged columns."""
+    return [(top + 1, right + 1) for (top, left), (_, right) in sheet.merged_cell_ranges or () if right > left]
+
+
 def _excel_marks(content: bytes, sheets: dict[str, Rows | None]) -> Marks:
     import openpyxl  # slow to load, and needed only here
 
@@ -112,14 +117,14 @@ def _main(max_rows: int, max_columns: int, as_shown: int) -> None:
     except PasswordError:
         print("null")
         return
-    sheets = {
-        sheet.name: _cells(book.get_sheet_by_name(sheet.name), max_rows, max_columns)
-        for sheet in book.sheets_metadata
-        if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
-    }
+    sheets, ends = {}, {}
+    for about in book.sheets_metadata:
+        if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
+            sheet = book.get_sheet_by_name(about.name)
+            sheets[about.name], ends[about.name] = _cells(sheet, max_rows, max_columns), _after_merges(sheet)
     if as_shown:
         _show(sheets, content)
-    sys.stdout.write(json.dumps(list(sheets.items()), default=str))
+    sys.stdout.write(json.dumps([(name, rows, ends[name]) for name, rows in sheets.items()], default=str))
 
 
 if __name__ == "__main__":

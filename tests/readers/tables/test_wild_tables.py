@@ -31,6 +31,8 @@ COMPOUND = (
     "| Concurrency | Output tok/s | TTFT p50 / p95 | TPOT mean/p99 (ms) |\n|---|---|---|---|\n"
     "| c=8 | 1100 ± 12 | 90 / 180 ms | 6.5/7 |\n| 64 users | 6,200 (5.6x) | 0.1 s / 0.32 s | 9.5 / 11 |"
 )
+SIDES = ",U1,,D2,,Target\nUsers,Output tok/s,TTFT P95,Output tok/s,TTFT P95,Speed\n8,800,200,900,150,20\n"
+TITLED = "Throughput (tok/s)\nUsers,U1,D2\n8,800,900\n\nTTFT P95 (ms)\nUsers,U1,D2\n8,200,150\n"
 BOTH = [(8, 1100, 180), (64, 6200, 320)]
 
 
@@ -186,7 +188,7 @@ CHOICES = [
 ]
 
 
-@pytest.mark.parametrize("text", [README[-420:], BLOCKS, TURNED, SPLIT, COMPOUND], ids=range(5))
+@pytest.mark.parametrize("text", [README[-420:], BLOCKS, TURNED, SPLIT, COMPOUND, SIDES, TITLED], ids=range(7))
 def test_a_damaged_table_gives_usable_points_or_a_reason(tmp_path, text):
     rng = random.Random(len(text))
     for _ in range(100):
