@@ -37,3 +37,37 @@ def test_unclear_tables_are_asked_about_one_by_one(open_page, tmp_path):
     expect(page.locator(".intake .outcome")).to_contain_text("Box (2 points)")
     expect(page.locator(".own-list li")).to_have_count(2)
     expect(form).to_have_count(0)
+
+
+def test_a_reading_is_changed_and_replace_remembers_the_change(open_page, tmp_path):
+    def give(button, tps):
+        text = (
+            f"Users,U1 tok/s,U1 TTFT P95 (ms),U1 speed,D2 tok/s,D2 TTFT P95 (ms),D2 speed\n8,{tps},200,110,900,150,130"
+        )
+        with page.expect_file_chooser() as chooser:
+            page.get_by_role("button", name=button).click()
+        chooser.value.set_files(save(tmp_path / "both.csv", text))
+
+    def stored():
+        curves = page.evaluate("""JSON.parse(sessionStorage.getItem('{"stored":"curves"}')).curves""")
+        return [tuple(map(one["shared"].get, ("system", "system_tps", "ttft_p99_ms"))) for one in curves]
+
+    page = open_page("/your-curve")
+    outcome = page.locator(".intake .outcome")
+    give("Choose files", 800)
+    page.get_by_role("button", name="Read the table").click()
+    page.get_by_role("button", name="Change columns").click()
+    expect(outcome).to_contain_text("Your answers hold for D2 too")
+    settled(page)
+    assert not accessibility_faults(page)
+    page.get_by_label("TTFT P95 (ms) holds").select_option("ttft_p99_ms")
+    page.get_by_role("button", name="Read the table").click()
+    expect(outcome).to_contain_text("Replaced 2 curves")
+    settled(page)
+
+    page.reload()
+    settled(page)
+    give("Replace U1", 850)
+    expect(outcome).to_contain_text("Your earlier answers")
+    settled(page)
+    assert stored() == [("U1", 850, 200), ("D2", 900, 150)]

@@ -28,7 +28,7 @@ from dashboard.results.point import Point, Problem
 from dashboard.results.text import printable
 from dashboard.web.bodies import BodyTooLarge, DiskFull
 from dashboard.web.guards import UPLOAD_PATH, refusal
-from dashboard.web.pages.your_curve.column_step import unclear_tables
+from dashboard.web.pages.your_curve.carried_tables import tables_to_carry
 from dashboard.web.pages.your_curve.intake import TEMPLATE_PATH, TOO_LARGE
 from dashboard.web.stores.curves import MOST_NOTES, StoredCurve, read_entry, to_entry
 from dashboard.web.transfer import attachment
@@ -64,12 +64,12 @@ def upload() -> Response:
     for one in (one for one in submissions if not one.by_curve):
         errors = (finding for finding in one.check.findings if finding.severity == "error")
         problems += [Problem(one.name, f"official checker: {e.cases[0].message} {e.fix}".strip()) for e in errors]
-    unclear = unclear_tables(dialogue.questions, problems)
+    tables = tables_to_carry(dialogue, problems)
     entries = _entries(as_own(points), checks, problems)
     problems += of_responses
     if len(problems) > _MOST_PROBLEMS:
         problems[_MOST_PROBLEMS:] = [Problem(_UPLOAD, f"has {len(problems) - _MOST_PROBLEMS:,} more problems")]
-    found = {"curves": entries, "problems": problem_rows(problems), **unclear}
+    found = {"curves": entries, "problems": problem_rows(problems), **tables}
     found |= {"responses": responses} if responses else {}
     return Response(orjson.dumps(found), mimetype="application/json")
 

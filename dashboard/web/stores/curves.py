@@ -8,7 +8,8 @@ from pydantic import AfterValidator, BaseModel, Field, ValidationError, create_m
 
 from dashboard.analysis.curves import Results
 from dashboard.readers.mlperf.findings import CheckerReport, Sentence
-from dashboard.readers.quotas import MAX_CURVES_PER_TAB, MAX_POINTS_PER_CURVE
+from dashboard.readers.quotas import MAX_COLUMNS, MAX_CURVES_PER_TAB, MAX_POINTS_PER_CURVE
+from dashboard.readers.tables.choices import ColumnChoice
 from dashboard.results.models import model_id
 from dashboard.results.own import DETAILS, OWN_ID, content_id, with_id
 from dashboard.results.point import Availability, Point, Problem, Workload
@@ -17,10 +18,18 @@ from dashboard.results.text import MAX_TEXT, printable
 
 FORMAT_VERSION = 2  # 1 held no IDs: they followed from the content, as they still do where none is stored
 MOST_NOTES = 20
+MOST_CHOICES = 2 * MAX_COLUMNS
 SOURCE = "Your curves"
 # These are never stored or read back as columns: `with_id` sets them.
 _CLAIMS = ("curve_id", "result_id", "status", "status_basis", "source_url", "source_path", "retrieved", "obtained")
 _WHOLE_CURVE = ("model", "round", "workload", "source_kind")
+
+
+class ColumnAnswers(BaseModel):
+    """What the user said of the columns of a curve's table."""
+
+    headers: Sentence  # a digest of them
+    choices: list[ColumnChoice] = Field(max_length=MOST_CHOICES)
 
 
 class StoredCurve(NamedTuple):
@@ -31,6 +40,7 @@ class StoredCurve(NamedTuple):
     files: str | None = None  # the content ID of what was last read into it
     upload: str | None = None  # the same for curves that came together
     joined: Sequence[int] = ()  # the concurrencies of the runs that last joined it
+    columns: ColumnAnswers | None = None
 
     @property
     def id(self) -> str:
@@ -110,6 +120,7 @@ class _Entry(BaseModel):
     files: _Id = None
     upload: _Id = None
     joined: list[int] = Field(default=[], max_length=MAX_POINTS_PER_CURVE)
+    columns: ColumnAnswers | None = None
 
 
 def with_stored_curves(results: Results, stored: object) -> tuple[Results, list[Problem]]:
@@ -156,7 +167,8 @@ def read_entry(entry: object) -> StoredCurve:
     uniform = {name: rows[0][name] for name in _WHOLE_CURVE}
     points = [Point("", **row | uniform) for row in rows]
     points = with_id(points, fields.id or content_id(points))
-    return StoredCurve(points, fields.check, fields.notes, as_read, fields.files, fields.upload, fields.joined)
+    history = (as_read, fields.files, fields.upload, fields.joined, fields.columns)
+    return StoredCurve(points, fields.check, fields.notes, *history)
 
 
 def to_store(tab: Tab) -> dict[str, Any]:
@@ -173,6 +185,7 @@ def to_entry(curve: StoredCurve) -> dict[str, Any]:
     return {
         "id": curve.id,
         **{name: value for name, value in history.items() if value},
+        **({"columns": curve.columns.model_dump(mode="json")} if curve.columns else {}),
         "shared": shared,
         "points": [{name: value for name, value in row.items() if name not in shared} for row in rows],
         "check": curve.check and curve.check.model_dump(mode="json"),

@@ -30,7 +30,7 @@ def applied(tab: Tab, request: Request) -> tuple[Tab, str]:
     if request.does == "add":
         if request.subject and chosen is None:
             raise Refused("That curve is no longer in this tab.")
-        return _added(tab, request.content.get("curves"), chosen)
+        return _added(tab, request.content.get("curves"), chosen, request.content.get("supersedes"))
     if request.does == "show":
         return tab._replace(shown=request.subject), ""
     if request.does == "clear":
@@ -46,7 +46,8 @@ def applied(tab: Tab, request: Request) -> tuple[Tab, str]:
     return Tab(_put(tab.curves, [fixed]), fixed.id), f"Saved the details of {fixed.name}."
 
 
-def _added(tab: Tab, entries: object, replaced: StoredCurve | None) -> tuple[Tab, str]:
+def _added(tab: Tab, entries: object, replaced: StoredCurve | None, superseded: object) -> tuple[Tab, str]:
+    """`superseded` lists the IDs of an earlier reading of the same table, which go unless they are replaced."""
     try:
         fresh = (
             [read_entry(entry) for entry in entries[: quotas.MAX_CURVES_PER_TAB]] if isinstance(entries, list) else []
@@ -56,8 +57,14 @@ def _added(tab: Tab, entries: object, replaced: StoredCurve | None) -> tuple[Tab
     if not fresh:
         raise Refused("No curve could be read" + (f", so {replaced.name} stays." if replaced else "."))
     found = sorted(arrivals(tab, fresh, replaced), key=lambda one: bool(replaced) and one.before is not replaced)
-    changed = _within_limits(Tab(_put(tab.curves, [one.curve for one in found]), found[0].curve.id))
-    return changed, " ".join(filter(None, [*_news(found, replaced), *dict.fromkeys(one.remark for one in found)]))
+    renewed = {one.curve.id for one in found}
+    gone = [
+        old for old in tab.curves if isinstance(superseded, list) and old.id in superseded and old.id not in renewed
+    ]
+    curves = _put([old for old in tab.curves if old not in gone], [one.curve for one in found])
+    removed = gone and f"Removed {gone[0].name if len(gone) == 1 else counted(len(gone), 'curve')}, as read before."
+    said = [*_news(found, replaced), removed or "", *dict.fromkeys(one.remark for one in found)]
+    return _within_limits(Tab(curves, found[0].curve.id)), " ".join(filter(None, said))
 
 
 def _within_limits(tab: Tab) -> Tab:

@@ -8,9 +8,21 @@ import dash_bootstrap_components as dbc
 from dash import html
 from dash.development.base_component import Component
 
-from dashboard.readers.tables.choices import CONSTANTS, DECIMAL, IGNORE, MARKS, SETTING, ColumnChoice, UnclearTable
+from dashboard.readers.tables.choices import (
+    CONSTANTS,
+    DECIMAL,
+    IGNORE,
+    MARKS,
+    OF_THE_TABLE,
+    ONE_SYSTEM,
+    SETTING,
+    SEVERAL_SYSTEMS,
+    SYSTEMS,
+    ColumnChoice,
+    UnclearTable,
+)
 from dashboard.readers.tables.header_parts import STATISTICS
-from dashboard.results.text import counted
+from dashboard.results.text import counted, listed
 from dashboard.web.components.parts import attrs
 from dashboard.web.editing import store_button
 
@@ -43,14 +55,16 @@ _MEANINGS = {
 }
 _UNITS = {" ": "Unit?", **{unit: unit for unit in ("ms", "s", "µs", "min", "W", "kW")}}
 _MARKS = {"point": "A point: 1,024 is over a thousand", "comma": "A comma: 1.024 is over a thousand"}
+_LAYOUTS = {SEVERAL_SYSTEMS.header: "Several, side by side", ONE_SYSTEM.header: "One: I will pick its columns"}
 _IN_VIEW = 10
 
 
 def filled_in(question: UnclearTable, earlier: Iterable[ColumnChoice]) -> dict[str, str]:
     """The form's fields, as we would answer."""
     choices = [*question.understood, *earlier, *question.guesses]
-    by_header = {choice.header: choice for choice in choices}
-    fields = {choice.name: choice.header for choice in choices if choice.name == DECIMAL}
+    by_header = {choice.header: choice for choice in choices if choice.name not in OF_THE_TABLE}
+    fields = {choice.name: choice.header for choice in choices if choice.name in OF_THE_TABLE}
+    fields |= {SYSTEMS: SEVERAL_SYSTEMS.header} if question.systems else {}
     for choice in choices:
         if choice.name in CONSTANTS and choice.header not in question.labels:
             fields[choice.name] = fields.get(choice.name) or (choice.header if choice.header.isdecimal() else "")
@@ -60,10 +74,15 @@ def filled_in(question: UnclearTable, earlier: Iterable[ColumnChoice]) -> dict[s
     return fields
 
 
-def choices_in(fields: Mapping[str, Any], question: UnclearTable) -> list[ColumnChoice]:
+def choices_in(
+    fields: Mapping[str, Any], question: UnclearTable, earlier: Iterable[ColumnChoice]
+) -> list[ColumnChoice]:
     """Raises ValueError with the cause. A column that was never used may still tell curves apart."""
-    understood = {choice.header: choice.name for choice in question.understood}
-    choices: list[ColumnChoice] = []
+    choices = [layout for layout in (ONE_SYSTEM, SEVERAL_SYSTEMS) if fields.get(SYSTEMS) == layout.header]
+    if choices and (choices == [SEVERAL_SYSTEMS]) != bool(question.systems):
+        return choices  # the other layout has other columns
+    ignored = (choice for choice in earlier if choice.name == IGNORE)
+    understood = {choice.header: choice.name for choice in (*ignored, *question.understood)}
     for place, label in enumerate(question.labels):
         name, unit = (str(fields.get(f"{part}-{place}", "")).strip() for part in ("is", "unit"))
         if name not in (*_MEANINGS, understood.get(label)) or (name == IGNORE and label not in understood):
@@ -95,8 +114,13 @@ def column_form(question: UnclearTable, fields: Mapping[str, Any], carried: str,
     ]
     if DECIMAL in fields:
         extras.append(html.Label(["Decimal mark", _select(DECIMAL, _MARKS, fields)]))
+    if SYSTEMS in fields:
+        extras.append(html.Label(["Systems in this table", _select(SYSTEMS, _LAYOUTS, fields)]))
     causes = [cause.partition("; add (")[0].partition(", such as ")[0] for cause in question.causes]
     causes = [f"it {cause}" if cause.startswith("has ") else cause for cause in causes]
+    if question.systems:
+        first, *others = question.systems
+        causes.append(f"the figures shown are those of {first}. Your answers hold for {listed(others)} too")
     parts = [
         html.H3(f"Which column is which in {question.path}?"),
         html.Ul([html.Li(f"{cause[0].upper()}{cause[1:]}.") for cause in causes], className="causes"),
@@ -108,7 +132,10 @@ def column_form(question: UnclearTable, fields: Mapping[str, Any], carried: str,
         html.Div(extras, className="extras") if extras else None,
         dbc.Input(type="hidden", name="carried", value=carried),
         html.Div(
-            [store_button("Read the table", "curves", ANSWER, "button primary"), store_button("Skip", "curves", SKIP)],
+            [
+                store_button("Read the table", "curves", ANSWER, "button primary"),
+                store_button("Skip" if question.causes else "Keep as it is", "curves", SKIP),
+            ],
             className="buttons",
         ),
     ]
@@ -143,6 +170,6 @@ def _row(question: UnclearTable, place: int, fields: Mapping[str, Any], is_guess
 
 def _select(name: str, options: Mapping[str, str], fields: Mapping[str, Any]) -> Component:
     chosen = str(fields.get(name))
-    listed = [{"label": text, "value": value} for value, text in options.items()]
-    box: Component = dbc.Select(listed, chosen if chosen in options else next(iter(options)), name=name)
+    items = [{"label": text, "value": value} for value, text in options.items()]
+    box: Component = dbc.Select(items, chosen if chosen in options else next(iter(options)), name=name)
     return box

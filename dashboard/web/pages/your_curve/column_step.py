@@ -1,140 +1,145 @@
-"""The step between an upload and its curves, for tables whose headers are not enough.
+"""The step between an upload and its curves, for tables whose headers are not enough or were misread."""
 
-Such a table goes back to the browser whole, and is read again with each answer.
-"""
-
-import base64
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
-from pydantic import Base64Bytes, BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
-from dashboard.readers import quotas
-from dashboard.readers.documents import Unreadable
-from dashboard.readers.memo import forget
 from dashboard.readers.mlperf.findings import Sentence
-from dashboard.readers.plausibility import checked, gravest_first
-from dashboard.readers.tables.choices import DECIMAL, ColumnChoice, Dialogue, UnclearTable
-from dashboard.readers.tables.curve_table import read_file
-from dashboard.results.merge import by_curve
-from dashboard.results.own import as_own, content_id
-from dashboard.results.point import Point, Problem
-from dashboard.web.editing import Changed, Refused, Request
+from dashboard.readers.tables.choices import UnclearTable
+from dashboard.results.point import Problem
+from dashboard.web.editing import Changed, Refused, Request, store_button
+from dashboard.web.markup import Children
+from dashboard.web.pages.your_curve.carried_tables import MOST_TABLES, CarriedTable, TableReading
 from dashboard.web.pages.your_curve.column_form import ANSWER, SKIP, choices_in, column_form, filled_in
-from dashboard.web.stores.curves import MOST_NOTES, StoredCurve, read_tab, to_entry
+from dashboard.web.stores.curves import StoredCurve, read_tab
 from dashboard.web.visit import Visit
 
-MOST_BYTES, _MOST_TABLES = 300_000, 10  # of the tables that wait for an answer
+REOPEN = "change-columns"
+_LOST = "That table was lost on the way. Add it again."
 CarryOut = Callable[[Any, Request, Visit], Changed]
-
-
-class _Table(BaseModel):
-    name: Sentence
-    content: Base64Bytes = Field(max_length=2 * MOST_BYTES)
+Add = Callable[[Request], Changed]
 
 
 class _Waiting(BaseModel):
-    tables: list[_Table] = Field(max_length=_MOST_TABLES)
-    choices: list[ColumnChoice] = Field(default=[], max_length=2 * quotas.MAX_COLUMNS)  # made so far about the first
+    tables: list[CarriedTable] = Field(default=[], max_length=MOST_TABLES)  # the first is being asked about
+    read: list[CarriedTable] = Field(default=[], max_length=MOST_TABLES)
     replaces: Sentence | None = None
+    reopened: bool = False  # the user asked to see these, though we have no question
 
+    def question(self, reading: TableReading) -> UnclearTable | None:
+        return reading.question or (reading.as_read if self.reopened else None)
 
-class _Reading(NamedTuple):
-    curves: list[list[Point]]
-    problems: list[Problem]
-    question: UnclearTable | None
-
-
-def unclear_tables(questions: list[UnclearTable], problems: list[Problem]) -> dict[str, Any]:
-    """What an upload's answer gains."""
-    tables: list[dict[str, str]] = []
-    room = MOST_BYTES
-    for question in questions:
-        if len(question.content) <= room and len(tables) < _MOST_TABLES:
-            room -= len(question.content)
-            tables.append({"name": question.path, "content": base64.b64encode(question.content).decode()})
-        else:
-            limit = f"at most {_MOST_TABLES} tables, of {MOST_BYTES // 1000} KB in all"
-            problems.append(Problem(question.path, f"this page asks about the columns of {limit}; rename its headers"))
-    return {"tables": tables} if tables else {}
+    def without_first(self, was_read: bool) -> "_Waiting":
+        return _Waiting(tables=self.tables[1:], read=[*self.read, *self.tables[:was_read]], reopened=self.reopened)
 
 
 def with_column_step(carry_out: CarryOut) -> CarryOut:
     def step(content: Any, request: Request, visit: Visit) -> Changed:
-        is_upload = request.does == "add" and request.content.get("tables")
+        def add(added: Request) -> Changed:
+            return carry_out(content, added, visit)
+
+        is_upload = request.does == "add" and (request.content.get("tables") or request.content.get("read"))
         # On another page there is no place for the form, and the upload's problems say what is unclear.
-        if not (is_upload or request.does in (ANSWER, SKIP)) or visit.path != "/your-curve":
-            return carry_out(content, request, visit)
+        can_ask = visit.path == "/your-curve"
+        if not (is_upload or (can_ask and request.does in (ANSWER, SKIP, REOPEN))):
+            return add(request)
         try:
             if is_upload:
-                waiting = _Waiting.model_validate({"tables": request.content["tables"]})
+                waiting = _Waiting.model_validate({kind: request.content.get(kind, []) for kind in ("tables", "read")})
             else:
                 waiting = _Waiting.model_validate_json(str(request.content.get("carried")))
         except ValidationError as error:
-            raise Refused("That table was lost on the way. Add it again.") from error
+            raise Refused(_LOST) from error
         if is_upload:
-            has_more = request.content.get("curves") or request.content.get("responses")
-            changed = carry_out(content, request, visit) if has_more else Changed(content)
-            waiting.replaces = None if has_more else request.subject
-            names = {table.name for table in waiting.tables}
-            others = [Problem(one.path, one.message) for one in request.problems if one.path not in names]
-            return _asking(changed._replace(problems=others), waiting)
+            return _uploaded(content, request, waiting, add, can_ask)
+        if request.does == REOPEN:
+            return _asking(Changed(content), waiting)
         if request.does == SKIP or not waiting.tables:
-            return _asking(Changed(content), _Waiting(tables=waiting.tables[1:]))
-        return _answered(content, request.content, waiting, lambda added: carry_out(content, added, visit))
+            return _asking(Changed(content), waiting.without_first(was_read=waiting.reopened))
+        return _answered(content, request.content, waiting, add)
 
     return step
 
 
-def _answered(content: Any, fields: dict[str, Any], waiting: _Waiting, add: Callable[[Request], Changed]) -> Changed:
-    before = _read(waiting)
-    if not before.question:
-        raise Refused("That table was lost on the way. Add it again.")
-    try:
-        choices = choices_in(fields, before.question)
-    except ValueError as error:
-        return Changed(content, asks=column_form(before.question, fields, waiting.model_dump_json(), str(error)))
-    # Choices about another block of the table still hold.
-    waiting.choices = [
-        *(one for one in waiting.choices if one.header not in before.question.labels and one.name not in fields),
-        *choices,
-    ]
-    curves, problems, question = _read(waiting)
+def _uploaded(content: Any, request: Request, waiting: _Waiting, add: Add, can_ask: bool) -> Changed:
+    held, sent = read_tab(content)[0].curves, request.content.get("curves")
+    entries = [entry for entry in sent if isinstance(entry, dict)] if isinstance(sent, list) else []
+    problems = [Problem(one.path, one.message) for one in request.problems]
+    remark = None
+    for table in [*waiting.tables, *waiting.read]:
+        if answered := _as_answered_before(table, held, request.subject):
+            unanswered, reading = {curve[0].curve_id for curve in table.read().curves}, answered.read()
+            entries = [*(one for one in entries if str(one.get("id")) not in unanswered), *answered.entries(reading)]
+            problems = [*reading.problems, *(one for one in problems if one.path != table.name)]
+            (waiting.tables if table in waiting.tables else waiting.read).remove(table)
+            (waiting.tables if reading.question else waiting.read).append(answered)
+            remark = " Your earlier answers about its columns were used." if reading.curves else remark
     changed = Changed(content)
-    if curves:
-        notes = list(map(str, problems[:MOST_NOTES]))
-        entries = [to_entry(StoredCurve(curve, None, notes)) for curve in curves]
-        # What could be read without the answer was added at once.
-        provisional = {content_id(curve) for curve in before.curves}
-        held = (curve.id for curve in read_tab(content)[0].curves if curve.files in provisional)
-        changed = add(Request(does="add", subject=next(held, waiting.replaces), content={"curves": entries}))
-    if question:
+    if entries or request.content.get("responses") or not (can_ask and waiting.tables):
+        changed = add(request.model_copy(update={"content": request.content | {"curves": entries}}))
+        changed = changed._replace(said=_followed(changed.said, remark)) if remark else changed
+    else:
+        waiting.replaces = request.subject
+    if not can_ask:
+        return changed._replace(problems=problems)
+    asked = {table.name for table in waiting.tables}
+    return _asking(changed._replace(problems=[one for one in problems if one.path not in asked]), waiting)
+
+
+def _as_answered_before(table: CarriedTable, held: list[StoredCurve], replaced: str | None) -> CarriedTable | None:
+    """Answers hold for the table that replaces theirs, or is theirs. Another system's may have other units."""
+    tried: dict[str, set[str]] = {}
+    for curve in sorted(held, key=lambda curve: curve.id != replaced):
+        if curve.columns and curve.columns.headers == table.headers:
+            answered = table.model_copy(update={"choices": curve.columns.choices})
+            if curve.id == replaced:
+                return answered
+            if (key := repr(answered.choices)) not in tried and len(tried) < MOST_TABLES:
+                tried[key] = answered.read().content_ids
+            if curve.files in tried.get(key, ()):
+                return answered
+    return None
+
+
+def _answered(content: Any, fields: dict[str, Any], waiting: _Waiting, add: Add) -> Changed:
+    table = waiting.tables[0]
+    if not (asked := waiting.question(before := table.read())):
+        raise Refused(_LOST)
+    try:
+        choices = choices_in(fields, asked, table.choices)
+    except ValueError as error:
+        return Changed(content, asks=column_form(asked, fields, waiting.model_dump_json(), str(error)))
+    # Choices about another block of the table still hold.
+    kept = (one for one in table.choices if one.header not in asked.labels and one.name not in fields)
+    table.choices = [*kept, *choices]
+    table.gave |= before.content_ids
+    reading, changed = table.read(), Changed(content)
+    if reading.curves:
+        # What was read before this answer is in the tab, and gives way.
+        earlier = [curve for curve in read_tab(content)[0].curves if curve.files in table.gave]
+        names = {curve[0].system for curve in reading.curves}
+        same = (one.id for one in earlier if len(earlier) == 1 or one.details_as_read["system"] in names)
+        added = {"curves": table.entries(reading), "supersedes": [curve.id for curve in earlier]}
+        changed = add(Request(does="add", subject=next(same, None) if earlier else waiting.replaces, content=added))
+    if reading.question:
         return _asking(changed, waiting)
     said = changed.said or "No curve could be read."
-    return _asking(changed._replace(said=said, problems=problems), _Waiting(tables=waiting.tables[1:]))
+    return _asking(changed._replace(said=said, problems=reading.problems), waiting.without_first(was_read=True))
 
 
 def _asking(changed: Changed, waiting: _Waiting) -> Changed:
-    if not (waiting.tables and (question := _read(waiting).question)):
+    """With the next form, or else a way back to the tables that were read."""
+    if waiting.tables and (question := waiting.question(waiting.tables[0].read())):
+        fields = filled_in(question, waiting.tables[0].choices)
+        return changed._replace(asks=column_form(question, fields, waiting.model_dump_json()))
+    if not waiting.read:
         return changed
-    form = column_form(question, filled_in(question, waiting.choices), waiting.model_dump_json())
-    return changed._replace(asks=form)
+    carried = _Waiting(tables=waiting.read, reopened=True).model_dump_json()
+    button = store_button("Change columns", "curves", REOPEN, "quiet", content={"carried": carried})
+    return changed._replace(said=_followed(changed.said, button))
 
 
-def _read(waiting: _Waiting) -> _Reading:
-    table, problems = waiting.tables[0], list[Problem]()
-    choices = (one for one in waiting.choices if one.name != DECIMAL or one.header in ("point", "comma"))
-    dialogue = Dialogue(tuple(choices), for_a_tab=True)
-    try:
-        found = read_file(table.content, table.name, problems, dialogue)
-    except Unreadable as error:
-        found = []
-        problems.append(Problem(table.name, str(error)))
-    finally:
-        forget()
-    curves = list(by_curve(as_own(point for one in found for point in checked(one, table.name, problems))).values())
-    problems = gravest_first(problems)
-    if len(curves) > quotas.MAX_CURVES_PER_TAB:
-        cause = f"a tab holds at most {quotas.MAX_CURVES_PER_TAB} curves, and the rest are left out"
-        problems.insert(0, Problem(table.name, cause))
-    return _Reading(curves[: quotas.MAX_CURVES_PER_TAB], problems, next(iter(dialogue.questions), None))
+def _followed(said: Any, more: Children) -> Children:
+    """Dash takes no list within a list of children."""
+    return [*(said if isinstance(said, list) else [said]), more]

@@ -7,7 +7,7 @@ from dash.development.base_component import Component
 from dashboard.analysis.curves import Curve
 from dashboard.readers import quotas
 from dashboard.results.models import MODELS, model_name
-from dashboard.results.own import content_id
+from dashboard.results.own import TABLE, content_id
 from dashboard.results.point import AVAILABILITIES
 from dashboard.results.text import MAX_TEXT, counted, listed
 from dashboard.web.components.parts import attrs, hint, swatch
@@ -139,8 +139,14 @@ def _details_form(visit: Visit, curve: Curve) -> Component:
         store_button("Save", "curves", "correct", subject=curve.id),
         html.Datalist([html.Option(value=model) for model in models], id="known-models"),
     ]
+    misread = "A column misread? Replace the curve with the same table, then press Change columns."
     lacking = head.accelerators is None or head.availability is None
     summary = html.Summary("Set its details" if lacking else "Correct its details", **attrs(data_key="correct curves"))
     # Under another ID the form is built afresh, and keeps nothing that was typed for other details.
     form_id = f"details-{curve.id}-{content_id([head])}"
-    return html.Details([summary, html.Form(fields)], id=form_id, className="curve-details", disable_n_clicks=True)
+    return html.Details(
+        [summary, html.Form(fields), hint(misread) if head.source_format == TABLE else None],
+        id=form_id,
+        className="curve-details",
+        disable_n_clicks=True,
+    )

@@ -1,0 +1,86 @@
+"""Uploaded tables that go back to the browser whole, so that they can be read again with other answers.
+
+They travel in the page and are never stored: a table may hold columns that must not be kept.
+"""
+
+import base64
+import hashlib
+from typing import Any, NamedTuple
+
+from pydantic import Base64Bytes, BaseModel, Field
+
+from dashboard.readers import quotas
+from dashboard.readers.documents import Unreadable
+from dashboard.readers.memo import forget
+from dashboard.readers.mlperf.findings import Sentence
+from dashboard.readers.plausibility import checked, gravest_first
+from dashboard.readers.tables.choices import DECIMAL, MARKS, ColumnChoice, Dialogue, UnclearTable
+from dashboard.readers.tables.curve_table import read_file
+from dashboard.results.merge import by_curve
+from dashboard.results.own import as_own, content_id
+from dashboard.results.point import Point, Problem
+from dashboard.web.stores.curves import MOST_CHOICES, MOST_NOTES, ColumnAnswers, StoredCurve, to_entry
+
+MOST_BYTES, MOST_TABLES = 300_000, 10
+
+
+class TableReading(NamedTuple):
+    curves: list[list[Point]]
+    problems: list[Problem]
+    question: UnclearTable | None
+    as_read: UnclearTable | None  # what to show, should the user disagree
+
+    @property
+    def content_ids(self) -> set[str]:
+        return set(map(content_id, self.curves))
+
+
+class CarriedTable(BaseModel):
+    name: Sentence
+    content: Base64Bytes = Field(max_length=2 * MOST_BYTES)
+    headers: Sentence = ""  # a digest of them
+    choices: list[ColumnChoice] = Field(default=[], max_length=MOST_CHOICES)
+    gave: set[Sentence] = set()  # the content IDs of the curves of its earlier readings
+
+    def read(self) -> TableReading:
+        problems = list[Problem]()
+        choices = (one for one in self.choices if one.name != DECIMAL or one.header in MARKS)
+        dialogue = Dialogue(tuple(choices), for_a_tab=True)
+        try:
+            found = read_file(self.content, self.name, problems, dialogue)
+        except Unreadable as error:
+            found = []
+            problems.append(Problem(self.name, str(error)))
+        finally:
+            forget()
+        curves = list(by_curve(as_own(point for one in found for point in checked(one, self.name, problems))).values())
+        problems = gravest_first(problems)
+        if len(curves) > quotas.MAX_CURVES_PER_TAB:
+            cause = f"a tab holds at most {quotas.MAX_CURVES_PER_TAB} curves, and the rest are left out"
+            problems.insert(0, Problem(self.name, cause))
+        question, as_read = (next(iter(some), None) for some in (dialogue.questions, dialogue.readings))
+        return TableReading(curves[: quotas.MAX_CURVES_PER_TAB], problems, question, as_read)
+
+    def entries(self, reading: TableReading) -> list[dict[str, Any]]:
+        """The curves as a tab stores them, each with the answers that gave it."""
+        notes = list(map(str, reading.problems[:MOST_NOTES]))
+        answers = ColumnAnswers(headers=self.headers, choices=self.choices)
+        return [to_entry(StoredCurve(curve, None, notes, columns=answers)) for curve in reading.curves]
+
+
+def tables_to_carry(dialogue: Dialogue, problems: list[Problem]) -> dict[str, Any]:
+    """What an upload's answer gains: the `tables` to ask about and, while there is room, those that were `read`."""
+    found: dict[str, list[dict[str, str]]] = {"tables": [], "read": []}
+    unclear, read = ({one.path: one for one in some} for some in (dialogue.questions, dialogue.readings))
+    room = MOST_BYTES
+    for path in unclear | read:
+        table = read.get(path) or unclear[path]
+        if len(table.content) <= room and sum(map(len, found.values())) < MOST_TABLES:
+            room -= len(table.content)
+            headers = hashlib.sha256(ascii((table.labels, table.systems)).encode()).hexdigest()[:12]
+            carried = {"name": path, "content": base64.b64encode(table.content).decode(), "headers": headers}
+            found["tables" if path in unclear else "read"].append(carried)
+        elif path in unclear:
+            limit = f"at most {MOST_TABLES} tables, of {MOST_BYTES // 1000} KB in all"
+            problems.append(Problem(path, f"this page asks about the columns of {limit}; rename its headers"))
+    return {kind: tables for kind, tables in found.items() if tables}
