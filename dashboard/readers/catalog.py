@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -11,6 +12,7 @@ import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet as pq
 
+from dashboard.readers.tables.dates import iso_dates
 from dashboard.readers.tables.reader import MILLISECONDS, Wanted, read_table
 from dashboard.results import text
 from dashboard.results.catalog import FORMAT_VERSION, VERSION_KEY, CatalogError, is_csv
@@ -71,8 +73,10 @@ def _read_csv(content: bytes) -> pd.DataFrame:
     _refuse({f"it states no {VERSION_KEY}, as when a file is cut short": table[VERSION_KEY].isna()})
     spellings: dict[str, Callable[[str], Any]] = {"model": model_id, "round": _round}
     for name in table.columns.intersection([name for name in COLUMNS if COLUMN_TYPES[name] is str]):
-        cells = {cell: text.from_cell(cell.strip()) for cell in table[name].dropna().unique()}
-        known, spell = _CHOICES.get(name, {}), spellings.get(name, str)
+        written = table[name].dropna().unique()
+        cells = {cell: unicodedata.normalize("NFC", text.from_cell(cell.strip())) for cell in written}
+        known = iso_dates(cells.values()) if name in ("retrieved", "available_by") else _CHOICES.get(name, {})
+        spell = spellings.get(name, str)
         meant = {cell: known.get(plain.casefold(), spell(plain)) or None for cell, plain in cells.items()}
         if any(cell != value for cell, value in meant.items()):
             table[name] = table[name].map(meant).astype("str")
@@ -90,7 +94,8 @@ def _as_written(content: bytes) -> pd.DataFrame | None:
         rows = pyarrow.csv.read_csv(pa.BufferReader(content), pyarrow.csv.ReadOptions(use_threads=False), None, options)
         names = rows.column_names
         is_ours = {*REQUIRED_COLUMNS, VERSION_KEY} <= set(names) <= {*COLUMNS, VERSION_KEY}
-        if is_ours and len(set(names)) == len(names) and not rows["concurrency"].null_count:
+        # A row of totals has no model.
+        if is_ours and len(set(names)) == len(names) and not any(rows[n].null_count for n in ("model", "concurrency")):
             return from_arrow(rows)
     return None
 

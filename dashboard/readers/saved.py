@@ -90,5 +90,6 @@ def set_aside() -> Path | None:
 
 
 def retrieval_dates(table: pd.DataFrame) -> list[datetime.date]:
-    days = pd.to_datetime(table["retrieved"].drop_duplicates(), format="%Y-%m-%d", errors="coerce")
-    return sorted(days.dropna().dt.date)
+    """Empty if one cannot be read, as it may be the oldest or the newest."""
+    days = pd.to_datetime(table["retrieved"].dropna().drop_duplicates(), format="%Y-%m-%d", errors="coerce")
+    return [] if days.isna().any() else sorted(days.dt.date)

@@ -4,7 +4,9 @@ import pyarrow.parquet as pq
 import pytest
 
 from dashboard.readers.catalog import read_catalog
+from dashboard.readers.saved import retrieval_dates
 from dashboard.results.catalog import BUNDLED_CATALOG, CatalogError, write_catalog
+from dashboard.results.systems import system_id
 from dashboard.results.table import to_points, to_table
 from tests.builders import curve
 
@@ -103,3 +105,44 @@ def test_a_failed_write_leaves_the_old_catalogue(tmp_path, monkeypatch):
         write_catalog(to_table(POINTS[:1]), path)
     assert to_points(read_catalog(path)) == POINTS
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_decomposed_letters_leave_a_systems_id_as_it_was(tmp_path):
+    write_catalog(to_table(POINTS), path := tmp_path / "c.csv")
+    path.write_bytes(path.read_bytes().replace("ä".encode(), "a\u0308".encode(), 1))
+    assert {system_id(point) for point in to_points(read_catalog(path))} == {system_id(POINTS[0])}
+
+
+@pytest.mark.parametrize("sums", [",96,9000", ",,9000"])
+def test_a_row_of_totals_is_no_point(tmp_path, sums):
+    clean = to_points(read_catalog(path := edited(tmp_path)))
+    text = path.read_text(encoding="utf-8")
+    blanks = "," * (text.partition("\n")[0].count(",") - 3)
+    path.write_text(f"{text}\nTotal,{sums}{blanks}\n", encoding="utf-8")
+    assert to_points(read_catalog(path)) == clean
+
+
+def dated(tmp_path, days):
+    rows = (f"c{number},fable,8,100,1,{day},{day}" for number, day in enumerate(days))
+    header = "curve_id,model,concurrency,system_tps,format_version,retrieved,available_by"
+    (tmp_path / "c.csv").write_text("\n".join([header, *rows]))
+    return read_catalog(tmp_path / "c.csv")
+
+
+@pytest.mark.parametrize(
+    "days",
+    [
+        ("31/01/2024", "01/02/2024"),
+        ("1/31/2024", "2/1/2024"),
+        ("31.01.2024", "01.02.2024"),
+        ("45322", "2024-02-01 00:00:00"),
+    ],
+)
+def test_dates_that_a_spreadsheet_rewrote_are_the_same_days(tmp_path, days):
+    table = dated(tmp_path, days)
+    assert list(table["retrieved"]) == list(table["available_by"]) == ["2024-01-31", "2024-02-01"]
+
+
+def test_a_date_with_two_readings_stays_as_typed_and_no_age_is_claimed(tmp_path):
+    table = dated(tmp_path, ("01/02/2024", "2026-12-25"))
+    assert list(table["retrieved"]) == ["01/02/2024", "2026-12-25"] and retrieval_dates(table) == []

@@ -1,7 +1,5 @@
 """The columns that a table of curves may have, the words that their cells may hold, and the template."""
 
-import contextlib
-import datetime
 import functools
 import re
 from collections.abc import Callable
@@ -9,6 +7,7 @@ from typing import Any, Literal
 
 from dashboard.readers.documents import Unreadable
 from dashboard.readers.mlperf.system import availability, division
+from dashboard.readers.tables.dates import iso_dates
 from dashboard.readers.tables.header_parts import STATISTICS, meaning
 from dashboard.readers.tables.headers import Matcher
 from dashboard.readers.tables.reader import MILLISECONDS, Wanted
@@ -150,16 +149,9 @@ def _availability(text: str) -> str:
 
 
 def _date(text: str) -> str:
-    text = re.sub(r"[ T]\d\d:.*", "", text)
-    if re.fullmatch(r"[45]\d{4}", text):  # a spreadsheet's count of days, from a cell that lost its format
-        return (datetime.date(1899, 12, 30) + datetime.timedelta(int(text))).isoformat()
-    readings = set()
-    for pattern in ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d %b %Y", "%d %B %Y", "%b %d, %Y"):
-        with contextlib.suppress(ValueError):
-            readings.add(datetime.datetime.strptime(text, pattern).date().isoformat())
-    if len(readings) != 1:
+    if not (found := iso_dates([text])):
         raise Unreadable("a date with one reading, such as 2027-01-31")
-    return readings.pop()
+    return found[text.casefold()]
 
 
 def _round(text: str) -> str:
