@@ -17,7 +17,7 @@ from dashboard.readers.tables.system_names import figure_in, is_comparison
 from dashboard.readers.tables.throughputs import likeliest, overruled
 from dashboard.results.text import listed
 
-ENTANGLED = "seems to hold several systems, which we cannot safely read side by side; choose one system's columns"
+ENTANGLED = "seems to hold several systems; choose one system's columns"
 _SURELY_MILLISECONDS = {"ttft": 30, "tpot": 1, "itl": 1}
 _MOST_EVEN_STEPS = 10
 _SURELY_KILOWATTS, _KILOWATTS_PER_ACCELERATOR = 50, 5
@@ -153,10 +153,13 @@ def side_by_side(block: TableBlock, choices: Collection[ColumnChoice]) -> Iterat
 def twins(block: TableBlock) -> Iterator[Doubt]:
     """One of two columns with the same header may be a target, or another system's."""
     for name, (first, *others) in block.headings.items():
-        alike = (one for one in others if one.text == first.text and any(block.numbers(one.place)))
-        if is_figure(name) and any(block.first_cells(one.place) != block.first_cells(first.place) for one in alike):
-            cause = f'"{first.text}" stands over two columns with different figures; choose the measured one'
-            yield Doubt(cause, [ColumnChoice(name, block.labels()[first.place], first.unit)])
+        alike = [first, *(one for one in others if one.text == first.text and any(block.numbers(one.place)))]
+        if is_figure(name) and any(block.first_cells(one.place) != block.first_cells(first.place) for one in alike[1:]):
+            places = listed(f"#{one.place + 1}" for one in alike)
+            cause = f'"{first.text}" heads columns {places}, whose figures differ; choose the measured one'
+            # A target is the same in every row.
+            likely = next((one for one in alike if len(set(block.numbers(one.place)) - {0}) > 1), first)
+            yield Doubt(cause, [ColumnChoice(name, block.labels()[likely.place], likely.unit)])
 
 
 def leaves_nothing_to_ask(block: TableBlock) -> bool:

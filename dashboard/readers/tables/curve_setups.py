@@ -39,7 +39,7 @@ class RowRun(NamedTuple):
     titles: tuple[str, ...]  # of its block
     table: str | None  # which of a document's tables it is in
     others: Mapping[str, str]  # the cells of columns that we do not know, by header
-    heading: str | None = None  # over its columns, where systems stand side by side
+    heading: str | None = None  # over its columns, where systems stand side by side; blank if not known
 
 
 def curves_of(runs: list[RowRun], settings: Collection[str], file_name: str) -> tuple[list[list[Point]], set[str]]:

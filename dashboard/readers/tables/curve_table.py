@@ -155,7 +155,7 @@ class _CurveFile:
                         titles,
                         f"table {number + 1}" if block.separator == "|" else None,
                         texts,
-                        block.system,
+                        block.system if block.entangled is None else "",
                     )
                 )
         curves, used = curves_of(runs, settings, PurePath(self.path).stem)

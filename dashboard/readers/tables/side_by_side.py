@@ -24,6 +24,8 @@ from dashboard.readers.tables.titles import chips_in
 _MOST_SYSTEMS = 50
 _MOST_CELLS = 500_000  # over all systems, each of which gets a copy of the shared columns
 _COUNT = re.compile(r"\b\d+ ?(?:[x×]|gpu)|\bx ?\d", re.IGNORECASE)
+# As in "ISL 1024 / OSL 256" and "acme/Fable-70B", where it does not mean "per".
+_OTHER_SLASH = re.compile(r"/(?=\s*(?:[io]sl|\d|[a-z]+-[\w.-]*\d))", re.IGNORECASE)
 Columns = dict[int, str]  # one system's headers without its name, by place
 Systems = dict[str, Columns]
 
@@ -112,7 +114,7 @@ def _agree(block: TableBlock, systems: Systems) -> bool:
     """False if a title states a share or a scale, such as "per GPU", that no column has."""
     headers = [text for columns in systems.values() for text in columns.values()]
     alone = [str(filled[0])[:120] for row in block.over if len(filled := list(filter(None, row))) == 1]
-    titles = (*block.titles, *alone)
+    titles = [_OTHER_SLASH.sub(" ", title) for title in (*block.titles, *alone)]
     return all(stated(title) in (None, *map(stated, headers)) for title in titles for stated in (share_in, rate_unit))
 
 

@@ -29,7 +29,7 @@ def with_stated(curve: list[Point], titles: Sequence[str], file_name: str, headi
         if len(found := next(stating, set())) == 1:
             prompt, reply = found.pop()
             curve = [point._replace(input_tokens_mean=prompt, output_tokens_mean=reply) for point in curve]
-    text = heading or " / ".join(titles)
+    text = " / ".join(titles) if heading is None else heading
     head, stated = curve[0], set(_HARDWARE.findall(text))
     is_plain = len(stated) == 1 and len(chips_in(text)) == 1 and not _SEVERAL.search(text)
     if is_plain and head.accelerators is None and (head.nodes or 1) == 1:

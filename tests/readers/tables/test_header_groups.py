@@ -41,7 +41,7 @@ def test_a_target_over_two_columns_leaves_no_time_and_is_not_offered(tmp_path):
 @pytest.mark.parametrize("upper", ["", ",,,Target,Measured\n\n"])
 def test_one_header_over_different_figures_is_asked_about(tmp_path, upper):
     points, said, (question,) = read(tmp_path / "t.csv", upper + LOWER + ROWS)
-    assert not points and "choose the measured one" in said and question.labels[4] == "#5"
+    assert not points and "choose the measured one" in said and [one.header for one in question.guesses] == ["#5"]
 
 
 def test_a_column_that_was_merely_copied_is_read(tmp_path):

@@ -111,6 +111,11 @@ def test_a_title_names_the_measure(read, title):
     assert named(points) == {"U1": without_times(U1), "D2": without_times(D2)}
 
 
+@pytest.mark.parametrize("title", ["ISL 1024 / OSL 256", "acme/Fable-70B", "Run of 1/2"])
+def test_a_slash_in_a_title_need_not_be_a_share(read, title):
+    assert named(read(f"{title}\n,U1,,D2,\nUsers,{PAIR},{PAIR}{BY_SYSTEM}")[0]) == {"U1": U1, "D2": D2}
+
+
 def test_a_title_keeps_its_scale_and_share(read):
     text = f"Output tokens per minute per GPU\nUsers,U1,D2{THROUGHPUTS}"
     assert read(text)[2].guesses == [ColumnChoice("accelerators", "NUMBER")]
@@ -160,6 +165,11 @@ def test_nothing_is_read_until_the_user_says_that_these_are_systems(read, names)
 def test_one_system_is_read_alone_by_naming_its_column(read):
     points, _, _ = read("Users,U1 tok/s,D2 tok/s" + THROUGHPUTS, "system_tps=D2 tok/s", confirmed=False)
     assert named(points) == {"Unnamed system": without_times(D2)}
+
+
+def test_a_system_read_alone_does_not_get_the_titles_hardware(read):
+    (point, _), _, _ = read("Compared with 8x H200\nUsers,U1 tok/s,D2 tok/s" + THROUGHPUTS, "system_tps=D2 tok/s")
+    assert (point.system_tps, point.accelerator) == (1000, None)
 
 
 def test_a_shared_column_does_not_overrule_the_hardware_in_a_name(read):
