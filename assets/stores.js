@@ -5,13 +5,12 @@ import { answered } from "./waiting.js";
 
 // Curves last as long as the tab; the others until they are cleared.
 const KEPT_IN = { curves: "sessionStorage", purchase: "localStorage", prices: "localStorage", applications: "localStorage" };
-const NAMES = Object.keys(KEPT_IN);
 const keyOf = (name) => JSON.stringify({ stored: name });
 const notice = (name, kind) => document.getElementById(`${kind}-${name}`);
 const kept = {}; // each store's text, as it was last read or written
 
-export const readStores = () => Object.fromEntries(NAMES.map((name) => [name, propsOf({ stored: name }).data ?? null]));
-export const loadStores = () => NAMES.forEach(load);
+export const readStores = () => Object.fromEntries(Object.keys(KEPT_IN).map((name) => [name, propsOf({ stored: name }).data ?? null]));
+export const loadStores = () => Object.keys(KEPT_IN).forEach(load);
 // Asks the store's Python callback for a change.
 export const ask = (name, request) => setProps({ asked: name }, { data: request });
 
@@ -49,6 +48,7 @@ onClick("#page [data-request]", (button, event) => {
   const { store, request, thenSelect } = button.dataset;
   ask(store, { ...JSON.parse(request), ...(button.form && { content: Object.fromEntries(new FormData(button.form)) }) });
   if (thenSelect) answered().then(() => document.activeElement === button && all(thenSelect)[0]?.select());
+  if (button.closest(".column-step")) answered().then(() => (all(".column-step")[0] ?? document.body).scrollIntoView());
 });
 
 // Several cells from a spreadsheet fill the table from the cell that has the focus.

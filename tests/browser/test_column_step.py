@@ -63,6 +63,7 @@ def test_a_reading_is_changed_and_replace_remembers_the_change(open_page, tmp_pa
     page.get_by_label("TTFT P95 (ms) holds").select_option("ttft_p99_ms")
     page.get_by_role("button", name="Read the table").click()
     expect(outcome).to_contain_text("Replaced 2 curves")
+    expect(page.get_by_role("heading", level=1)).to_be_in_viewport()
     settled(page)
 
     page.reload()

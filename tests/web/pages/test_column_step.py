@@ -125,6 +125,19 @@ def test_other_names_side_by_side_are_confirmed_anew(tab):
     assert figures(tab) == [("U1", 850, 200), ("D2", 1000, 150)]
 
 
+def test_an_answer_that_settles_nothing_says_so(tab):
+    assert "do not settle" not in give(tab, "Users,A,B\n8,800,200")
+    answer(tab, {})
+    assert "do not settle" in answer(tab, {}) and not held(tab)
+
+
+def test_of_two_columns_with_one_header_the_one_that_varies_is_offered(tab):
+    give(tab, "Users,Throughput,Speed,,TTFT P95 (s),TTFT P95 (s)\n8,800,110,,2,0.2\n32,2400,80,,2,0.4")
+    assert "is-3" not in form(tab)
+    answer(tab, {})
+    assert [time for *_, time in figures(tab)] == [200, 400]
+
+
 def test_the_store_keeps_answers_but_no_unused_cell(tab):
     give(tab, UNCLEAR.format("1100").replace("Speed", "Speed,API key") + ",sk-fictional")
     answer(tab, ANSWERS)

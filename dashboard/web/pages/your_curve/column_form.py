@@ -31,7 +31,7 @@ _TIMES = {"ttft": "First token", "tpot": "Time per output token", "itl": "Inter-
 _MEANINGS = {
     IGNORE: "Not used",
     "concurrency": "Concurrency",
-    "system_tps": "Output tokens/s",
+    "system_tps": "Output tokens/s, all users",
     "tps_per_accelerator": "Output tokens/s per accelerator",
     "tps_per_node": "Output tokens/s per node",
     "tps_per_replica": "Output tokens/s per replica",
@@ -62,7 +62,13 @@ _IN_VIEW = 10
 def filled_in(question: UnclearTable, earlier: Iterable[ColumnChoice]) -> dict[str, str]:
     """The form's fields, as we would answer."""
     choices = [*question.understood, *earlier, *question.guesses]
-    by_header = {choice.header: choice for choice in choices if choice.name not in OF_THE_TABLE}
+    # Where we guess at a column, no other holds the same.
+    guessed = {choice.name: choice.header for choice in question.guesses if choice.header in question.labels}
+    by_header = {
+        choice.header: choice
+        for choice in choices
+        if choice.name not in OF_THE_TABLE and guessed.get(choice.name, choice.header) == choice.header
+    }
     fields = {choice.name: choice.header for choice in choices if choice.name in OF_THE_TABLE}
     fields |= {SYSTEMS: SEVERAL_SYSTEMS.header} if question.systems else {}
     for choice in choices:
@@ -102,10 +108,17 @@ def column_form(question: UnclearTable, fields: Mapping[str, Any], carried: str,
     """`carried` comes back with the answer, as the server keeps nothing."""
     guessed = {choice.header for choice in question.guesses}
     used = {choice.header for choice in question.understood}
-    rows = [_row(question, place, fields, label in guessed) for place, label in enumerate(question.labels)]
+    # An unnamed column without figures only parts two others.
+    shown = {
+        place: label
+        for place, label in enumerate(question.labels)
+        if label != f"#{place + 1}" or label in guessed | used or any(row[place] for row in question.rows)
+    }
+    rows = [_row(question, place, fields, label in guessed) for place, label in shown.items()]
     more = []
     if len(rows) > _IN_VIEW:
-        order = sorted(range(len(rows)), key=lambda at: [question.labels[at] not in some for some in (guessed, used)])
+        labels = list(shown.values())
+        order = sorted(range(len(rows)), key=lambda at: [labels[at] not in some for some in (guessed, used)])
         rows, more = ([rows[place] for place in sorted(places)] for places in (order[:_IN_VIEW], order[_IN_VIEW:]))
     extras = [
         html.Label([_MEANINGS[name], dbc.Input(name=name, value=str(fields[name]), inputmode="numeric", maxlength=12)])
@@ -117,7 +130,7 @@ def column_form(question: UnclearTable, fields: Mapping[str, Any], carried: str,
     if SYSTEMS in fields:
         extras.append(html.Label(["Systems in this table", _select(SYSTEMS, _LAYOUTS, fields)]))
     causes = [cause.partition("; add (")[0].partition(", such as ")[0] for cause in question.causes]
-    causes = [f"it {cause}" if cause.startswith("has ") else cause for cause in causes]
+    causes = [f"it {cause}" if cause.startswith(("has ", "seems ")) else cause for cause in causes]
     if question.systems:
         first, *others = question.systems
         causes.append(f"the figures shown are those of {first}. Your answers hold for {listed(others)} too")

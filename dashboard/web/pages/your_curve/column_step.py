@@ -17,6 +17,7 @@ from dashboard.web.visit import Visit
 
 REOPEN = "change-columns"
 _LOST = "That table was lost on the way. Add it again."
+_STILL_OPEN = "These answers do not settle that yet."
 CarryOut = Callable[[Any, Request, Visit], Changed]
 Add = Callable[[Request], Changed]
 
@@ -123,16 +124,16 @@ def _answered(content: Any, fields: dict[str, Any], waiting: _Waiting, add: Add)
         added = {"curves": table.entries(reading), "supersedes": [curve.id for curve in earlier]}
         changed = add(Request(does="add", subject=next(same, None) if earlier else waiting.replaces, content=added))
     if reading.question:
-        return _asking(changed, waiting)
+        return _asking(changed, waiting, _STILL_OPEN if reading.question.causes == asked.causes else "")
     said = changed.said or "No curve could be read."
     return _asking(changed._replace(said=said, problems=reading.problems), waiting.without_first(was_read=True))
 
 
-def _asking(changed: Changed, waiting: _Waiting) -> Changed:
+def _asking(changed: Changed, waiting: _Waiting, fault: str = "") -> Changed:
     """With the next form, or else a way back to the tables that were read."""
     if waiting.tables and (question := waiting.question(waiting.tables[0].read())):
         fields = filled_in(question, waiting.tables[0].choices)
-        return changed._replace(asks=column_form(question, fields, waiting.model_dump_json()))
+        return changed._replace(asks=column_form(question, fields, waiting.model_dump_json(), fault))
     if not waiting.read:
         return changed
     carried = _Waiting(tables=waiting.read, reopened=True).model_dump_json()
