@@ -9,6 +9,7 @@ from dashboard.analysis.plan.application import Entry
 from dashboard.analysis.plan.bids.offer import CURVE_PREFIX
 from dashboard.analysis.plan.order import Order
 from dashboard.analysis.plan.portfolio import Plan, Portfolio
+from dashboard.analysis.plan.wording import kw_against
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.costs import money, quote_text, short_money
 from dashboard.analysis.ranking.leads import are_level
@@ -284,8 +285,3 @@ def _share(share: float, *, over: bool) -> str:
     if share > _FAR_OVER:
         return "far over"
     return f"{max(101, round(share * 100)):,}% of" if over else f"{share:.0%} of" if share >= 0.005 else "under 1% of"
-
-
-def kw_against(figure: float, cap: float) -> str:
-    """With enough digits to show on which side of the cap it lies."""
-    return f"{exact(round(figure, 6))} kW" if abs(figure - cap) < 1 else plan_wording.power(figure)

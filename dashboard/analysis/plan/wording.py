@@ -316,3 +316,8 @@ def _short_of(load: float, needed: int) -> str:
     """With enough digits to show that it lies between two whole numbers."""
     decimals = next((digits for digits in range(2, 10) if needed - 1 < round(load, digits) < needed), 10)
     return f"{load:,.{decimals}f}"
+
+
+def kw_against(figure: float, cap: float) -> str:
+    """With enough digits to show on which side of the cap it lies."""
+    return f"{exact(round(figure, 6))} kW" if abs(figure - cap) < 1 else power(figure)

@@ -9,7 +9,7 @@ from dashboard.readers import quotas
 from dashboard.readers.documents import Unreadable
 from dashboard.readers.setups import concurrency_in
 from dashboard.readers.tables.figures import read_figure
-from dashboard.readers.tables.grids import Divided, Grid, GridCell, grids
+from dashboard.readers.tables.grids import Divided, Grid, GridCell, grids, is_misdivided
 from dashboard.readers.tables.headers import HeaderMatch, Matcher
 from dashboard.readers.tables.markdown import Line, markdown_tables
 from dashboard.results.text import printable
@@ -174,7 +174,7 @@ class Finder(NamedTuple):
                 continue
             cells = cells[: quotas.MAX_COLUMNS]
             headings = self.matcher.headings(cells, above)
-            if separator == " " and len(headings) * 2 < len(cells):  # a sentence that happens to use the words
+            if is_misdivided(cells, separator, len(headings)):
                 continue
             if separator == " " and headings and not _figures_follow(first, number):  # "Throughput by concurrency"
                 continue

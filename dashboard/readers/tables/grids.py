@@ -31,6 +31,14 @@ class Grid(NamedTuple):
     after_merges: frozenset[tuple[int, int]] = frozenset()  # the row's number and the place of each such cell
 
 
+def is_misdivided(cells: list[GridCell], separator: str | None, understood: int) -> bool:
+    """Whether a header divided at its spaces is really a sentence, or has spaces beside its true separator."""
+    if separator != " ":
+        return False
+    punctuated = sum(str(cell) != str(cell).strip(",;") for cell in cells)
+    return understood * 2 < len(cells) or punctuated > 1
+
+
 def is_workbook(file: IO[bytes]) -> bool:
     start = file.read(4)
     if not start.startswith(b"PK"):

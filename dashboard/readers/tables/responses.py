@@ -15,7 +15,7 @@ from dashboard.readers.documents import Unreadable
 from dashboard.readers.memo import forget
 from dashboard.readers.tables.curve_columns import columns
 from dashboard.readers.tables.figures import decimal_mark
-from dashboard.readers.tables.grids import Grid, GridCell, grids
+from dashboard.readers.tables.grids import Grid, GridCell, grids, is_misdivided
 from dashboard.readers.tables.headers import HeaderMatch, Matcher, Wanted
 from dashboard.readers.tables.reader import cell_text
 from dashboard.results.numbers import figure_of, spell_number
@@ -126,7 +126,7 @@ def _layout(grid: Grid) -> _Layout | None:
     for number, row in enumerate(itertools.islice(grid.rows, _HEADER_WITHIN_ROWS), 1):
         cells = row[: quotas.MAX_COLUMNS]
         headings = {name: found[0] for name, found in _matcher().headings(cells, []).items()}
-        if len(headings) > 2 and (grid.separator != " " or len(headings) * 2 >= len(cells)):
+        if len(headings) > 2 and not is_misdivided(cells, grid.separator, len(headings)):
             labels += (heading.text for heading in headings.values())
             is_ours = any(map(_ONLY_IN_A_RESPONSE.search, labels))
             return _Layout(grid, form, number, headings, len(cells)) if is_ours else None

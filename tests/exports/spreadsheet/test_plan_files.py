@@ -136,3 +136,10 @@ def test_a_rental_keeps_its_price_whatever_its_term_says():
 def test_part_of_a_systems_name_is_asked_about(published):
     rates, (problem,) = load_prices(b"system,price,per\nAzure ND,5,system-hour\n", "prices.csv", published)
     assert not rates.quotes and "is “Azure ND GB300-v6 · 48× GB300” meant?" in problem.message
+
+
+@pytest.mark.parametrize("separator", [", ", " , ", "; "])
+def test_spaces_beside_the_separator_do_not_divide_a_header(separator):
+    rows = (("curve_id", "Vendor", "price", "per", "Term (years)"), ("a", "Alder Ltd", "5000", "purchase", "4"))
+    rates, problems = prices("\n".join(map(separator.join, rows)))
+    assert (rates.quotes, problems) == ({"a": Quote(5000, "purchase", 4, name="Alder Ltd")}, [])

@@ -5,8 +5,8 @@ from dashboard.analysis.plan.bids.lots import Lot
 from dashboard.analysis.plan.bids.offer import Offer
 from dashboard.analysis.plan.bids.tender import Award, Tender
 from dashboard.analysis.plan.frontier import CAP_SLACK
-from dashboard.analysis.plan.purchase_wording import kw_against
 from dashboard.analysis.plan.totals import Totals
+from dashboard.analysis.plan.wording import kw_against
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.ranking.costs import money
 from dashboard.results.metrics import exact
