@@ -1,8 +1,10 @@
 """The columns of the files of prices, applications and API prices. What their values may be is decided elsewhere."""
 
+import functools
 import re
 
 from dashboard.readers.tables.grids import hides_formats
+from dashboard.readers.tables.headers import Matcher
 from dashboard.readers.tables.reader import MILLISECONDS, InputRow, InputTable, Wanted, read_table
 from dashboard.results.criteria import FIRST_TOKEN, SPEED, all_limits
 from dashboard.results.numbers import spell_number
@@ -46,12 +48,18 @@ _PRICES = (
 _APPLICATIONS = (
     Wanted("name", aliases=("application", "app", "application name")),
     Wanted("model", required=True),
-    Wanted("max_ttft", "number", ("ttft limit", "first token within", "ttft"), units=MILLISECONDS, side="cap"),
+    Wanted(
+        "max_ttft",
+        "number",
+        ("ttft limit", "first token within", "ttft", "first token", "time to first token"),
+        units=MILLISECONDS,
+        side="cap",
+    ),
     Wanted("ttft_percentile", "number", ("percentile",), units={"p": 1.0, "th": 1.0, "%": 1.0}),
     Wanted(
         "min_interactivity",
         "number",
-        ("speed floor", "min speed", "speed at least", "interactivity"),
+        ("speed floor", "min speed", "speed at least", "interactivity", "speed"),
         _SPEEDS,
         side="floor",
     ),
@@ -88,6 +96,19 @@ _API_PRICES = (
 )
 
 
+def column_named(table: str, header: str) -> tuple[str, bool] | None:
+    """The column that a header names, and whether its cells are in that column's own unit."""
+    if not (match := _matcher(table).match(header)):
+        return None
+    column, _, unit = match
+    return column.name, not unit or column.units.get(column.unit(unit) or "") == 1
+
+
+@functools.cache
+def _matcher(table: str) -> Matcher:
+    return Matcher({"applications": _APPLICATIONS, "quotes": _PRICES, "api_prices": _API_PRICES}[table])
+
+
 def read_prices(content: bytes, name: str) -> InputTable:
     table = _read(content, name, _PRICES, "Prices")
     if table.every_row and not table.headers.keys() & {"curve_id", "system_id"}:
@@ -118,7 +139,7 @@ def read_applications(content: bytes, name: str) -> InputTable:
         table.refuse(f"has no column users, tokens_per_s or tokens_per_day (found {', '.join(table.headers)})")
     for limit in ("max_ttft", "min_interactivity"):
         if table.rows and limit not in table.headers:
-            table.report(f"has no column {limit}, so no application has that limit; add it, even if empty")
+            table.report(f"has no column {limit}, so none of its applications has that limit; add it, even if empty")
     for row in [row for row in table.rows if hides_formats(content) and _may_be_a_share(row, "headroom")]:
         cause = f"{row['headroom']:g} may be shown as {row['headroom']:.0%}, which an .xls file does not tell"
         table.report(f"{cause}: save it as .xlsx; the row is left out", row.number, "headroom")

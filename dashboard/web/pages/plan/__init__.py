@@ -10,13 +10,24 @@ from dashboard.web.components.parts import block, hint
 from dashboard.web.editing import add_editor, outcome
 from dashboard.web.markup import Children
 from dashboard.web.page import Page, Slots
-from dashboard.web.pages.plan import answer, api, figures, fleets, row_changes, settings, tables, toolbar, winners
+from dashboard.web.pages.plan import (
+    answer,
+    api,
+    figures,
+    fleets,
+    pasting,
+    row_changes,
+    settings,
+    tables,
+    toolbar,
+    winners,
+)
 from dashboard.web.purchase_editor import EDITOR
 from dashboard.web.stores.linked import PLAN_PATH, WITHOUT_A_PLAN
 from dashboard.web.stores.purchase import STORE
 from dashboard.web.visit import Visit
 
-__all__ = ["PAGE", "row_changes"]  # which registers its actions
+__all__ = ["PAGE", "pasting", "row_changes"]  # which register their actions
 
 
 def _layout(visit: Visit, slots: Slots) -> Children:

@@ -1,6 +1,6 @@
 """Changes to the purchase as a whole: opening, saving, clearing, and taking in what a link brings."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from pydantic import BaseModel, TypeAdapter
@@ -113,21 +113,42 @@ def without_draft(purchase: Purchase, visit: Visit) -> Purchase:
     return purchase.with_rows("applications", []) if is_draft else purchase
 
 
-def merged(mine: Purchase, added: Purchase, verb: str) -> tuple[Purchase, str]:
-    """Prices in two currencies never mix."""
+def merged(mine: Purchase, added: Purchase, verb: str, only: Collection[str] | None = None) -> tuple[Purchase, str]:
+    """Prices in two currencies never mix. With `only`, a row that is replaced keeps its other columns."""
     counts = [counted(len(added.rows(table)), sheet.noun) for table, sheet in SHEETS.items() if added.rows(table)]
     said, replaced = f"{verb} {listed(counts) if counts else 'its settings'}.", 0
     currency, theirs = (read_terms(one.settings)[0] for one in (mine, added))
     if added.quotes and currency != theirs:
-        if mine.quotes or mine.api_prices or "budget" in mine.settings:
+        if has_prices(mine):
             said += f" They are in {theirs}, so your prices and budget in {currency} are gone."
         mine = mine.with_rows("quotes", []).with_rows("api_prices", []).with_settings(budget=None, currency=theirs)
     for table in SHEETS:
-        taken = {_identity(table, row) for row in added.rows(table) if table != "applications" or "name" in row}
-        kept = [row for row in mine.rows(table) if _identity(table, row) not in taken]
-        replaced += len(mine.rows(table)) - len(kept)
-        mine = mine.with_rows(table, [*kept, *(row | {"id": ""} for row in added.rows(table))])
+        rows, count = _replaced(table, mine.rows(table), added.rows(table), only)
+        mine, replaced = mine.with_rows(table, rows), replaced + count
     return mine.with_settings(**added.settings), said + (f" That replaces {replaced:,} of yours." if replaced else "")
+
+
+def has_prices(purchase: Purchase) -> bool:
+    rows = (*purchase.quotes, *purchase.api_prices)
+    return "budget" in purchase.settings or any(row.keys() & {"price", "power_kw", "input", "output"} for row in rows)
+
+
+def _replaced(table: Table, mine: list[Row], added: list[Row], only: Collection[str] | None) -> tuple[list[Row], int]:
+    """And how many of mine were. A row keeps its place and its ID, by which bids and awards know their lot."""
+    waiting: dict[object, list[Row]] = {}
+    for row in added:
+        is_known = table != "applications" or "name" in row
+        waiting.setdefault(_identity(table, row) if is_known else None, []).append(row)
+    rows, used = [], set()
+    for row in mine:
+        if (new := waiting.get(_identity(table, row))) is None:
+            rows.append(row)
+        elif new:
+            used.add((first := new.pop(0))["id"])
+            kept = {name: cell for name, cell in row.items() if only is not None and name not in only}
+            rows.append(kept | first | {"id": row["id"]})
+    count = len(used) + len(mine) - len(rows)
+    return [*rows, *(row | {"id": ""} for row in added if row["id"] not in used)], count
 
 
 def _identity(table: Table, row: Row) -> tuple[str, ...]:
