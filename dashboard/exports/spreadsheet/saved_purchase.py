@@ -102,6 +102,8 @@ def _edited(
     for row in typed:
         key = str(row.pop("id"))
         changed = {field: cell for field, cell in row.items() if not _same(cell, exported.get(key, {}).get(field))}
+        if isinstance(share := changed.get("headroom"), float) and 0 < share < 1:  # typed as 20%
+            changed["headroom"] = row["headroom"] = round(share * 100, 10)
         if key in by_id and key not in kept:
             kept[key] = {**by_id[key], **changed}
         elif changed or key in by_id:

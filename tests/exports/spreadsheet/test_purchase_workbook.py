@@ -265,3 +265,14 @@ def test_a_shared_fleet_is_called_whole_and_each_application_has_its_own_points(
 def test_a_quote_that_was_at_fault_withholds_the_verdict(published):
     book = opened(exported(purchase_of([CHAT], [RESERVED | {"price": "4.1O"}, BUY], budget="3M"), published))
     assert summary(book)["Against the budget"] == "unknown"
+
+
+def test_a_headroom_that_is_typed_as_a_percentage_counts_as_one(published, tmp_path):
+    purchases = (purchase_of([CHAT | {"users": 21_000, "headroom": own}], [RESERVED]) for own in ("", "", "", "0.2"))
+    books = [opened(exported(purchase, published), values=False) for purchase in purchases]
+    put(books[1], "Plan", 2, {"Headroom (%)": 20})
+    put(books[2], "Plan", 2, {"Headroom (%)": 0.2})
+    files = recalculated(books, tmp_path)
+    assert [summary(opened(content))["Systems"] for content in files] == [1, 2, 2, 1]
+    read = [open_purchase(content, "plan.xlsx", published)[0].applications[0].get("headroom") for content in files]
+    assert read == [None, "20", "20", "0.2"]

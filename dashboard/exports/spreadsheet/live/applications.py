@@ -57,7 +57,10 @@ def add_application(plan: LiveSheet, entry: Entry) -> SheetRow:
 def add_need(workings: LiveSheet, typed: SheetRow, shared: Query) -> SheetRow:
     """The demand in figures that formulas can use. An allowance that is left empty is that of the whole plan."""
     need, hours = workings.add(name=typed.values["name"], key=f"[{typed.number}]"), typed["hours"]
+    exported = typed.values.get("headroom") or 0
     each, headroom, spares = (IF(ISNUMBER(typed[key]), typed[key], getattr(shared, key)) for key in ALLOWANCES)
+    # A spreadsheet keeps a typed 20% as 0.2.
+    headroom = headroom * IF(AND(ISNUMBER(typed["headroom"]), headroom < 1, headroom.ne(exported)), 100, 1)
     need.fill(**{key: IF(hours.eq(""), 0, DIGITS(MID(hours, at, 2))) for key, at in (("start", 1), ("end", 7))})
     start, end = need["start"], need["end"]
     need["length"] = MOD(end - start - 1, 24) + 1

@@ -54,7 +54,7 @@ PLAN_COLUMNS = (
     Column("tokens_per_day", "Tokens per day", 15, WHOLE, input=True),
     Column("hours", "Hours", 11, input=True, prompt="Whole hours, as 08:00-20:00. Empty is all day."),
     Column("requests_per_user", "Requests per user", 9, _PLAIN, input=True),
-    Column("headroom", "Headroom (%)", 10, _PLAIN, input=True),
+    Column("headroom", "Headroom (%)", 10, _PLAIN, input=True, prompt="Type 20 for 20%, and 150 for 150%."),
     Column("spares", "Spares", 7, WHOLE, input=True),
     Column("input_per_output", "Input per output", 8, _PLAIN, input=True),
     _MODEL,

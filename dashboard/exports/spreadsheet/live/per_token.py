@@ -48,7 +48,8 @@ def compare(
     of_benchmark = Comparison(unstated, ApiPrice("", "", 0, 0), None, None).input_per_output
     stated, seconds = typed["tokens_per_day"], need["length"] * 3600
     given = AND(price["check"].eq(""), ISNUMBER(price["output"]), need["fault"].eq(0))
-    row = table.add(name=entry.name, api=IF(given, IF(price["name"].eq(""), "API", price["name"]), "no price yet"))
+    lacking = IF(need["fault"] > 0, "correct its row", "no price yet")
+    row = table.add(name=entry.name, api=IF(given, IF(price["name"].eq(""), "API", price["name"]), lacking))
     row["ratio"] = IF(ISNUMBER(typed["input_per_output"]), typed["input_per_output"], of_benchmark or "")
     drawn = IF(need["place"] > 0, need["in_flight"] * need["system_tps"] / need["concurrency"], 0)
     volume = IF(N(stated) > 0, stated, MAX(drawn, need["tokens"]) * seconds)
@@ -57,7 +58,7 @@ def compare(
         per_million=IF(known, price["output"] + price["input"] * N(row["ratio"]), ""),
         volume=IF(volume > 0, volume, ""),
         basis=IF(N(stated) > 0, "stated", "assumed"),
-        fleet_cost=need["annual_cost"],
+        fleet_cost=IF(need["fault"] > 0, "", need["annual_cost"]),
         adds=adds,
     )
     each, own = row["per_million"], row["fleet_cost"]

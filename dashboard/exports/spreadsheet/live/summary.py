@@ -11,6 +11,7 @@ from dashboard.exports.spreadsheet.live.columns import PLAN, PRICES, SUMMARY, SU
 from dashboard.exports.spreadsheet.live.table import Block, LiveSheet, SheetRow
 from dashboard.exports.spreadsheet.live.terms import COUNTIF, IF, ISNUMBER, JOIN, OR, SUM, Expression, N
 
+_CORRECT = "Correct the rows that are marked: figures must be plain numbers, and hours whole, as in 08:00-20:00."
 _MOST_LISTED = 12
 _SEARCH = "After a change, open this workbook on the Plan page, which may find a cheaper plan."
 
@@ -27,7 +28,8 @@ class Summary:
         self._three_years = self._add(f"Cost over three years ({money})")
         if plan:
             self._setting("budget", f"Budget a year ({money})", plan.query.budget)
-            self._share, self._budget = self._add("Share of the budget", number="0%"), self._add("Against the budget")
+            self._share = self._add("Share of the budget", number="0.0%")
+            self._budget = self._add("Against the budget")
         self._systems, self._accelerators = self._add("Systems"), self._add("Accelerators in use")
         self._power = self._add("Provisioned power (kW)", number=TENTHS)
         if plan:
@@ -75,7 +77,7 @@ class Summary:
         )
         remark = JOIN(IF(unserved, "It leaves out the applications that are not served. ", ""), remark)
         remark = IF(lost, f"A system that was chosen for the cap no longer serves its demand. {_SEARCH}", remark)
-        self._year["note"] = IF(faulty, "Correct the rows that are marked: figures must be plain numbers.", remark)
+        self._year["note"] = IF(faulty, _CORRECT, remark)
         if self._plan:
             doubtful = OR(unserved, self._plan.incomplete)
             for row, name, key in ((self._budget, "budget", "annual_cost"), (self._cap, "power_cap", "power_kw")):
