@@ -81,7 +81,7 @@ def _read(paths: tuple[Path, ...]) -> tuple[list[File], list[Problem]]:
 
 def _lines(tender: Tender, query: Query) -> Iterator[str]:
     yield wording.headline(tender)
-    yield from award_wording.commitments(tender, query)
+    yield from (one.text for one in award_wording.commitments(tender, query))
     for lot in tender.lots:
         offers, award = tender.of_lot(lot), tender.award(lot)
         yield from (

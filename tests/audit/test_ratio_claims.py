@@ -57,8 +57,9 @@ def test_a_lead_of_twice_the_best_at_equal_load_is_put_down_to_the_limits(publis
         ratio, ratios = market.score(ranked[0]) / market.score(ranked[1]), market.at_equal_load(*ranked)
         explained = market.hollow(*ranked) or market.gap(*ranked) or close(ratio) or market.unlimited
         owed = len(ratios) >= 3 and ratio >= 2 * max(ratios) and not explained
-        if said := met.says(" ".join(statement(pair).cautions), "Much of the lead .* is #×", owed):
+        if said := met.says(" ".join(statement(pair).cautions), "he lead comes from your limits: .* is #×", owed):
             assert shows(said[1], max(ratios))
+            assert ("Much of the lead" in " ".join(statement(pair).cautions)) == (max(ratios) >= 1.005)
     met.check(1)
 
 

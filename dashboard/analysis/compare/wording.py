@@ -146,7 +146,9 @@ def _cautions(pair: Pair, lead: Lead, ratio: Ratio) -> list[str]:
     if lead.vanishes_at_equal_load:
         notes = [wording.cause_of(lead, pair.query)]
     elif not lead.gap and pair.query.has_limits and (most := _far_smaller_at_equal_load(pair, lead, ratio)):
-        notes.append(f"Much of the lead comes from your limits: at equal load the most measured is {times(most)}.")
+        part = "Much of the lead" if round(most, 2) > 1 else "The lead"
+        notes.append(f"{part} comes from your limits: at equal load the most measured is {times(most)}.")
+    notes += _bought_against_rented(pair, lead)
     if sizes := ratio.sizes:
         note = f"The point of {lead.ahead.curve.label} uses {sizes[0]:,} accelerators against {sizes[1]:,}."
         if not pair.answer.ranking.per:
@@ -159,6 +161,16 @@ def _cautions(pair: Pair, lead: Lead, ratio: Ratio) -> list[str]:
         if reading.point and reading.point.caveat:
             notes.append(f"At the point of {reading.curve.label}, {reading.point.caveat}.")
     return notes
+
+
+def _bought_against_rented(pair: Pair, lead: Lead) -> list[str]:
+    quotes = [(one.curve.label, pair.rates.quote_at(one.point)) for one in lead if one.point]
+    bought = [(label, quote) for label, quote in quotes if quote and quote.per == "purchase"]
+    if not pair.answer.ranking.uses_prices or len(bought) != 1:
+        return []
+    ((label, quote),) = bought
+    lacks = f"{'' if quote.electricity else 'electricity, '}hosting, staff and finance"
+    return [f"A purchase is compared with a rental: the price of {label} leaves out {lacks}."]
 
 
 def _far_smaller_at_equal_load(pair: Pair, lead: Lead, ratio: Ratio) -> float | None:

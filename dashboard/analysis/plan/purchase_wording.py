@@ -44,7 +44,8 @@ def headline(plan: Portfolio) -> str:
         text += f", resting {'partly on load tests' if partly else 'on load tests and not on MLPerf results'}"
     doubts = ["is over your power cap"] if plan.against_cap == "over" else []
     doubts += ["may miss your limits"] if plan.totals.unsure else []
-    return f"{text}, but it {listed(doubts)}" if doubts else text
+    joint = "and" if plan.against_budget == "over" else "but"
+    return f"{text}, {joint} it {listed(doubts)}" if doubts else text
 
 
 def on_load_tests(plan: Portfolio) -> list[Order]:
@@ -125,6 +126,7 @@ def power(plan: Portfolio) -> str | None:
     among = among if plan.rates.by_curve else among.replace("a price and ", "")
     if plan.against_cap == "over":
         none = f"No plan{among} keeps it" if search.exhaustive else f"No plan{among} was found that keeps it"
+        none += " with the bids and awards as they stand" if plan.from_bids else ""
         kept = not plan.query.share and plan.shared.totals.power_kw and plan.shared.totals.power_kw <= cap
         needs = at_least(kw_against(total.known, cap), bool(total.missing))
         return f"It needs {needs}, over {yours}. {none}{' without sharing' if kept else ''}."

@@ -30,7 +30,7 @@ def money(value: float, currency: str, *, down: bool = False, up: bool = False) 
 
 def short_money(value: float, currency: str) -> str:
     """For a headline: "$2.52M", and in full below a million."""
-    rounded = float(f"{value:.3g}")
+    rounded = float(f"{value + 0.001:.3g}")  # a half goes up, as people round
     for size, suffix in ((1e9, "B"), (1e6, "M")):
         if rounded >= size and value >= 1e6:
             return _with_currency(f"{exact(round(rounded / size, 2))}{suffix}", currency)

@@ -55,8 +55,10 @@ def _summary(review: Review) -> Iterator[Block]:
     yield from (Paragraph(wording.why_unplaced(bid), "caution") for bid in tender.unplaced)
     if review.query.purchase_by:
         yield Paragraph(f"{review.query.purchase_by}.", lead="Purchase by:")
-    if commitments := award_wording.commitments(tender, review.query):
-        yield Paragraph(" ".join(commitments))
+    commitments = award_wording.commitments(tender, review.query)
+    yield from (Paragraph(one.text, "caution") for one in commitments if one.is_broken)
+    if kept := [one.text for one in commitments if not one.is_broken]:
+        yield Paragraph(" ".join(kept))
     if len(tender.lots) < 2:
         return
     rows = [_decision_row(tender, lot) for lot in tender.lots]

@@ -1,5 +1,6 @@
 """A document as PDF, set by Typst from report.typ."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -66,7 +67,7 @@ class _Setter:
     def breakable(self, text: str, style: str, room: float | None = None, *, bold: bool = True) -> str:
         """Typst lets a word that is wider than its line run over the edge, so break such words here."""
         room = (room or self.width - _LIST_INDENT) / (_SERIF_EXCESS if style in _SERIF_SIZES else 1)
-        return " ".join("\n".join(self.face.wrap(word, self.sizes[style], room, bold)) for word in text.split(" "))
+        return re.sub(r"[^ \n]+", lambda word: "\n".join(self.face.wrap(word[0], self.sizes[style], room, bold)), text)
 
     def _paragraph(self, paragraph: Paragraph) -> dict[str, Any]:
         style = paragraph.kind if paragraph.kind in self.sizes else "body"

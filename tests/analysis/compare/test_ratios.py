@@ -8,7 +8,7 @@ from dashboard.analysis.compare.claims import claim_between
 from dashboard.analysis.compare.ratios import pairs_of
 from dashboard.analysis.compare.wording import overview, statement
 from dashboard.analysis.query.parameters import Query
-from dashboard.analysis.query.rates import NO_RATES, HourlyRate, Rates
+from dashboard.analysis.query.rates import NO_RATES, HourlyRate, Quote, Rates
 from dashboard.analysis.ranking.previews import preview_warning
 from tests.builders import curve, results_of
 
@@ -120,6 +120,15 @@ def test_the_ratio_follows_the_ranked_metric_and_needs_both_divisors():
     rates = Rates({"A": HourlyRate(per_system=1), "B": HourlyRate(per_system=6)})
     cheap = statement(pair_of(small, large, rank_by="dollar", rates=rates)).sentence
     assert "A · 8× Unicorn carries 2.00× as much for the money" in cheap
+
+
+@pytest.mark.parametrize(("rank_by", "rented", "said"), [("dollar", True, 1), ("dollar", False, 0), ("kw", True, 0)])
+def test_a_purchase_against_a_rental_says_what_it_leaves_out(rank_by, rented, said):
+    bought = Quote(50_000, "purchase", 4)
+    rates = Rates.of({"A": bought, "B": Quote(6) if rented else bought}, "USD")
+    pair = pair_of(*(curve(name, (50, 100), power_kw=5.0) for name in "AB"), rank_by=rank_by, rates=rates)
+    caution = "the price of A · 8× Unicorn leaves out electricity, hosting, staff and finance"
+    assert " ".join(statement(pair).cautions).count(caution) == said
 
 
 def test_of_three_the_headline_names_the_leader_and_no_ratio():

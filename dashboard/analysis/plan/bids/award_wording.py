@@ -1,5 +1,7 @@
 """The buyer's decisions in words, and how they stand to the ranking. Not for a bidder's eyes."""
 
+from typing import NamedTuple
+
 from dashboard.analysis.plan.bids import wording
 from dashboard.analysis.plan.bids.lots import Lot
 from dashboard.analysis.plan.bids.offer import Offer
@@ -15,11 +17,18 @@ from dashboard.results.text import at_least, counted, listed
 _UNDECIDED = "No decision has been made yet."
 
 
+class Commitment(NamedTuple):
+    text: str
+    is_broken: bool = False
+
+
 def headline(tender: Tender) -> str:
     """A leader is never to be taken for a winner. It has no full stop."""
     awards = list(filter(None, map(tender.award, tender.lots)))
     if not (tender.offers and tender.awarded.lacking):
         return wording.headline(tender)
+    if failed := [award.offer.label for award in awards if award.offer and award.fails]:
+        return f"The chosen bid of {listed(dict.fromkeys(failed))} now fails: decide again"
     if not awards:
         return f"No award has been made yet. {wording.headline(tender)}"
     if len(tender.lots) == 1:
@@ -28,38 +37,46 @@ def headline(tender: Tender) -> str:
     return f"{count:,} of {len(tender.needs):,} lots awarded" if count else "No lot has been awarded"
 
 
-def commitments(tender: Tender, query: Query) -> list[str]:
+def commitments(tender: Tender, query: Query) -> list[Commitment]:
     """What the awards so far mean for the budget, the money due at once, and the power cap."""
     totals = Totals([offer.fleet for offer in tender.awarded.offers if offer.fleet])
-    due = totals.up_front and f"{money(totals.up_front, tender.currency)} is due up front."
-    return list(filter(None, [_against_budget(tender, query.budget), due or None, _against_cap(tender, totals, query)]))
+    due = None
+    if totals.up_front:
+        so_far = " for the lots awarded so far" if tender.awarded.lacking else ""
+        due = Commitment(f"{money(totals.up_front, tender.currency)} is due up front{so_far}.")
+    return list(filter(None, [_against_budget(tender, query.budget), due, _against_cap(tender, totals, query)]))
 
 
-def _against_cap(tender: Tender, totals: Totals, query: Query) -> str | None:
+def _against_cap(tender: Tender, totals: Totals, query: Query) -> Commitment | None:
     if query.power_cap is None or not totals.fleets:
         return None
     power, cap = totals.sum("power_kw"), f"the power cap of {exact(query.power_cap)} kW"
     partial = bool(power.missing or tender.awarded.lacking) or len(totals.fleets) < len(tender.awarded.offers)
     needs = at_least(kw_against(power.known, query.power_cap), partial)
     if power.known > query.power_cap * (1 + CAP_SLACK):
-        return f"The award needs {needs}, over {cap}."
+        return Commitment(f"The award needs {needs}, over {cap}.", is_broken=True)
     if unstated := [one.label for one in tender.awarded.offers if not (one.fleet and one.fleet.power_kw)]:
-        return f"It cannot be checked against {cap}: no power figure is given for {listed(dict.fromkeys(unstated))}."
-    return None if partial else f"The award needs {needs}, within {cap}."
+        names = listed(dict.fromkeys(unstated))
+        return Commitment(f"It cannot be checked against {cap}: no power figure is given for {names}.")
+    return None if partial else Commitment(f"The award needs {needs}, within {cap}.")
 
 
-def _against_budget(tender: Tender, budget: float | None) -> str | None:
-    cost = tender.awarded.annual_cost
-    if not (cost and budget):
+def _against_budget(tender: Tender, budget: float | None) -> Commitment | None:
+    if not budget:
         return None
-    side = f"{money(cost - budget, tender.currency)} over" if round(cost - budget, 2) > 0 else "within"
-    return f"The award is {side} the budget of {money(budget, tender.currency)} a year."
+    whole, yours = tender.awarded.annual_cost, f"the budget of {money(budget, tender.currency)} a year"
+    over = sum(offer.annual_cost or 0 for offer in tender.awarded.offers if offer.rank) - budget
+    if round(over, 2) > 0:
+        gap = at_least(money(over, tender.currency), whole is None)
+        return Commitment(f"The award is {gap} over {yours}.", is_broken=True)
+    return Commitment(f"The award is within {yours}.") if whole else None
 
 
 def decision(award: Award) -> str:
     if (offer := award.offer) is None:
         return "Awarded to a bid that is no longer in this lot." if award.outdated else "Awarded to nobody."
-    return f"Awarded to {offer.bidder}, for {offer.system}. {wording.cost_sum(offer) or 'Its cost is not known.'}"
+    cost = "The bid now fails." if award.fails else wording.cost_sum(offer) or "Its cost is not known."
+    return f"Awarded to {offer.bidder}, for {offer.system}. {cost}"
 
 
 def awarded_instead(tender: Tender, lot: Lot) -> Lot | None:

@@ -147,6 +147,8 @@ class Bid(_Stored):
 
     def revised(self, new: "Bid") -> "Bid":
         """A correction lasts only while the bidder leaves its cell as it was."""
+        if "bidder" in self.cells and name_key(new.typed("bidder")) == name_key(self.typed("bidder")):
+            new = new.model_copy(update={"cells": new.cells | {"bidder": self.cells["bidder"]}})
         if (new.cells, new.points) == (self.cells, self.points):
             return self
         kept, changes = [], list(self._changes(new))

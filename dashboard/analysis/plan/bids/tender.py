@@ -26,6 +26,10 @@ class Award(NamedTuple):
     reason: str
     outdated: bool  # the bid or its checks have changed since
 
+    @property
+    def fails(self) -> bool:
+        return self.offer is not None and self.offer.verdict == "fails"
+
 
 class Total(NamedTuple):
     """One bidder's cheapest ranked bids for the whole purchase."""
@@ -135,10 +139,10 @@ class Tender:
 
     @cached_property
     def awarded(self) -> Total:
-        """The buyer's choices so far. It has a cost once each need has an award, and each of those a cost."""
-        chosen = [award.offer for award in map(self.award, self.lots) if award and award.offer]
+        """The buyer's choices that do not fail. It has a cost once each need has an award, and each of those a rank."""
+        chosen = [award.offer for award in map(self.award, self.lots) if award and award.offer and not award.fails]
         lacking = [lots[0] for lots in self.needs if not any(offer.lot in lots for offer in chosen)]
-        costs = [offer.annual_cost or 0 for offer in chosen]
+        costs = [(offer.rank and offer.annual_cost) or 0 for offer in chosen]
         return Total("", chosen, lacking, sum(costs) if costs and all(costs) and not lacking else None)
 
     def rates(self, utilization: float) -> Rates:
@@ -152,7 +156,7 @@ class Tender:
 
     def entries(self, rates: Rates) -> list[Entry]:
         """Each lot, sized among its standing bids alone, or on the one that it was awarded to."""
-        awarded = {offer.lot for offer in self.awarded.offers}
+        awarded = {lot for lot in self.lots if (award := self.award(lot)) and award.offer}
         choices = {(lot.application.choice or "").casefold() for lot in awarded} - {""}
         entries = []
         for lot in self.lots:

@@ -1,6 +1,6 @@
 """Bids in words, for page, terminal, letters and memo. Only `questions` and `failures` are fit for a bidder's eyes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from dashboard.analysis.plan.bids.checks import bound_hardware
 from dashboard.analysis.plan.bids.lots import Lot
@@ -38,7 +38,7 @@ def headline(tender: Tender) -> str:
         return f"None of the {counted(len(tender.offers), 'bid')} can be ranked"
     names = list(dict.fromkeys(offer.bidder for offer in total.offers))
     who = listed(names) if len(names) <= _MOST_NAMED else counted(len(names), "bidder")
-    costs = [offer.annual_cost or 0 for offer in total.offers]
+    costs = [(offer.rank and offer.annual_cost) or 0 for offer in total.offers]
     cost = f" at {short_money(sum(costs), tender.currency)} a year" if all(costs) else ""
     cost += " in total" if cost and names[1:] else ""
     if decided:
@@ -51,6 +51,8 @@ def headline(tender: Tender) -> str:
 
 def lot_headline(tender: Tender, lot: Lot) -> str:
     offers, award = tender.of_lot(lot), tender.award(lot)
+    if award and award.offer and award.fails:
+        return f"Awarded to {award.offer.label}, whose bid now fails"
     if award and award.offer:
         doubt = ", but the bid has changed since" if award.outdated else _open([award.offer])
         return f"Awarded to {award.offer.label}{_at(award.offer)}{doubt}"
@@ -66,7 +68,7 @@ def lot_headline(tender: Tender, lot: Lot) -> str:
 
 
 def _at(offer: Offer) -> str:
-    return f" at {short_money(offer.annual_cost, offer.currency)} a year" if offer.annual_cost else ""
+    return f" at {short_money(offer.annual_cost, offer.currency)} a year" if offer.rank and offer.annual_cost else ""
 
 
 def _open(offers: Iterable[Offer]) -> str:
@@ -74,12 +76,14 @@ def _open(offers: Iterable[Offer]) -> str:
     return f", with {counted(count, 'question')} open" if count else ""
 
 
-def tally(offers: Iterable[Offer]) -> str:
+def tally(offers: Sequence[Offer]) -> str:
     """ "3 bids: 1 compliant, 1 with questions open and 1 failed." """
     found = [offer.verdict for offer in offers]
+    overruled = sum(any(check.overruling for check in offer.checks) for offer in offers)
     words = {"compliant": "compliant", "ask": "with questions open", "fails": "failed"}
     parts = [f"{found.count(verdict):,} {word}" for verdict, word in words.items() if verdict in found]
-    return f"{counted(len(found), 'bid')}: {listed(parts)}." if found else "No bids."
+    by_hand = f" {overruled:,} {'has' if overruled == 1 else 'have'} an overruled check." if overruled else ""
+    return f"{counted(len(found), 'bid')}: {listed(parts)}.{by_hand}" if found else "No bids."
 
 
 def cautions(tender: Tender, lot: Lot) -> list[str]:
@@ -93,6 +97,8 @@ def cautions(tender: Tender, lot: Lot) -> list[str]:
     if ranked[1:] and (times := (ranked[1].annual_cost or 0) / (ranked[0].annual_cost or 1)) > _FAR_APART:
         dearer = f"{ranked[1].label} costs about {times:,.0f} times as much as {ranked[0].label}"
         found.append(f"{dearer}: check the unit of each price.")
+    if ranked and lot.query.budget and (times := (ranked[0].annual_cost or 0) / lot.query.budget) > _FAR_APART:
+        found.append(f"{ranked[0].label} costs about {times:,.0f} times your whole budget: check its price.")
     if any(offer.quote and offer.quote.years for offer in ranked):
         found.append(f"{spread(tender.years)} It leaves out electricity, hosting and staff.")
     standing = [offer for offer in tender.of_lot(lot) if offer.verdict != "fails"]
@@ -146,8 +152,9 @@ def cost_sum(offer: Offer) -> str | None:
         return None
     each = ", each" if offer.quote.per == "purchase" and offer.fleet.systems > 1 else ""
     fleet = f"{counted(offer.fleet.systems, 'system')}{each} at {quote_text(offer.quote, offer.currency)}"
-    more = (offer.claim.quantity or 0) > offer.fleet.systems
-    offered = f" It offers {offer.claim.quantity:,}, more than the demand takes." if more else ""
+    count, offered = offer.claim.quantity, ""
+    if count and count != offer.fleet.systems:
+        offered = f" It offers {count:,}, {'more' if count > offer.fleet.systems else 'fewer'} than the demand takes."
     return f"{fleet}: {money(offer.annual_cost, offer.currency)} a year.{offered}"
 
 

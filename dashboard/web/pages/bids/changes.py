@@ -60,7 +60,13 @@ def _add(purchase: Purchase, request: Request, visit: Visit) -> Done:
     added = [bid for bid in changed.bids if bid.id not in before]
     revised = [bid for bid in changed.bids if bid.id in before and bid.revision > before[bid.id].revision]
     said: list[Children] = [_news("Added", added), _news("Revised", revised)]
-    if changes := [f"{bid.bidder}. {text}" for bid in revised for text in bid.changes[len(before[bid.id].changes) :]]:
+    titles = {lot.id: f", {lot.title}" for lot in visit.review.tender.lots if visit.review.tender.lots[1:]}
+    changes = [
+        f"{bid.bidder}{titles.get(bid.lot, '')}: {text.partition(': ')[2]}"
+        for bid in revised
+        for text in bid.changes[len(before[bid.id].changes) :]
+    ]
+    if changes:
         more = [f"And {len(changes) - _MOST_NAMED:,} more."] if changes[_MOST_NAMED:] else []
         said.append(html.Span(" ".join([*changes[:_MOST_NAMED], *more])))
     lots = [bid.lot for bid in (*revised, *added)]
@@ -73,7 +79,7 @@ def _add(purchase: Purchase, request: Request, visit: Visit) -> Done:
 def _news(verb: str, bids: list[Bid]) -> str | None:
     names = list({name_key(bid.bidder): bid.bidder for bid in bids}.values())
     who = counted(len(names), "bidder") if names[_MOST_NAMED:] else listed(names)
-    return f"{verb} {counted(len(bids), 'bid')} from {who}. " if bids else None
+    return f"{verb} {counted(len(bids), 'bid')} from {who.removesuffix('.')}. " if bids else None
 
 
 @action("remove-bid")

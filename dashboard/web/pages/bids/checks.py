@@ -10,7 +10,6 @@ from dashboard.analysis.plan.bids.lots import Lot
 from dashboard.analysis.plan.bids.offer import Offer
 from dashboard.analysis.plan.bids.stored import CHECKS
 from dashboard.analysis.ranking.costs import money
-from dashboard.results.text import counted
 from dashboard.web.components.downloads import DOCUMENT_KINDS, download_link
 from dashboard.web.components.parts import hint, table, warning
 from dashboard.web.markup import Children
@@ -39,10 +38,7 @@ def _standing(offer: Offer) -> Children:
     figure = "Not ranked"
     if offer.rank and offer.annual_cost:
         figure = f"No. {offer.rank} · {money(offer.annual_cost, offer.currency)}"
-    bid = offer.bid
-    notes = [f"Revision {bid.revision}"] if bid.revision > 1 else []
-    notes += [f"{counted(len(bid.corrections), 'cell')} corrected"] if bid.corrections else []
-    return [html.P(figure, className="standing"), verdict(offer), [html.Span(note, className="tag") for note in notes]]
+    return [html.P(figure, className="standing"), verdict(offer)]
 
 
 def _cell(offer: Offer, check: BidCheck) -> Children:

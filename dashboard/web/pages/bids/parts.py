@@ -9,6 +9,7 @@ from dash.development.base_component import Component
 from dashboard.analysis.plan.bids import wording
 from dashboard.analysis.plan.bids.offer import Offer
 from dashboard.exports.purchase_formats import purchase_formats
+from dashboard.results.text import counted, listed
 from dashboard.web.components.downloads import download_link
 from dashboard.web.editing import store_button
 from dashboard.web.markup import Children, tag
@@ -27,8 +28,13 @@ def stamp(result: str, text: str | None = None) -> Component:
     return html.Span(text or result.capitalize(), className=f"result {_TONES.get(result, '')}")
 
 
-def verdict(offer: Offer) -> Component:
-    return stamp(offer.verdict, wording.VERDICTS[offer.verdict])
+def verdict(offer: Offer) -> Children:
+    """With a tag for whatever it rests on besides the bidder's first word."""
+    bid, overruled = offer.bid, [check.title for check in offer.checks if check.overruling]
+    notes = [f"Revision {bid.revision}"] if bid.revision > 1 else []
+    notes += [f"{counted(len(bid.corrections), 'cell')} corrected"] if bid.corrections else []
+    notes += [f"{listed(overruled)} overruled"] if overruled else []
+    return [stamp(offer.verdict, wording.VERDICTS[offer.verdict]), [html.Span(note, className="tag") for note in notes]]
 
 
 def files_of(visit: Visit, subject: str) -> list[Component]:
@@ -46,8 +52,8 @@ def entry(label: str, name: str, className: str = "", **more: str) -> Component:
 
 
 def choice(label: str, name: str, options: Mapping[str, str], chosen: str | None = None) -> Component:
-    listed = [html.Option(text, value=value, selected=value == chosen) for value, text in options.items()]
-    return html.Label([label, html.Select(listed, name=name, className="form-select")])
+    items = [html.Option(text, value=value, selected=value == chosen) for value, text in options.items()]
+    return html.Label([label, html.Select(items, name=name, className="form-select")])
 
 
 def reason() -> Component:

@@ -5,7 +5,7 @@ import pytest
 
 from dashboard.analysis.curves import Results
 from dashboard.analysis.plan import purchase_wording, risk_wording
-from dashboard.analysis.plan.bids import wording
+from dashboard.analysis.plan.bids import award_wording, wording
 from dashboard.analysis.plan.demo import demo_purchase
 from dashboard.analysis.plan.purchase import Purchase, PurchaseError
 from dashboard.analysis.plan.review import Review
@@ -170,3 +170,41 @@ def test_a_bid_with_its_own_figures_meets_an_api_at_the_published_lengths():
     purchase = review.purchase.with_rows("api_prices", [{"model": "fable", "input": 1, "output": 2}])
     ((comparison,),) = again(review, purchase).plan.comparisons.values()
     assert comparison.per_million == 2 + 3 * 1
+
+
+def awarded_both(**settings):
+    bids = citing("Alder", lot="Chat"), citing("Birch", lot="Search")
+    review = review_of(*bids, applications=[CHAT, SEARCH], **settings)
+    review = again(review, review.decided("a1", "b1", "Cheapest"))
+    return again(review, review.decided("a2", "b2", "Cheapest"))
+
+
+@pytest.mark.parametrize(("budget", "said"), [("2M", []), ("1M", ["The award is at least $51,200 over the budget"])])
+def test_a_chosen_bid_that_now_fails_counts_in_no_total(budget, said):
+    review = awarded_both(budget=budget)
+    assert review.tender.awarded.annual_cost == 5 * 30 * 8760
+    late = again(review, review.purchase.with_bids([citing("Birch", lot="Search", availability="RDI")]))
+    assert late.tender.awarded.annual_cost is None
+    assert award_wording.headline(late.tender) == "The chosen bid of Birch now fails: decide again"
+    assert wording.lot_headline(late.tender, late.lots[1]) == "Awarded to Birch, whose bid now fails"
+    found = award_wording.commitments(late.tender, late.query)
+    assert [(one.text.partition(" of $")[0], one.is_broken) for one in found] == [(text, True) for text in said]
+
+
+def test_an_overruled_bid_is_not_called_plainly_compliant():
+    review = review_of(citing(quantity=3))
+    tender = again(review, review.overruled("b1", "capacity", "pass", "We have one already")).tender
+    assert wording.tally(tender.offers) == "1 bid: 1 compliant. 1 has an overruled check."
+    assert wording.cost_sum(tender.offers[0]).endswith("It offers 3, fewer than the demand takes.")
+
+
+@pytest.mark.parametrize(("price", "cautioned"), [(3000, True), (60, False)])
+def test_a_lone_bid_far_over_the_budget_may_be_a_slip(price, cautioned):
+    tender = review_of(citing(price=price), budget="1M").tender
+    cautions = " ".join(wording.cautions(tender, tender.lots[0]))
+    assert ("whole budget" in cautions) == ("Alder costs about 105 times your whole budget" in cautions) == cautioned
+
+
+def test_a_revision_keeps_the_bidders_first_spelling():
+    (bid,) = review_of(citing("Alder Ltd")).purchase.with_bids([citing("ALDER Ltd.", price=29)]).bids
+    assert (bid.bidder, bid.changes) == ("Alder Ltd", ["Revision 2: Price was “30” and is now “29”."])
