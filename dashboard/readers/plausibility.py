@@ -13,6 +13,7 @@ _DOUBTFUL_SHARE, _NEVER_HELD_SHARE = 0.3, 0.15
 _LEAST_GENERATING_SHARE, _SHORTEST_REPLY = 0.02, 10
 _FASTEST_TPOT_MS = 0.05
 _COLLAPSE = 0.5
+_TELLING_POINTS = 3
 _UNSTREAMED = (
     "the replies were not streamed, so the first token came with the last, and TTFT and speed per user are unknown"
 )
@@ -32,12 +33,14 @@ def checked(curve: list[Point], path: str, problems: list[Problem]) -> list[Poin
     kept = []
     doubts: dict[str, list[tuple[int, str]]] = {}
     most_so_far = 0.0
+    # A tail may be far slower than the typical reply at some loads, but not at all of them.
+    is_all_high = len(curve) >= _TELLING_POINTS and all(_too_much(point, _ABOVE_TYPICAL) for point in curve)
     for point in sorted(curve, key=lambda point: point.concurrency):
         # A load that is not held levels off. One that collapses was held, by requests that hung.
         stalled, most_so_far = point.system_tps < most_so_far * _COLLAPSE, max(most_so_far, point.system_tps)
         if _is_unstreamed(point):
             point, kind, doubt = _without_streaming(point), "run with streaming on", _UNSTREAMED
-        elif doubt := _too_much(point):
+        elif doubt := _too_much(point, _ABOVE_TYPICAL if is_all_high else _ABOVE_TAIL):
             kind = "check that it counts output tokens only, and the number of accelerators"
         elif doubt := "" if stalled else _too_little(point):
             kind = "check the request rate, the units, and that throughput is the whole system's"
@@ -96,11 +99,11 @@ def _without_streaming(point: Point) -> Point:
     return point._replace(**changes)  # type: ignore[arg-type]
 
 
-def _too_much(point: Point) -> str:
+def _too_much(point: Point, above_tail: float) -> str:
     if typical := min(filter(None, (point.tpot_mean_ms, point.tpot_p50_ms)), default=None):
         speed, margin = 1000 / typical, _ABOVE_TYPICAL
     else:
-        speed, margin = point.interactivity or 0, _ABOVE_TAIL
+        speed, margin = point.interactivity or 0, above_tail
     ceiling = point.concurrency * speed
     if not speed or point.system_tps <= margin * ceiling or point.offline == "dedicated":
         return ""

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from dashboard.readers.memo import remembered
+
 # Sampled prompts vary a little in mean length from run to run; another workload differs by more.
 SAME_LENGTH = 1.3
 _SAME_FIXED_LENGTH = 1.08
@@ -44,7 +46,8 @@ def named_setups(runs: Sequence[Described]) -> list[SetUp]:
     for place, phrases in enumerate(settings):
         alike.setdefault(frozenset(phrases.items()), []).append(place)
     loads = [run.concurrency for run in runs]
-    parted = [part for members in alike.values() for part in _by_hints(members, loads, hints, {})]
+    apart = (part for members in alike.values() for part in _by_hardware(members, hints))
+    parted = [part for used, members in apart for part in _by_hints(members, loads, hints, used)]
     parted.sort(key=lambda part: part[1][0])
     names = differences([settings[members[0]] | used for used, members in parted])
     return [SetUp(name, members) for name, (_, members) in zip(names, parted, strict=True)]
@@ -55,6 +58,27 @@ def differences(setups: Sequence[Phrases]) -> list[str]:
     keys = dict.fromkeys(key for setup in setups for key in setup)
     differing = [key for key in keys if len({setup.get(key) for setup in setups}) > 1]
     return [", ".join(dict.fromkeys(filter(None, map(setup.get, differing)))) for setup in setups]
+
+
+def _by_hardware(members: list[int], hints: Sequence[Phrases]) -> list[tuple[dict[str, str | None], list[int]]]:
+    """Names that all state a precision or hardware, and differ in it, part runs whatever their loads."""
+    for key in hints[members[0]]:
+        groups: dict[str, list[int]] = {}
+        for place in members:
+            groups.setdefault(stated := _hardware_in(hints[place].get(key) or ""), []).append(place)
+            if not stated:
+                break
+        if len(groups) > 1 and "" not in groups:
+            names = [{hints[place][key] for place in group} for group in groups.values()]
+            phrases = [name.pop() if len(name) == 1 else stated for stated, name in zip(groups, names, strict=True)]
+            phrases = _without_shared_words(phrases) if key == NAME else phrases
+            return [({key: phrase}, group) for phrase, group in zip(phrases, groups.values(), strict=True)]
+    return [({}, members)]
+
+
+@remembered
+def _hardware_in(name: str) -> str:
+    return " ".join(sorted({word.upper() for word in _HARDWARE.findall(name)}))
 
 
 def _by_hints(
@@ -123,6 +147,10 @@ _NO_SET_UP = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _WORD = re.compile(r"[^\W\d_]+[_=-]\d+(?:\.\d+)?(?![^\W_])|[^\W_]+(?:\.\d[^\W_]*)*")
+_HARDWARE = re.compile(
+    rf"{_START}(?:(?:nv|mx)?fp(?:4|8|16|32)|bf16|int[48]|awq|gptq|\d{{1,4}} ?gpus?|g?[abh][123]00|mi\d{{3}}x?){_END}",
+    re.IGNORECASE,
+)
 _DEGREE = re.compile(rf"{_START}(?:(tp|pp|ep|dp)[_=-]?(\d{{1,3}})|(\d{{1,2}}p\d{{1,2}}d)){_END}", re.IGNORECASE)
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from dashboard.readers import quotas
 from dashboard.readers.tables.blocks import TableBlock
 from dashboard.readers.tables.choices import CHOSEN, DECIMAL, SEVERAL_SYSTEMS, ColumnChoice
+from dashboard.readers.tables.counts import count_named
 from dashboard.readers.tables.curve_columns import SHARES, THROUGHPUTS, is_figure, matcher
 from dashboard.readers.tables.curve_rows import output_of_shares
 from dashboard.readers.tables.figures import read_figure
@@ -20,6 +21,7 @@ from dashboard.results.text import listed
 ENTANGLED = "seems to hold several systems; choose one system's columns"
 _SURELY_MILLISECONDS = {"ttft": 30, "tpot": 1, "itl": 1}
 _MOST_EVEN_STEPS = 10
+_ANOTHER_UNIT = 200  # times; two systems' best times are never that far apart
 _SURELY_KILOWATTS, _KILOWATTS_PER_ACCELERATOR = 50, 5
 
 
@@ -118,7 +120,8 @@ def missing(block: TableBlock, constants: Collection[str], answered: bool) -> It
         yield Doubt(f"{listed(rivals)} could each be the system's output throughput", [guessed])
     elif (counts := SHARES.get(source.removeprefix("total_"))) and names.isdisjoint(counts):
         cause = f'"{header}" is per {source.rpartition("_")[2]}, and no column counts them'
-        yield Doubt(cause, [ColumnChoice(counts[-1], "NUMBER")])
+        named = count_named(block) if counts[-1] == "accelerators" else None
+        yield Doubt(cause, [ColumnChoice(counts[-1], str(named or "NUMBER"))])
     yield from (Doubt(cause, [], False) for cause in overruled(block))
     divisible = "input_tps" in names or lengths <= names or {"total_input_tokens", "total_output_tokens"} <= names
     if source and source.startswith("total") and not divisible:
@@ -218,6 +221,23 @@ def unsure_units(table: InputTable) -> Iterator[Doubt]:
         for row in bare:
             row.values[name] = None
         yield doubt
+
+
+def with_own_units(blocks: list[TableBlock]) -> list[TableBlock]:
+    """An answer of seconds for a bare header spares a block of the file whose figures are plainly milliseconds."""
+    blocks = list(blocks)
+    for name in {name for block in blocks for name in block.headings}:
+        surely = _SURELY_MILLISECONDS.get(name.partition("_")[0])
+        firsts = {at: block.headings[name][0] for at, block in enumerate(blocks) if surely and name in block.headings}
+        least = {
+            at: min(filter(None, blocks[at].numbers(first.place)), default=0)
+            for at, first in firsts.items()
+            if (first.rank, first.unit) == (CHOSEN, "s") and not unit_in(first.text)
+        }
+        lowest = min(filter(None, least.values()), default=0)
+        for at in (at for at, figure in least.items() if figure >= max(surely or 0, _ANOTHER_UNIT * lowest)):
+            blocks[at] = blocks[at]._replace(headings=blocks[at].headings | {name: [firsts[at]._replace(unit="ms")]})
+    return blocks
 
 
 def ambiguity(table: InputTable) -> Iterator[Doubt]:

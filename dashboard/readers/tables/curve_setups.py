@@ -7,16 +7,17 @@ from typing import NamedTuple
 
 from dashboard.readers.measured import local_id
 from dashboard.readers.setups import Described, SetUp, named_setups, set_up_words
+from dashboard.readers.tables.counts import DEGREE
 from dashboard.readers.tables.curve_columns import IDENTITY
 from dashboard.readers.tables.header_parts import is_measured
 from dashboard.readers.tables.headers import words
+from dashboard.readers.tables.remarks import dates_of
 from dashboard.readers.tables.titles import with_stated
 from dashboard.results.own import OWN_ID
 from dashboard.results.point import OWN_PREFIX, Point
 from dashboard.results.text import MAX_TEXT
 
 UNNAMED = "Unnamed system"
-_DEGREE = re.compile(r"(tp|pp|ep|dp)(?: size)?|(t|p|e|d)(?:ensor|ipeline|xpert|ata) parallel(?:ism| size)?")
 _SETTING = re.compile(
     r"\b(tp|pp|ep|dp|parallelism|topology|prefill|decode|replicas?|backend|engine|runtime|server|hardware|hw|instance"
     r"|machine|platform|provider|quant\w*|dtype|version|mtp|speculative|isl|osl|scenario|dataset|setup|variant)\b"
@@ -60,7 +61,7 @@ def curves_of(runs: list[RowRun], settings: Collection[str], file_name: str) -> 
         shared = {key for key, count in Counter(keys).items() if count > 1}
         for setup, key in zip(setups, keys, strict=True):
             first = family[setup.members[0]]
-            points = [family[place].point for place in setup.members]
+            points = _oldest_first([family[place] for place in setup.members])
             if key in shared or (shared and not first.named):
                 unnamed = first.point.system == UNNAMED
                 name = setup.name if unnamed else f"{first.point.system} ({setup.name})"
@@ -75,6 +76,12 @@ def curves_of(runs: list[RowRun], settings: Collection[str], file_name: str) -> 
             curves.append((id(first), points if whole else with_stated(points, first.titles, file_name, first.heading)))
     order = {id(run): place for place, run in enumerate(runs)}
     return [curve for _, curve in sorted(curves, key=lambda pair: order[pair[0]])], used
+
+
+def _oldest_first(runs: list[RowRun]) -> list[Point]:
+    has_repeats = len({run.point.concurrency for run in runs}) < len(runs)
+    days = dates_of([run.others for run in runs]) if has_repeats else None
+    return [runs[place].point for place in sorted(range(len(runs)), key=days.__getitem__ if days else None)]
 
 
 def _key(point: Point) -> Key:
@@ -97,7 +104,7 @@ def _role(header: str, runs: list[RowRun]) -> str | None:
         return None
     if any(_ADDRESS.search(cell) or (_NUMBER.fullmatch(cell) and _MEASUREMENT.search(cell)) for cell, _ in cells):
         return None
-    if _DEGREE.fullmatch(text) or _SETTING.search(text):
+    if DEGREE.fullmatch(text) or _SETTING.search(text):
         return "setting"
     return "hint" if len(set(cells)) > len(dict(cells)) else "label"
 
@@ -106,7 +113,7 @@ def _phrase(header: str, cell: str, role: str | None, concurrency: int) -> str |
     if not cell or not role:
         return None
     cell = re.sub(r"^(\d+)[.,]0$", r"\1", cell) if "version" not in header.casefold() else cell
-    if degree := _DEGREE.fullmatch(" ".join(words(header))):
+    if degree := DEGREE.fullmatch(" ".join(words(header))):
         return f"{degree[1] or degree[2] + 'p'}{cell}".upper() if cell.isdigit() else f"{header}={cell}"
     if _NUMBER.fullmatch(cell) or cell.casefold() in ("true", "false", "yes", "no", "on", "off", "inf"):
         return f"{header}={cell}"[:_LONGEST_PHRASE]

@@ -1,5 +1,7 @@
 """Curves from a table: the template, a vendor's spreadsheet, a README, or one of our own exports."""
 
+import itertools
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
@@ -19,6 +21,7 @@ from dashboard.readers.tables.choices import (
     with_choices,
 )
 from dashboard.readers.tables.compound_cells import one_figure_each
+from dashboard.readers.tables.counts import count_named, doubt_about_count
 from dashboard.readers.tables.curve_columns import PROVENANCE, THROUGHPUTS, columns, matcher, table_columns
 from dashboard.readers.tables.curve_headings import Doubt
 from dashboard.readers.tables.curve_rows import has_figures, points_of
@@ -26,6 +29,7 @@ from dashboard.readers.tables.curve_setups import UNNAMED, RowRun, curves_of
 from dashboard.readers.tables.header_groups import with_groups
 from dashboard.readers.tables.joins import joined
 from dashboard.readers.tables.reader import InputRow, InputTable, NoHeader, cell_text, read_blocks
+from dashboard.readers.tables.remarks import called_unmeasured, failures
 from dashboard.readers.tables.side_by_side import by_system
 from dashboard.readers.tables.throughputs import with_shares
 from dashboard.results.point import Aside, Point, Problem
@@ -44,7 +48,8 @@ def read_file(
     file = _CurveFile(content, path, dialogue or Dialogue())
     found = Finder(matcher(), curve_headings.is_complete, any_header=True).sheets(content)
     sheets = list(map(file.prepared, found))
-    everything = [block for blocks in sheets for block in blocks]
+    everything = curve_headings.with_own_units([block for blocks in sheets for block in blocks])
+    sheets = [list(blocks) for _, blocks in itertools.groupby(everything, lambda block: block.sheet)]
     if not any(block.complete for block in everything):
         closest = max(everything, key=lambda block: (_looks_measured(block), len(block.headings)), default=None)
         if closest and _looks_measured(closest):
@@ -58,6 +63,7 @@ def read_file(
     is_ours = "vendor response" in named or named.keys() >= {"shortlist", "points"}
     if is_ours:
         read = [next((sheet for sheet in ours if sheet.has_figures), ours[-1])]
+    file.survey([part for sheet in read for part in sheet.parts])
     curves = []
     for sheet in [sheet for sheet in read if sheet.has_figures] or read[:1]:
         curves += file.curves(sheet, problems)
@@ -95,6 +101,8 @@ class _CurveFile:
     path: str
     dialogue: Dialogue
     unused: dict[str, None] = field(default_factory=dict)
+    has_several_sizes: bool = False  # by their names, its systems cannot all have the count that the user gave
+    has_measurements: bool = True  # without any, its targets are drawn, with a caveat
 
     @property
     def constants(self) -> dict[str, ColumnChoice]:
@@ -126,9 +134,29 @@ class _CurveFile:
             tables[0].report(f"has {rows:,} rows; a tab holds at most {limit} curves, and the rest are left out")
         return _CurveSheet(blocks[0].sheet, list(zip(blocks, tables, strict=True)))
 
+    def survey(self, parts: list[tuple[TableBlock, InputTable]]) -> None:
+        if "accelerators" in self.constants:
+            counts = {count_named(block, row["system"]) for block, table in parts for row in table.rows}
+            self.has_several_sizes = len(counts - {None}) > 1
+        self.has_measurements = any(
+            not _unmeasured(block, others)
+            for block, table in parts
+            for row, others in zip(table.rows, self._others(block, table.rows), strict=True)
+            if has_figures(row)
+        )
+
+    def _others(self, block: TableBlock, rows: Iterable[InputRow]) -> Iterator[dict[str, str]]:
+        """Each row's cells in the columns that we do not know."""
+        ignored = {place for choice, place in placed(self.dialogue.choices, block).items() if choice.name == IGNORE}
+        taken = ignored | {found[0].place for name, found in block.headings.items() if name != "replicas"}
+        others, cells = {at: label for at, label in enumerate(block.labels()) if at not in taken}, dict(block.lines)
+        for line in (cells[row.number] for row in rows):
+            yield {label: stated(cell_text(line[at])) or "" for at, label in others.items() if at < len(line)}
+
     def curves(self, sheet: _CurveSheet, problems: list[Problem]) -> list[list[Point]]:
         runs: list[RowRun] = []
         settings: set[str] = set()
+        told: set[str] = set()  # the headers that gave a caveat
         above, titles = None, sheet.parts[0][0].titles
         for number, (block, table) in enumerate(sheet.parts):
             # A block with no title of its own goes on with the one before.
@@ -138,16 +166,20 @@ class _CurveFile:
                 above = None
             if not self._is_readable(block, table):
                 continue
-            roles = {place: choice.name for choice, place in placed(self.dialogue.choices, block).items()}
-            labels = block.labels()
-            taken = {found[0].place for name, found in block.headings.items() if name != "replicas"}
+            labels, chosen = block.labels(), placed(self.dialogue.choices, block)
             settings |= {labels[found.place] for found in block.headings.get("replicas", ())}
-            settings |= {labels[place] for place, role in roles.items() if role == SETTING}
-            others = {at: label for at, label in enumerate(labels) if at not in taken and roles.get(at) != IGNORE}
-            cells = dict(block.lines)
-            for row, point in points_of(table, above if number else None):
-                line, above = cells[row.number], row
-                texts = {label: stated(cell_text(line[at])) or "" for at, label in others.items() if at < len(line)}
+            settings |= {labels[place] for choice, place in chosen.items() if choice.name == SETTING}
+            rows = list(points_of(table, above if number else None))
+            for (row, point), texts in zip(rows, self._others(block, (row for row, _ in rows)), strict=True):
+                above, called = row, _unmeasured(block, texts)
+                if called and self.has_measurements:
+                    table.report(f'what it calls "{called}" is taken not to be measured, and is left out')
+                    continue
+                failed = dict(failures(texts))
+                told |= failed.keys()
+                doubts = [called and f"the table calls it “{called}”", doubt_about_count(row, texts), *failed.values()]
+                if any(doubts):
+                    point = point._replace(caveat="; ".join(filter(None, (point.caveat, *doubts))))
                 runs.append(
                     RowRun(
                         _of_system(point, row, block.system),
@@ -162,7 +194,8 @@ class _CurveFile:
         tables = [table for _, table in sheet.parts]
         if not any({"curve_id", "source_kind"} <= table.headers.keys() for table in tables):  # else it is our own
             filled = (label for run in runs for label, text in run.others.items() if text)
-            self.unused |= dict.fromkeys(label for label in filled if label not in used and label not in PROVENANCE)
+            used |= {*told, *PROVENANCE}
+            self.unused |= dict.fromkeys(label for label in filled if label not in used)
         _report_gaps(tables, curves)
         found = [one for curve in curves for one in without_repeats(curve, self.path, tables[-1].problems)]
         problems += dict.fromkeys(problem for table in tables for problem in table.problems)
@@ -175,6 +208,11 @@ class _CurveFile:
             table.report(f"its format version {version} is newer than this release reads ({FORMAT_VERSION}); upgrade")
             return False
         for row in table.rows:
+            if self.has_several_sizes and not row["accelerators"] and (count := count_named(block, row["system"])):
+                row.values["accelerators"] = count
+                if count != int(self.constants["accelerators"].header):
+                    name = block.system or row["system"] or "its system"
+                    table.report(f"{name} is taken to have the {count:,} accelerators that its name states")
             row.values.update({name: row[name] or int(choice.header) for name, choice in self.constants.items()})
         answered = bool(placed(self.dialogue.choices, block)) or curve_headings.leaves_nothing_to_ask(block)
         doubts = [
@@ -210,6 +248,10 @@ class _CurveFile:
         of_runs = curve_headings.is_of_runs(block)
         systems = tuple(sorted(block.beside.systems, key=lambda name: name != block.system)) if block.beside else ()
         return UnclearTable(self.path, self.content, causes, labels, rows, understood, guesses, of_runs, systems)
+
+
+def _unmeasured(block: TableBlock, others: dict[str, str]) -> str | None:
+    return called_unmeasured((block.sheet or "", *block.titles), others)
 
 
 def _of_system(point: Point, row: InputRow, heading: str | None) -> Point:
