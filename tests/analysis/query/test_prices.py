@@ -3,7 +3,7 @@ import pytest
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.prices import linked_rates, read_quote, read_terms, spell_rates
 from dashboard.analysis.query.rates import Quote, Rates
-from dashboard.analysis.ranking.costs import money, quote_text, reading_cost_text, token_cost_text
+from dashboard.analysis.ranking.costs import money, quote_text, reading_cost_text, short_money, token_cost_text
 from tests.builders import ask, curve, results_of
 
 
@@ -95,3 +95,8 @@ def test_a_price_to_negotiate_for_is_rounded_down():
 
 def test_a_purchase_without_electricity_says_so():
     assert quote_text(Quote(5e5, "purchase", 1), "GBP") == "£500,000 to buy, over 1 year, electricity not counted"
+
+
+@pytest.mark.parametrize(("value", "shown"), [(14_250_000, "$14.3M"), (14_249_999, "$14.2M"), (2_525_000, "$2.53M")])
+def test_a_headline_rounds_a_half_up(value, shown):
+    assert short_money(value, "USD") == shown

@@ -4,7 +4,7 @@ from dashboard.exports.document.award import award_memo
 from dashboard.exports.document.blocks import Chart, Table, texts_in
 from dashboard.exports.notices import Notices
 from dashboard.exports.purchase_formats import export_purchase
-from tests.bids import CHAT, RESULT, again, citing, own_bid, review_of
+from tests.bids import CHAT, RESULT, again, catalogue, citing, own_bid, review_of
 from tests.exports.reopen import text_of
 
 ODD = "Birch <b>#emph[&]"
@@ -129,3 +129,12 @@ def test_a_lot_whose_alternative_was_awarded_awaits_no_decision():
     text = said(awarded(review_of(citing(lot="Chat"), citing("Birch", lot="Other"), applications=lots), "Alder"))
     assert "Not needed: its alternative, Lot 1: Chat, was awarded." in text
     assert "No decision" not in text and "not decided" not in text
+
+
+def test_a_name_below_a_long_result_id_is_not_broken():
+    long = "1.0.0.fable-with-a-long-name.and_a_dataset_whose_name_is_longer_still.1"
+    for extra in range(0, 40, 4):
+        results = catalogue(result_id=long + "0" * extra, organization="Makerwerke")
+        review = review_of(citing(result_id=long + "0" * extra), results=results)
+        evidence = text_of(export_purchase(review, "award.pdf", Notices()).content, "award.pdf").partition("Evidence")
+        assert "Makerwerke ·" in evidence[2].partition("Method and sources")[0]

@@ -2,7 +2,7 @@
 
 from dash import html
 
-from dashboard.analysis.plan.bids import wording
+from dashboard.analysis.plan.bids import award_wording, wording
 from dashboard.analysis.plan.bids.lots import Lot
 from dashboard.analysis.plan.bids.tender import Award, Tender
 from dashboard.web.components.parts import hint, table, warning
@@ -49,6 +49,9 @@ def section(visit: Visit, lot: Lot) -> Children:
 def _decided(tender: Tender, lot: Lot, award: Award) -> Children:
     return [
         html.P(f"{wording.lot_headline(tender, lot)}.", className="standing"),
+        warning(" ".join(departures))
+        if award.offer and (departures := award_wording.departures(tender, lot))
+        else None,
         html.P([f"Your reason: “{award.reason}”", button("Take back the decision", "undecide", lot.id, "quiet")]),
     ]
 
