@@ -46,6 +46,7 @@ class Request(BaseModel):
     content: dict[str, Any] = {}
     problems: list[_Problem] = []
     failure: Sentence | None = None  # why no file was read
+    at_hand: Any = None  # what earlier changes left with the open page
 
 
 class Refused(ValueError):
@@ -60,6 +61,7 @@ class Changed(NamedTuple):
     others: Mapping[str, Any] = {}  # other stores that change with it
     asks: Children = None  # a form, where more must be known
     problems: list[Problem] | None = None  # in place of the request's
+    at_hand: Any = no_update  # for later requests. It is not stored, so it goes with a reload
 
 
 class Editor(NamedTuple):
@@ -85,7 +87,7 @@ _STEPS = TypeAdapter(list[_Step])
 
 def store_components() -> list[Component]:
     toast = dbc.Toast(id="toast", header="Meanwhile", dismissable=True, is_open=False)
-    for_edits = (dcc.Store(id={role: name}) for name in EDITED_STORES for role in ("asked", "undo"))
+    for_edits = (dcc.Store(id={role: name}) for name in EDITED_STORES for role in ("asked", "undo", "at-hand"))
     return [*(dcc.Store(id={"stored": name}) for name in STORES), *for_edits, toast]
 
 
@@ -124,6 +126,7 @@ def add_editor(app: Dash, editor: Editor) -> None:
         Output(ALL_STORES, "data", allow_duplicate=True),
         Output({"asked": name}, "data"),
         Output({"undo": name}, "data"),
+        Output({"at-hand": name}, "data"),
         Output(fields, "value"),
         Output(faults, "children"),
         Output({"outcome": name, "page": ALL}, "children"),
@@ -134,28 +137,32 @@ def add_editor(app: Dash, editor: Editor) -> None:
         Input({"asked": name}, "data"),
         State(faults, "children"),
         State({"undo": name}, "data"),
+        State({"at-hand": name}, "data"),
         State(ALL_STORES, "data"),
         State("view", "data"),
         prevent_initial_call=True,
     )
-    def edit(values: list[Any], asked: Any, told: list[Any], undo: Any, stored: Any, view: Any) -> tuple[Any, ...]:
+    def edit(
+        values: list[Any], asked: Any, told: list[Any], undo: Any, at_hand: Any, stored: Any, view: Any
+    ) -> tuple[Any, ...]:
         # A browser may hold half an emoji, which could not be sent back.
         values, asked, stored = orjson.loads(
             json.dumps([values, asked, stored], ensure_ascii=False).encode(errors="replace")
         )
         paths, fault_paths = (
-            _PATHS.validate_python([one["id"]["path"] for one in ids]) for ids in ctx.outputs_list[3:5]
+            _PATHS.validate_python([one["id"]["path"] for one in ids]) for ids in ctx.outputs_list[4:6]
         )
         change = _Change(editor, named_stores(stored), _STEPS.validate_python(undo or []), view)
         change.type({path: str(value or "") for path, value in zip(paths, values, strict=True)})
         typed = change.fields
         if asked:
-            change.ask(Request.model_validate(asked))
-        shown, said, places = change.fields, change.said, len(ctx.outputs_list[5])
+            change.ask(Request.model_validate(asked).model_copy(update={"at_hand": at_hand}))
+        shown, said, places = change.fields, change.said, len(ctx.outputs_list[6])
         return (
             differences(list(change.stores.values()), stored),
             None if asked else no_update,
             differences([_STEPS.dump_python(change.steps, mode="json")], [undo or []])[0],
+            change.at_hand,
             # Only a request rewrites a field: typed text stays as it is.
             [
                 no_update if new == value_at(typed.content, path) else new == "True" if isinstance(old, bool) else new
@@ -175,6 +182,7 @@ class _Change:
     def __init__(self, editor: Editor, stores: dict[str, Any], steps: list[_Step], view: Any) -> None:
         self.editor, self.steps, self.path, self.search = editor, steps, str(view["path"]), str(view["search"])
         self.said: Any = no_update
+        self.at_hand: Any = no_update
         self.href: str | None = None
         self._hold(stores)
 
@@ -215,7 +223,7 @@ class _Change:
         if changed.undoable:
             others = {name: (before[name], digest(content)) for name, content in changed.others.items()}
             self._remember(_Step(content=self._to_go_back_to(), search=self.search, others=others))
-        self.href = changed.href
+        self.href, self.at_hand = changed.href, changed.at_hand
         self._hold({**before, **changed.others, store: changed.content})
         undo = changed.undoable and store_button("Undo", store, "undo", "quiet")
         problems = _listed(request.problems if changed.problems is None else changed.problems)

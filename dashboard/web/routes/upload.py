@@ -28,7 +28,7 @@ from dashboard.results.point import Point, Problem
 from dashboard.results.text import printable
 from dashboard.web.bodies import BodyTooLarge, DiskFull
 from dashboard.web.guards import UPLOAD_PATH, refusal
-from dashboard.web.pages.your_curve.carried_tables import tables_to_carry
+from dashboard.web.pages.your_curve.carried_tables import multipliers_in, tables_to_carry
 from dashboard.web.pages.your_curve.intake import TEMPLATE_PATH, TOO_LARGE
 from dashboard.web.stores.curves import MOST_NOTES, StoredCurve, read_entry, to_entry
 from dashboard.web.transfer import attachment
@@ -65,7 +65,7 @@ def upload() -> Response:
         errors = (finding for finding in one.check.findings if finding.severity == "error")
         problems += [Problem(one.name, f"official checker: {e.cases[0].message} {e.fix}".strip()) for e in errors]
     tables = tables_to_carry(dialogue, problems)
-    entries = _entries(as_own(points), checks, problems)
+    entries = _entries(as_own(points), checks, multipliers_in(dialogue), problems)
     problems += of_responses
     if len(problems) > _MOST_PROBLEMS:
         problems[_MOST_PROBLEMS:] = [Problem(_UPLOAD, f"has {len(problems) - _MOST_PROBLEMS:,} more problems")]
@@ -135,7 +135,9 @@ def _receive(folder: Path) -> None:
         raise BadRequest("No file was sent. Send files as multipart/form-data.")
 
 
-def _entries(points: list[Point], checks: dict[str, CheckerReport], problems: list[Problem]) -> list[dict[str, Any]]:
+def _entries(
+    points: list[Point], checks: dict[str, CheckerReport], multipliers: dict[str, list[int]], problems: list[Problem]
+) -> list[dict[str, Any]]:
     """The curves that a tab can hold. Why it cannot hold another is put first among the problems."""
     notes = list(map(str, problems[:MOST_NOTES]))
     notes += [f"And {len(problems) - MOST_NOTES:,} more."] if len(problems) > MOST_NOTES else []
@@ -150,7 +152,8 @@ def _entries(points: list[Point], checks: dict[str, CheckerReport], problems: li
         try:
             if len(curve) > quotas.MAX_POINTS_PER_CURVE:
                 raise ValueError(f"it has {len(curve):,} points, and the limit is {quotas.MAX_POINTS_PER_CURVE}")
-            entries.append(to_entry(read_entry(to_entry(StoredCurve(curve, check and _abridged(check), notes)))))
+            stored = StoredCurve(curve, check and _abridged(check), notes, multiplied_by=multipliers.get(curve_id, ()))
+            entries.append(to_entry(read_entry(to_entry(stored))))
         except ValueError as error:
             problems.insert(0, Problem(curve[0].system or _UPLOAD, f"{error}; the curve is left out"))
     return entries

@@ -41,6 +41,7 @@ class StoredCurve(NamedTuple):
     upload: str | None = None  # the same for curves that came together
     joined: Sequence[int] = ()  # the concurrencies of the runs that last joined it
     columns: ColumnAnswers | None = None
+    multiplied_by: Sequence[int] = ()  # if its table gave throughput per accelerator, each point's count as read
 
     @property
     def id(self) -> str:
@@ -121,6 +122,7 @@ class _Entry(BaseModel):
     upload: _Id = None
     joined: list[int] = Field(default=[], max_length=MAX_POINTS_PER_CURVE)
     columns: ColumnAnswers | None = None
+    multiplied_by: list[Annotated[int, Field(ge=1, lt=2**53)]] = Field(default=[], max_length=MAX_POINTS_PER_CURVE)
 
 
 def with_stored_curves(results: Results, stored: object) -> tuple[Results, list[Problem]]:
@@ -167,7 +169,9 @@ def read_entry(entry: object) -> StoredCurve:
     uniform = {name: rows[0][name] for name in _WHOLE_CURVE}
     points = [Point("", **row | uniform) for row in rows]
     points = with_id(points, fields.id or content_id(points))
-    history = (as_read, fields.files, fields.upload, fields.joined, fields.columns)
+    if fields.multiplied_by and len(fields.multiplied_by) != len(points):
+        raise ValueError("multiplied_by: expected a count for each point")
+    history = (as_read, fields.files, fields.upload, fields.joined, fields.columns, fields.multiplied_by or ())
     return StoredCurve(points, fields.check, fields.notes, *history)
 
 
@@ -182,6 +186,7 @@ def to_entry(curve: StoredCurve) -> dict[str, Any]:
     ]
     shared = {name: value for name, value in rows[0].items() if all(row.get(name) == value for row in rows)}
     history = {"as_read": dict(curve.as_read), "files": curve.files, "upload": curve.upload, "joined": [*curve.joined]}
+    history["multiplied_by"] = [*curve.multiplied_by]
     return {
         "id": curve.id,
         **{name: value for name, value in history.items() if value},

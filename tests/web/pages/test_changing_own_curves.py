@@ -232,3 +232,15 @@ def test_a_removed_curve_leaves_the_link(client):
     page.ask("curves", "remove", subject=one)
     href = page.props("go-to")["data"]["href"]
     assert one not in href and other in href and "bought" in href
+
+
+def test_a_model_is_set_on_the_curves_that_came_along_without_one(give):
+    def models(tab):
+        return [one.details["model"] for one in tab.curves]
+
+    tab = give(give(EMPTY, table("A,,8,300", "B,,8,400", "C,other,8,500"))[0], table("D,,8,600"))[0]
+    tab, said = do(tab, "correct", ids(tab)[0], system="A", model="Fable")
+    assert models(tab) == ["Fable", "Fable", "other", "unknown model"]
+    assert "Fable is now also the model of B" in said
+    assert models(rename(tab, model="Saga"))[:2] == ["Saga", "Fable"]
+    assert models(give(tab, table("A,,8,301", "B,,8,401"), 0)[0])[:2] == ["Fable", "Fable"]

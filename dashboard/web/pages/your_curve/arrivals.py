@@ -8,6 +8,7 @@ from dashboard.results.models import MODELS, model_name, spelled_as
 from dashboard.results.own import TABLE, content_id, corrected, unused_id, with_id
 from dashboard.results.point import CLIENT_RUN, Point
 from dashboard.results.text import listed
+from dashboard.web.pages.your_curve.per_accelerator import recount_remark, recounted
 from dashboard.web.stores.curves import MOST_NOTES, StoredCurve, Tab
 
 _SET_UP = ("source_format", "workload", "round", "dataset", "configuration", "software", "precision")
@@ -20,16 +21,19 @@ class Arrival(NamedTuple):
     remark: str = ""
 
 
-def arrivals(tab: Tab, fresh: list[StoredCurve], replaced: StoredCurve | None) -> list[Arrival]:
+def arrivals(
+    tab: Tab, fresh: list[StoredCurve], replaced: StoredCurve | None, earlier: list[StoredCurve], *, recounts: bool
+) -> list[Arrival]:
+    """`earlier` are the curves of another reading of the table. If this one `recounts`, a typed count gives way."""
     upload = content_id([point for curve in fresh for point in curve.points])
     fresh = [curve._replace(files=content_id(curve.points), upload=upload) for curve in fresh]
-    paired = _paired(tab.curves, fresh, replaced)
+    paired = _paired(tab.curves, fresh, replaced, _same_rows(earlier, fresh))
     free = [] if replaced else [curve for curve in tab.curves if curve not in paired.values()]
     taken, found = {curve.id for curve in tab.curves}, []
     for index, curve in enumerate(fresh):
         if held := paired.get(index):
             unchanged = held is not replaced and curve.files == held.files and held.joined
-            found.append(Arrival(held, held) if unchanged else _in_place_of(held, curve))
+            found.append(Arrival(held, held) if unchanged else _in_place_of(held, curve, recounts and held in earlier))
             continue
         arrival = _among_sweeps(curve, free, tab.shown)
         if arrival.before:
@@ -47,7 +51,7 @@ def arrivals(tab: Tab, fresh: list[StoredCurve], replaced: StoredCurve | None) -
 
 def with_details(curve: StoredCurve, details: dict[str, Any]) -> StoredCurve:
     """Only a detail that differs from the files counts as typed."""
-    fixed = curve._replace(points=corrected(curve.points, **curve.details | details))
+    fixed = curve._replace(points=recounted(curve, corrected(curve.points, **curve.details | details)))
     as_read = {name: value for name, value in curve.details_as_read.items() if value != fixed.details[name]}
     return fixed._replace(as_read=as_read, files=curve.files or content_id(curve.points))
 
@@ -69,10 +73,28 @@ def _unnamed(run: Point) -> str:
     return f"{run.source_format} run"
 
 
-def _paired(held: list[StoredCurve], fresh: list[StoredCurve], replaced: StoredCurve | None) -> dict[int, StoredCurve]:
+def _same_rows(earlier: list[StoredCurve], fresh: list[StoredCurve]) -> dict[int, StoredCurve]:
+    """Other answers may change a curve's name and hardware, but seldom all of its figures. A tie pairs nothing."""
+
+    def figures(curve: StoredCurve) -> set[tuple[int, float]]:
+        return {(point.concurrency, value) for point in curve.points for value in point if isinstance(value, float)}
+
+    news = list(map(figures, fresh))
+    shared = [[len(old & new) for new in news] for old in map(figures, earlier)]
+    return {
+        index: old
+        for old, row in zip(earlier, shared, strict=True)
+        for index, most in [max(enumerate(row), key=lambda pair: pair[1])]
+        if most and row.count(most) == 1 and sum(other[index] >= most for other in shared) == 1
+    }
+
+
+def _paired(
+    held: list[StoredCurve], fresh: list[StoredCurve], replaced: StoredCurve | None, settled: dict[int, StoredCurve]
+) -> dict[int, StoredCurve]:
     """The held curve that each fresh one stands for, by the fresh one's position."""
-    paired: dict[int, StoredCurve] = {}
-    for old in sorted(held, key=lambda curve: curve is not replaced):
+    paired = dict(settled)
+    for old in sorted((old for old in held if old not in settled.values()), key=lambda curve: curve is not replaced):
         known = (old.files, content_id(old.points))
         if same := [index for index, new in enumerate(fresh) if new.files in known and index not in paired]:
             paired[same[0]] = old
@@ -104,8 +126,10 @@ def _likeness(old: StoredCurve, new: StoredCurve) -> int:
     return 2 * model + name + all(read[key] == getattr(head, key) for key in _HARDWARE)
 
 
-def _in_place_of(old: StoredCurve, new: StoredCurve) -> Arrival:
+def _in_place_of(old: StoredCurve, new: StoredCurve, recounts: bool) -> Arrival:
     typed, said = {name: old.details[name] for name in old.as_read}, new.details
+    if recounts or (new.multiplied_by and not typed.get("accelerators")):
+        typed.pop("accelerators", None)
     news = [name for name in typed if said[name] not in (None, typed[name], old.as_read[name])]
     remarks = []
     if "model" in news and said["model"] in MODELS:
@@ -114,7 +138,8 @@ def _in_place_of(old: StoredCurve, new: StoredCurve) -> Arrival:
     words = _HARDWARE | {"model": "model", "availability": "availability"}
     if differing := [f"{word} {said[name]}" for name, word in words.items() if name in news and name in typed]:
         remarks.append(f"What you typed stays, though the files say {listed(differing)}.")
-    return Arrival(with_details(new._replace(points=with_id(new.points, old.id)), typed), old, " ".join(remarks))
+    curve = with_details(new._replace(points=with_id(new.points, old.id)), typed)
+    return Arrival(curve, old, " ".join([*remarks, recount_remark(new, curve)]).strip())
 
 
 def _among_sweeps(new: StoredCurve, held: list[StoredCurve], shown: str | None) -> Arrival:

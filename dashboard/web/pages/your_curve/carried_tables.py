@@ -14,11 +14,12 @@ from dashboard.readers.documents import Unreadable
 from dashboard.readers.memo import forget
 from dashboard.readers.mlperf.findings import Sentence
 from dashboard.readers.plausibility import checked, gravest_first
-from dashboard.readers.tables.choices import DECIMAL, MARKS, ColumnChoice, Dialogue, UnclearTable
+from dashboard.readers.tables.choices import DECIMAL, IGNORE, MARKS, ColumnChoice, Dialogue, UnclearTable
 from dashboard.readers.tables.curve_table import read_file
 from dashboard.results.merge import by_curve
 from dashboard.results.own import as_own, content_id
 from dashboard.results.point import Point, Problem
+from dashboard.web.pages.your_curve.per_accelerator import multiplier, per_accelerator_header
 from dashboard.web.stores.curves import MOST_CHOICES, MOST_NOTES, ColumnAnswers, StoredCurve, to_entry
 
 MOST_BYTES, MOST_TABLES = 300_000, 10
@@ -65,7 +66,35 @@ class CarriedTable(BaseModel):
         """The curves as a tab stores them, each with the answers that gave it."""
         notes = list(map(str, reading.problems[:MOST_NOTES]))
         answers = ColumnAnswers(headers=self.headers, choices=self.choices)
-        return [to_entry(StoredCurve(curve, None, notes, columns=answers)) for curve in reading.curves]
+        counts = self.multipliers(reading)
+        return [
+            to_entry(StoredCurve(curve, None, notes, columns=answers, multiplied_by=counts.get(curve[0].curve_id, ())))
+            for curve in reading.curves
+        ]
+
+    def multipliers(self, reading: TableReading) -> dict[str, list[int]]:
+        """By ID, the curves whose throughput was given per accelerator, with each point's count."""
+        if not (header := reading.as_read and per_accelerator_header(reading.as_read)):
+            return {}
+        # Another sheet or block may give whole systems' throughput. Its points do without that column.
+        choices = [*(one for one in self.choices if one.header != header), ColumnChoice(IGNORE, header)]
+        rest = self.model_copy(update={"choices": choices}).read().curves
+        whole = {(point.concurrency, point.system_tps) for curve in rest for point in curve}
+        return {
+            curve[0].curve_id: list(map(multiplier, curve))
+            for curve in reading.curves
+            if all(multiplier(point) and (point.concurrency, point.system_tps) not in whole for point in curve)
+        }
+
+
+def multipliers_in(dialogue: Dialogue) -> dict[str, list[int]]:
+    """Those of an upload's tables, whether or not they are carried."""
+    tables = (
+        CarriedTable.model_construct(name=one.path, content=one.content)
+        for one in dialogue.readings
+        if per_accelerator_header(one)
+    )
+    return {key: counts for table in tables for key, counts in table.multipliers(table.read()).items()}
 
 
 def tables_to_carry(dialogue: Dialogue, problems: list[Problem]) -> dict[str, Any]:

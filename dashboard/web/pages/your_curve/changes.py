@@ -6,6 +6,8 @@ from typing import Any
 import orjson
 
 from dashboard.readers import quotas
+from dashboard.readers.measured import UNKNOWN_MODEL
+from dashboard.results.models import model_name
 from dashboard.results.numbers import typed_number
 from dashboard.results.point import AVAILABILITIES
 from dashboard.results.text import counted, stated
@@ -13,6 +15,7 @@ from dashboard.web.editing import Changed, Editor, Refused, Request, store_butto
 from dashboard.web.markup import Children
 from dashboard.web.pages.your_curve.arrivals import Arrival, arrivals, parted, with_details
 from dashboard.web.pages.your_curve.column_step import with_column_step
+from dashboard.web.pages.your_curve.per_accelerator import recount_remark
 from dashboard.web.purchase_editor import without_quotes_for
 from dashboard.web.stores.curves import StoredCurve, Tab, read_entry, read_tab, to_store
 from dashboard.web.stores.purchase import STORE
@@ -30,7 +33,7 @@ def applied(tab: Tab, request: Request) -> tuple[Tab, str]:
     if request.does == "add":
         if request.subject and chosen is None:
             raise Refused("That curve is no longer in this tab.")
-        return _added(tab, request.content.get("curves"), chosen, request.content.get("supersedes"))
+        return _added(tab, request.content, chosen)
     if request.does == "show":
         return tab._replace(shown=request.subject), ""
     if request.does == "clear":
@@ -42,12 +45,29 @@ def applied(tab: Tab, request: Request) -> tuple[Tab, str]:
     if request.does == "part":
         curves = parted(chosen, {curve.id for curve in tab.curves})
         return _within_limits(Tab(_put(tab.curves, curves), curves[-1].id)), f"Kept apart from {chosen.name}."
-    fixed = with_details(chosen, _details(request.content))
-    return Tab(_put(tab.curves, [fixed]), fixed.id), f"Saved the details of {fixed.name}."
+    return _corrected(tab, chosen, _details(request.content))
 
 
-def _added(tab: Tab, entries: object, replaced: StoredCurve | None, superseded: object) -> tuple[Tab, str]:
-    """`superseded` lists the IDs of an earlier reading of the same table, which go unless they are replaced."""
+def _corrected(tab: Tab, curve: StoredCurve, details: dict[str, Any]) -> tuple[Tab, str]:
+    if curve.multiplied_by and not details["accelerators"]:
+        raise Refused("Accelerator count: it is needed, as the table gives throughput per accelerator.")
+    fixed = with_details(curve, details)
+    said = [f"Saved the details of {fixed.name}.", recount_remark(curve, fixed)]
+    if not said[1] and curve.details["accelerators"] not in (None, details["accelerators"]):
+        said.append("Its throughput stays as it was read.")
+    model, siblings = fixed.details["model"], []
+    if curve.upload and curve.details["model"] == UNKNOWN_MODEL != model:
+        together = (one for one in tab.curves if one.upload == curve.upload and one is not curve)
+        siblings = [with_details(one, {"model": model}) for one in together if one.details["model"] == UNKNOWN_MODEL]
+    if siblings:
+        who = siblings[0].name if len(siblings) == 1 else counted(len(siblings), "curve")
+        said.append(f"{model_name(model)} is now also the model of {who}, which came with it and had none.")
+    return Tab(_put(tab.curves, [fixed, *siblings]), fixed.id), " ".join(filter(None, said))
+
+
+def _added(tab: Tab, content: dict[str, Any], replaced: StoredCurve | None) -> tuple[Tab, str]:
+    """`supersedes` lists the IDs of an earlier reading of the same table, which go unless they are replaced."""
+    entries, superseded = content.get("curves"), content.get("supersedes")
     try:
         fresh = (
             [read_entry(entry) for entry in entries[: quotas.MAX_CURVES_PER_TAB]] if isinstance(entries, list) else []
@@ -56,11 +76,11 @@ def _added(tab: Tab, entries: object, replaced: StoredCurve | None, superseded: 
         raise Refused(f"The upload could not be used ({error}).") from error
     if not fresh:
         raise Refused("No curve could be read" + (f", so {replaced.name} stays." if replaced else "."))
-    found = sorted(arrivals(tab, fresh, replaced), key=lambda one: bool(replaced) and one.before is not replaced)
+    earlier = [old for old in tab.curves if isinstance(superseded, list) and old.id in superseded]
+    found = arrivals(tab, fresh, replaced, earlier, recounts=bool(content.get("recounts")))
+    found.sort(key=lambda one: one.curve.id != tab.shown if earlier else bool(replaced) and one.before is not replaced)
     renewed = {one.curve.id for one in found}
-    gone = [
-        old for old in tab.curves if isinstance(superseded, list) and old.id in superseded and old.id not in renewed
-    ]
+    gone = [old for old in earlier if old.id not in renewed]
     curves = _put([old for old in tab.curves if old not in gone], [one.curve for one in found])
     removed = gone and f"Removed {gone[0].name if len(gone) == 1 else counted(len(gone), 'curve')}, as read before."
     said = [*_news(found, replaced), removed or "", *dict.fromkeys(one.remark for one in found)]
@@ -145,7 +165,7 @@ def _carry_out(content: Any, request: Request, visit: Visit) -> Changed:
     if request.does != "remove" and (model := visit.results.model_of(tab.shown or "")):
         visit = visit.but(model=model)
     altered = any(curve not in tab.curves for curve in before.curves)
-    undoable = request.does in ("remove", "clear") or (request.does == "add" and altered)
+    undoable = request.does in ("remove", "clear") or (request.does in ("add", "correct") and altered)
     return Changed(store, [said, " ", offer] if offer else said, undoable, visit.link(), others)
 
 

@@ -26,7 +26,7 @@ from dashboard.results.text import counted, listed
 from dashboard.web.components.parts import attrs
 from dashboard.web.editing import store_button
 
-ANSWER, SKIP = "columns", "skip-columns"
+ANSWER, SKIP, REOPEN = "columns", "skip-columns", "change-columns"
 _TIMES = {"ttft": "First token", "tpot": "Time per output token", "itl": "Inter-token time", "response": "Whole reply"}
 _MEANINGS = {
     IGNORE: "Not used",

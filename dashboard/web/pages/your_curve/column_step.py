@@ -6,16 +6,17 @@ from typing import Any
 from pydantic import BaseModel, Field, ValidationError
 
 from dashboard.readers.mlperf.findings import Sentence
-from dashboard.readers.tables.choices import UnclearTable
+from dashboard.readers.tables.choices import ColumnChoice, UnclearTable
 from dashboard.results.point import Problem
 from dashboard.web.editing import Changed, Refused, Request, store_button
 from dashboard.web.markup import Children
+from dashboard.web.pages.your_curve.at_hand import table_of, with_tables
 from dashboard.web.pages.your_curve.carried_tables import MOST_TABLES, CarriedTable, TableReading
-from dashboard.web.pages.your_curve.column_form import ANSWER, SKIP, choices_in, column_form, filled_in
+from dashboard.web.pages.your_curve.column_form import ANSWER, REOPEN, SKIP, choices_in, column_form, filled_in
 from dashboard.web.stores.curves import StoredCurve, read_tab
 from dashboard.web.visit import Visit
 
-REOPEN = "change-columns"
+_COUNT = "accelerators"
 _LOST = "That table was lost on the way. Add it again."
 _STILL_OPEN = "These answers do not settle that yet."
 CarryOut = Callable[[Any, Request, Visit], Changed]
@@ -45,6 +46,8 @@ def with_column_step(carry_out: CarryOut) -> CarryOut:
         can_ask = visit.path == "/your-curve"
         if not (is_upload or (can_ask and request.does in (ANSWER, SKIP, REOPEN))):
             return add(request)
+        if request.does == REOPEN and request.subject:
+            return _reopened(content, request)
         try:
             if is_upload:
                 waiting = _Waiting.model_validate({kind: request.content.get(kind, []) for kind in ("tables", "read")})
@@ -53,7 +56,8 @@ def with_column_step(carry_out: CarryOut) -> CarryOut:
         except ValidationError as error:
             raise Refused(_LOST) from error
         if is_upload:
-            return _uploaded(content, request, waiting, add, can_ask)
+            at_hand = with_tables(request.at_hand, [*waiting.tables, *waiting.read])
+            return _uploaded(content, request, waiting, add, can_ask)._replace(at_hand=at_hand)
         if request.does == REOPEN:
             return _asking(Changed(content), waiting)
         if request.does == SKIP or not waiting.tables:
@@ -61,6 +65,22 @@ def with_column_step(carry_out: CarryOut) -> CarryOut:
         return _answered(content, request.content, waiting, add)
 
     return step
+
+
+def _reopened(content: Any, request: Request) -> Changed:
+    held = read_tab(content)[0].curves
+    if not (curve := next((one for one in held if one.id == request.subject), None)):
+        raise Refused("That curve is no longer in this tab.")
+    table = table_of(curve, request.at_hand)
+    table.gave = table.read().content_ids
+    # The form shows the count in use, if the one that was answered has since been corrected for every curve.
+    count, *others = {one.details[_COUNT] for one in held if one.files in table.gave}
+    if count and not others and _COUNT in curve.as_read:
+        table.choices = [
+            one._replace(header=str(count)) if one.name == _COUNT and one.header.isdecimal() else one
+            for one in table.choices
+        ]
+    return _asking(Changed(content), _Waiting(tables=[table], reopened=True))
 
 
 def _uploaded(content: Any, request: Request, waiting: _Waiting, add: Add, can_ask: bool) -> Changed:
@@ -113,6 +133,7 @@ def _answered(content: Any, fields: dict[str, Any], waiting: _Waiting, add: Add)
         return Changed(content, asks=column_form(asked, fields, waiting.model_dump_json(), str(error)))
     # Choices about another block of the table still hold.
     kept = (one for one in table.choices if one.header not in asked.labels and one.name not in fields)
+    recounts = _counts(choices) != _counts([*asked.understood, *table.choices])
     table.choices = [*kept, *choices]
     table.gave |= before.content_ids
     reading, changed = table.read(), Changed(content)
@@ -121,7 +142,7 @@ def _answered(content: Any, fields: dict[str, Any], waiting: _Waiting, add: Add)
         earlier = [curve for curve in read_tab(content)[0].curves if curve.files in table.gave]
         names = {curve[0].system for curve in reading.curves}
         same = (one.id for one in earlier if len(earlier) == 1 or one.details_as_read["system"] in names)
-        added = {"curves": table.entries(reading), "supersedes": [curve.id for curve in earlier]}
+        added = {"curves": table.entries(reading), "supersedes": [one.id for one in earlier], "recounts": recounts}
         changed = add(Request(does="add", subject=next(same, None) if earlier else waiting.replaces, content=added))
     if reading.question:
         return _asking(changed, waiting, _STILL_OPEN if reading.question.causes == asked.causes else "")
@@ -129,14 +150,18 @@ def _answered(content: Any, fields: dict[str, Any], waiting: _Waiting, add: Add)
     return _asking(changed._replace(said=said, problems=reading.problems), waiting.without_first(was_read=True))
 
 
+def _counts(choices: list[ColumnChoice]) -> set[str]:
+    return {choice.header for choice in choices if choice.name == _COUNT}
+
+
 def _asking(changed: Changed, waiting: _Waiting, fault: str = "") -> Changed:
-    """With the next form, or else a way back to the tables that were read."""
+    """With the next form, or else a way back to the tables that gave no curve. A curve has its own."""
     if waiting.tables and (question := waiting.question(waiting.tables[0].read())):
         fields = filled_in(question, waiting.tables[0].choices)
         return changed._replace(asks=column_form(question, fields, waiting.model_dump_json(), fault))
-    if not waiting.read:
+    if not (barren := [table for table in waiting.read if not table.read().curves]):
         return changed
-    carried = _Waiting(tables=waiting.read, reopened=True).model_dump_json()
+    carried = _Waiting(tables=barren, reopened=True).model_dump_json()
     button = store_button("Change columns", "curves", REOPEN, "quiet", content={"carried": carried})
     return changed._replace(said=_followed(changed.said, button))
 

@@ -14,6 +14,7 @@ from dashboard.web.components.parts import attrs, hint, swatch
 from dashboard.web.editing import outcome, store_button
 from dashboard.web.markup import Children
 from dashboard.web.page import Slots
+from dashboard.web.pages.your_curve.column_form import REOPEN
 from dashboard.web.pages.your_curve.focus import focus, own_curves, tab_of
 from dashboard.web.stores.curves import SOURCE, StoredCurve
 from dashboard.web.visit import Visit
@@ -77,6 +78,7 @@ def curve_list(visit: Visit) -> Children:
         html.Ul(rows, className="own-list") if rows else None,
         _joined_runs(in_tab[shown.id]) if shown and shown.id in in_tab else None,
         _details_form(visit, shown) if shown and shown.id in in_tab else None,
+        _change_columns(in_tab[shown.id]) if shown and shown.id in in_tab else None,
         html.Details(listed_notes, className="notes") if notes else None,
         store_button("Remove all", "curves", "clear", "quiet") if len(in_tab) > 1 or damaged else None,
     ]
@@ -88,6 +90,12 @@ def _joined_runs(curve: StoredCurve) -> Children:
     loads = listed([f"{load:,}" for load in curve.joined])
     button = store_button("Keep apart", "curves", "part", "quiet", subject=curve.id)
     return hint([f"Concurrency {loads} was added later. From another system?", button])
+
+
+def _change_columns(curve: StoredCurve) -> Children:
+    if not (curve.columns or curve.points[0].source_format == TABLE):
+        return None
+    return hint(["A column misread?", store_button("Change columns", "curves", REOPEN, "quiet", subject=curve.id)])
 
 
 def _picker(text: str, source: str, **props: str) -> Component:
@@ -139,13 +147,12 @@ def _details_form(visit: Visit, curve: Curve) -> Component:
         store_button("Save", "curves", "correct", subject=curve.id),
         html.Datalist([html.Option(value=model) for model in models], id="known-models"),
     ]
-    misread = "A column misread? Replace the curve with the same table, then press Change columns."
     lacking = head.accelerators is None or head.availability is None
     summary = html.Summary("Set its details" if lacking else "Correct its details", **attrs(data_key="correct curves"))
     # Under another ID the form is built afresh, and keeps nothing that was typed for other details.
     form_id = f"details-{curve.id}-{content_id([head])}"
     return html.Details(
-        [summary, html.Form(fields), hint(misread) if head.source_format == TABLE else None],
+        [summary, html.Form(fields)],
         id=form_id,
         className="curve-details",
         disable_n_clicks=True,
