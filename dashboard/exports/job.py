@@ -66,11 +66,11 @@ class Job:
 
     @cached_property
     def answer(self) -> Answer:
-        """What is ranked and charted together. Other runs join only if they were asked for and are all there is."""
+        """What is ranked and charted together. Other runs are, only if they are all there is."""
         if self.shown.selection.load_test:
             return self.shown
         runs = self._among(mlperf=True)
-        return self.shown if self.query.include_other and not runs.selection.shown else runs
+        return runs if runs.selection.shown else self.shown
 
     @cached_property
     def others(self) -> Answer | None:
