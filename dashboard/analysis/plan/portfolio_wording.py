@@ -20,8 +20,9 @@ def summary(plan: Portfolio) -> str:
     served, total = len(plan.served), len(plan.served) + len(plan.unserved)
     if not served:
         sizings = [entry.sizing for entry in plan.entries if entry.sizing]
-        narrowed = any(sizing.count or sizing.selection.excluded for sizing in sizings)
-        subject = "No published system within your filters" if narrowed else "No measured system"
+        subject = "No published system" if any(sizing.count for sizing in sizings) else "No measured system"
+        if any(sizing.selection.excluded for sizing in sizings):
+            subject = "No published system within your filters"
         subject = "No bid that stands" if plan.from_bids else subject
         return f"{subject} serves {'this application' if total == 1 else 'any of these applications'}."
     subject = counted(total, "application") if served == total else f"{served:,} of {total:,} applications"

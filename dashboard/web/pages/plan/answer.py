@@ -24,6 +24,7 @@ from dashboard.web.markup import Children, Html
 from dashboard.web.page import Builder
 from dashboard.web.pages.plan.columns import SHEETS
 from dashboard.web.pages.plan.fleets import allow
+from dashboard.web.pages.plan.load_tests import offers, only_workload
 from dashboard.web.stores.purchase import STORE
 from dashboard.web.visit import Visit
 
@@ -36,7 +37,8 @@ _MOST_DOUBTS = 2  # the rest are folded
 def _headline(visit: Visit) -> Children:
     review, plan = visit.review, visit.review.plan
     if not plan.entries and not visit.saved.applications:
-        example = fix(visit, f"Try {_EXAMPLE_USERS:,.0f} users", users=_EXAMPLE_USERS)
+        workload = only_workload(visit) or visit.query.workload
+        example = fix(visit, f"Try {_EXAMPLE_USERS:,.0f} users", users=_EXAMPLE_USERS, workload=workload)
         how = "Enter your demand to see what it takes, and your quotes to see what it costs. "
         return [
             html.H1(f"How many people will use {model_name(visit.query.model or '')} at once?"),
@@ -49,6 +51,7 @@ def _headline(visit: Visit) -> Children:
     return [
         html.H1(title),
         html.P(purchase_wording.recommendation(plan)),
+        offers(visit, plan.unserved[0]) if len(plan.entries) == 1 and plan.unserved else None,
         plan.from_bids
         and html.P([html.A("The bids", href=visit.link("/bids")), " take the place of quotes and filters."]),
         warning(["Not used. ", " ".join(faults)]) if faults else None,
@@ -104,7 +107,9 @@ def _unserved(visit: Visit, entry: Entry) -> Component:
     said = (
         f"{entry.name} {'cannot be sized' if untested else 'is not served'}. {portfolio_wording.why_unserved(entry)} "
     )
-    return html.Li(warning([said, offer]), className="order")
+    # The headline has those of a plan's only application.
+    more = offers(visit, entry) if len(visit.review.plan.entries) > 1 else None
+    return html.Li(html.Div([warning([said, offer]), more]), className="order")
 
 
 def _verdicts(visit: Visit) -> Children:

@@ -86,3 +86,9 @@ def _pick(purchase: Purchase, request: Request, visit: Visit) -> Done:
 def _allow(purchase: Purchase, request: Request, visit: Visit) -> Done:
     limits = {name: request.content[name] for name in limit_parameters() if name in request.content}
     return Done(purchase.with_cells("applications", request.subject or "", **limits), "Changed the limits.")
+
+
+@action("size-on")
+def _size_on(purchase: Purchase, request: Request, visit: Visit) -> Done:
+    sized = purchase.with_cells("applications", request.subject or "", load_test=request.content.get("load_test"))
+    return Done(sized, "It is now sized on your load tests.")
