@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from dashboard.analysis.query.load_tests import Work, load_tests_among
 from dashboard.analysis.query.wording import requirement
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import Answer
@@ -47,10 +48,13 @@ def caption(job: Job, spec: ChartSpec) -> Caption:
     answer = job.whole
     readings = [reading for one in spec.series if (reading := answer.reading_of(one.key))]
     details = {}
+    unlike = len(load_tests_among(reading.curve for reading in readings)) > 1
     for reading in readings:
         figure = cited_figure(answer, reading)
         unmet = "not reported" if reading.untested else "limits not met"
         details[reading.curve.id] = f"{figure} at {wording.load(reading.point)}" if reading.point else unmet
+        if unlike and reading.curve.is_load_test:
+            details[reading.curve.id] += f" · {Work.of(reading.curve).lengths}"
     subject = f"{answer.model_name}: {spec.title[0].lower()}{spec.title[1:]}"
     subtitle = [
         CONFIDENTIAL if job.confidential else "",

@@ -50,6 +50,8 @@ def method(job: Job) -> list[Paragraph]:
     scope = f"Results with {chosen}{own}."
     if job.shown.selection.load_test:
         scope = f"The author's load tests{chosen and f' with {chosen}'}, and no MLPerf result."
+    elif (curves := job.whole.selection.shown) and all(curve.is_load_test for curve in curves):
+        scope = "The author's load tests, unranked, and no MLPerf result."
     texts = {
         "Reading.": (
             f"Each system was measured at several loads ({unit}). Its reading is the measured point with the highest "

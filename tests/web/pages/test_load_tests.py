@@ -54,7 +54,15 @@ def test_a_view_of_load_tests_alone_is_exported_but_never_to_vendors(published_c
     text = exported("all")
     assert f"Rig {count}" in text and f"{100 * count}" in text and "unverified" in text
     assert "not an MLPerf run" in text and "no results" not in text
+    assert "review status verified" not in text
     assert "Rig" not in exported("request") + exported("published")
+
+
+def test_a_chart_of_unlike_load_tests_gives_each_ones_lengths(published_client):
+    ran = {"source_kind": "other", "output_tokens_mean": 200}
+    curves = store_of(point for n in (1, 8) for point in curve(f"Rig {n}", (50, n), input_tokens_mean=n * 1000, **ran))
+    text = text_of(published_client.post("/export/chart.svg?model=fable", json={"curves": curves}).data, "chart.svg")
+    assert "1,000 tokens in, 200 out" in text and "8,000 tokens in, 200 out" in text
 
 
 def test_the_example_demand_is_sized_on_a_models_only_load_test(open_tab):

@@ -1,5 +1,6 @@
 """Which of a tab's curves an upload's curves replace or join. Those keep their IDs, and what was typed about them."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from dashboard.readers.quotas import MAX_POINTS_PER_CURVE
@@ -22,7 +23,12 @@ class Arrival(NamedTuple):
 
 
 def arrivals(
-    tab: Tab, fresh: list[StoredCurve], replaced: StoredCurve | None, earlier: list[StoredCurve], *, recounts: bool
+    tab: Tab,
+    fresh: list[StoredCurve],
+    replaced: StoredCurve | None,
+    earlier: Sequence[StoredCurve] = (),
+    *,
+    recounts: bool = False,
 ) -> list[Arrival]:
     """`earlier` are the curves of another reading of the table. If this one `recounts`, a typed count gives way."""
     upload = content_id([point for curve in fresh for point in curve.points])
@@ -73,7 +79,7 @@ def _unnamed(run: Point) -> str:
     return f"{run.source_format} run"
 
 
-def _same_rows(earlier: list[StoredCurve], fresh: list[StoredCurve]) -> dict[int, StoredCurve]:
+def _same_rows(earlier: Sequence[StoredCurve], fresh: list[StoredCurve]) -> dict[int, StoredCurve]:
     """Other answers may change a curve's name and hardware, but seldom all of its figures. A tie pairs nothing."""
 
     def figures(curve: StoredCurve) -> set[tuple[int, float]]:
