@@ -57,6 +57,7 @@ _ALIASES = {
     "system_tps": ("system throughput", "output throughput", "output token throughput", "output tps", "throughput"),
     "interactivity": ("tps per user", "tokens/s per user", "speed per user", "speed"),
     "accelerators": ("accelerator count", "number of accelerators", "gpus", "gpu count"),
+    "accelerators_used": ("gpus used", "gpus in use", "accelerators in use", "active gpus"),
     "accelerator": ("accelerator model", "gpu", "gpu model"),
     "power_kw": ("power", "provisioned power"),
     "input_tokens_mean": ("input tokens", "isl"),

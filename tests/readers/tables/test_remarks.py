@@ -81,6 +81,11 @@ def test_a_count_that_the_parallelism_does_not_fill_is_doubted(read, degrees, do
     )
 
 
+def test_the_accelerators_in_use_multiply_a_throughput_per_accelerator(read):
+    (point,), _, _ = read(f"GPUs,GPUs used,{PER_GPU}\n8,4,8,80,140,12")
+    assert (point.accelerators, point.accelerators_used, point.system_tps) == (8, 4, 320)
+
+
 @pytest.mark.parametrize(("wait", "expected"), [(140, 140), (4.5, 4500)])
 def test_an_answer_of_seconds_spares_a_sheet_in_milliseconds(read, wait, expected):
     book = sheets(HEADER.replace("P95 (ms)", "P95"), A=[[8, 640, wait, 12]], B=[[8, 640, 0.15, 12]])
