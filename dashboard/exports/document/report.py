@@ -10,6 +10,7 @@ from dashboard.analysis.plan.sizing import Sizing
 from dashboard.analysis.query.wording import demand_in_full, filters, requirement
 from dashboard.analysis.ranking import wording
 from dashboard.analysis.ranking.capacity import Answer
+from dashboard.charts.curves import is_blank
 from dashboard.charts.dimensions import CHARTS, MAIN_CHART
 from dashboard.charts.spec import ChartSpec
 from dashboard.exports.charts import paper_chart
@@ -166,7 +167,7 @@ def _systems(job: Job) -> Iterator[Block]:
 def _load(job: Job) -> Iterator[Block]:
     if job.listed:
         yield Heading("As the load grows", new_page=True)
-        names = [name for name in CHARTS if name != MAIN_CHART]
+        names = [name for name in CHARTS if name != MAIN_CHART and not is_blank(job.answer, name)]
         for name in names:
             spec = paper_chart(job.answer, name)
             yield Heading(spec.title, 2)

@@ -138,3 +138,9 @@ def test_a_report_with_the_buyers_applications_has_no_clauses(published):
     text = text_of(file.content, "docx")
     assert "Helpdesk" in text and "supplier shall" not in text
     assert [one.style.name for one in word(file.content).paragraphs].count("Answer") == 1
+
+
+@pytest.mark.parametrize("wait", [100, None])
+def test_a_chart_that_no_curve_has_figures_for_is_left_out(wait):
+    text = text_of(exported(results_of(curve("Acme", (50, 1000, wait))), "report.pdf").content, "report.pdf")
+    assert ("P95 vs concurrency" in text) == bool(wait) and "Interactivity vs concurrency" in text

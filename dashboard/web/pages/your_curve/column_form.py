@@ -134,6 +134,8 @@ def column_form(question: UnclearTable, fields: Mapping[str, Any], carried: str,
     if question.systems:
         first, *others = question.systems
         causes.append(f"the figures shown are those of {first}. Your answers hold for {listed(others)} too")
+        if "accelerators" in fields:
+            causes[-1] += ", but where their names state different counts, each keeps its own"
     parts = [
         html.H3(f"Which column is which in {question.path}?"),
         html.Ul([html.Li(f"{cause[0].upper()}{cause[1:]}.") for cause in causes], className="causes"),
