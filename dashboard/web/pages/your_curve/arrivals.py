@@ -33,7 +33,7 @@ def arrivals(
     """`earlier` are the curves of another reading of the table. If this one `recounts`, a typed count gives way."""
     upload = content_id([point for curve in fresh for point in curve.points])
     fresh = [curve._replace(files=content_id(curve.points), upload=upload) for curve in fresh]
-    paired = _paired(tab.curves, fresh, replaced, _same_rows(earlier, fresh))
+    paired = _paired(tab.curves, fresh, replaced, _same_rows(earlier, fresh) if earlier else {})
     free = [] if replaced else [curve for curve in tab.curves if curve not in paired.values()]
     taken, found = {curve.id for curve in tab.curves}, []
     for index, curve in enumerate(fresh):

@@ -7,7 +7,7 @@ import base64
 import hashlib
 from typing import Any, NamedTuple
 
-from pydantic import Base64Bytes, BaseModel, Field
+from pydantic import Base64Bytes, BaseModel, Field, PrivateAttr
 
 from dashboard.readers import quotas
 from dashboard.readers.documents import Unreadable
@@ -42,8 +42,15 @@ class CarriedTable(BaseModel):
     headers: Sentence = ""  # a digest of them
     choices: list[ColumnChoice] = Field(default=[], max_length=MOST_CHOICES)
     gave: set[Sentence] = set()  # the content IDs of the curves of its earlier readings
+    _readings: dict[tuple[ColumnChoice, ...], TableReading] = PrivateAttr(default_factory=dict)
 
     def read(self) -> TableReading:
+        """One request asks several times, and each reading of a workbook starts a process."""
+        if (choices := tuple(self.choices)) not in self._readings:
+            self._readings[choices] = self._read()
+        return self._readings[choices]
+
+    def _read(self) -> TableReading:
         problems = list[Problem]()
         choices = (one for one in self.choices if one.name != DECIMAL or one.header in MARKS)
         dialogue = Dialogue(tuple(choices), for_a_tab=True)
