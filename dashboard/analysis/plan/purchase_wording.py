@@ -57,7 +57,7 @@ def recommendation(plan: Portfolio) -> str | None:
     if not plan.orders:
         return None
     if len(plan.orders) > _MOST_NAMED:
-        kinds = _some(dict.fromkeys(wording.named(order.fleet.curve) for order in plan.orders))
+        kinds = some_of(dict.fromkeys(wording.named(order.fleet.curve) for order in plan.orders))
         return f"{len(plan.orders):,} fleets, {counted(plan.totals.systems, 'system')} in all, of {kinds}."
     return f"{'; '.join(map(order_line, plan.orders))}."
 
@@ -132,7 +132,7 @@ def power(plan: Portfolio) -> str | None:
         return f"It needs {needs}, over {yours}. {none}{' without sharing' if kept else ''}."
     text = f"It needs {kw_against(total.known, cap)}, within {yours}."
     if plan.against_cap == "unknown":
-        missing = _some(dict.fromkeys(order.fleet.curve.label for order in plan.orders if not order.fleet.power_kw))
+        missing = some_of(dict.fromkeys(order.fleet.curve.label for order in plan.orders if not order.fleet.power_kw))
         text = f"It cannot be checked against {yours} until {_lacking(plan, f'you enter the kW of {missing}')}."
     if not plan.is_capped:
         return text
@@ -236,7 +236,7 @@ def choice(plan: Portfolio, alternatives: Sequence[Entry]) -> str:
     else:
         why = "it makes the cheapest plan" if one.best.hourly_cost else "it takes the fewest accelerators"
         why += " within your cap" if plan.is_capped else ""
-    return f"{title}, {one.name} counts: {why}. Not counted: {_some(_alone(plan, entry) for entry in others)}."
+    return f"{title}, {one.name} counts: {why}. Not counted: {some_of(_alone(plan, entry) for entry in others)}."
 
 
 def verdicts(plan: Portfolio) -> list[str]:
@@ -246,14 +246,14 @@ def verdicts(plan: Portfolio) -> list[str]:
 
 
 def names(entries: Iterable[Entry]) -> str:
-    return _some(entry.name for entry in entries)
+    return some_of(entry.name for entry in entries)
 
 
-def _some(items: Iterable[str]) -> str:
+def some_of(items: Iterable[str], conjunction: str = "and") -> str:
     found = list(items)
     if len(found) > _MOST_NAMED + 1:
         found[_MOST_NAMED:] = [f"{len(found) - _MOST_NAMED:,} more"]
-    return listed(found)
+    return listed(found, conjunction)
 
 
 def _fleet(order: Order) -> str:

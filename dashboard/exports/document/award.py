@@ -123,7 +123,7 @@ def _lot(tender: Tender, lot: Lot) -> Iterator[Block]:
 
 
 def _money(offer: Offer) -> str:
-    return money(offer.annual_cost, offer.currency) if offer.rank and offer.annual_cost else NONE
+    return money(offer.ranked_cost, offer.currency) if offer.ranked_cost else NONE
 
 
 def _checks_row(offer: Offer) -> Row:

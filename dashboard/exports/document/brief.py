@@ -18,9 +18,9 @@ from dashboard.exports.citation import FICTIONAL, benchmark, is_fictional
 from dashboard.exports.document.blocks import Paragraph
 from dashboard.exports.document.plan_report import named_curves
 from dashboard.exports.notices import Notices
-from dashboard.results.text import MAX_TEXT, listed, printable
+from dashboard.results.text import MAX_TEXT, printable
 
-_MOST_NAMED, _MOST_CHARTED = 3, 3
+_MOST_CHARTED = 3
 _NAMED_BY = ("name", "system_id", "curve_id", "model")
 
 
@@ -64,7 +64,11 @@ class Brief:
         """What a reader must know before any figure."""
         found = [Paragraph(FICTIONAL, "caution")] if self.fictional else []
         if rows := list(dict.fromkeys(map(self._subject, self.review.faults))):
-            found.append(Paragraph(f"{_some(rows)}. The causes are under Risks.", "caution", "Left out as faulty:"))
+            found.append(
+                Paragraph(
+                    f"{purchase_wording.some_of(rows)}. The causes are under Risks.", "caution", "Left out as faulty:"
+                )
+            )
         return found
 
     @property
@@ -115,7 +119,9 @@ class Brief:
         if wins := [one.entry for one in judged if one.cheaper == "api"]:
             sentences.append(f"An API is cheaper for {purchase_wording.names(wins)}.")
         elif judged and not plan.dearer_than_api:
-            which = _some([one.entry.name for one in judged], "or") if lacking else "any one application"
+            which = (
+                purchase_wording.some_of([one.entry.name for one in judged], "or") if lacking else "any one application"
+            )
             sentences.append(f"Moving {which} to an API would save nothing.")
         if lacking:
             sentences.append(f"Not compared, for lack of a price or a figure: {purchase_wording.names(lacking)}.")
@@ -132,7 +138,10 @@ class Brief:
         return [
             *self._about(self.review.faults, "Left out: {}."),
             *self._bid_risks,
-            *(Paragraph(text, lead=f"{_some(names)}:" if names else "") for text, names in run_by.items()),
+            *(
+                Paragraph(text, lead=f"{purchase_wording.some_of(names)}:" if names else "")
+                for text, names in run_by.items()
+            ),
             *self._about(self.review.questions, "Check {}."),
             *(Paragraph(text, lead="Since the purchase was saved:") for text in self.review.changes),
         ]
@@ -149,7 +158,7 @@ class Brief:
         tender = self.review.tender
         awards = filter(None, map(tender.award, tender.lots))
         passed = [one.offer.lot.name for one in awards if one.offer and one.offer.rank != 1]
-        departs = f" The first-ranked bid was not chosen for {_some(passed)}." if passed else ""
+        departs = f" The first-ranked bid was not chosen for {purchase_wording.some_of(passed)}." if passed else ""
         return f"{award_wording.headline(tender)}.{departs} The award memo has the checks and the reasons."
 
     @property
@@ -184,11 +193,6 @@ class Brief:
         noun = {"applications": "application", "quotes": "quote", "api_prices": "API price"}.get(fault.table, "row")
         name = next((row[field] for field in _NAMED_BY if row.get(field)), None)
         return f"the {noun} “{printable(name)[:MAX_TEXT]}”" if name else f"the {noun} in row {fault.number}"
-
-
-def _some(names: Sequence[str], conjunction: str = "and") -> str:
-    few = names if len(names) <= _MOST_NAMED + 1 else [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} more"]
-    return listed(few, conjunction)
 
 
 def _if_assumed(comparisons: Sequence[Comparison]) -> str:

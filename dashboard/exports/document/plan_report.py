@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from dashboard.analysis.curves import Curve
 from dashboard.analysis.plan import wording as plan_wording
-from dashboard.analysis.plan.bids.offer import CURVE_PREFIX
+from dashboard.analysis.plan.bids.offer import CURVE_PREFIX, with_system
 from dashboard.analysis.plan.fleet import Fleet
 from dashboard.analysis.plan.portfolio import Portfolio
 from dashboard.analysis.plan.sizing import Sizing
@@ -84,7 +84,7 @@ def joined_notes(notes: list[list[str]]) -> list[str]:
 def system_name(curve: Curve) -> str:
     """A bid's curve is named after its bidder, and an order must also say what is ordered."""
     if curve.id.startswith(CURVE_PREFIX) and (system := curve.head.system) and system not in curve.label:
-        curve = replace(curve, label=system if system.startswith(f"{curve.label} ") else f"{curve.label} · {system}")
+        curve = replace(curve, label=with_system(curve.label, system))
     return wording.named(curve) + (" (fictional)" if is_fictional(curve) else "")
 
 

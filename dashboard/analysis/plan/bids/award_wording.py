@@ -27,7 +27,7 @@ def headline(tender: Tender) -> str:
     awards = list(filter(None, map(tender.award, tender.lots)))
     if not (tender.offers and tender.awarded.lacking):
         return wording.headline(tender)
-    if failed := [award.offer.label for award in awards if award.offer and award.fails]:
+    if failed := [offer.label for offer in tender.chosen if offer.verdict == "fails"]:
         return f"The chosen bid of {listed(dict.fromkeys(failed))} now fails: decide again"
     if not awards:
         return f"No award has been made yet. {wording.headline(tender)}"
@@ -65,7 +65,7 @@ def _against_budget(tender: Tender, budget: float | None) -> Commitment | None:
     if not budget:
         return None
     whole, yours = tender.awarded.annual_cost, f"the budget of {money(budget, tender.currency)} a year"
-    over = sum(offer.annual_cost or 0 for offer in tender.awarded.offers if offer.rank) - budget
+    over = sum(offer.ranked_cost or 0 for offer in tender.awarded.offers) - budget
     if round(over, 2) > 0:
         gap = at_least(money(over, tender.currency), whole is None)
         return Commitment(f"The award is {gap} over {yours}.", is_broken=True)

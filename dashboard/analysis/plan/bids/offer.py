@@ -24,6 +24,10 @@ Verdict = Literal["compliant", "ask", "fails"]
 _BIDDERS_WORD = "stated in a bid and not reviewed by MLCommons"
 
 
+def with_system(bidder: str, system: str) -> str:
+    return system if system.startswith(f"{bidder} ") else f"{bidder} · {system}"
+
+
 @dataclass(frozen=True, eq=False)
 class BidSelection(Selection):
     """The curves of bids. Their checks decide which may lead, so no filter applies and none is listed apart."""
@@ -171,6 +175,11 @@ class Offer:
     @property
     def annual_cost(self) -> float | None:
         return self.fleet.annual_cost if self.fleet else None
+
+    @property
+    def ranked_cost(self) -> float | None:
+        """The yearly cost, if it may be shown or summed: that of an unranked bid may not."""
+        return self.annual_cost if self.rank else None
 
     @cached_property
     def checks(self) -> list[BidCheck]:

@@ -10,7 +10,7 @@ from dashboard.analysis.curves import Curve, Results
 from dashboard.analysis.plan.application import Entry
 from dashboard.analysis.plan.bids.claim import BidClaim
 from dashboard.analysis.plan.bids.lots import Lot
-from dashboard.analysis.plan.bids.offer import BidSelection, Offer
+from dashboard.analysis.plan.bids.offer import BidSelection, Offer, with_system
 from dashboard.analysis.plan.bids.stored import Bid, Decision
 from dashboard.analysis.plan.bids.terms import USUAL_YEARS
 from dashboard.analysis.plan.sizing import Sizing
@@ -138,11 +138,16 @@ class Tender:
         return self._total("", self.offers)
 
     @cached_property
+    def chosen(self) -> list[Offer]:
+        """The bids that lots were awarded to, even if they have failed since."""
+        return [award.offer for award in map(self.award, self.lots) if award and award.offer]
+
+    @cached_property
     def awarded(self) -> Total:
         """The buyer's choices that do not fail. It has a cost once each need has an award, and each of those a rank."""
-        chosen = [award.offer for award in map(self.award, self.lots) if award and award.offer and not award.fails]
+        chosen = [offer for offer in self.chosen if offer.verdict != "fails"]
         lacking = [lots[0] for lots in self.needs if not any(offer.lot in lots for offer in chosen)]
-        costs = [(offer.rank and offer.annual_cost) or 0 for offer in chosen]
+        costs = [offer.ranked_cost or 0 for offer in chosen]
         return Total("", chosen, lacking, sum(costs) if costs and all(costs) and not lacking else None)
 
     def rates(self, utilization: float) -> Rates:
@@ -156,7 +161,7 @@ class Tender:
 
     def entries(self, rates: Rates) -> list[Entry]:
         """Each lot, sized among its standing bids alone, or on the one that it was awarded to."""
-        awarded = {lot for lot in self.lots if (award := self.award(lot)) and award.offer}
+        awarded = {offer.lot for offer in self.chosen}
         choices = {(lot.application.choice or "").casefold() for lot in awarded} - {""}
         entries = []
         for lot in self.lots:
@@ -184,8 +189,7 @@ def _name(offers: Sequence[Offer]) -> None:
         offer.bidder = spellings.setdefault(name_key(offer.bidder), offer.bidder)
     in_lot, seen = Counter((one.lot, one.bidder) for one in offers), Counter[tuple[Lot, str]]()
     for offer in offers:
-        in_full = offer.system if offer.system.startswith(f"{offer.bidder} ") else f"{offer.bidder} · {offer.system}"
-        label = in_full if in_lot[offer.lot, offer.bidder] > 1 else offer.bidder
+        label = with_system(offer.bidder, offer.system) if in_lot[offer.lot, offer.bidder] > 1 else offer.bidder
         seen[offer.lot, label] += 1
         offer.label = label + (f" ({count})" if (count := seen[offer.lot, label]) > 1 else "")
 

@@ -38,7 +38,7 @@ def headline(tender: Tender) -> str:
         return f"None of the {counted(len(tender.offers), 'bid')} can be ranked"
     names = list(dict.fromkeys(offer.bidder for offer in total.offers))
     who = listed(names) if len(names) <= _MOST_NAMED else counted(len(names), "bidder")
-    costs = [(offer.rank and offer.annual_cost) or 0 for offer in total.offers]
+    costs = [offer.ranked_cost or 0 for offer in total.offers]
     cost = f" at {short_money(sum(costs), tender.currency)} a year" if all(costs) else ""
     cost += " in total" if cost and names[1:] else ""
     if decided:
@@ -68,7 +68,7 @@ def lot_headline(tender: Tender, lot: Lot) -> str:
 
 
 def _at(offer: Offer) -> str:
-    return f" at {short_money(offer.annual_cost, offer.currency)} a year" if offer.rank and offer.annual_cost else ""
+    return f" at {short_money(offer.ranked_cost, offer.currency)} a year" if offer.ranked_cost else ""
 
 
 def _open(offers: Iterable[Offer]) -> str:
@@ -141,8 +141,8 @@ def demand(lot: Lot) -> str:
 
 def standing(offer: Offer) -> str:
     """ "No. 1 at $613,200 a year", or why it is not ranked."""
-    if offer.rank and offer.annual_cost:
-        return f"No. {offer.rank} at {money(offer.annual_cost, offer.currency)} a year"
+    if offer.ranked_cost:
+        return f"No. {offer.rank} at {money(offer.ranked_cost, offer.currency)} a year"
     return f"Not ranked: {offer.unranked}"
 
 

@@ -36,8 +36,8 @@ def section(visit: Visit, lot: Lot) -> Children:
 
 def _standing(offer: Offer) -> Children:
     figure = "Not ranked"
-    if offer.rank and offer.annual_cost:
-        figure = f"No. {offer.rank} · {money(offer.annual_cost, offer.currency)}"
+    if offer.ranked_cost:
+        figure = f"No. {offer.rank} · {money(offer.ranked_cost, offer.currency)}"
     return [html.P(figure, className="standing"), verdict(offer)]
 
 

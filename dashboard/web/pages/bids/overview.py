@@ -46,11 +46,10 @@ def headline(visit: Visit) -> Children:
     review, tender = visit.review, visit.review.tender
     faults = [fault for fault in review.faults if fault.table in ("settings", "applications")]
     plan = html.A("Correct it on Plan", href=visit.link("/plan"))
-    has_chosen = any(award and award.offer for award in map(tender.award, tender.lots))
     committed = award_wording.commitments(tender, review.query) if stage_of(visit) == "award" else []
     kept = [one.text for one in committed if not one.is_broken]
     return [
-        html.H1((award_wording if has_chosen else wording).headline(tender)),
+        html.H1((award_wording if tender.chosen else wording).headline(tender)),
         html.P(" ".join([wording.tally(tender.offers), *kept])) if tender.offers else None,
         [warning(one.text) for one in committed if one.is_broken],
         warning([f"Not used. {str(faults[0]).rstrip('.')}. ", plan]) if faults else None,

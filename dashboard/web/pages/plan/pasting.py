@@ -109,8 +109,10 @@ def _by_name(purchase: Purchase, pasted: list[Row]) -> Done:
         if same[1:]:
             raise Refused(f"Nothing was pasted: several applications are called “{name[:40]}”. Copy the model too.")
         cells.pop("", None)
-        added = purchase.with_cells("applications", same[0], **cells) if same else None
-        purchase = added or purchase.with_added("applications", [cells])
+        if same:
+            purchase = purchase.with_cells("applications", same[0], **cells)
+        else:
+            purchase = purchase.with_added("applications", [cells])
     return Done(purchase, f"Pasted {counted(len(pasted), 'row')}, by name.")
 
 
