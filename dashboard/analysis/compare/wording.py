@@ -164,12 +164,13 @@ def _cautions(pair: Pair, lead: Lead, ratio: Ratio) -> list[str]:
 
 
 def _bought_against_rented(pair: Pair, lead: Lead) -> list[str]:
-    quotes = [(one.curve.label, pair.rates.quote_at(one.point)) for one in lead if one.point]
-    bought = [(label, quote) for label, quote in quotes if quote and quote.per == "purchase"]
+    quotes = [(one.curve.label, one.point, pair.rates.quote_at(one.point)) for one in lead if one.point]
+    bought = [(label, point, quote) for label, point, quote in quotes if quote and quote.per == "purchase"]
     if not pair.answer.ranking.uses_prices or len(bought) != 1:
         return []
-    ((label, quote),) = bought
-    lacks = f"{'' if quote.electricity else 'electricity, '}hosting, staff and finance"
+    ((label, point, quote),) = bought
+    has_electricity = quote.electricity and not pair.rates.lacks_electricity(point, quote)
+    lacks = f"{'' if has_electricity else 'electricity, '}hosting, staff and finance"
     return [f"A purchase is compared with a rental: the price of {label} leaves out {lacks}."]
 
 

@@ -131,6 +131,13 @@ def test_a_purchase_against_a_rental_says_what_it_leaves_out(rank_by, rented, sa
     assert " ".join(statement(pair).cautions).count(caution) == said
 
 
+@pytest.mark.parametrize(("power_kw", "left_out"), [(5.0, "hosting"), (None, "electricity, hosting")])
+def test_an_electricity_price_counts_only_with_a_power_figure(power_kw, left_out):
+    rates = Rates.of({"A": Quote(50_000, "purchase", 4, 0.2), "B": Quote(6)}, "USD")
+    pair = pair_of(*(curve(name, (50, 100), power_kw=power_kw) for name in "AB"), rank_by="dollar", rates=rates)
+    assert f"leaves out {left_out}, staff" in " ".join(statement(pair).cautions)
+
+
 def test_of_three_the_headline_names_the_leader_and_no_ratio():
     results = results_of(curve("A", (50, 100)), curve("B", (50, 300)), curve("C", (30, 295)))
     headline = {floor: overview(pairs(results, *"ABC", min_interactivity=floor)).sentence for floor in (20, 40, 60)}
