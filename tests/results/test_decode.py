@@ -12,6 +12,12 @@ TABLE = "name,model,users,max_ttft\n{},gpt-oss-120b,3000,600\n"
 NAMES = {
     "cp1252": ["Café", "Übersetzung für Büro", "5 €", "£5", "¥300", "1\xa0200", "8 × B200", "Atención", "MLPerf® “x”"],
     "windows-1252": ["Aide à la clientèle", "8×H100", "Réservé 3 ans", "Joe’s box"],
+    "cp1250": ["Obsługa klientów", "Příliš žluťoučký", "Ügyfélszolgálati csevegő"],
+    "cp1253": ["Συνομιλία υποστήριξης"],
+    "cp1254": ["Müşteri desteği"],
+    "cp1255": ["שירות לקוחות"],
+    "cp1256": ["خدمة العملاء"],
+    "cp874": ["บริการลูกค้า"],
     "cp1251": ["Чат поддержки", "Поиск"],
     "gbk": ["内部聊天", "代码助手和文档搜索"],
     "big5": ["客服機器人"],

@@ -54,7 +54,7 @@ def hides_formats(content: bytes) -> bool:
     return content.startswith(_OLD_EXCEL)
 
 
-def grids(content: bytes, *, as_shown: bool = False) -> list[list[Grid]]:
+def grids(content: bytes, *, as_shown: bool = False, priced: bool = False) -> list[list[Grid]]:
     """For each sheet, the ways in which it might be divided into cells.
 
     `as_shown`, which takes longer, gives a workbook's percentages and money as text, and marks formulas with no value.
@@ -63,7 +63,7 @@ def grids(content: bytes, *, as_shown: bool = False) -> list[list[Grid]]:
         raise Unreadable(f"is larger than {quotas.megabytes(quotas.MAX_TABLE_BYTES)}, the limit for a table")
     if content.startswith((b"PK\x03\x04", _OLD_EXCEL)):
         return [[grid] for grid in _sheets(content, as_shown)]
-    text = decode(content).replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    text = decode(content, priced=priced).replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
         raise Unreadable("the file is empty")
     text = text.rstrip("\n ,;\t")

@@ -13,7 +13,8 @@ from dashboard.results.numbers import Side
 from dashboard.results.text import printable
 
 Words = tuple[str, ...]
-_WORD = re.compile(r"[^\W_]+|[/%$€£¥]")
+# Any currency's sign is a word, so that it is never dropped. A code page saves some of them as \ or ?.
+_WORD = re.compile(r"[^\W_]+|[/%$¢£¥฿\u20a0-\u20cf]|(?<=\()[\\?](?=\))")
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _SAME_WORD = {
     "/": "per",
@@ -75,6 +76,7 @@ def words(text: str) -> Words:
 class Matcher:
     def __init__(self, columns: Sequence[Wanted], by_parts: Callable[[str], Meaning | None] | None = None) -> None:
         self._columns, self._by_parts = {column.name: column for column in columns}, by_parts
+        self.priced = any("£" in column.units for column in columns)
         self._names: dict[str, list[tuple[Wanted, int, str | None]]] = {}
         for column in columns:
             for rank, name in enumerate((column.name, *column.aliases)):

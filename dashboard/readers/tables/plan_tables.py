@@ -14,7 +14,7 @@ from dashboard.results.text import listed, plural
 FORMAT_VERSION = 1
 VERSION_COLUMN = "format_version"
 ROW_ID_COLUMN = "row_id"  # in the sheets of an exported plan
-_CURRENCIES = ("$", "€", "£", "¥", "USD", "EUR", "GBP", "JPY", "INR", "CHF", "CAD", "AUD", "CNY", "KRW", "SGD")
+_CURRENCIES = (*"$€£¥₹₩", "USD", "EUR", "GBP", "JPY", "INR", "CHF", "CAD", "AUD", "CNY", "KRW", "SGD")
 _SPEEDS = dict.fromkeys(("tokens/s", "tps", "t/s", "tokens/s/user", "tokens/s per user"), 1.0)
 _PER_KWH = dict.fromkeys(("per kWh", *_CURRENCIES, *(f"{money}/kWh" for money in _CURRENCIES)), 1.0)
 _TERMS = {"years": 1.0, "year": 1.0, "yrs": 1.0, "y": 1.0, "months": 1 / 12, "month": 1 / 12}

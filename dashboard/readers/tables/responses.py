@@ -79,7 +79,8 @@ def read_responses(content: bytes, name: str) -> tuple[list[Response], list[Prob
     """Every bid in a file. Never raises on bad input, and a damaged sheet loses no other."""
     problems: list[Problem] = []
     try:
-        layouts = [layout for ways in grids(content, as_shown=True) if (layout := _best_layout(ways))]
+        sheets = grids(content, as_shown=True, priced=True)
+        layouts = [layout for ways in sheets if (layout := _best_layout(ways))]
         found = [one for layout in layouts for one in _ResponseSheet(layout, name, problems).read()]
     except Unreadable as error:
         return [], [Problem(name, str(error))]

@@ -28,6 +28,29 @@ def test_a_plain_prices_file_is_in_dollars_at_full_use():
     assert (rates.quotes, rates.currency, rates.utilization, problems) == ({"a": Quote(3.6)}, "USD", 1, [])
 
 
+@pytest.mark.parametrize("layout", ["Price ({}),per\na,229", "Price {},per\na,229", "price,per\na,{}229"])
+@pytest.mark.parametrize(("sign", "currency"), [("₹", "INR"), ("₩", "KRW"), ("€", "EUR"), ("₪", None), ("฿", None)])
+def test_a_price_is_never_taken_for_dollars_against_its_sign(layout, sign, currency):
+    rates, problems = prices(f"curve_id,{layout.format(sign)},system-hour\n")
+    if currency:
+        assert (rates.quotes, rates.currency, problems) == ({"a": Quote(229)}, currency, [])
+    else:
+        assert not rates.quotes and problems
+
+
+@pytest.mark.parametrize("sign", ["\\", "?"])
+def test_a_sign_that_a_code_page_lost_is_asked_about(sign):
+    rates, problems = prices(f"curve_id,Price ({sign}),per\na,229,system-hour\n")
+    assert not rates.quotes and f'the unit "{sign}" is not understood' in problems[0]
+
+
+@pytest.mark.parametrize(("sign", "currency"), [("£", "GBP"), ("¥", "JPY")])
+def test_windows_1252_prices_are_not_taken_for_central_european_letters(sign, currency):
+    text = f"curve_id;price;per\r\na;{sign}229;system-hour\r\nb;{sign} 31;system-hour\r\n"
+    rates, problems = load_prices(text.encode("cp1252"), "prices.csv", RESULTS)
+    assert (rates.quotes, rates.currency, problems) == ({"a": Quote(229), "b": Quote(31)}, currency, [])
+
+
 def test_prices_load_as_a_european_spreadsheet_saves_them():
     rates, problems = prices(
         "Angebote\n\nCurve ID;Price;Per;Years;Electricity;Utilisation\n"
