@@ -85,7 +85,7 @@ const droppedFiles = (item) => (item.webkitGetAsEntry() ? filesBelow(item.webkit
 onClick("#page [data-intake]", ({ dataset: { intake, replaces }, parentElement }) => {
   const [cells, to] = [dropZone().querySelector("textarea"), destination(parentElement)];
   if (intake === "paste") return dropZone().classList.toggle("pasting") && cells.focus();
-  if (intake === "cells") return upload([["Pasted cells.tsv", new Blob([cells.value])]], to);
+  if (intake === "cells") return upload([["Pasted text", new Blob([cells.value])]], to);
   const onchange = ({ target }) => upload([...target.files].map(withPath), to, replaces);
   create("input", { type: "file", multiple: true, webkitdirectory: intake === "folder", onchange }).click();
 });

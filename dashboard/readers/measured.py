@@ -8,8 +8,9 @@ from typing import Any, Literal
 from dashboard.readers.documents import Unreadable
 from dashboard.results.metrics import interactivity_from_tpot
 from dashboard.results.models import model_id
+from dashboard.results.own import earlier_run_name
 from dashboard.results.point import Point, Problem
-from dashboard.results.text import counted, slug, stated
+from dashboard.results.text import counted, listed, slug, stated
 
 UNKNOWN_MODEL = "unknown model"
 Percentiles = dict[int, float | None]
@@ -71,9 +72,11 @@ def without_repeats(oldest_first: Iterable[Point], path: str, problems: list[Pro
         if age == len(curves):
             curves.append([])
         if age:
-            point = point._replace(curve_id=f"{point.curve_id}-{age}", system=f"{point.system} (earlier run {age})")
+            point = point._replace(curve_id=f"{point.curve_id}-{age}", system=earlier_run_name(point.system, age))
         curves[age].append(point)
     if len(curves) > 1:
-        repeated = f"concurrency {min(point.concurrency for point in curves[1]):,} was run more than once"
+        first, *others = sorted({point.concurrency for point in curves[1]})
+        likewise = f" (likewise {listed(f'{other:,}' for other in others[:8])})" if others else ""
+        repeated = f"concurrency {first:,} was run more than once{likewise}"
         problems.append(Problem(path, f"{repeated}; the last runs make the curve, and earlier ones are shown apart"))
     return [sorted(curve, key=lambda point: point.concurrency) for curve in curves]

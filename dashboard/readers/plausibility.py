@@ -13,7 +13,7 @@ _DOUBTFUL_SHARE, _NEVER_HELD_SHARE = 0.3, 0.15
 _LEAST_GENERATING_SHARE, _SHORTEST_REPLY = 0.02, 10
 _FASTEST_TPOT_MS = 0.05
 _COLLAPSE = 0.5
-_TELLING_POINTS = 3
+_TELLING_POINTS, _LIGHT_LOAD = 3, 16
 _UNSTREAMED = (
     "the replies were not streamed, so the first token came with the last, and TTFT and speed per user are unknown"
 )
@@ -35,6 +35,7 @@ def checked(curve: list[Point], path: str, problems: list[Problem]) -> list[Poin
     most_so_far = 0.0
     # A tail may be far slower than the typical reply at some loads, but not at all of them.
     is_all_high = len(curve) >= _TELLING_POINTS and all(_too_much(point, _ABOVE_TYPICAL) for point in curve)
+    is_per_user = _falls_like_a_speed(curve)
     for point in sorted(curve, key=lambda point: point.concurrency):
         # A load that is not held levels off. One that collapses was held, by requests that hung.
         stalled, most_so_far = point.system_tps < most_so_far * _COLLAPSE, max(most_so_far, point.system_tps)
@@ -42,6 +43,8 @@ def checked(curve: list[Point], path: str, problems: list[Problem]) -> list[Poin
             point, kind, doubt = _without_streaming(point), "run with streaming on", _UNSTREAMED
         elif doubt := _too_much(point, _ABOVE_TYPICAL if is_all_high else _ABOVE_TAIL):
             kind = "check that it counts output tokens only, and the number of accelerators"
+        elif is_per_user:
+            kind, doubt = "check that it is not the speed of one user", "the throughput falls as the load rises"
         elif doubt := "" if stalled else _too_little(point):
             kind = "check the request rate, the units, and that throughput is the whole system's"
             if _surely_never_held(point):
@@ -71,6 +74,15 @@ def in_flight(point: Point) -> float | None:
         if rate and response:
             return float(rate * response / 1000)
     return None
+
+
+def _falls_like_a_speed(curve: list[Point]) -> bool:
+    """A system's output rises from a light load. With a speed beside it, other checks tell."""
+    if len(curve) < _TELLING_POINTS or any(point.interactivity for point in curve):
+        return False
+    first, *others = sorted(curve, key=lambda point: point.concurrency)
+    is_sweep = first.concurrency <= min(_LIGHT_LOAD, others[-1].concurrency / 4)
+    return is_sweep and all(point.system_tps < first.system_tps for point in others)
 
 
 def _surely_never_held(point: Point) -> bool:

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from dashboard.readers.memo import remembered
@@ -24,6 +25,7 @@ class Described(NamedTuple):
     settings: Phrases  # runs that differ in one of these are never one curve
     hints: Phrases  # these may be IDs or follow the load, so they only part runs of one concurrency; best first
     lengths: tuple[float | None, float | None] = (None, None)  # mean input and output tokens
+    names: Collection[str] = ()  # the hints that people word themselves, such as a heading; they may name systems
 
 
 class SetUp(NamedTuple):
@@ -47,7 +49,8 @@ def named_setups(runs: Sequence[Described]) -> list[SetUp]:
         alike.setdefault(frozenset(phrases.items()), []).append(place)
     loads = [run.concurrency for run in runs]
     apart = (part for members in alike.values() for part in _by_hardware(members, hints))
-    parted = [part for used, members in apart for part in _by_hints(members, loads, hints, used)]
+    hinted = (part for used, members in apart for part in _by_hints(members, loads, hints, used))
+    parted = [part for used, members in hinted for part in _by_sweeps(members, runs, used)]
     parted.sort(key=lambda part: part[1][0])
     names = differences([settings[members[0]] | used for used, members in parted])
     return [SetUp(name, members) for name, (_, members) in zip(names, parted, strict=True)]
@@ -106,6 +109,35 @@ def _by_hints(
     ]
 
 
+def _by_sweeps(
+    members: list[int], runs: Sequence[Described], used: dict[str, str | None]
+) -> list[tuple[dict[str, str | None], list[int]]]:
+    """Two systems are not always tried at the same loads. A file's name, though, may tell what was tuned for each."""
+    for key in runs[members[0]].names:
+        found = named_sweeps([runs[place] for place in members], key)
+        spans = sorted(sorted(runs[members[at]].concurrency for at in places) for _, places in found)
+        if found and (key != NAME or any(lower[-1] > higher[0] for lower, higher in pairwise(spans))):
+            groups = ((used | {key: name or None}, [members[at] for at in places]) for name, places in found)
+            return [part for known, group in groups for part in _by_sweeps(group, runs, known)]
+    return [(used, members)]
+
+
+def named_sweeps(runs: Sequence[Described], key: str) -> list[SetUp]:
+    """The runs by one hint, if each of its values stands over several loads, and says more than which loads."""
+    groups: dict[str | None, list[int]] = {}
+    for place, run in enumerate(runs):
+        groups.setdefault(run.hints.get(key), []).append(place)
+    if None in groups or any(len({runs[place].concurrency for place in group}) < 2 for group in groups.values()):
+        return []
+    distinct = _without_shared_words(list(groups))
+    # "Box 1" and "Box 2" are names, and "part 1" and "part 2" are not.
+    telling = (name if words and words.isdigit() else words for name, words in zip(groups, distinct, strict=True))
+    if all(_PART_OF_A_SWEEP.fullmatch(words or "") for words in telling):
+        return []
+    names = distinct if key == NAME else list(groups)
+    return [SetUp(name or "", group) for name, group in zip(names, groups.values(), strict=True)]
+
+
 def _without_shared_words(names: list[str | None]) -> list[str | None]:
     words = [(name or "").split() for name in names]
     shared = set.intersection(*map(set, words))
@@ -145,6 +177,11 @@ _NO_SET_UP = re.compile(
         | (?:num[ _-]?)?(?:prompts?|requests?|np)[ _=-]?\d+ | time_\d+s
     ){_END} | \(\d+\)""",
     re.IGNORECASE | re.VERBOSE,
+)
+_PART_OF_A_SWEEP = re.compile(
+    r"(?:(?:low|mid|medium|moderate|high|light|heavy|small|large|extra|more|rest|continued|part|loads?|concurrency"
+    r"|sweep|fill|gaps?|(?:un|over)?(?:saturated|loaded)|ok|pass|fail|yes|no|true|false)(?:er|ed)?\d*\b|[\d\W_])*+",
+    re.IGNORECASE,
 )
 _WORD = re.compile(r"[^\W\d_]+[_=-]\d+(?:\.\d+)?(?![^\W_])|[^\W_]+(?:\.\d[^\W_]*)*")
 _HARDWARE = re.compile(

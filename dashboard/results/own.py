@@ -74,6 +74,15 @@ def corrected(
     ]
 
 
+def earlier_run_name(system: str | None, age: int) -> str:
+    return f"{system} (earlier run {age})"
+
+
+def name_of_last_run(system: str | None) -> str | None:
+    """The reverse of `earlier_run_name`. A stored curve has only its name to show what it repeats."""
+    return found[1] if (found := re.fullmatch(r"(.+) \(earlier run \d+\)", system or "")) else None
+
+
 def usual_workload(model: str) -> str:
     return MODELS[model].workload if model in MODELS else "single-turn"
 

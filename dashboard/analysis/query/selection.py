@@ -15,6 +15,7 @@ from dashboard.analysis.query.load_tests import LoadTests, Work, load_tests_amon
 from dashboard.analysis.query.parameters import DEFAULTS, Query
 from dashboard.analysis.query.prompts import PublishedPrompts
 from dashboard.results.models import model_name, spelled_as
+from dashboard.results.own import name_of_last_run
 from dashboard.results.point import AVAILABILITIES, STATUSES, Problem
 from dashboard.results.text import listed
 
@@ -141,7 +142,7 @@ class Selection:
 
     @cached_property
     def apart(self) -> dict[int, str]:
-        """Own curves that cannot be ranked with MLPerf results, by position in `shown`, each with why."""
+        """Own curves that cannot be ranked with the others, by position in `shown`, each with why."""
         reasons = {index: self._why_apart(curve) for index, curve in enumerate(self.shown)}
         return {index: reason for index, reason in reasons.items() if reason}
 
@@ -165,13 +166,19 @@ class Selection:
         """Each shown curve's rank by ID: the last tie-break, so that row order never matters."""
         return np.argsort(np.argsort([curve.id for curve in self.shown]))
 
+    @cached_property
+    def _names(self) -> set[str]:
+        return {curve.head.system for curve in self.shown if curve.head.system}
+
     def ran_benchmark(self, curve: Curve) -> bool:
         return curve.head.source_kind == "mlperf" and not self.prompts.why_unlike(curve)
 
     def _why_apart(self, curve: Curve) -> str | None:
         head = curve.head
         if self.load_test:
-            return None
+            # Otherwise the luckiest of a system's repeats would lead.
+            last = name_of_last_run(head.system)
+            return f"it is an earlier run of {last}, whose last runs count" if last in self._names else None
         if head.source_kind != "mlperf":
             lengths = (("in", head.input_tokens_mean), ("out", head.output_tokens_mean))
             sizes = ", ".join(f"{tokens:,.0f} tokens {way}" for way, tokens in lengths if tokens)

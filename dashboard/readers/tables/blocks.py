@@ -11,12 +11,13 @@ from dashboard.readers.setups import concurrency_in
 from dashboard.readers.tables.figures import read_figure
 from dashboard.readers.tables.grids import Divided, Grid, GridCell, grids, is_misdivided
 from dashboard.readers.tables.headers import HeaderMatch, Matcher
-from dashboard.readers.tables.markdown import Line, markdown_tables
+from dashboard.readers.tables.markdown import Line, MarkdownTable, markdown_tables
 from dashboard.results.text import printable
 
 _HEADER_WITHIN_ROWS = 60
 _MOST_BLOCKS = 1000
 _ROWS_LOOKED_AT = 200
+_MOST_FOOTNOTES = 8
 _DIGITS = re.compile(r"\s*+[-+]?\d[\d.,\s]*+")
 _Item = TypeVar("_Item")
 IsComplete = Callable[[Collection[str]], bool]
@@ -41,6 +42,8 @@ class TableBlock(NamedTuple):
     system: str | None = None  # whose columns these are, among those `beside`
     beside: SideBySide | None = None
     entangled: Mapping[int, str] | None = None  # of systems that cannot be told apart, the headers to offer
+    preamble: tuple[str, ...] = ()  # the lines above its header
+    footnotes: tuple[str, ...] = ()  # the lines of text below its rows
 
     def first_cells(self, place: int) -> list[str]:
         return [str(cells[place]).strip() if place < len(cells) else "" for _, cells in self.lines[:_ROWS_LOOKED_AT]]
@@ -95,7 +98,7 @@ class Finder(NamedTuple):
     def _of_sheet(self, ways: list[Grid]) -> list[TableBlock]:
         text = ways[0].rows.text if isinstance(ways[0].rows, Divided) else ""
         tables = markdown_tables(text) if "|" in text else ()
-        marked = [self._either_way(Grid(None, (), "|"), table.lines, table.titles) for table in _limited(tables)]
+        marked = list(map(self._of_markdown, _limited(tables)))
         if any(block.complete for block in marked):
             return marked
         headers = [(self._header(enumerate(grid.rows, 1), grid.separator), grid) for grid in ways]
@@ -110,11 +113,13 @@ class Finder(NamedTuple):
         if not header.fit[0] and not (self.any_header and header.number):
             return [TableBlock(grid.sheet, grid.separator, header.cells, header.headings, False, [])]
         sections = self._sections(list(enumerate(grid.rows, 1)), header.number)
-        return [self._block(grid, lines) for lines in _limited(sections)]
+        return _with_footnotes([self._block(grid, lines) for lines in _limited(sections)])
 
-    def _either_way(self, grid: Grid, lines: list[Line], titles: list[str]) -> TableBlock:
-        block = self._block(grid, lines, titles)
-        return block if block.complete else self._turned(grid, lines, titles) or block
+    def _of_markdown(self, table: MarkdownTable) -> TableBlock:
+        grid = Grid(None, (), "|")
+        block = self._block(grid, table.lines, table.titles)
+        block = block if block.complete else self._turned(grid, table.lines, table.titles) or block
+        return block._replace(preamble=tuple(table.preamble), footnotes=tuple(table.footnotes))
 
     def _turned(self, grid: Grid, lines: list[Line], titles: Iterable[str] = ()) -> TableBlock | None:
         """A table with a row for each measure, and a column for each run."""
@@ -161,6 +166,7 @@ class Finder(NamedTuple):
             tuple(printable(str(title)).strip("#: ")[:80] for title in (*titles, *alone[-1:])),
             tuple(before[-1][: quotas.MAX_COLUMNS]) if two_rows else (),
             over=_over(before, header.number, grid),
+            preamble=tuple(_joined(cells) for cells in before if any(cells)),
         )
 
     def _header(self, lines: Iterable[Line], separator: str | None) -> _Header:
@@ -194,6 +200,18 @@ class Finder(NamedTuple):
                 break
             above = cells
         return best
+
+
+def _joined(cells: list[GridCell]) -> str:
+    texts = (f"{cell:.15g}" if isinstance(cell, float) else str(cell) for cell in cells[: quotas.MAX_COLUMNS])
+    return "\t".join(filter(None, map(printable, texts)))[:200]
+
+
+def _with_footnotes(blocks: list[TableBlock]) -> list[TableBlock]:
+    """A section ends with its figures, so its footnotes open the next one or close the sheet."""
+    last = tuple(_joined(cells) for _, cells in blocks[-1].lines[-_MOST_FOOTNOTES:] if not has_digits(cells))
+    below = [*(block.preamble for block in blocks[1:]), ()]
+    return [block._replace(footnotes=(*own, *last)) for block, own in zip(blocks, below, strict=True)]
 
 
 def _over(before: list[list[GridCell]], header: int, grid: Grid) -> tuple[tuple[GridCell, ...], ...]:

@@ -11,15 +11,16 @@ from dashboard.readers.tables.counts import count_named
 from dashboard.readers.tables.curve_columns import SHARES, THROUGHPUTS, is_figure, matcher
 from dashboard.readers.tables.curve_rows import output_of_shares
 from dashboard.readers.tables.figures import read_figure
-from dashboard.readers.tables.header_parts import guess, is_set_load, says_wished, unit_in
+from dashboard.readers.tables.header_parts import guess, is_set_load, says_input, says_wished, unit_in
 from dashboard.readers.tables.headers import BY_PARTS, VAGUE, HeaderMatch
-from dashboard.readers.tables.reader import InputTable
+from dashboard.readers.tables.reader import InputRow, InputTable
 from dashboard.readers.tables.system_names import figure_in, is_comparison
 from dashboard.readers.tables.throughputs import likeliest, overruled
 from dashboard.results.text import listed
 
 ENTANGLED = "seems to hold several systems; choose one system's columns"
 _SURELY_MILLISECONDS = {"ttft": 30, "tpot": 1, "itl": 1}
+_LIKELY_OUTPUT, _TOO_LITTLE_OUTPUT = (0.6, 1.3), 0.75  # as shares of concurrency × speed
 _MOST_EVEN_STEPS = 10
 _ANOTHER_UNIT = 200  # times; two systems' best times are never that far apart
 _SURELY_KILOWATTS, _KILOWATTS_PER_ACCELERATOR = 50, 5
@@ -240,6 +241,33 @@ def with_own_units(blocks: list[TableBlock]) -> list[TableBlock]:
     return blocks
 
 
+def total_of_users(block: TableBlock, table: InputTable) -> Iterator[Doubt]:
+    """Some mean by "total" the output of all users together, which then shows in the figures."""
+    found = block.headings.get("total_tps")
+    if not found or found[0].rank == CHOSEN or "input_tps" in block.headings or says_input(found[0].text):
+        return
+    fits = []
+    for row in table.rows:
+        prompt, reply, speed = row["input_tokens_mean"], row["output_tokens_mean"], _speed(row)
+        if speed and row["total_tps"] and row["concurrency"]:
+            waits = [value for name, value in row.values.items() if value and name.startswith("ttft")]
+            # Time spent waiting for the first token lowers the output that a speed implies.
+            each = reply / (min(waits) / 1000 + reply / speed) if reply and waits else speed
+            share = row["total_tps"] / (row["concurrency"] * each)
+            as_output = share * reply / (prompt + reply) if prompt and reply else 0
+            fits.append(as_output < _TOO_LITTLE_OUTPUT and _LIKELY_OUTPUT[0] < share < _LIKELY_OUTPUT[1])
+    if sum(fits) * 2 > len(fits):
+        label = block.labels()[found[0].place]
+        cause = f'"{label}" is about concurrency × speed, so it seems to count output alone; if it counts input too,'
+        yield Doubt(f"{cause} choose it as total_tps", [ColumnChoice("system_tps", label)])
+
+
+def _speed(row: InputRow) -> float | None:
+    gap = next((value for name, value in row.values.items() if value and name.startswith(("tpot", "itl"))), None)
+    speed: float | None = row["interactivity"] or (gap and 1000 / gap)
+    return speed
+
+
 def ambiguity(table: InputTable) -> Iterator[Doubt]:
     """Its rows are already reported, each with both readings."""
     if table.ambiguous:
@@ -252,9 +280,7 @@ def fits_its_speed(tables: list[InputTable]) -> bool:
     """Whether throughput is anywhere near concurrency × speed. The wrong decimal mark puts it 1,000 times off."""
     shares = []
     for row in (row for table in tables for row in table.rows):
-        gap = next((value for name, value in row.values.items() if value and name.startswith(("tpot", "itl"))), None)
-        speed = row["interactivity"] or (gap and 1000 / gap)
-        output = row["system_tps"] or output_of_shares(row)
+        speed, output = _speed(row), row["system_tps"] or output_of_shares(row)
         if speed and output and row["concurrency"]:
             shares.append(output / (row["concurrency"] * speed))
     return bool(shares) and all(0.02 < share < 10 for share in shares)

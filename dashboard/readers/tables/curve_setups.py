@@ -11,7 +11,7 @@ from dashboard.readers.tables.counts import DEGREE
 from dashboard.readers.tables.curve_columns import IDENTITY
 from dashboard.readers.tables.header_parts import is_measured
 from dashboard.readers.tables.headers import words
-from dashboard.readers.tables.remarks import dates_of
+from dashboard.readers.tables.remarks import date_header, dates_of, is_remark
 from dashboard.readers.tables.titles import with_stated
 from dashboard.results.own import OWN_ID
 from dashboard.results.point import OWN_PREFIX, Point
@@ -44,7 +44,7 @@ class RowRun(NamedTuple):
 
 
 def curves_of(runs: list[RowRun], settings: Collection[str], file_name: str) -> tuple[list[list[Point]], set[str]]:
-    """The curves, with their repeats, and the headers that helped to name them. `settings` always part rows."""
+    """The curves, with their repeats, and the headers that named or ordered them. `settings` always part rows."""
     families: dict[Key, list[RowRun]] = {}
     for run in runs:
         point = run.point
@@ -61,7 +61,7 @@ def curves_of(runs: list[RowRun], settings: Collection[str], file_name: str) -> 
         shared = {key for key, count in Counter(keys).items() if count > 1}
         for setup, key in zip(setups, keys, strict=True):
             first = family[setup.members[0]]
-            points = _oldest_first([family[place] for place in setup.members])
+            points = _oldest_first([family[place] for place in setup.members], used)
             if key in shared or (shared and not first.named):
                 unnamed = first.point.system == UNNAMED
                 name = setup.name if unnamed else f"{first.point.system} ({setup.name})"
@@ -78,9 +78,11 @@ def curves_of(runs: list[RowRun], settings: Collection[str], file_name: str) -> 
     return [curve for _, curve in sorted(curves, key=lambda pair: order[pair[0]])], used
 
 
-def _oldest_first(runs: list[RowRun]) -> list[Point]:
+def _oldest_first(runs: list[RowRun], used: set[str]) -> list[Point]:
     has_repeats = len({run.point.concurrency for run in runs}) < len(runs)
     days = dates_of([run.others for run in runs]) if has_repeats else None
+    if days:
+        used.add(date_header(runs[0].others))
     return [runs[place].point for place in sorted(range(len(runs)), key=days.__getitem__ if days else None)]
 
 
@@ -139,7 +141,8 @@ def _set_ups(runs: list[RowRun], roles: Mapping[str, str | None]) -> list[SetUp]
         }
         hints["table"] = table
         lengths = (point.input_tokens_mean, point.output_tokens_mean)
-        described.append(Described(point.concurrency, settings, hints, lengths))
+        names = [f"column {h}" for h, cell in others.items() if not (_NUMBER.fullmatch(cell) or is_remark(h))]
+        described.append(Described(point.concurrency, settings, hints, lengths, (*names, "table")))
     setups = named_setups(described)
     sides = [[length for one in described if (length := one.lengths[side])] or [1] for side in (0, 1)]
     drifting = all(max(side) < 2 * min(side) for side in sides) and any(len(one.members) == 1 for one in setups)

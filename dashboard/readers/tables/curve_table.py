@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePath
+from typing import Any
 
 from dashboard.readers import quotas
 from dashboard.readers.documents import Unreadable
@@ -28,14 +29,17 @@ from dashboard.readers.tables.curve_rows import has_figures, points_of
 from dashboard.readers.tables.curve_setups import UNNAMED, RowRun, curves_of
 from dashboard.readers.tables.header_groups import with_groups
 from dashboard.readers.tables.joins import joined
+from dashboard.readers.tables.long_form import widened
+from dashboard.readers.tables.preamble import stated_above
 from dashboard.readers.tables.reader import InputRow, InputTable, NoHeader, cell_text, read_blocks
-from dashboard.readers.tables.remarks import called_unmeasured, failures
+from dashboard.readers.tables.remarks import called_unmeasured, failures, footnote
 from dashboard.readers.tables.side_by_side import by_system
 from dashboard.readers.tables.throughputs import with_shares
 from dashboard.results.point import Aside, Point, Problem
 from dashboard.results.text import MAX_TEXT, listed, stated
 
 _OUR_SHEETS = ("vendor response", "points")
+_OF_A_WORKLOAD = ("model", "dataset", "input_tokens_mean", "output_tokens_mean")
 _ROWS_SHOWN = 3
 _MOST_NAMED = 40
 _TAB_ROWS = quotas.MAX_CURVES_PER_TAB * quotas.MAX_POINTS_PER_CURVE
@@ -110,7 +114,7 @@ class _CurveFile:
         return {c.name: c for c in choices if c.name in CONSTANTS and c.header.isdecimal() and len(c.header) < 10}
 
     def prepared(self, blocks: list[TableBlock]) -> list[TableBlock]:
-        apart = (one for block in blocks for one in by_system(with_groups(block), self.dialogue.choices))
+        apart = (one for block in blocks for one in by_system(with_groups(widened(block)), self.dialogue.choices))
         return list(map(self._as_chosen, joined(list(map(one_figure_each, apart)))))
 
     def _as_chosen(self, block: TableBlock) -> TableBlock:
@@ -151,12 +155,14 @@ class _CurveFile:
         taken = ignored | {found[0].place for name, found in block.headings.items() if name != "replicas"}
         others, cells = {at: label for at, label in enumerate(block.labels()) if at not in taken}, dict(block.lines)
         for line in (cells[row.number] for row in rows):
-            yield {label: stated(cell_text(line[at])) or "" for at, label in others.items() if at < len(line)}
+            texts = {label: stated(cell_text(line[at])) or "" for at, label in others.items() if at < len(line)}
+            yield texts | footnote(line, block.footnotes)
 
     def curves(self, sheet: _CurveSheet, problems: list[Problem]) -> list[list[Point]]:
         runs: list[RowRun] = []
         settings: set[str] = set()
         told: set[str] = set()  # the headers that gave a caveat
+        facts: dict[str, Any] = {}
         above, titles = None, sheet.parts[0][0].titles
         for number, (block, table) in enumerate(sheet.parts):
             # A block with no title of its own goes on with the one before.
@@ -164,7 +170,9 @@ class _CurveFile:
                 above, titles = None, block.titles
             if block.system or sheet.parts[number - 1][0].system:
                 above = None
-            if not self._is_readable(block, table):
+            # A model that is named over the first section holds for the others.
+            facts = {name: facts[name] for name in facts.keys() & {"model"}} | _stated_for_all(block)
+            if not self._is_readable(block, table, facts):
                 continue
             labels, chosen = block.labels(), placed(self.dialogue.choices, block)
             settings |= {labels[found.place] for found in block.headings.get("replicas", ())}
@@ -194,20 +202,21 @@ class _CurveFile:
         tables = [table for _, table in sheet.parts]
         if not any({"curve_id", "source_kind"} <= table.headers.keys() for table in tables):  # else it is our own
             filled = (label for run in runs for label, text in run.others.items() if text)
-            used |= {*told, *PROVENANCE}
+            used |= {*told, *PROVENANCE, "footnote"}
             self.unused |= dict.fromkeys(label for label in filled if label not in used)
         _report_gaps(tables, curves)
         found = [one for curve in curves for one in without_repeats(curve, self.path, tables[-1].problems)]
         problems += dict.fromkeys(problem for table in tables for problem in table.problems)
         return found
 
-    def _is_readable(self, block: TableBlock, table: InputTable) -> bool:
+    def _is_readable(self, block: TableBlock, table: InputTable, facts: dict[str, Any]) -> bool:
         from dashboard.results.catalog import FORMAT_VERSION  # with pandas, which worker processes do without
 
         if (version := max((row["format_version"] or 0 for row in table.rows), default=0)) > FORMAT_VERSION:
             table.report(f"its format version {version} is newer than this release reads ({FORMAT_VERSION}); upgrade")
             return False
         for row in table.rows:
+            row.values.update({name: fact for name, fact in facts.items() if name not in self.constants})
             if self.has_several_sizes and not row["accelerators"] and (count := count_named(block, row["system"])):
                 row.values["accelerators"] = count
                 if count != int(self.constants["accelerators"].header):
@@ -218,7 +227,8 @@ class _CurveFile:
         doubts = [
             *curve_headings.side_by_side(block, self.dialogue.choices),
             *curve_headings.twins(block),
-            *curve_headings.missing(block, self.constants, answered),
+            *curve_headings.missing(block, {*self.constants, *facts}, answered),
+            *curve_headings.total_of_users(block, table),
             *curve_headings.unsure_units(table),
         ]
         for doubt in doubts:
@@ -248,6 +258,12 @@ class _CurveFile:
         of_runs = curve_headings.is_of_runs(block)
         systems = tuple(sorted(block.beside.systems, key=lambda name: name != block.system)) if block.beside else ()
         return UnclearTable(self.path, self.content, causes, labels, rows, understood, guesses, of_runs, systems)
+
+
+def _stated_for_all(block: TableBlock) -> dict[str, Any]:
+    """What stands above systems side by side describes their workload alone."""
+    facts = {name: fact for name, fact in stated_above(block.preamble).items() if name not in block.headings}
+    return {name: fact for name, fact in facts.items() if not block.system or name in _OF_A_WORKLOAD}
 
 
 def _unmeasured(block: TableBlock, others: dict[str, str]) -> str | None:

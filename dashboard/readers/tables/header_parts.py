@@ -8,6 +8,7 @@ from dashboard.readers.tables.headers import BY_PARTS, VAGUE, Meaning, words
 
 STATISTICS = ("p50", "p90", "p95", "p99", "mean")
 TIMES = ("ttft", "tpot", "itl", "response")
+PARTS_OF_A_SYSTEM = ("accelerator", "node", "replica")
 _CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=[A-Za-z]{2})(?=[Pp]\d\d)")
 # Each phrase becomes one word. Earlier rows go first.
 _PHRASES = {
@@ -158,7 +159,7 @@ def guess(header: str) -> str | None:
             return f"tps_per_{share}" if share in ("node", "replica") else None
         return "interactivity" if found & {"user", "request", "speed"} else "system_tps"
     loads = {"concurrency", "user", "batch", "bs", "threads", "workers", "load", "parallel"}
-    return "concurrency" if found & loads else None
+    return "concurrency" if found & loads and share_in(header) not in PARTS_OF_A_SYSTEM else None
 
 
 def is_measured(header: str) -> bool:
@@ -231,6 +232,11 @@ def is_set_load(header: str) -> bool:
 
 def says_output(header: str) -> bool:
     return bool(_parts(header).words & {"output", "system"})
+
+
+def says_input(header: str) -> bool:
+    parts = _parts(header)
+    return "input" in parts.words or "in out" in parts.text
 
 
 def says_whole(header: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from dashboard.readers.tables.grids import GridCell
@@ -13,18 +14,21 @@ _BAR = re.compile(r"(?<!\\)\|")
 _LINK = re.compile(r"\[([^\[\]]*+)\]\([^()]*+\)")
 _MARKUP = re.compile(r"\*\*|`|(?<!\w)__|__(?!\w)|</?(?:b|i|em|strong|code|sub)>|<sup>[^<]*+</sup>|[✅⭐🏆🥇🔥⚠️]")
 _EMPHASIS = re.compile(r"([*_])([^*_]++)\1")
-_LONGEST_CAPTION = 60
+_LONGEST_CAPTION, _MOST_PREAMBLE, _MOST_FOOTNOTES = 60, 20, 8
 
 
 class MarkdownTable(NamedTuple):
     titles: list[str]  # the headings that it stands under, and its caption
     lines: list[Line]
+    preamble: list[str]  # the text between it and the heading or table above
+    footnotes: list[str]
 
 
 def markdown_tables(text: str) -> Iterator[MarkdownTable]:
     lines = [line.strip().lstrip("> ") for line in text.split("\n")]
     headings: dict[int, str] = {}
     caption, place, in_code = "", 0, False
+    preamble: list[str] = []
     while place < len(lines):
         line, place = lines[place], place + 1
         if "|" in line and _starts_rows(lines, place):
@@ -33,8 +37,10 @@ def markdown_tables(text: str) -> Iterator[MarkdownTable]:
             while place < len(lines) and "|" in lines[place] and not _starts_rows(lines, place + 1):
                 rows.append((place + 1, _cells(lines[place])))
                 place += 1
-            yield MarkdownTable([*headings.values(), *filter(None, [caption])], rows)
-            caption = ""
+            below = (_plain(one[:200]) for one in lines[place : place + _MOST_FOOTNOTES] if one)
+            footnotes = list(takewhile(lambda one: not one.startswith(("#", "|")), below))
+            yield MarkdownTable([*headings.values(), *filter(None, [caption])], rows, preamble, footnotes)
+            caption, preamble = "", []
         elif line.startswith("```"):
             in_code = not in_code
         elif in_code:
@@ -42,8 +48,9 @@ def markdown_tables(text: str) -> Iterator[MarkdownTable]:
         elif heading := _HEADING.fullmatch(line):
             depth, caption = len(heading[1]), ""
             headings = {level: title for level, title in headings.items() if level < depth}
-            headings[depth] = _plain(heading[2])
+            headings[depth], preamble = _plain(heading[2]), []
         elif line:
+            preamble = [*preamble[-_MOST_PREAMBLE:], _plain(line[:200])]
             caption = _plain(line).strip(":- ") if len(line) <= _LONGEST_CAPTION and line[-1] != "." else ""
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dashboard.readers.tables.blocks import TableBlock
 from dashboard.readers.tables.choices import CHOSEN
 from dashboard.readers.tables.curve_columns import SHARES, THROUGHPUTS, table_columns
-from dashboard.readers.tables.header_parts import says_output, says_whole, share_in
+from dashboard.readers.tables.header_parts import PARTS_OF_A_SYSTEM, says_output, says_whole, share_in
 from dashboard.readers.tables.headers import HeaderMatch
 
 _LEAST_TELLING_LOAD = 4  # below it, one user's rate is too like the system's
@@ -25,6 +25,8 @@ def with_shares(block: TableBlock) -> TableBlock:
 def overruled(block: TableBlock) -> Iterator[str]:
     """What a header says that the user's choice for its column goes against."""
     for name, (first, *_) in block.headings.items():
+        if name == "concurrency" and (share := share_in(first.text)) in PARTS_OF_A_SYSTEM:
+            yield f'column "{first.text}": is read as the whole system\'s load, though its header says per {share}'
         if first.rank == CHOSEN and name in (*THROUGHPUTS, "interactivity") and (share := share_in(first.text)):
             taken = "user" if name == "interactivity" else name.partition("_per_")[2] or "system"
             if share != taken:

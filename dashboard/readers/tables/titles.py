@@ -30,13 +30,23 @@ def with_stated(curve: list[Point], titles: Sequence[str], file_name: str, headi
             prompt, reply = found.pop()
             curve = [point._replace(input_tokens_mean=prompt, output_tokens_mean=reply) for point in curve]
     text = " / ".join(titles) if heading is None else heading
-    head, stated = curve[0], set(_HARDWARE.findall(text))
-    is_plain = len(stated) == 1 and len(chips_in(text)) == 1 and not _SEVERAL.search(text)
-    if is_plain and head.accelerators is None and (head.nodes or 1) == 1:
-        count, chip = stated.pop()
+    head = curve[0]
+    if (hardware := hardware_in(text)) and head.accelerators is None and (head.nodes or 1) == 1:
+        count, chip = hardware
         if chip in (name := head.accelerator or chip):
-            curve = [p._replace(accelerator=name, accelerators=int(count), accelerators_used=int(count)) for p in curve]
+            curve = [p._replace(accelerator=name, accelerators=count, accelerators_used=count) for p in curve]
     return curve
+
+
+def hardware_in(text: str) -> tuple[int, str] | None:
+    """The count and the chip, where the text speaks of nothing but "8x H200" or the like."""
+    stated = {(int(count), chip) for count, chip in _HARDWARE.findall(text)}
+    return stated.pop() if len(stated) == 1 and len(chips_in(text)) == 1 and not _SEVERAL.search(text) else None
+
+
+def token_count(text: str) -> float | None:
+    """Of a length that stands alone: "8k", "1,024 tokens"."""
+    return _tokens(found[1]) if (found := re.fullmatch(_COUNT + _TOKENS, text.strip().lower())) else None
 
 
 def chips_in(text: str) -> set[str]:

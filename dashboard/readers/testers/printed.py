@@ -10,7 +10,7 @@ from pathlib import Path
 
 from dashboard.readers import quotas
 from dashboard.readers.documents import Fields, Unreadable
-from dashboard.readers.setups import concurrency_in, set_up_words
+from dashboard.readers.setups import Phrases, concurrency_in, set_up_words
 from dashboard.readers.testers import serving
 from dashboard.readers.testers.run import Run, RunReader
 from dashboard.readers.testers.settings import plain
@@ -45,6 +45,7 @@ _ARGUMENT = re.compile(
 )
 _FLAG = re.compile(r"--(model|max[-_]concurrency|request[-_]rate)[ =]+[\"']?([\w./:-]{1,200})")
 _PARALLELISM = re.compile(r"(?:--|')(tensor[-_]parallel[-_]size|tp[-_]size|tp)(?:': |[ =])(\d{1,3})\b")
+_ADDRESS = re.compile(r"(?:--base[-_]url[ =]+|--host[ =]+|\bbase_url=(?='))[\"']?(?:\w+://)?([\w.-]{1,200})")
 _HEADING = re.compile(r"^(?:#{1,6} |[=*>-]{2,} ?|\[)([^\W_][^\r\n]{0,80})\r?$|^(\w[\w .-]{0,40}):\r?$", re.MULTILINE)
 _OWN_LINE = re.compile(r"Benchmark Result|Token|Latency|Decoding|(BEGIN|END) [A-Z]|: +\S|%\|")
 _WARM_UP = re.compile(r"warm[ -]?up( run)?", re.IGNORECASE)
@@ -60,6 +61,7 @@ def run_readers(content: bytes, path: str, problems: list[Problem]) -> list[RunR
     readers: list[RunReader] = []
     lasting: Fields = {}  # what holds until the log says otherwise
     heading = ""
+    servers: dict[str, str] = {}  # by number, since an address is never kept
     for after, start, end in _results(content):
         above = _text_above(content, after, start)
         record = _stated_above(above) | _figures(_text(content[start:end]))
@@ -72,11 +74,13 @@ def run_readers(content: bytes, path: str, problems: list[Problem]) -> list[RunR
         # A heading that only states the load leaves the one above it in force.
         words = (set_up_words(one, concurrency_in(one) or 0) for one in reversed(headings))
         heading = next(filter(None, words), heading)
-        readers.append(partial(_read_run, record, heading, path))
+        hosts = set(_ADDRESS.findall(above))
+        server = servers.setdefault(hosts.pop(), f"server {len(servers) + 1}") if len(hosts) == 1 else None
+        readers.append(partial(_read_run, record, {"heading": heading or None, "server": server}, path))
     return readers
 
 
-def _read_run(record: Fields, heading: str, path: str) -> Run:
+def _read_run(record: Fields, hints: Phrases, path: str) -> Run:
     doubt = None
     if "max_concurrency" not in record and "request_rate" not in record:
         if named := concurrency_in(Path(path).stem) or concurrency_in(Path(path).parent.name):
@@ -85,8 +89,7 @@ def _read_run(record: Fields, heading: str, path: str) -> Run:
             raise Unreadable('it states no concurrency; include the line "Maximum request concurrency" above it')
     run = serving.read_run(record)
     caveat = "; ".join(filter(None, (run.columns["caveat"], doubt))) or None
-    hints = {**run.hints, "heading": heading or None}
-    return run._replace(columns=run.columns | {"caveat": caveat}, hints=hints, rounded=True)
+    return run._replace(columns=run.columns | {"caveat": caveat}, hints={**run.hints, **hints}, rounded=True)
 
 
 def _results(content: bytes) -> Iterator[tuple[int, int, int]]:

@@ -12,6 +12,7 @@ from dashboard.readers.setups import (
     Described,
     differences,
     named_setups,
+    named_sweeps,
     parallelism_in,
     set_up_words,
 )
@@ -19,7 +20,7 @@ from dashboard.readers.testers.copies import once_each, without_warm_ups
 from dashboard.readers.testers.run import Found
 from dashboard.results.criteria import FIRST_TOKEN
 from dashboard.results.metrics import basis_text
-from dashboard.results.point import Point, Problem
+from dashboard.results.point import Aside, Point, Problem
 from dashboard.results.text import listed, stated
 
 
@@ -63,7 +64,7 @@ def _described(found: Found, folder: Path) -> Described:
     if run.columns.get("workload") == "agentic":  # a timed replay gets further into its conversations at a low load
         lengths = (None, None)
     settings = {**parallelism_in(" ".join(names)), **run.settings}
-    return Described(run.concurrency, settings, {**run.hints, NAME: words}, lengths)
+    return Described(run.concurrency, settings, {**run.hints, NAME: words}, lengths, ("heading", "server", NAME))
 
 
 def _names(found: list[_Sweep]) -> list[str]:
@@ -141,6 +142,10 @@ def _curves(sweep: _Sweep, name: str, identity: object, problems: list[Problem])
         "source_format": first.tool,
     }
     points = [Point(**found.run.columns | shared, concurrency=found.run.concurrency) for found in runs]
+    if joined := named_sweeps([_described(found, sweep.folder) for found in runs], NAME):
+        names = listed(f'"{one.name}"' for one in joined[:8] if one.name)
+        advice = "if they are different systems, give each a folder"
+        problems.append(Aside(path, f"runs named {names} make one curve, as their loads follow on; {advice}"))
     if not first.model:
         problems.append(Problem(path, f"this {first.tool} result does not name its model"))
     if first.advice and (lack := next(filter(None, map(_lack, points)), None)):

@@ -116,3 +116,12 @@ def test_a_plan_rests_on_load_tests_only_where_an_application_names_them(results
     assert alone["headline"].endswith("not on MLPerf results") and "not MLPerf results" in alone["risks"][0]
     assert [one["workload"] for one in mixed["applications"]] == [KEY, "single-turn"] and len(mixed["fleets"]) == 2
     assert "partly on load tests" in mixed["headline"] and "load test" not in planned({})["headline"]
+
+
+def test_the_luckiest_of_a_systems_repeats_never_leads():
+    lucky = load_test("lucky", (50, 4248), system="Unicorn (earlier run 1)")
+    last, rival = load_test("last", (50, 3564), system="Unicorn"), load_test("rival", (50, 3960))
+    found = ask(results_of(lucky, last, rival), workload=KEY)
+    assert ranks(found) == [("rival", 1), ("last", 2), ("lucky", None)]
+    assert "earlier run of Unicorn" in found.readings[-1].unranked
+    assert ranks(ask(results_of(lucky, rival), workload=KEY)) == [("lucky", 1), ("rival", 2)]

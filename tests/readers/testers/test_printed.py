@@ -137,3 +137,32 @@ def test_large_logs_do_not_cost_an_archive_its_results(tmp_path, monkeypatch):
     save(tmp_path / "box/run.json", saved(4))
     curves, problems = curves_at(pack(tmp_path / "box", tmp_path / "box.zip"))
     assert loads(curves) == {"box": [4]} and "a-server.log: is not searched" in problems
+
+
+def sweep(*concurrencies, above="", slowed=1.0):
+    return "".join(above + printed(load, slowed=slowed) for load in concurrencies)
+
+
+@pytest.mark.parametrize(
+    ("headings", "wanted"),
+    [(("Unicorn", "Dragon"), [[4, 8], [32, 64]]), (("Low load", "High load"), [[4, 8, 32, 64]])],
+)
+def test_headings_over_different_loads_part_runs_unless_they_only_name_the_loads(tmp_path, headings, wanted):
+    log = f"## {headings[0]}\n{sweep(4, 8)}## {headings[1]}\n{sweep(32, 64)}"
+    assert sorted(loads(curves_at(save(tmp_path / "runs.log", log))[0]).values()) == wanted
+
+
+def test_runs_against_two_servers_are_no_repeats_and_keep_no_address(tmp_path):
+    command = "$ vllm bench serve --base-url http://{}.example:8000\n".format
+    log = sweep(4, 8, 16, above=command("unicorn")) + sweep(4, 8, above=command("dragon"), slowed=2)
+    curves, problems = curves_at(save(tmp_path / "runs.log", log))
+    assert loads(curves) == {"vLLM run, server 1": [4, 8, 16], "vLLM run, server 2": [4, 8]}
+    assert "example" not in str((curves, problems))
+
+
+@pytest.mark.parametrize(("second", "count"), [((8, 64), 2), ((32, 64), 1)])
+def test_named_files_are_parted_if_their_loads_interleave_and_else_said_to_be_joined(tmp_path, second, count):
+    save(tmp_path / "unicorn.log", sweep(4, 16))
+    save(tmp_path / "dragon.log", sweep(*second))
+    curves, problems = curves_at(tmp_path)
+    assert (len(curves), "make one curve" in str(problems)) == (count, count == 1)

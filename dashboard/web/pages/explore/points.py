@@ -59,7 +59,7 @@ def points_table(visit: Visit) -> Children:
                 f"{verdict if verdict in ('reading', 'meets') else 'misses'}-row" + (" first-row" if first else "")
             )
     total = len(answer.selection.shown)
-    everything = html.A("all points as JSON", href=f"{visit.site.prefix}/api/v1/points", target="_blank")
+    everything = html.A("every published point as JSON", href=f"{visit.site.prefix}/api/v1/points", target="_blank")
     scope = f"The {len(readings)} curves listed above, of {total:,}. " if total > len(readings) else ""
     turn = f"{metrics.ONE_TURN} " if answer.selection.workload == "agentic" else ""
     return [

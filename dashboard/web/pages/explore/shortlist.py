@@ -38,11 +38,13 @@ def shortlist(visit: Visit) -> Children:
     plain = _all_plain(visit)
     together = [_row(visit, reading, plain) for reading in readings if not reading.apart]
     apart = [_row(visit, reading, plain) for reading in readings if reading.apart]
-    heading = html.H3("Listed apart: not comparable with MLPerf results")
+    heading: Children = [html.H3("Listed apart: not comparable with MLPerf results"), _own_rankings(visit)]
+    if visit.answer.selection.load_test:
+        heading = html.H3("Listed apart: earlier runs")
     return Html(
         [
             together and html.Ol(together),
-            apart and [heading, _own_rankings(visit), html.Ol(apart)],
+            apart and [heading, html.Ol(apart)],
             _paging(visit).pager(),
         ]
     )
