@@ -11,8 +11,8 @@ import pandas as pd
 from dashboard.analysis.curves import Results
 from dashboard.analysis.plan.application import NEEDS
 from dashboard.analysis.plan.bids.wording import why_unplaced
-from dashboard.analysis.plan.purchase import FIELDS, QUERY_SETTINGS, Purchase, PurchaseError
-from dashboard.analysis.plan.review import Fault, Review
+from dashboard.analysis.plan.purchase import QUERY_SETTINGS, Purchase, PurchaseError
+from dashboard.analysis.plan.review import Review
 from dashboard.analysis.query.parameters import Query, spell
 from dashboard.analysis.query.prices import read_terms
 from dashboard.exports.spreadsheet.plan_files import load_api_prices, load_applications, load_quotes
@@ -28,9 +28,6 @@ from dashboard.web.stores.curves import StoredCurve, Tab, read_tab, to_store, wi
 from dashboard.web.stores.purchase import is_purchase_file, open_purchase
 
 Rows = str | os.PathLike[str] | pd.DataFrame | Iterable[Mapping[str, Any]]
-_LEFT_OUT, _NOT_USED = "; the row is left out", "; the row is not used"
-# An application that is not used stays in the purchase, which then names its fault.
-_UNREAD = {"applications": (_LEFT_OUT,), "quotes": (_LEFT_OUT, _NOT_USED), "api_prices": (_LEFT_OUT,)}
 
 
 class File(NamedTuple):
@@ -48,6 +45,7 @@ def assembled(
 ) -> tuple[Review, list[Problem]]:
     """From a purchase or a table of applications. The other files and `settings` replace what it holds.
 
+    Rows at fault come along, so that the plan is not called complete or within budget, now or once it is saved.
     Raises PurchaseError if a file gives nothing, or a setting is at fault.
     """
     problems: list[Problem] = []
@@ -55,8 +53,8 @@ def assembled(
         purchase = saved
         results = with_stored_curves(results, purchase.curves)[0]
     else:
-        _, typed, problems, _ = load_applications(*main)
-        purchase = Purchase().with_rows("applications", typed)
+        _, _, problems, rows = load_applications(*main)
+        purchase = Purchase().with_rows("applications", rows)
     if prices:
         quotes = load_quotes(*prices, results)
         problems += quotes.problems
@@ -66,11 +64,11 @@ def assembled(
         kept = purchase.api_prices or "budget" in purchase.settings.keys() - settings.keys()
         if kept and quotes.terms.get("currency", held) != held:
             raise PurchaseError(f"{prices.name}: is in {quotes.rates.currency}, but the purchase is in {held}.")
-        purchase = purchase.with_settings(**quotes.terms).with_rows("quotes", quotes.typed)
+        purchase = purchase.with_settings(**quotes.terms).with_rows("quotes", quotes.every_row)
     if api_prices:
-        rows, more, _ = load_api_prices(*api_prices, read_terms(purchase.settings)[0])
+        usable, more, rows = load_api_prices(*api_prices, read_terms(purchase.settings)[0])
         problems += more
-        if not rows:
+        if not usable:
             raise PurchaseError("no API price could be read.", problems)
         purchase = purchase.with_rows("api_prices", rows)
     review = Review(purchase.with_settings(**settings), results)
@@ -80,18 +78,7 @@ def assembled(
     problems += [Problem(main.name, f"{fault}; the row is not used") for fault in review.faults if saved]
     if not review.applications:
         raise PurchaseError("no application could be read.", problems)
-    review.faults += _unread_rows(problems, (main, prices, api_prices))
     return review, problems
-
-
-def _unread_rows(problems: list[Problem], files: tuple[File | None, ...]) -> list[Fault]:
-    """Rows that never reached the purchase. Without them, the plan must not be called complete or within budget."""
-    return [
-        Fault(table, "", Path(file.name).name, problem.message.rpartition("; the row")[0])
-        for table, file in zip(FIELDS, files, strict=True)
-        for problem in problems
-        if file and problem.path == file.name and problem.message.endswith(_UNREAD[table])
-    ]
 
 
 def with_responses(

@@ -106,3 +106,11 @@ def test_a_budget_stays_out_of_a_reports_link_and_of_a_request(published, conten
     for name in ("report.docx", "report.xlsx"):
         text = job.link + file_text(export(job, name).content, name)
         assert [secret for secret in ("budget", "7654321", "7,654,321") if secret in text] == []
+
+
+def test_a_faulty_quote_is_saved_so_that_the_purchase_never_turns_complete(tmp_path):
+    (tmp_path / "apps.csv").write_text("name,model,users\nChat,deepseek-r1,50\n")
+    quotes = "system,price,per\nGoogle 72x GB300,4,accelerator-hour\nGoogle 72x GB300,9,node hour\n"
+    (tmp_path / "quotes.csv").write_text(quotes)
+    run("plan", tmp_path / "apps.csv", "--prices", tmp_path / "quotes.csv", "-o", tmp_path / "saved.json")
+    assert "without the entries to correct" in run("plan", tmp_path / "saved.json").stdout

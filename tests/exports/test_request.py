@@ -90,3 +90,35 @@ def test_a_delivery_is_tested_at_the_point_that_sized_the_bid():
     assert (
         Contract(offer.curve, offer.lot.query, offer.bidder, offer.lot.title, offer.sizing.rates).point == offer.point
     )
+
+
+def filled_form(change):
+    review = review_of(applications=LOTS)
+    book = openpyxl.load_workbook(io.BytesIO(export_purchase(review, "request.xlsx", Notices()).content))
+    offer = {"Bidder": "Alder", "Systems offered": 4, "Price": 30, "Price unit": "system-hour", "Currency": "USD"}
+    change(book, fill(book["Lot 1"], offer | {"Result ID": RESULT}))
+    book.save(saved := io.BytesIO())
+    return Review(review.purchase.with_bids(read_responses(saved.getvalue(), "a.xlsx")[0]), review.results).tender
+
+
+@pytest.mark.parametrize(
+    ("label", "down", "column"),
+    [
+        ("Remarks", 0, 2),
+        ("Remarks", 1, 1),
+        ("Price", 0, 3),
+        ("Price", 0, 8),
+        ("Concurrency", 1, 8),
+        ("Concurrency", 16, 1),
+    ],
+)
+@pytest.mark.parametrize(("words", "verdict"), [("Set-up fee 150000", "ask"), ("With thanks", "compliant")])
+def test_whatever_a_bidder_writes_on_the_form_is_told(label, down, column, words, verdict):
+    (offer,) = filled_form(lambda book, rows: book["Lot 1"].cell(rows[label] + down, column, words)).offers
+    assert offer.verdict == ("ask" if label == "Price" else verdict) and words in offer.check("price").reason
+
+
+@pytest.mark.parametrize("answers", [{"Bidder": "Alder"}, {"Bidder": "Alder", "System": "No bid"}])
+def test_a_form_that_is_only_signed_or_declined_is_no_bid(answers):
+    (offer,) = filled_form(lambda book, _: fill(book["Lot 2"], answers)).offers
+    assert "remarks" not in offer.bid.cells

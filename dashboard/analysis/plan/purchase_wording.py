@@ -133,7 +133,8 @@ def power(plan: Portfolio) -> str | None:
     text = f"It needs {kw_against(total.known, cap)}, within {yours}."
     if plan.against_cap == "unknown":
         missing = some_of(dict.fromkeys(order.fleet.curve.label for order in plan.orders if not order.fleet.power_kw))
-        text = f"It cannot be checked against {yours} until {_lacking(plan, f'you enter the kW of {missing}')}."
+        source = f"the bid of {missing} gives its points' kW" if plan.from_bids else f"you enter the kW of {missing}"
+        text = f"It cannot be checked against {yours} until {_lacking(plan, source)}."
     if not plan.is_capped:
         return text
     free, best = plan.cheapest.totals, "cheapest" if plan.totals.annual_cost else "smallest"

@@ -187,8 +187,6 @@ class Brief:
     def _subject(self, fault: Fault) -> str:
         if fault.table == "settings":
             return f"the {fault.field.replace('_', ' ')}"
-        if not fault.row:  # it could not be read from its file
-            return f"{fault.cause.partition(',')[0]} of {fault.field}"
         row = next(row for row in self.review.purchase.rows(fault.table) if row["id"] == fault.row)
         noun = {"applications": "application", "quotes": "quote", "api_prices": "API price"}.get(fault.table, "row")
         name = next((row[field] for field in _NAMED_BY if row.get(field)), None)

@@ -20,10 +20,12 @@ from dashboard.analysis.query.prices import (
 )
 from dashboard.analysis.query.quotes import QUOTE_FIELDS, QuoteBook
 from dashboard.analysis.query.rates import Quote, Rates
+from dashboard.exports.spreadsheet.price_titles import apply_titles
 from dashboard.exports.spreadsheet.saved_purchase import purchase_in_workbook
 from dashboard.readers.tables.plan_tables import (
     ROW_ID_COLUMN,
     VERSION_COLUMN,
+    keep_currency,
     read_api_prices,
     read_applications,
     read_prices,
@@ -70,6 +72,7 @@ def load_quotes(content: bytes, name: str, results: Results, *, any_own: bool = 
     """Never raises on bad input. A row at fault gives no price. `any_own`: the user has curves beyond `results`."""
     table = read_prices(content, name)
     _refuse_beyond(table, MAX_QUOTES, "prices")
+    apply_titles(table)
     book = QuoteBook(results, any_own=any_own)
     usable: dict[int, Typed] = {}
     seen: dict[tuple[object, ...], Quote] = {}
@@ -122,6 +125,9 @@ def load_api_prices(content: bytes, name: str, currency: str | None) -> LoadedAp
     table = read_api_prices(content, name)
     usable: dict[int, Typed] = {}
     _refuse_beyond(table, MAX_API_PRICES, "prices")
+    apply_titles(table)
+    for row in table.every_row:
+        keep_currency(row)
     for row in table.rows:
         typed = {field: text for field, text in _typed(row).items() if field in API_FIELDS}
         price, faults = read(typed)

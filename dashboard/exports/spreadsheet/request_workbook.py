@@ -16,6 +16,7 @@ from dashboard.exports.citation import FICTIONAL
 from dashboard.exports.document.clauses import request_clauses
 from dashboard.exports.document.request import LOT_HEADER, STEPS, Tendered
 from dashboard.exports.notices import Notices
+from dashboard.readers.tables.response_form import ABOUT_POINTS, POINTS, SECTIONS
 from dashboard.results.metrics import concurrency_unit
 from dashboard.results.point import AVAILABILITIES, DIVISIONS, PERCENTILES
 
@@ -53,38 +54,22 @@ _OF_A_POINT = dict.fromkeys(POINT_FIELDS, _POSITIVE) | {
 }
 
 
-def _questions(lot: Lot, currency: str) -> dict[str, dict[str, tuple[str, Rule | None]]]:
-    """By section and cell: a hint, and what the cell accepts."""
-    percentiles = _one_of(*(f"P{one}" for one in PERCENTILES), "Mean")
+def _rules(currency: str) -> dict[str, Rule]:
+    """What each cell accepts, unless it is free text."""
     return {
-        "Your offer": {
-            "bidder": ("Your company.", None),
-            "system": ("Your name for the configuration.", None),
-            "accelerator": ("The chip's maker and model.", None),
-            "accelerators": ("In one system, as it was measured.", _CHIPS),
-            "quantity": ("Enough for the demand, with any spares.", _COUNT),
-            "availability": ("As the benchmark defines it. RDI does not qualify.", _one_of(*AVAILABILITIES)),
-            "available_by": ("As YYYY-MM-DD. A Preview system needs one.", _DATE),
-        },
-        "Your price": {
-            "price": ("A number alone, for one system or one accelerator.", _POSITIVE),
-            "per": ("purchase is the price to buy one system.", _one_of(*PRICE_UNITS)),
-            "currency": (f"Bids are in {currency}. No price is converted.", _one_of(currency)),
-            "years": (
-                "Of the contract or support. It does not change the ranking.",
-                _at_least(0.25, "Give the term in years."),
-            ),
-            "billing": ("when-used if only the lot's hours are charged. Empty means always.", _one_of(*BILLINGS)),
-        },
-        "Your result": {
-            "result_id": ("If MLCommons has published it. If it is verified, all below may stay empty.", None),
-            "promise": ("Unless it is verified: will you have MLCommons review it?", _one_of("Yes", "No")),
-            "division": ("Only Standardized qualifies.", _one_of(*DIVISIONS)),
-            "source_kind": ("What measured the points below.", _one_of("MLPerf Endpoints client", "Another tool")),
-            "percentile": (f"Of the times below. This lot asks for P{lot.query.ttft_percentile}.", percentiles),
-            "precision": ("Of the weights.", None),
-            "software": ("The serving software and its version.", None),
-        },
+        "accelerators": _CHIPS,
+        "quantity": _COUNT,
+        "availability": _one_of(*AVAILABILITIES),
+        "available_by": _DATE,
+        "price": _POSITIVE,
+        "per": _one_of(*PRICE_UNITS),
+        "currency": _one_of(currency),
+        "years": _at_least(0.25, "Give the term in years."),
+        "billing": _one_of(*BILLINGS),
+        "promise": _one_of("Yes", "No"),
+        "division": _one_of(*DIVISIONS),
+        "source_kind": _one_of("MLPerf Endpoints client", "Another tool"),
+        "percentile": _one_of(*(f"P{one}" for one in PERCENTILES), "Mean"),
     }
 
 
@@ -163,17 +148,18 @@ def _form(sheet: _FormPage, request: Tendered, lot: Lot) -> None:
     row = request.row(lot)
     for label, text in zip(LOT_HEADER, (lot.title, lot.model_name, *row.cells[2:]), strict=True):
         sheet.add((label, "label"), (text, "text"))
-    for title, questions in _questions(lot, request.currency).items():
+    rules = _rules(request.currency)
+    for title, hints in SECTIONS.items():
         sheet.section(title)
-        for field, (hint, rule) in questions.items():
+        for field, template in hints.items():
+            hint, rule = (
+                template.format(currency=request.currency, percentile=lot.query.ttft_percentile),
+                rules.get(field),
+            )
             answer = ("", "date" if rule is _DATE else "answer")
             sheet.add((BID_FIELDS[field], "label"), answer, (hint, "hint"), rules={1: rule} if rule else None)
-    sheet.section("Your measured points")
-    unit = concurrency_unit(lot.workload)
-    hint = (
-        f"A row for each run of one system, at least {POINTS_OF_A_RESULT} without a result ID. The load is in {unit}."
-    )
-    sheet.add((f"{hint} Throughput counts output tokens only. Power is provisioned (rated).", "text"))
+    sheet.section(POINTS)
+    sheet.add((ABOUT_POINTS.format(least=POINTS_OF_A_RESULT, unit=concurrency_unit(lot.workload)), "text"))
     sheet.add(*((label, "label") for label in POINT_FIELDS.values()))
     for _ in range(_POINT_ROWS):
         sheet.add(*[("", "answer")] * len(POINT_FIELDS), rules=dict(enumerate(_OF_A_POINT.values())))

@@ -44,6 +44,7 @@ class TableBlock(NamedTuple):
     entangled: Mapping[int, str] | None = None  # of systems that cannot be told apart, the headers to offer
     preamble: tuple[str, ...] = ()  # the lines above its header
     footnotes: tuple[str, ...] = ()  # the lines of text below its rows
+    hidden: frozenset[int] = frozenset()  # the numbers of the sheet's hidden rows
 
     def first_cells(self, place: int) -> list[str]:
         return [str(cells[place]).strip() if place < len(cells) else "" for _, cells in self.lines[:_ROWS_LOOKED_AT]]
@@ -167,6 +168,7 @@ class Finder(NamedTuple):
             tuple(before[-1][: quotas.MAX_COLUMNS]) if two_rows else (),
             over=_over(before, header.number, grid),
             preamble=tuple(_joined(cells) for cells in before if any(cells)),
+            hidden=grid.hidden,
         )
 
     def _header(self, lines: Iterable[Line], separator: str | None) -> _Header:

@@ -11,6 +11,7 @@ from dashboard.readers.tables.dates import iso_dates
 from dashboard.readers.tables.header_parts import STATISTICS, meaning
 from dashboard.readers.tables.headers import Matcher
 from dashboard.readers.tables.reader import MILLISECONDS, Wanted
+from dashboard.results.descriptions import availability_in
 from dashboard.results.metrics import END_TO_END, basis_text
 from dashboard.results.point import PERCENTILES
 from dashboard.results.text import listed, to_csv
@@ -144,7 +145,7 @@ def _one_of(choices: dict[str, Any], described: str | None = None) -> Callable[[
 
 
 def _availability(text: str) -> str:
-    if found := availability({"availability_status": re.split(r"\W", text)[0]}):
+    if found := availability({"availability_status": text}) or availability_in(text):
         return found
     raise Unreadable("Available, Preview or RDI")
 

@@ -258,8 +258,10 @@ def total_of_users(block: TableBlock, table: InputTable) -> Iterator[Doubt]:
             fits.append(as_output < _TOO_LITTLE_OUTPUT and _LIKELY_OUTPUT[0] < share < _LIKELY_OUTPUT[1])
     if sum(fits) * 2 > len(fits):
         label = block.labels()[found[0].place]
-        cause = f'"{label}" is about concurrency × speed, so it seems to count output alone; if it counts input too,'
-        yield Doubt(f"{cause} choose it as total_tps", [ColumnChoice("system_tps", label)])
+        cause = f'"{label}" is about concurrency × speed, so it seems to count output alone'
+        yield Doubt(
+            f"{cause}; confirm that, or choose it as input plus output (total_tps)", [ColumnChoice("system_tps", label)]
+        )
 
 
 def _speed(row: InputRow) -> float | None:

@@ -29,6 +29,7 @@ class Grid(NamedTuple):
     rows: Iterable[list[GridCell]]
     separator: str | None = None
     after_merges: frozenset[tuple[int, int]] = frozenset()  # the row's number and the place of each such cell
+    hidden: frozenset[int] = frozenset()  # the numbers of such rows, where it is read as shown
 
 
 def is_misdivided(cells: list[GridCell], separator: str | None, understood: int) -> bool:
@@ -118,7 +119,9 @@ def _sheets(content: bytes, as_shown: bool) -> list[Grid]:
     sheets = json.loads(done.stdout)
     if sheets is None:
         raise Unreadable("the workbook is protected by a password; save a copy without one")
-    for name, rows, _ in sheets:
+    for name, rows, *_ in sheets:
         if rows is None:
             raise Unreadable(f'sheet "{name}" has more than {too_large}')
-    return [Grid(name, rows, None, frozenset(map(tuple, ends))) for name, rows, ends in sheets]
+    return [
+        Grid(name, rows, None, frozenset(map(tuple, ends)), frozenset(hidden)) for name, rows, ends, hidden in sheets
+    ]

@@ -10,7 +10,7 @@ from dashboard.readers.tables.grids import GridCell
 from dashboard.readers.tables.header_parts import guess, is_measured, is_only_wished, says_wished
 from dashboard.readers.tables.headers import words
 from dashboard.readers.tables.system_names import figure_in, is_name
-from dashboard.readers.tables.titles import chips_in
+from dashboard.results.descriptions import chips_in
 from dashboard.results.text import printable
 
 

@@ -91,8 +91,9 @@ class Matcher:
             self._names.setdefault(key, []).append(entry)
 
     def _named(self, parts: Words) -> list[tuple[Wanted, int, str | None]]:
-        found = self._names.get("".join(parts), []) + self._names.get(" ".join(sorted(parts)), [])
-        return sorted(found, key=lambda entry: entry[1])
+        """Names in the same order first: a unit price is no price unit."""
+        keys = ("".join(parts), " ".join(sorted(parts)))
+        return [entry for key in keys for entry in sorted(self._names.get(key, []), key=lambda entry: entry[1])]
 
     def match(self, text: str) -> tuple[Wanted, int, str | None] | None:
         parts = words(text) if len(text) <= _LONGEST else ()

@@ -4,39 +4,45 @@ import functools
 import re
 
 from dashboard.readers.tables.grids import hides_formats
-from dashboard.readers.tables.headers import Matcher
+from dashboard.readers.tables.headers import Matcher, words
+from dashboard.readers.tables.money_units import CURRENCIES, OF_A_PRICE, PER_KWH, PER_MILLION, SCALES, PriceUnit
 from dashboard.readers.tables.reader import MILLISECONDS, InputRow, InputTable, Wanted, read_table
 from dashboard.results.criteria import FIRST_TOKEN, SPEED, all_limits
 from dashboard.results.numbers import spell_number
-from dashboard.results.point import Aside
+from dashboard.results.point import PERCENTILES, Aside
 from dashboard.results.text import listed, plural
 
 FORMAT_VERSION = 1
 VERSION_COLUMN = "format_version"
 ROW_ID_COLUMN = "row_id"  # in the sheets of an exported plan
-_CURRENCIES = (*"$€£¥₹₩", "USD", "EUR", "GBP", "JPY", "INR", "CHF", "CAD", "AUD", "CNY", "KRW", "SGD")
 _SPEEDS = dict.fromkeys(("tokens/s", "tps", "t/s", "tokens/s/user", "tokens/s per user"), 1.0)
-_PER_KWH = dict.fromkeys(("per kWh", *_CURRENCIES, *(f"{money}/kWh" for money in _CURRENCIES)), 1.0)
 _TERMS = {"years": 1.0, "year": 1.0, "yrs": 1.0, "y": 1.0, "months": 1 / 12, "month": 1 / 12}
 _PERCENT = {"%": 1.0, "percent": 1.0}
-_DAILY = {"tokens": 1.0, "tokens/day": 1.0, "B": 1e9}
-_MILLION = ("/MTok", *(f"per {many}{what}" for many in ("million", "M", "1M") for what in (" tokens", "")))
-_PER_MILLION = dict.fromkeys(
-    (f"{money} {per}".strip() for money in (*_CURRENCIES, "") for per in ("", *_MILLION) if money or per), 1.0
-)
+_DAILY = {"tokens": 1.0, "tokens/day": 1.0, "B": 1e9, "billions": 1e9, "M": 1e6} | SCALES
+_AT_A_PERCENTILE = tuple(f"{name} p{one}" for name in ("ttft", "max ttft", "first token") for one in PERCENTILES)
+_SPEED_PER_USER = ("tokens/s per user", "tps per user", "speed per user", "min tokens/s per user")
+_USERS_AT_ONCE = ("concurrent users", "users at once", "peak users", "peak concurrent users", "simultaneous users")
 _DEMANDS = {"users", "tokens_per_s", "tokens_per_day"}
 _API_PRICE = re.compile(r"output\W*", re.IGNORECASE)
 _ONLY_IN_OUR_WORKBOOKS = {"Best system", "An hour, each system"}
 _VERSION = Wanted(VERSION_COLUMN, "whole")
 
+
 _PRICES = (
     Wanted("curve_id", aliases=("result_id", "curve", "id")),
     Wanted("system_id", aliases=("system", "system name", "label")),
-    Wanted("price", "number", ("quote",), required=True, may_be_empty=True, units=dict.fromkeys(_CURRENCIES, 1.0)),
-    Wanted("per", aliases=("unit", "price unit", "priced per"), required=True, may_be_empty=True),
+    Wanted(
+        "price",
+        "number",
+        ("quote", "unit price", "net price", "quoted price"),
+        {written: unit.scale for written, unit in OF_A_PRICE.items()},
+        required=True,
+        may_be_empty=True,
+    ),
+    Wanted("per", aliases=("unit", "price unit", "priced per")),
     Wanted("years", "number", ("lifetime",), units={"years": 1.0, "year": 1.0, "y": 1.0}),
     Wanted("term", "number", ("contract term",), units=_TERMS, expendable=True),
-    Wanted("electricity", "number", ("electricity price",), units=_PER_KWH),
+    Wanted("electricity", "number", ("electricity price",), units=PER_KWH),
     Wanted("name", aliases=("quote name", "vendor", "supplier", "reseller", "provider")),
     Wanted("billing", aliases=("billed",)),
     Wanted("power_kw", "number", ("kw",), units={"kW": 1.0, "W": 1e-3, "MW": 1e3}),
@@ -51,7 +57,7 @@ _APPLICATIONS = (
     Wanted(
         "max_ttft",
         "number",
-        ("ttft limit", "first token within", "ttft", "first token", "time to first token"),
+        ("ttft limit", "first token within", "ttft", "first token", "time to first token", *_AT_A_PERCENTILE),
         units=MILLISECONDS,
         side="cap",
     ),
@@ -59,7 +65,7 @@ _APPLICATIONS = (
     Wanted(
         "min_interactivity",
         "number",
-        ("speed floor", "min speed", "speed at least", "interactivity", "speed"),
+        ("speed floor", "min speed", "speed at least", "interactivity", "speed", *_SPEED_PER_USER),
         _SPEEDS,
         side="floor",
     ),
@@ -74,7 +80,7 @@ _APPLICATIONS = (
         for one in all_limits()
         if one not in (FIRST_TOKEN, SPEED)
     ),
-    Wanted("users", "number", ("concurrent users", "users at once"), units={"users": 1.0}),
+    Wanted("users", "number", _USERS_AT_ONCE, units={"users": 1.0} | SCALES),
     Wanted("tokens_per_s", "number", ("output tokens per s", "tps"), units=_SPEEDS | {"s": 1.0, "per s": 1.0}),
     Wanted("requests_per_user", "number", ("in flight per user",)),
     Wanted("headroom", "number", units=_PERCENT),
@@ -90,7 +96,7 @@ _APPLICATIONS = (
 _API_PRICES = (
     Wanted("model", required=True),
     Wanted("name", aliases=("api", "provider")),
-    *(Wanted(way, "number", (f"{way} price",), required=True, units=_PER_MILLION) for way in ("input", "output")),
+    *(Wanted(way, "number", (f"{way} price",), required=True, units=PER_MILLION) for way in ("input", "output")),
     Wanted("currency"),
     _VERSION,
 )
@@ -113,6 +119,10 @@ def read_prices(content: bytes, name: str) -> InputTable:
     table = _read(content, name, _PRICES, "Prices")
     if table.every_row and not table.headers.keys() & {"curve_id", "system_id"}:
         table.refuse(f"has no column system_id or curve_id (found {', '.join(table.headers)})")
+    for row in table.every_row:
+        _divide_price_unit(row)
+    if table.every_row and "per" not in table.headers and not any(row["per"] for row in table.every_row):
+        table.refuse(f"has no column per, for the unit of its prices (found {', '.join(table.headers)})")
     # An exported plan has an empty row for each system, to type a quote into.
     table.rows = [row for row in table.rows if not row[ROW_ID_COLUMN] or row["price"] is not None or row["power_kw"]]
     for row in table.every_row:
@@ -121,10 +131,21 @@ def read_prices(content: bytes, name: str) -> InputTable:
             row.values["years"] = term
         _leave_to_field(row, "power_kw", unit="kW")
         _share_as_percent(row, "utilization", up_to=1)
-        _leave_to_field(row, "price")
-        if row["electricity"] and (unit := row.units.get("electricity")):  # so that its currency is checked
+        unit = row.units.get("electricity", "").replace("MWh", "kWh")
+        if row["electricity"] and PER_KWH.get(unit) == 1:  # so that its currency is checked
             row.values["electricity"] = f"{spell_number(row['electricity'])} {unit}"
     return table
+
+
+def _divide_price_unit(row: InputRow) -> None:
+    """Leaves the currency alone as the price's unit."""
+    money, scale, per = OF_A_PRICE.get(row.units.pop("price", ""), PriceUnit(""))
+    if money:
+        row.units["price"] = money
+    if per and words(per)[0] not in words(row["per"] or ""):
+        row.values["per"] = f"{row['per']} or {per}" if row["per"] else per
+    if scale == 1:
+        _leave_to_field(row, "price")
 
 
 def read_applications(content: bytes, name: str) -> InputTable:
@@ -147,10 +168,13 @@ def read_applications(content: bytes, name: str) -> InputTable:
         table.left_out.append(row)
         row.unread["headroom"] = spell_number(row["headroom"])
     for row in table.every_row:
+        if row["max_ttft"] and (named := re.search(r"p(\d\d)", table.headers["max_ttft"], re.IGNORECASE)):
+            row.values["ttft_percentile"] = row["ttft_percentile"] or float(named[1])
         _share_as_percent(row, "ttft_percentile", up_to=0.999)
         _share_as_percent(row, "headroom", up_to=0.999)
-        for column in ("users", "tokens_per_s", "min_interactivity"):
+        for column in ("tokens_per_s", "min_interactivity"):
             _leave_to_field(row, column)
+        _leave_to_field(row, "users", unit="users")
         _leave_to_field(row, "tokens_per_day", unit="tokens")
         for one in all_limits():
             if one.short_unit == "ms":
@@ -159,13 +183,15 @@ def read_applications(content: bytes, name: str) -> InputTable:
 
 
 def read_api_prices(content: bytes, name: str) -> InputTable:
-    table = _read(content, name, _API_PRICES, "API prices")
-    for row in table.every_row:
-        for way in (way for way in ("input", "output") if row[way] is not None):
-            sign = row.units.get(way, "").partition(" ")[0]
-            if money := sign if sign in _CURRENCIES else row["currency"]:
-                row.values[way] = f"{spell_number(row[way])} {money}"  # so that its currency is checked
-    return table
+    return _read(content, name, _API_PRICES, "API prices")
+
+
+def keep_currency(row: InputRow) -> None:
+    """Writes it beside each of an API's prices, so that it is checked."""
+    for way in (way for way in ("input", "output") if row[way] is not None):
+        sign = row.units.get(way, "").partition(" ")[0]
+        if money := sign if sign in CURRENCIES else row["currency"]:
+            row.values[way] = f"{spell_number(row[way])} {money}"
 
 
 def _read(content: bytes, name: str, columns: tuple[Wanted, ...], *sheets: str) -> InputTable:
@@ -176,6 +202,14 @@ def _read(content: bytes, name: str, columns: tuple[Wanted, ...], *sheets: str) 
     # The files that we write have more columns than we read back.
     is_ours = table.headers.keys() & {VERSION_COLUMN, ROW_ID_COLUMN} or _ONLY_IN_OUR_WORKBOOKS & set(table.unused)
     unused = [f'"{text}"' for text in dict.fromkeys(table.unused) if text.casefold() != "model"]
+    if is_ours:
+        table.around = ()
+    elif table.like_sheets:
+        others = listed(f'"{sheet}"' for sheet in table.like_sheets[:10])
+        table.report(f"only this sheet is read, not {others}; put all rows on one sheet, or the right one first")
+    if hidden := [f"{number}" for number in table.hidden[:20]]:
+        rows = f"rows {listed(hidden)} are" if hidden[1:] else f"row {hidden[0]} is"
+        table.report(f"{rows} hidden, and read all the same; delete what does not count")
     if table.rows and unused and not is_ours:
         table.problems.append(Aside(name, f"{plural('column', len(unused))} not used: {listed(unused[:20])}"))
     return table

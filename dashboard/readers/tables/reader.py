@@ -69,6 +69,9 @@ class InputTable:
     turned: bool = False  # its rows were written as columns
     system: str | None = None  # whose columns it holds, where systems stand side by side
     unused: list[str] = field(default_factory=list)  # the headers of filled columns that nobody asked for
+    around: tuple[str, ...] = ()  # the lines of text above and below it
+    hidden: list[int] = field(default_factory=list)  # those of its rows that the workbook does not show
+    like_sheets: list[str] = field(default_factory=list)  # those with much the same columns, which were not read
 
     @property
     def every_row(self) -> list[InputRow]:
@@ -101,9 +104,15 @@ def read_table(content: bytes, name: str, columns: Sequence[Wanted], *, prefer: 
         forget()
     order = {sheet.casefold(): place for place, sheet in enumerate(prefer)}
     table = min(tables, key=lambda one: (not one.rows, order.get((one.sheet or "").casefold(), len(order))))
+    alike = (one for one in tables if one is not table and one.rows and _is_like(one, table))
+    table.like_sheets = [one.sheet or "" for one in alike]
     if not table.rows and not table.problems:
         table.report("has a header but no rows")
     return table
+
+
+def _is_like(one: InputTable, other: InputTable) -> bool:
+    return len(one.headers.keys() & other.headers.keys()) > max(2, len(other.headers) / 2)
 
 
 def read_tables(content: bytes, name: str, columns: Sequence[Wanted], *, as_shown: bool = False) -> list[InputTable]:
@@ -117,6 +126,8 @@ def read_tables(content: bytes, name: str, columns: Sequence[Wanted], *, as_show
             first.headers = other.headers | first.headers
             first.rows += other.rows
             first.unused += other.unused
+            first.around += other.around
+            first.hidden += other.hidden
             first.left_out += other.left_out
             first.problems += other.problems
         tables.append(first)
@@ -160,7 +171,8 @@ class _Reader:
             del self.lines[0]
         if not self._usable_header():
             self.lines = []
-        self.table.unused = self._unused()
+        self.table.unused, self.table.around = self._unused(), (*block.preamble, *block.footnotes)
+        self.table.hidden = [number for number, _ in self.lines if number in block.hidden]
         self.figures = {c.name: [self._figure(cells, c) for _, cells in self.lines] for c in self.numeric}
 
     def read(self, of_sheet: str | None, stated_mark: str | None) -> InputTable:
@@ -298,6 +310,8 @@ class _Reader:
         value = found.values[mark] if mark in found.values else next(iter(found.values.values()))
         if unit := column.unit(found.unit or self.units[column.name] or ""):
             row.units[column.name] = unit
+            if found.multiplier and not found.unit and column.units[unit] >= 1000:
+                raise Unreadable(f'{shown} has a scale of its own, under a header in "{unit}"')
             if column.units[unit] != 1:  # 1.1 s is 1100 ms, not 1100.0000000000002
                 value = float(f"{value * column.units[unit]:.15g}")
         if not abs(value) < 1e18:

@@ -7,7 +7,7 @@ table, and states each offer on its first row. Sheets are known by their headers
 import functools
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypedDict
 
 from dashboard.readers import quotas
@@ -18,12 +18,13 @@ from dashboard.readers.tables.figures import decimal_mark
 from dashboard.readers.tables.grids import Grid, GridCell, grids, is_misdivided
 from dashboard.readers.tables.headers import HeaderMatch, Matcher, Wanted
 from dashboard.readers.tables.reader import cell_text
+from dashboard.readers.tables.response_form import is_printed
 from dashboard.results.numbers import figure_of, spell_number
 from dashboard.results.point import Problem
 from dashboard.results.text import listed, name_key, printable, stated
 
 MAX_POINTS, MAX_BIDS = 60, 500
-_HEADER_WITHIN_ROWS = 60
+_HEADER_WITHIN_ROWS, _LONGEST_REMARKS = 60, 1000
 _OF_THE_OFFER = {
     "bidder": ("submitter", "vendor", "supplier", "company", "organization", "organisation"),
     "lot": (),
@@ -42,12 +43,13 @@ _OF_THE_OFFER = {
     "availability": (),
     "available_by": ("delivery date",),
     "quantity": ("systems offered",),
-    "price": ("price offered",),
+    "price": ("price offered", "unit price", "net price"),
     "per": ("price unit", "unit"),
     "currency": (),
     "years": ("term years", "term"),
     "billing": (),
     "price_terms": (),
+    "remarks": ("remark", "notes", "note", "comments", "comment"),
 }
 _OF_A_POINT = ("concurrency", "system_tps", "interactivity", "accelerators_used", "power_kw")
 _PERCENTILES = {"p95": "P95", "p99": "P99", "p90": "P90", "p50": "P50", "mean": "Mean"}  # the first one filled is used
@@ -55,6 +57,7 @@ _WEAKEST_FIRST = ("Mean", "P50", "P90", "P95", "P99")
 _USUAL_UNITS = {"ttft": "ms", "response": "s", "power_kw": "kW", "price": ""}
 _FILLED_BY_US = {"lot", "model"}
 _ONLY_IN_A_RESPONSE = re.compile(r"offered|bidder|price.terms", re.IGNORECASE)
+_DECLINED = re.compile(r"no (bid|offer)|not (bidding|offered)|declined?", re.IGNORECASE)
 _SUM = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
 _Line = tuple[int, list[str]]
 
@@ -72,7 +75,8 @@ class _Layout(NamedTuple):
     form: dict[str, str]  # the answers above the table
     header: int  # its row, from 1
     headings: dict[str, HeaderMatch]
-    width: int
+    width: int  # up to its last header
+    strays: list[str]  # what a bidder wrote on the form outside its answers
 
 
 def read_responses(content: bytes, name: str) -> tuple[list[Response], list[Problem]]:
@@ -95,7 +99,9 @@ def read_responses(content: bytes, name: str) -> tuple[list[Response], list[Prob
     if len(set(map(name_key, bidders))) == 1:
         for one in found:
             one["cells"].setdefault("bidder", bidders[0])
-    return found, problems
+    # A bidder may put its name on every form, and fill in only some.
+    filled = [one for one in found if one["points"] or one["cells"].keys() - {*_FILLED_BY_US, "bidder", "remarks"}]
+    return filled or found, problems
 
 
 @functools.cache
@@ -123,6 +129,7 @@ def _best_layout(ways: list[Grid]) -> _Layout | None:
 def _layout(grid: Grid) -> _Layout | None:
     form: dict[str, str] = {}
     labels: list[str] = []
+    strays: list[str] = []
     number = 0
     for number, row in enumerate(itertools.islice(grid.rows, _HEADER_WITHIN_ROWS), 1):
         cells = row[: quotas.MAX_COLUMNS]
@@ -130,14 +137,27 @@ def _layout(grid: Grid) -> _Layout | None:
         if len(headings) > 2 and not is_misdivided(cells, grid.separator, len(headings)):
             labels += (heading.text for heading in headings.values())
             is_ours = any(map(_ONLY_IN_A_RESPONSE.search, labels))
-            return _Layout(grid, form, number, headings, len(cells)) if is_ours else None
+            return (
+                _Layout(grid, form, number, headings, max(at for at, cell in enumerate(cells, 1) if cell), strays)
+                if is_ours
+                else None
+            )
         name, label = min(headings.items(), key=lambda one: one[1].place, default=("", None))
         if label and name in _OF_THE_OFFER and not any(cells[: label.place]):
             labels.append(label.text)
             form[name] = "".join(map(_text, cells[label.place + 1 : label.place + 2]))
+            strays += [f"{label.text}: {text}" for text in _not_printed(cells[label.place + 2 :])]
+        elif "bidder" in form:
+            strays += _not_printed(cells)
     # A bidder who cites a result may have deleted the table.
     is_ours = len(form) > 2 and any(map(_ONLY_IN_A_RESPONSE.search, labels))
-    return _Layout(grid, form, number, {}, 0) if is_ours else None
+    return _Layout(grid, form, number, {}, 0, strays) if is_ours else None
+
+
+def _not_printed(cells: Sequence[GridCell]) -> list[str]:
+    """The cells that the form did not come with, as one remark."""
+    written = [text for text in map(_text, cells) if stated(text) and not is_printed(text)]
+    return [" ".join(written)] if written else []
 
 
 class _ResponseSheet:
@@ -190,6 +210,7 @@ class _ResponseSheet:
     def read(self) -> Iterator[Response]:
         form = {name: self._settled(text) for name, text in self.layout.form.items() if stated(text)}
         bids = [Response(source=re.split(r"[\\/]", self.name)[-1], cells=dict(form), points=[])]
+        _remark(bids[0], self.layout.strays)
         for number, cells in self.lines:
             if self.layout.grid.separator in (",", " ") and any(cells[self.layout.width :]):
                 self._report("has more cells than the header, and is left out; quote values that hold commas", number)
@@ -197,18 +218,21 @@ class _ResponseSheet:
             row = {name: text for name, heading in self.columns.items() if (text := self._value(name, cells, heading))}
             if all(_cell(cells, heading) == heading.text for heading in self.columns.values()):
                 continue
+            remarks = [row.pop("remarks", ""), *_not_printed(cells[self.layout.width :])]
             offer = {name: text for name, text in row.items() if name in _OF_THE_OFFER}
             words = [text for text in cells if text and not figure_of(text).values]
             if len(words) == 1 and _SUM.fullmatch(words[0]) and words[0] != row.get("percentile"):
                 continue
             if len(row) == 1 and not figure_of(*row.values()).values and self.columns[min(row)].place == 0:
-                continue  # a note under the table
+                _remark(bids[-1], [*row.values(), *remarks])  # a note under the table
+                continue
             if _is_another(offer, above := bids[-1]["cells"]):
                 carried = {name: above[name] for name in ("bidder", "lot", "model") if name in above}
                 bids.append(Response(source=bids[0]["source"], cells=form | carried | offer, points=[]))
             for name, text in offer.items():
                 if not _same(name, bids[-1]["cells"].setdefault(name, text), text) and name not in _FILLED_BY_US:
                     self._report(f'"{self.columns[name].text}" differs from the offer\'s first, which is used', number)
+            _remark(bids[-1], remarks)
             if point := {name: text for name, text in row.items() if name not in offer}:
                 bids[-1]["points"].append(point)
             if len(bids) > MAX_BIDS:
@@ -216,7 +240,9 @@ class _ResponseSheet:
         for bid in bids:
             if len(bid["points"]) > MAX_POINTS:
                 self._report(f"a bid has more than {MAX_POINTS} points, the limit, and is left out")
-            elif bid["points"] or bid["cells"].keys() - _FILLED_BY_US:
+            elif _DECLINED.fullmatch(bid["cells"].get("system", "")) and "price" not in bid["cells"]:
+                self._report(f'says "{bid["cells"]["system"]}", and counts as no bid')
+            elif bid["points"] or bid["cells"].keys() - {*_FILLED_BY_US, "remarks"}:
                 if self.percentile:
                     bid["cells"].setdefault("percentile", self.percentile)
                 yield bid
@@ -234,6 +260,12 @@ class _ResponseSheet:
         if self.mark and figure.ambiguous:
             return f"{spell_number(figure.values[self.mark])} {figure.unit}".strip()
         return text
+
+
+def _remark(bid: Response, texts: list[str]) -> None:
+    above = bid["cells"].get("remarks", "")
+    if new := [text for text in texts if text and text not in above]:
+        bid["cells"]["remarks"] = "; ".join(filter(None, (above, *new)))[:_LONGEST_REMARKS]
 
 
 def _cell(cells: list[str], heading: HeaderMatch) -> str:

@@ -19,7 +19,7 @@ from dashboard.readers.tables.system_names import (
     named,
     named_as,
 )
-from dashboard.readers.tables.titles import chips_in
+from dashboard.results.descriptions import chips_in
 
 _MOST_SYSTEMS = 50
 _MOST_CELLS = 500_000  # over all systems, each of which gets a copy of the shared columns

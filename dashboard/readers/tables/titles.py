@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from dashboard.results.descriptions import CHIP, chips_in
 from dashboard.results.point import Point
 
 _COUNT = r"(?<![\d.,])(\d{1,3}(?:,\d{3})+|\d{1,7}|\d{1,3}k)(?![\d.]\d|\d)"
@@ -14,8 +15,7 @@ _LENGTHS = re.compile(
     rf"|\bisl ?/ ?osl{_IS}{_COUNT} ?/ ?{_COUNT}\b"
     r"|(?<![\w./])(\d{1,3}k)(\d{1,3}k)\b"
 )
-_CHIP = r"(?:G?[ABH]\d{2,3}|MI\d{3}[AX]?|L4|L40S?|T4|V100)\b"
-_HARDWARE = re.compile(rf"(?<![\w.,])([1-9]\d{{0,3}}) ?[x×] ?(?:NVIDIA |AMD |Instinct )*({_CHIP})")
+_HARDWARE = re.compile(rf"(?<![\w.,])([1-9]\d{{0,3}}) ?[x×] ?(?:NVIDIA |AMD |Instinct )*({CHIP})")
 _SEVERAL = re.compile(r"\b(nodes?|replicas?|servers|each|per|vs|versus|prefill|decode|of)\b|\+|\d ?[x×] ?\(?\d", re.I)
 
 
@@ -47,10 +47,6 @@ def hardware_in(text: str) -> tuple[int, str] | None:
 def token_count(text: str) -> float | None:
     """Of a length that stands alone: "8k", "1,024 tokens"."""
     return _tokens(found[1]) if (found := re.fullmatch(_COUNT + _TOKENS, text.strip().lower())) else None
-
-
-def chips_in(text: str) -> set[str]:
-    return set(re.findall(_CHIP, text))
 
 
 def without_lengths(text: str) -> str:

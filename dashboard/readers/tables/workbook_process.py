@@ -21,7 +21,10 @@ _MEMORY_BYTES = 2**30
 _MOST_CELLS = 8_000_000  # with the blank ones that formulas or formatting leave below a table
 _MOST_SHOWN_ROWS = 6000
 _LITERAL = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]')
-_CURRENCY = re.compile(r'\[\$([^\]-]+)|"\s*([A-Z]{3}|[A-Z]{1,2}\$)\s*"|(?<![\[_])([$€£¥￥₹₩])')
+_WRITTEN = r"(?:k|T|M|Mio\.? ?)?(?:[A-Z]{3}|[$€£])|[A-Z]{1,2}\$|kr\.?|zł|Kč|Ft|lei|Fr\.|[₪₺₽฿円元]"
+_CURRENCY = re.compile(rf'\[\$([^\]-]+)|"\s*({_WRITTEN})\s*"|(?<![\[_])([$€£¥￥₹₩])')
+# In #,##0,"k€" the comma divides what is shown, and the stored number is whole.
+_SHOWN_SCALE = re.compile(r'(?<=[0#]),+[\\ ]*"\s*(?:k|T|Mio\.? ?|M)(?=[$€£]|[A-Z]{3})')
 _ODF = "{{urn:oasis:names:tc:opendocument:xmlns:{}:1.0}}{}".format
 Rows = list[list[Any]]
 Marks = Iterator[tuple[str, int, int, str]]  # sheet, row, column, and "%", a currency or NO_VALUE
@@ -59,7 +62,7 @@ def _excel_marks(content: bytes, sheets: dict[str, Rows | None]) -> Marks:
     for name in sheets:
         empty = set()
         for cell in cells(name, stored):
-            shape = (cell.number_format or "").partition(";")[0]
+            shape = _SHOWN_SCALE.sub('"', (cell.number_format or "").partition(";")[0])
             money = _CURRENCY.search(shape)
             if cell.value is None and cell.data_type == "n":
                 empty.add((cell.row, cell.column))
@@ -88,9 +91,30 @@ def _open_document_marks(content: bytes) -> Marks:
                     yield table.get(_ODF("table", "name"), ""), row, column, unit
 
 
+def _hidden_rows(content: bytes) -> dict[str, list[int]]:
+    """By sheet. openpyxl tells this only of a workbook that it holds whole in memory."""
+    if "xl/_rels/workbook.xml.rels" not in _parts(content):
+        return {}
+    book = zipfile.ZipFile(io.BytesIO(content))
+    links = ElementTree.fromstring(book.read("xl/_rels/workbook.xml.rels"))
+    targets = {link.get("Id"): "xl/" + link.get("Target", "").rpartition("xl/")[2] for link in links}
+    found = {}
+    for sheet in ElementTree.fromstring(book.read("xl/workbook.xml")).iterfind(".//{*}sheet"):
+        link = next(value for key, value in sheet.items() if key.endswith("}id"))
+        rows = re.findall(rb'<row ([^>]*?hidden="(?:1|true)"[^>]*)', book.read(targets[link]))
+        found[sheet.get("name", "")] = [
+            int(n) for row in rows[:_MOST_SHOWN_ROWS] for n in re.findall(rb'\br="(\d+)', row)
+        ]
+    return found
+
+
+def _parts(content: bytes) -> list[str]:
+    return zipfile.ZipFile(io.BytesIO(content)).namelist() if content.startswith(b"PK") else []
+
+
 def _show(sheets: dict[str, Rows | None], content: bytes) -> None:
     """Write each percentage and amount of money as its cell shows it: the stored number alone has lost that."""
-    parts = zipfile.ZipFile(io.BytesIO(content)).namelist() if content.startswith(b"PK") else []
+    parts = _parts(content)
     is_excel, is_open_document = "xl/workbook.xml" in parts, "content.xml" in parts
     marks = _excel_marks(content, sheets) if is_excel else _open_document_marks(content) if is_open_document else ()
     for name, row, column, mark in marks:
@@ -124,7 +148,9 @@ def _main(max_rows: int, max_columns: int, as_shown: int) -> None:
             sheets[about.name], ends[about.name] = _cells(sheet, max_rows, max_columns), _after_merges(sheet)
     if as_shown:
         _show(sheets, content)
-    sys.stdout.write(json.dumps([(name, rows, ends[name]) for name, rows in sheets.items()], default=str))
+    hidden = _hidden_rows(content) if as_shown else {}
+    found = [(name, rows, ends[name], hidden.get(name, [])) for name, rows in sheets.items()]
+    sys.stdout.write(json.dumps(found, default=str))
 
 
 if __name__ == "__main__":

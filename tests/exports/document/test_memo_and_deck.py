@@ -111,7 +111,7 @@ def test_the_command_names_a_faulty_row_of_a_table_in_the_deck(run, tmp_path):
     (tmp_path / "apps.csv").write_text("name,model,users\nGood,deepseek-r1,50\nBroken,deepseek-r1,many\n")
     run("plan", tmp_path / "apps.csv", "-o", tmp_path / "deck.pptx")
     first = opening((tmp_path / "deck.pptx").read_bytes(), "deck.pptx")
-    assert "Left out as faulty: row 3 of apps.csv" in first and "without the entries to correct" in first
+    assert "Left out as faulty: the application “Broken”" in first and "without the entries to correct" in first
 
 
 def test_fifty_applications_stay_on_the_slides_and_share_their_risks(published):

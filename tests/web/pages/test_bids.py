@@ -10,6 +10,7 @@ from dashboard.web.app import create_app
 from dashboard.web.site import Site
 from dashboard.web.stores.purchase import purchase_file
 from tests.bids import CHAT, PUBLISHED, RESULT, catalogue, citing, own_bid, response_csv, review_of, run_csv
+from tests.web.pages.test_plan import type_in
 from tests.web.tab import Tab
 
 FORGED = citing("Cedar", [(128, 12000, 70, 451)], price=10)
@@ -172,8 +173,9 @@ def test_a_saved_purchase_opens_here(client):
 
 
 def test_the_request_stage_takes_the_buyers_terms(client):
-    tab = tab_with(client, citing(available_by="2031-01-01"), purchase_by="")
-    assert "Purchase by: " in ask(tab, "set-terms", purchase_by="soon")
-    assert "Alder leads" in tab.text("headline")
-    ask(tab, "set-terms", purchase_by="2030-06-30", prepared_by="Buyer")
+    tab = tab_with(client, purchase_by="")
+    for name, value in (("purchase_by", "2030-06-30"), ("prepared_by", "Buyer"), ("purchase_years", "4")):
+        type_in(tab, "settings", name, value)
+        assert tab.store("purchase")["settings"][name] == value
+    ask(tab, "add-bids", responses=[citing(available_by="2031-01-01")])
     assert "The only bid fails" in tab.text("headline")

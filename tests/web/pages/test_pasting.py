@@ -61,3 +61,9 @@ def test_a_file_that_replaces_an_application_keeps_its_place_and_its_lot(priced)
     assert "not saved" in said
     press(priced, "Replace it")
     assert (cells(priced, "id"), cells(priced, "users")[0], cells(priced, "hours")[0]) == (ids, "9", None)
+
+
+def test_a_unit_price_is_the_price_and_two_columns_of_one_meaning_are_refused(priced):
+    paste(priced, "quotes price new", "Supplier\tSystem\tUnit price\tUnit\nNew\tGoogle 72x GB300\t$3.20\tGPU-hour")
+    assert priced.store("purchase")["quotes"][-1]["price"] == "3.2"
+    assert "mean the same" in paste(priced, "quotes price new", "Unit\tPriced per\nGPU-hour\tpurchase")

@@ -14,7 +14,7 @@ from dashboard.analysis.plan.bids.price import Price
 from dashboard.analysis.plan.bids.stored import CHECKS, CheckName, Overruling, Result
 from dashboard.analysis.plan.fleet import Fleet
 from dashboard.analysis.plan.sizing import Sizing
-from dashboard.analysis.query.prices import quoted
+from dashboard.analysis.query.prices import currencies_in, quoted
 from dashboard.analysis.query.wording import requirement
 from dashboard.analysis.ranking.costs import quote_text
 from dashboard.analysis.ranking.phrases import load, of_what
@@ -36,8 +36,13 @@ _RESTS_ON: dict[CheckName, tuple[str, ...]] = {
     "verification": (*_MEASURED, "status", "promise"),
     "capacity": (*_MEASURED, "quantity"),
     "plausibility": _MEASURED,
-    "price": ("price", "per", "currency", "years", "billing", "price_terms"),
+    "price": ("price", "per", "currency", "years", "billing", "price_terms", "remarks"),
 }
+_NOT_MEASURED = re.compile(r"\b(estimated|projected|extrapolated|simulated|not (yet )?(measured|run))\b", re.IGNORECASE)
+_OF_MONEY = re.compile(
+    r"\b(pric(es?|ing)|costs?|fees?|(sur)?charge[sd]?|discount\w*|rebates?|vat|tax(es)?|shipping|extra|plus|excl\w*)\b",
+    re.IGNORECASE,
+)
 _ON_POINTS = ("cited_result", "benchmark", "verification", "capacity", "plausibility")
 
 
@@ -160,6 +165,9 @@ def benchmark(claim: BidClaim, cited: Curve | None, lot: Lot) -> Iterator[BidFin
     ):
         reason = f"It has no result ID and {counted(count, 'point')}, where a result has at least {POINTS_OF_A_RESULT}."
         yield BidFinding("ask", reason, f"Please give a result ID, or at least {POINTS_OF_A_RESULT} measured points.")
+    if _NOT_MEASURED.search(remarks := claim.cells.get("remarks", "")):
+        question = f"You remark “{remarks}”. Please confirm that every figure was measured."
+        yield BidFinding("ask", f"Its remarks suggest figures that were not measured: “{remarks}”.", question)
     if not is_mlperf(claim, cited):
         reason = f"It is not {'said to be ' if claim.is_mlperf is None else ''}an MLPerf run."
         yield BidFinding(
@@ -184,9 +192,9 @@ def availability(claim: BidClaim, cited: Curve | None, lot: Lot) -> Iterator[Bid
     if due and deadline and due > deadline:
         late = counted((due - deadline).days, "day")
         yield BidFinding("fail", f"The system is due on {due}, {late} after the purchase date of {deadline}.")
-    if status is None:
+    written = claim.cells.get("availability")
+    if status is None or (written and not claim.availability):  # the cited result does not speak over the bidder
         question = "Please state whether the system is Available, Preview or RDI, and its delivery date."
-        written = claim.cells.get("availability")
         yield BidFinding(
             "ask", f"Its availability {f'{quoted(written)} is unclear' if written else 'is not stated'}.", question
         )
@@ -308,8 +316,12 @@ def plausibility(
         )
 
 
-def price(read: Price, currency: str) -> Iterator[BidFinding]:
+def price(read: Price, currency: str, remarks: str) -> Iterator[BidFinding]:
     yield from (BidFinding("ask", *doubt) for doubt in read.doubts)
+    if _OF_MONEY.search(remarks) or currencies_in(remarks):
+        question = f"You remark “{remarks}”. Please confirm that the price is complete, or restate it."
+        yield BidFinding("ask", f"Its remarks are not in the cost: “{remarks}”.", question)
     if read.quote:
         unused = f" The bid's own term, {quoted(read.other_term)}, is not used." if read.other_term else ""
-        yield BidFinding("pass", f"{quote_text(read.quote, currency)}.{unused}")
+        remarked = f" It remarks: “{remarks}”." if remarks else ""
+        yield BidFinding("pass", f"{quote_text(read.quote, currency)}.{unused}{remarked}")

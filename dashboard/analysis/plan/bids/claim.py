@@ -9,9 +9,10 @@ from typing import NamedTuple
 from dashboard.analysis.plan.bids.stored import Bid
 from dashboard.analysis.query.prices import quoted
 from dashboard.results.criteria import FIRST_TOKEN, WHOLE_REPLY
+from dashboard.results.descriptions import availability_in
 from dashboard.results.models import model_id
 from dashboard.results.numbers import typed_number
-from dashboard.results.point import AVAILABILITIES, PERCENTILES, Point
+from dashboard.results.point import PERCENTILES, Point
 from dashboard.results.text import stated
 
 _RATE = dict.fromkeys(("tokens/s", "tok/s", "t/s", "tps"), 1)
@@ -30,6 +31,7 @@ _UNITS: dict[str, Mapping[str, float]] = {
 }
 _COUNTS = ("concurrency", "accelerators_used", "accelerators", "quantity")
 _DATES = ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y")
+_ID_IN_A_LINK = re.compile(r"(?<=/)\d+\.\d+\.\d+\.[\w.-]+\.\d+(?=[/?#]|$)")
 _YES = ("yes", "y", "true", "x", "1")
 
 
@@ -60,7 +62,8 @@ class BidClaim:
         self.unread: list[str] = []  # figures that could not be read, each with its cause
         self.bare_counts: set[int] = set()  # accelerators used, in rows that give no point
         self.model = model_id(cells["model"]) if "model" in cells else None
-        self.result_id = cells.get("result_id", "").strip(" .\"'“”") or None
+        cited = cells.get("result_id", "").strip(" .\"'“”")
+        self.result_id = (found[0] if "/" in cited and (found := _ID_IN_A_LINK.search(cited)) else cited) or None
         self.accelerator = cells.get("accelerator")
         accelerators, quantity = (self._figure(name, cells.get(name)) for name in ("accelerators", "quantity"))
         self.accelerators, self.quantity = (None if one is None else int(one) for one in (accelerators, quantity))
@@ -68,8 +71,7 @@ class BidClaim:
         self.division = cells.get("division")
         source = cells.get("source_kind", "").casefold()
         self.is_mlperf = source.startswith("mlperf") if source else None
-        word = re.split(r"\W", cells.get("availability", ""))[0].casefold()
-        self.availability = next((one for one in AVAILABILITIES if one.casefold() == word), None)
+        self.availability = availability_in(cells.get("availability", ""))
         self.due = read_date(cells.get("available_by", ""))
         self.promised = cells.get("promise", "").casefold() in _YES
         written = cells.get("percentile", "").casefold().replace("median", "50").removeprefix("p").removesuffix("th")

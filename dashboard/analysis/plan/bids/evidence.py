@@ -11,6 +11,7 @@ from dashboard.analysis.curves import Curve
 from dashboard.analysis.labels import chip_name, hardware
 from dashboard.analysis.plan.bids.claim import BidClaim, Stated
 from dashboard.analysis.query.prices import quoted
+from dashboard.results.descriptions import chips_in
 from dashboard.results.metrics import amount, concurrency_unit, exact, milliseconds, seconds, speed
 from dashboard.results.models import model_name
 from dashboard.results.text import listed
@@ -71,7 +72,11 @@ def other_subject(claim: BidClaim, cited: Curve) -> list[str]:
 
 
 def other_setup(claim: BidClaim, cited: Curve) -> Iterator[str]:
-    """How the bid's precision or serving software contradicts the cited result's. Saying less is no contradiction."""
+    """How the bid's name, precision or software contradicts the cited result's. Saying less is no contradiction."""
+    name, chip = claim.cells.get("system", ""), cited.head.accelerator
+    named = chips_in(name) if chip and not claim.accelerator else set()
+    if named and not any(same_chip(one, chip) for one in named):
+        yield f"The cited result ran on {hardware(cited.head)}; the bid calls its system {quoted(name)}."
     for field, agrees in (("precision", _same_precision), ("software", _same_software)):
         published = list(dict.fromkeys(filter(None, (getattr(point, field) for point in cited.points))))
         if (

@@ -82,8 +82,19 @@ def _currency_doubts(cells: Cells, currency: str) -> Iterator[tuple[str, str]]:
         yield both, f"{both} {ask}"
     elif other := next((codes for codes in (*beside, *in_cell) if currency not in codes), None):
         yield f"Its price is in {other[0][:40]}, and the purchase in {currency}; nothing is converted.", ask
+    elif not _is_only_a_currency(named):  # such as k€
+        yield f"Its currency {quoted(named)} may change what the price means.", f"{ask} Give the figure in full."
     elif not (beside or in_cell):
         yield "Its price has no currency.", f"Please confirm that the price is in {currency}."
+
+
+def _is_only_a_currency(text: str) -> bool:
+    """As "US dollars" and "EUR (€)" are."""
+    is_code = re.compile("[A-Z]{3}").fullmatch
+    parts = filter(None, re.split(r"[\s()/]+", text))
+    return bool(is_code(currency_code(text))) or all(
+        currencies_in(one) and is_code(currency_code(one)) for one in parts
+    )
 
 
 def _read_terms(terms: str) -> tuple[Cells, str]:

@@ -45,6 +45,7 @@ BID_FIELDS = {
     "years": "Term (years)",
     "billing": "Billing",
     "price_terms": "Price terms",
+    "remarks": "Remarks",
 }
 POINT_FIELDS = {
     "concurrency": "Concurrency",

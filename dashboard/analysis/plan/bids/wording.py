@@ -43,8 +43,12 @@ def headline(tender: Tender) -> str:
     cost += " in total" if cost and names[1:] else ""
     if decided:
         changed = any(award and award.outdated for award in map(tender.award, tender.lots))
-        return f"Awarded to {who}{cost}{', but a bid has changed since' if changed else _open(total.offers)}"
+        return f"Awarded to {who}{cost}{', but a bid or its checks have changed' if changed else _open(total.offers)}"
     part = f", for {len(total.offers):,} of {len(tender.needs):,} lots" if total.lacking else ""
+    firsts = ({one.bidder for one in tender.of_lot(offer.lot) if one.rank == 1} for offer in total.offers)
+    if tied := sum(len(bidders) > 1 for bidders in firsts):
+        lowest = f"The lowest bids come to {short_money(sum(costs), tender.currency)} a year{part}"
+        return f"{lowest}, with a tie in {counted(tied, 'lot')}"
     leads = f"lead different lots{cost and ','}" if names[1:] else "leads"
     return f"{who} {leads}{cost}{part}{_open(total.offers)}"
 
@@ -54,7 +58,7 @@ def lot_headline(tender: Tender, lot: Lot) -> str:
     if award and award.offer and award.fails:
         return f"Awarded to {award.offer.label}, whose bid now fails"
     if award and award.offer:
-        doubt = ", but the bid has changed since" if award.outdated else _open([award.offer])
+        doubt = ", but the bid or its checks have changed" if award.outdated else _open([award.offer])
         return f"Awarded to {award.offer.label}{_at(award.offer)}{doubt}"
     if award and not award.outdated:
         return "Not awarded"

@@ -7,13 +7,11 @@ from pydantic import BaseModel, TypeAdapter
 
 from dashboard.analysis.plan.bids.stored import CHECKS, Bid, CheckName, Result
 from dashboard.analysis.plan.purchase import Purchase
-from dashboard.analysis.plan.review import Review
 from dashboard.results.text import counted, listed, name_key
 from dashboard.web.editing import Refused, Request
 from dashboard.web.markup import Children
 from dashboard.web.pages.bids.award import NOBODY
 from dashboard.web.pages.bids.place import BIDS_PATH
-from dashboard.web.pages.bids.request import TERMS
 from dashboard.web.pages.bids.review import cells_of
 from dashboard.web.pages.plan.file_changes import open_files
 from dashboard.web.purchase_editor import Done, action
@@ -39,15 +37,6 @@ class _BidForm(BaseModel):
 
 def _asked(request: Request) -> tuple[str, _BidForm]:
     return request.subject or "", _BidForm.model_validate(request.content)
-
-
-@action("set-terms")
-def _set_terms(purchase: Purchase, request: Request, visit: Visit) -> Done:
-    changed = purchase.with_settings(**{name: request.content[name] for name in TERMS if name in request.content})
-    for fault in Review(changed, visit.results).faults:
-        if fault.table == "settings" and fault.field in TERMS:
-            raise Refused(f"{TERMS[fault.field][0]}: {fault.cause.rstrip('.')}.")
-    return Done(changed, "Your terms are set.")
 
 
 @action("add-bids")

@@ -52,6 +52,8 @@ def _paste(purchase: Purchase, request: Request, visit: Visit) -> Done:
     for cell, one in zip(header, named, strict=False):
         if cell and not (one and one[0] in SHEETS[table].columns and one[1]):
             raise Refused(f"Nothing was pasted: give the column “{cell[:40]}” a heading and unit that this table has.")
+        if one and [other[0] for other in named if other].count(one[0]) > 1:
+            raise Refused(f"Nothing was pasted: “{cell[:40]}” and another column mean the same. Leave one out.")
     columns, body = [one[0] if one else "" for one in named], lines[top + 1 :]
     if table == "applications" and "name" in columns:
         return _by_name(without_draft(purchase, visit), [dict(zip(columns, line, strict=False)) for line in body])

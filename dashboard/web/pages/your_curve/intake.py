@@ -44,7 +44,7 @@ def intake(visit: Visit, slots: Slots) -> Component:
     ]
     cells = html.Textarea(rows=5, placeholder=_PASTE_HINT, className="form-control", spellCheck="false", wrap="off")
     paste = [
-        html.Label(["Cells from a spreadsheet, with their header row", cells]),
+        html.Label(["Cells from a spreadsheet, with their header row, or what vLLM or SGLang printed", cells]),
         _picker("Add these cells", "cells", className="button"),
     ]
     template = html.A("Download the template", href=visit.site.prefix + TEMPLATE_PATH, download="")

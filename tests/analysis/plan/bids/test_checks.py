@@ -4,7 +4,7 @@ from dashboard.analysis.plan.bids import evidence, wording
 from dashboard.analysis.plan.bids.claim import Stated
 from dashboard.analysis.plan.bids.price import read_price
 from dashboard.analysis.query.rates import Quote
-from tests.bids import CHAT, PUBLISHED, catalogue, citing, own_bid, review_of
+from tests.bids import CHAT, PUBLISHED, RESULT, catalogue, citing, own_bid, review_of
 
 DEEPSEEK = "1.0.0.deepseek-v4_1-flash.mlperf_agentic_inference_dataset.1"
 
@@ -29,6 +29,8 @@ def offer_of(bid, **rest):
         citing(points=[(128, 8900, 70.2, 452), (64, "6,356", 100, "0.3 s")], accelerator="Unicorn NVL8"),
         own_bid(availability="Preview", available_by="2030-06-30", percentile="P99"),
         own_bid(points=changed(128, tps=9790)),
+        own_bid(availability="Available now", currency="US dollars", remarks="Thank you for asking."),
+        citing(result_id=f"https://example.org/results/{RESULT}/tree", currency="USD ($)"),
         own_bid(points=[*PUBLISHED, (512, 11200, 25, 3000)]),
     ],
 )
@@ -58,6 +60,12 @@ CELLS = [
     ("availability", "ask", own_bid(availability="in stock"), "“in stock” is unclear"),
     ("availability", "ask", own_bid(availability="Preview"), "without a date"),
     ("availability", "ask", own_bid(available_by="06/07/2030"), "unclear"),
+    *(
+        ("availability", "ask", citing(availability=words), f"“{words}” is unclear")
+        for words in ("Not yet available", "Available from June 2031", "Q4 2031")
+    ),
+    ("benchmark", "ask", own_bid(remarks="last row estimated"), "“last row estimated”"),
+    *(("price", "ask", own_bid(currency=words), "may change") for words in ("k USD", "USD '000", "USD (thousands)")),
     ("verification", "ask", own_bid(promise="No"), "no review is promised"),
     ("verification", "ask", own_bid(promise="", status="verified"), "It says verified, but"),
     ("capacity", "fail", own_bid(points=[(c, t, s, 900) for c, t, s, _ in PUBLISHED]), "The closest has 900 ms"),
@@ -92,6 +100,12 @@ def test_each_cell_of_the_table_of_checks(name, result, bid, said):
     else:
         assert offer.verdict == "ask" and offer.questions == [check]
     assert name != "price" or (offer.annual_cost, offer.rank) == (None, None)
+
+
+@pytest.mark.parametrize(("system", "result"), [("HGX H200 server", "ask"), ("GB300 rack", "pass"), ("Box", "pass")])
+def test_a_system_named_for_another_chip_than_its_result_is_asked_about(system, result):
+    offer = offer_of(citing(system=system, accelerator="", accelerators=""), results=catalogue(accelerator="GB300"))
+    assert offer.check("cited_result").result == result
 
 
 def test_the_catalogue_outweighs_the_bidders_word():
@@ -184,3 +198,10 @@ def test_a_forged_and_a_late_bid_fail_and_the_dearest_leads(published):
     assert "1 point," in late.check("benchmark").reason
     assert wording.headline(review.tender) == "Honest leads at $385,440 a year"
     assert [order.fleet.curve.label for order in review.plan.orders] == ["Honest"]
+
+
+@pytest.mark.parametrize(("price", "said"), [(30, "with a tie in 1 lot"), (31, "Alder leads")])
+def test_nobody_is_said_to_lead_a_lot_in_which_bidders_tie(price, said):
+    bids = citing("Alder", lot="Chat"), citing("Birch", lot="Chat", price=price)
+    headline = wording.headline(review_of(*bids, applications=[CHAT, CHAT | {"name": "Search"}]).tender)
+    assert said in headline and "$1.05M a year" in headline

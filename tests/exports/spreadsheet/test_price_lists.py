@@ -1,0 +1,111 @@
+"""An office's own lists of prices and applications: what stands in their titles, headers, formats and sheets."""
+
+import io
+
+import openpyxl
+import pytest
+
+from dashboard.analysis.query.rates import Quote
+from dashboard.exports.spreadsheet.plan_files import load_api_prices, load_applications, load_prices
+from tests.builders import curve, results_of
+
+RESULTS = results_of(curve("a", (50, 100)), curve("b", (50, 100)))
+HEADER = ["curve_id", "price", "per", "years"]
+
+
+def prices(content):
+    rates, problems = load_prices(content.encode() if isinstance(content, str) else content, "p", RESULTS)
+    return rates, " ".join(problem.message for problem in problems)
+
+
+def workbook(change):
+    book = openpyxl.Workbook()
+    for row in (HEADER, ["a", 420, "purchase", 4], ["b", 300, "purchase", 4]):
+        book.active.append(row)
+    change(book)
+    book.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize("layout", ["{}\n\n{}", "{1}\n\n{0}"])
+@pytest.mark.parametrize(
+    ("line", "currency"),
+    [
+        *(
+            ("All prices in EUR", "EUR"),
+            ("Quotes received so far (£)", "GBP"),
+            ("Currency of all quotes is: in SEK", "SEK"),
+        ),
+        *(("Bids that won in RFP 12", "USD"), ("Our budget is $2 million a year", "USD")),
+        *((f"All prices in {words}", None) for words in ("EUR thousands", "k€", "USD '000", "cents")),
+    ],
+)
+def test_a_line_beside_the_table_gives_its_currency_and_never_a_silent_scale(layout, line, currency):
+    rates, problems = prices(layout.format(line, "curve_id,price,per\na,3.6,system-hour"))
+    if currency:
+        assert (rates.quotes, rates.currency) == ({"a": Quote(3.6)}, currency)
+    else:
+        assert not rates.quotes and line in problems
+
+
+@pytest.mark.parametrize(
+    ("text", "quote"),
+    [
+        ("Unit price (EUR),Price unit\na,3.6,GPU-hour", Quote(3.6, "accelerator-hour")),
+        ("Price per GPU-hour (EUR)\na,3.6", Quote(3.6, "accelerator-hour")),
+        ("Price (€/system-hour),per\na,3.6,system hour", Quote(3.6)),
+        ("Price (k€),per,years,Electricity (EUR/MWh)\na,420,purchase,4,220", Quote(420_000, "purchase", 4, 0.22)),
+        (
+            "Price (EUR thousands),per,years,Electricity (ct/kWh)\na,42,purchase,4,22",
+            Quote(42_000, "purchase", 4, 0.22),
+        ),
+        ("Price per GPU-hour (EUR),per\na,3.6,system-hour", None),
+        ("Price (k€),per,years\na,420k,purchase,4", None),
+        ("Price (EUR)\na,3.6", None),
+    ],
+)
+def test_a_header_may_hold_a_prices_unit_and_scale(text, quote):
+    rates, problems = prices(f"curve_id,{text}")
+    assert (rates.quotes.get("a"), bool(problems)) == (quote, not quote)
+    assert not quote or rates.currency == "EUR"
+
+
+@pytest.mark.parametrize(("shape", "price"), [('0 "k€"', 420_000), ('#,##0,"k€"', 420), ('0.00 "kr"', None)])
+def test_a_cells_format_may_hold_a_scale_or_a_currency_that_we_lack(shape, price):
+    def formatted(book):
+        book.active.delete_rows(3)
+        book.active["B2"].number_format = shape
+
+    rates, problems = prices(workbook(formatted))
+    assert (rates.quotes["a"].price if rates.quotes else None, bool(problems)) == (price, not price)
+
+
+def test_a_hidden_row_and_a_like_sheet_are_named():
+    def untidy(book):
+        book.copy_worksheet(book.active).title = "Final"
+        book.active.row_dimensions[3].hidden = True
+
+    assert prices(workbook(lambda _: None))[1] == ""
+    rates, problems = prices(workbook(untidy))
+    assert len(rates.quotes) == 2 and "row 3 is hidden" in problems and 'not "Final"' in problems
+
+
+def test_an_application_may_be_headed_as_a_curve_is():
+    text = "Application,Model,TTFT P99 (s),Tokens/s per user,Peak users (k)\nChat,fable,0.5,50,2.5"
+    loaded = load_applications(text.encode(), "a")
+    wanted = {"max_ttft": 500, "ttft_percentile": 99, "min_interactivity": 50, "users": 2500}
+    assert {name: float(loaded.typed[0][name]) for name in wanted} == wanted and not loaded.problems
+
+
+@pytest.mark.parametrize(
+    ("text", "output"),
+    [
+        ("model,Input ($ per 1K tokens),Output ($ per 1K tokens)\nfable,0.0005,0.002", ["2"]),
+        ("Prices in USD per million tokens\n\nmodel,input,output\nfable,0.5,2", ["2"]),
+        ("Prices per 1K tokens\n\nmodel,input,output\nfable,0.0005,0.002", []),
+        ("Prices in EUR\n\nmodel,input,output\nfable,0.5,2", []),
+    ],
+)
+def test_an_apis_prices_are_per_million_tokens_in_the_purchases_currency(text, output):
+    loaded = load_api_prices(text.encode(), "api", "USD")
+    assert ([row["output"] for row in loaded.typed], bool(loaded.problems)) == (output, not output)
