@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from dashboard.readers.memo import remembered
+from dashboard.results.text import name_key
 
 # Sampled prompts vary a little in mean length from run to run; another workload differs by more.
 SAME_LENGTH = 1.3
@@ -26,6 +27,7 @@ class Described(NamedTuple):
     hints: Phrases  # these may be IDs or follow the load, so they only part runs of one concurrency; best first
     lengths: tuple[float | None, float | None] = (None, None)  # mean input and output tokens
     names: Collection[str] = ()  # the hints that people word themselves, such as a heading; they may name systems
+    sure_names: Collection[str] = ()  # those that do, whatever their words
 
 
 class SetUp(NamedTuple):
@@ -112,22 +114,29 @@ def _by_hints(
 def _by_sweeps(
     members: list[int], runs: Sequence[Described], used: dict[str, str | None]
 ) -> list[tuple[dict[str, str | None], list[int]]]:
-    """Two systems are not always tried at the same loads. A file's name, though, may tell what was tuned for each."""
-    for key in runs[members[0]].names:
+    """Two systems are not always tried at the same loads. Words over loads that follow on may only describe them."""
+    first = runs[members[0]]
+    for key in (*first.sure_names, *first.names):
         found = named_sweeps([runs[place] for place in members], key)
         spans = sorted(sorted(runs[members[at]].concurrency for at in places) for _, places in found)
-        if found and (key != NAME or any(lower[-1] > higher[0] for lower, higher in pairwise(spans))):
+        are_products = key != NAME and all(_PRODUCT.search(name) for name, _ in found)
+        if found and (
+            key in first.sure_names or are_products or any(lower[-1] > higher[0] for lower, higher in pairwise(spans))
+        ):
             groups = ((used | {key: name or None}, [members[at] for at in places]) for name, places in found)
             return [part for known, group in groups for part in _by_sweeps(group, runs, known)]
     return [(used, members)]
 
 
 def named_sweeps(runs: Sequence[Described], key: str) -> list[SetUp]:
-    """The runs by one hint, if each of its values stands over several loads, and says more than which loads."""
+    """The runs by one hint, if most share its value with another load, and it says more than which loads."""
     groups: dict[str | None, list[int]] = {}
+    spellings: dict[str, str | None] = {}
     for place, run in enumerate(runs):
-        groups.setdefault(run.hints.get(key), []).append(place)
-    if None in groups or any(len({runs[place].concurrency for place in group}) < 2 for group in groups.values()):
+        name = run.hints.get(key)
+        groups.setdefault(spellings.setdefault(name_key(name or ""), name), []).append(place)
+    alone = sum(len(group) for group in groups.values() if len({runs[place].concurrency for place in group}) < 2)
+    if None in groups or alone * 2 >= len(runs):
         return []
     distinct = _without_shared_words(list(groups))
     # "Box 1" and "Box 2" are names, and "part 1" and "part 2" are not.
@@ -183,6 +192,7 @@ _PART_OF_A_SWEEP = re.compile(
     r"|sweep|fill|gaps?|(?:un|over)?(?:saturated|loaded)|ok|pass|fail|yes|no|true|false)(?:er|ed)?\d*\b|[\d\W_])*+",
     re.IGNORECASE,
 )
+_PRODUCT = re.compile(r"\b[A-Z]{1,3}\d")  # as in Unicorn U1 or H100
 _WORD = re.compile(r"[^\W\d_]+[_=-]\d+(?:\.\d+)?(?![^\W_])|[^\W_]+(?:\.\d[^\W_]*)*")
 _HARDWARE = re.compile(
     rf"{_START}(?:(?:nv|mx)?fp(?:4|8|16|32)|bf16|int[48]|awq|gptq|\d{{1,4}} ?gpus?|g?[abh][123]00|mi\d{{3}}x?){_END}",

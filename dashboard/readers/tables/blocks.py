@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from dashboard.readers import quotas
@@ -15,7 +15,6 @@ from dashboard.readers.tables.markdown import Line, MarkdownTable, markdown_tabl
 from dashboard.results.text import printable
 
 _HEADER_WITHIN_ROWS = 60
-_MOST_BLOCKS = 1000
 _ROWS_LOOKED_AT = 200
 _MOST_FOOTNOTES = 8
 _DIGITS = re.compile(r"\s*+[-+]?\d[\d.,\s]*+")
@@ -42,8 +41,10 @@ class TableBlock(NamedTuple):
     system: str | None = None  # whose columns these are, among those `beside`
     beside: SideBySide | None = None
     entangled: Mapping[int, str] | None = None  # of systems that cannot be told apart, the headers to offer
-    preamble: tuple[str, ...] = ()  # the lines above its header
-    footnotes: tuple[str, ...] = ()  # the lines of text below its rows
+    preamble: Sequence[str] = ()  # the lines above its header
+    inherited: Sequence[str] = ()  # lines further up, which may speak of it too
+    borrowed: Sequence[str] = ()  # the lines above an earlier block
+    footnotes: Sequence[str] = ()  # the lines of text below its rows
     hidden: frozenset[int] = frozenset()  # the numbers of the sheet's hidden rows
 
     def first_cells(self, place: int) -> list[str]:
@@ -114,13 +115,16 @@ class Finder(NamedTuple):
         if not header.fit[0] and not (self.any_header and header.number):
             return [TableBlock(grid.sheet, grid.separator, header.cells, header.headings, False, [])]
         sections = self._sections(list(enumerate(grid.rows, 1)), header.number)
-        return _with_footnotes([self._block(grid, lines) for lines in _limited(sections)])
+        first, *others = (self._block(grid, lines) for lines in _limited(sections))
+        return _with_footnotes([first, *(block._replace(borrowed=first.preamble) for block in others)])
 
     def _of_markdown(self, table: MarkdownTable) -> TableBlock:
-        grid = Grid(None, (), "|")
-        block = self._block(grid, table.lines, table.titles)
-        block = block if block.complete else self._turned(grid, table.lines, table.titles) or block
-        return block._replace(preamble=tuple(table.preamble), footnotes=tuple(table.footnotes))
+        grid, titles = Grid(None, (), "|"), [*table.headings, *filter(None, [table.caption])]
+        block = self._block(grid, table.lines, titles)
+        block = block if block.complete else self._turned(grid, table.lines, titles) or block
+        return block._replace(
+            preamble=table.preamble, inherited=table.inherited, borrowed=table.borrowed, footnotes=table.footnotes
+        )
 
     def _turned(self, grid: Grid, lines: list[Line], titles: Iterable[str] = ()) -> TableBlock | None:
         """A table with a row for each measure, and a column for each run."""
@@ -233,9 +237,9 @@ def has_digits(cells: list[GridCell]) -> bool:
 
 
 def _limited(found: Iterable[_Item]) -> list[_Item]:
-    blocks = list(itertools.islice(found, _MOST_BLOCKS + 1))
-    if len(blocks) > _MOST_BLOCKS:
-        raise Unreadable(f"has more than {_MOST_BLOCKS:,} header rows, the limit for a table")
+    blocks = list(itertools.islice(found, quotas.MAX_HEADER_ROWS + 1))
+    if len(blocks) > quotas.MAX_HEADER_ROWS:
+        raise Unreadable(f"has more than {quotas.MAX_HEADER_ROWS:,} header rows, the limit for a table")
     return blocks
 
 

@@ -12,7 +12,10 @@ from dashboard.readers.tables.titles import token_count
 _WIDEST = 100
 _STATISTIC = r"(?:p\d\d(?:\.\d)?|mean|avg|median|med|min|max)"
 _SEVERAL = re.compile(rf"(?<![^\W_]){_STATISTIC}(?: ?/ ?{_STATISTIC})+(?![^\W_])", re.IGNORECASE)
-_REMARK = re.compile(r"(?<=[\d a-z])(?:(?:±|\+/-) ?[\d.,]++%?|\([-+−↑↓]? ?[\d.,]++ ?[%x×]\))")
+_REMARK = re.compile(
+    r"(?<=[\d a-z])(?:(?:±|\+/-) ?[\d.,]++%?|\([-+−↑↓]? ?[\d.,]++ ?[%x×]\)"
+    r"|\((?:baseline|default|min|max|peak|best|knee|recommended)\))"
+)
 _LOAD = re.compile(r"(?:c|conc|concurrency) ?[=:]? ?(\d+)|(\d+) (?:users?|clients?|streams?)", re.IGNORECASE)
 _SLASH = re.compile(r"/(?=\s*+\d)")
 _BOTH_LENGTHS = re.compile(

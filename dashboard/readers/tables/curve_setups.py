@@ -9,7 +9,7 @@ from dashboard.readers.measured import local_id
 from dashboard.readers.setups import Described, SetUp, named_setups, set_up_words
 from dashboard.readers.tables.counts import DEGREE
 from dashboard.readers.tables.curve_columns import IDENTITY
-from dashboard.readers.tables.header_parts import is_measured
+from dashboard.readers.tables.header_parts import is_measured, says_wished
 from dashboard.readers.tables.headers import words
 from dashboard.readers.tables.remarks import date_header, dates_of, is_remark
 from dashboard.readers.tables.titles import with_stated
@@ -26,11 +26,14 @@ _NO_SETTING = re.compile(
     r"\b(key|apikey|secret|password|auth\w*|host\w*|url|ip|addr\w*|port|path|dir|id|uuid|date|time\w*|seed|run|repeat"
     r"|rep|trial|iter\w*|attempt|prompts?|requests|index|row|no|rank|status)\b"
 )
+_NAMING = re.compile(
+    r"^(box|rig|sku|supplier|device|node|cluster|appliance|product|use case|profile|task)( name| type)?$"
+)
 _ADDRESS = re.compile(r"://|\d+\.\d+\.\d+\.\d|@|^/")
 _NUMBER = re.compile(r"[-+]?[\d.,]+")
 _MEASUREMENT = re.compile(r"\d[.,]\d{3}")
 _DESCRIPTIONS = ("configuration", "software", "speculative_decoding", "accelerators_used", "nodes", "driver")
-_LONGEST_PHRASE = 60
+_LONGEST_PHRASE, _MOST_COMPARED = 60, 50
 Key = tuple[object, ...]
 
 
@@ -75,7 +78,18 @@ def curves_of(runs: list[RowRun], settings: Collection[str], file_name: str) -> 
             points = _identified(points, key)
             curves.append((id(first), points if whole else with_stated(points, first.titles, file_name, first.heading)))
     order = {id(run): place for place, run in enumerate(runs)}
-    return [curve for _, curve in sorted(curves, key=lambda pair: order[pair[0]])], used
+    found = [curve for _, curve in sorted(curves, key=lambda pair: order[pair[0]])]
+    return _without_excerpts(found) if all(run.table and not run.named for run in runs) else found, used
+
+
+def _without_excerpts(curves: list[list[Point]]) -> list[list[Point]]:
+    """A summary that restates some rows of a longer table is no second system."""
+    rows = [{(point.concurrency, point.system_tps, point.interactivity) for point in curve} for curve in curves]
+    if len(curves) > _MOST_COMPARED:
+        return curves
+    return [
+        curve for curve, own in zip(curves, rows, strict=True) if not (curve[1:] and any(own < one for one in rows))
+    ]
 
 
 def _oldest_first(runs: list[RowRun], used: set[str]) -> list[Point]:
@@ -141,8 +155,13 @@ def _set_ups(runs: list[RowRun], roles: Mapping[str, str | None]) -> list[SetUp]
         }
         hints["table"] = table
         lengths = (point.input_tokens_mean, point.output_tokens_mean)
-        names = [f"column {h}" for h, cell in others.items() if not (_NUMBER.fullmatch(cell) or is_remark(h))]
-        described.append(Described(point.concurrency, settings, hints, lengths, (*names, "table")))
+        names = [
+            f"column {h}"
+            for h, cell in others.items()
+            if not (_NUMBER.fullmatch(cell) or is_remark(h) or says_wished(h))
+        ]
+        sure = [f"column {header}" for header in others if _NAMING.search(" ".join(words(header)))]
+        described.append(Described(point.concurrency, settings, hints, lengths, names, (*sure, "table")))
     setups = named_setups(described)
     sides = [[length for one in described if (length := one.lengths[side])] or [1] for side in (0, 1)]
     drifting = all(max(side) < 2 * min(side) for side in sides) and any(len(one.members) == 1 for one in setups)

@@ -4,7 +4,6 @@ import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePath
-from typing import Any
 
 from dashboard.readers import quotas
 from dashboard.readers.documents import Unreadable
@@ -30,16 +29,16 @@ from dashboard.readers.tables.curve_setups import UNNAMED, RowRun, curves_of
 from dashboard.readers.tables.header_groups import with_groups
 from dashboard.readers.tables.joins import joined
 from dashboard.readers.tables.long_form import widened
-from dashboard.readers.tables.preamble import stated_above
+from dashboard.readers.tables.preamble import stated_for, without_labels
 from dashboard.readers.tables.reader import InputRow, InputTable, NoHeader, cell_text, read_blocks
-from dashboard.readers.tables.remarks import called_unmeasured, failures, footnote
+from dashboard.readers.tables.remarks import called_unmeasured, failures, footnote, unanswered
+from dashboard.readers.tables.section_rows import by_section_rows
 from dashboard.readers.tables.side_by_side import by_system
 from dashboard.readers.tables.throughputs import with_shares
 from dashboard.results.point import Aside, Point, Problem
 from dashboard.results.text import MAX_TEXT, listed, stated
 
 _OUR_SHEETS = ("vendor response", "points")
-_OF_A_WORKLOAD = ("model", "dataset", "input_tokens_mean", "output_tokens_mean")
 _ROWS_SHOWN = 3
 _MOST_NAMED = 40
 _TAB_ROWS = quotas.MAX_CURVES_PER_TAB * quotas.MAX_POINTS_PER_CURVE
@@ -114,8 +113,10 @@ class _CurveFile:
         return {c.name: c for c in choices if c.name in CONSTANTS and c.header.isdecimal() and len(c.header) < 10}
 
     def prepared(self, blocks: list[TableBlock]) -> list[TableBlock]:
-        apart = (one for block in blocks for one in by_system(with_groups(widened(block)), self.dialogue.choices))
-        return list(map(self._as_chosen, joined(list(map(one_figure_each, apart)))))
+        whole = (with_groups(widened(without_labels(block))) for block in blocks)
+        apart = (one for block in whole for one in by_system(block, self.dialogue.choices))
+        chosen = map(self._as_chosen, joined(list(map(one_figure_each, apart))))
+        return [section for block in chosen for section in by_section_rows(block)]
 
     def _as_chosen(self, block: TableBlock) -> TableBlock:
         chosen = placed(self.dialogue.choices, block)
@@ -162,7 +163,6 @@ class _CurveFile:
         runs: list[RowRun] = []
         settings: set[str] = set()
         told: set[str] = set()  # the headers that gave a caveat
-        facts: dict[str, Any] = {}
         above, titles = None, sheet.parts[0][0].titles
         for number, (block, table) in enumerate(sheet.parts):
             # A block with no title of its own goes on with the one before.
@@ -170,9 +170,7 @@ class _CurveFile:
                 above, titles = None, block.titles
             if block.system or sheet.parts[number - 1][0].system:
                 above = None
-            # A model that is named over the first section holds for the others.
-            facts = {name: facts[name] for name in facts.keys() & {"model"}} | _stated_for_all(block)
-            if not self._is_readable(block, table, facts):
+            if not self._is_readable(block, table):
                 continue
             labels, chosen = block.labels(), placed(self.dialogue.choices, block)
             settings |= {labels[found.place] for found in block.headings.get("replicas", ())}
@@ -183,7 +181,9 @@ class _CurveFile:
                 if called and self.has_measurements:
                     table.report(f'what it calls "{called}" is taken not to be measured, and is left out')
                     continue
-                failed = dict(failures(texts))
+                failed = dict(failures(texts)) | dict(
+                    unanswered(row["requests_completed"], row["requests_failed"], texts)
+                )
                 told |= failed.keys()
                 doubts = [called and f"the table calls it “{called}”", doubt_about_count(row, texts), *failed.values()]
                 if any(doubts):
@@ -209,12 +209,13 @@ class _CurveFile:
         problems += dict.fromkeys(problem for table in tables for problem in table.problems)
         return found
 
-    def _is_readable(self, block: TableBlock, table: InputTable, facts: dict[str, Any]) -> bool:
+    def _is_readable(self, block: TableBlock, table: InputTable) -> bool:
         from dashboard.results.catalog import FORMAT_VERSION  # with pandas, which worker processes do without
 
         if (version := max((row["format_version"] or 0 for row in table.rows), default=0)) > FORMAT_VERSION:
             table.report(f"its format version {version} is newer than this release reads ({FORMAT_VERSION}); upgrade")
             return False
+        facts = stated_for(block)
         for row in table.rows:
             row.values.update({name: fact for name, fact in facts.items() if name not in self.constants})
             if self.has_several_sizes and not row["accelerators"] and (count := count_named(block, row["system"])):
@@ -258,12 +259,6 @@ class _CurveFile:
         of_runs = curve_headings.is_of_runs(block)
         systems = tuple(sorted(block.beside.systems, key=lambda name: name != block.system)) if block.beside else ()
         return UnclearTable(self.path, self.content, causes, labels, rows, understood, guesses, of_runs, systems)
-
-
-def _stated_for_all(block: TableBlock) -> dict[str, Any]:
-    """What stands above systems side by side describes their workload alone."""
-    facts = {name: fact for name, fact in stated_above(block.preamble).items() if name not in block.headings}
-    return {name: fact for name, fact in facts.items() if not block.system or name in _OF_A_WORKLOAD}
 
 
 def _unmeasured(block: TableBlock, others: dict[str, str]) -> str | None:

@@ -5,6 +5,7 @@ from dashboard.readers.tables.blocks import TableBlock
 from dashboard.readers.tables.curve_columns import matcher
 from dashboard.readers.tables.grids import GridCell
 from dashboard.readers.tables.headers import words
+from dashboard.readers.tables.reader import cell_text
 
 _ROLES = {
     **dict.fromkeys(("metric", "metric name", "measure", "variable"), "metric"),
@@ -25,7 +26,7 @@ def widened(block: TableBlock) -> TableBlock:
     latest: dict[tuple[GridCell, ...], dict[str, GridCell]] = {}
     for number, written in block.lines:
         cells = [*written, *[""] * (len(block.cells) - len(written))]
-        metric, statistic, unit = (cells[places[role]] if role in places else "" for role in _PARTS)
+        metric, statistic, unit = (cell_text(cells[places[role]]) if role in places else "" for role in _PARTS)
         if metric == "":
             continue
         header, key = f"{metric} {statistic}".strip() + (f" ({unit})" if unit else ""), [cells[at] for at in kept]

@@ -17,7 +17,13 @@ _UNMEASURED = re.compile(
     r"(?: (?:results|figures|performance|values?))?"
     rf"|(?:{_FORECAST}) (?:for|on|with|from) .*"
 )
-_NOT_RUN = re.compile(rf"{_FORECAST}|estimated|.*\bnot (?:yet )?measured|not (?:yet )?(?:run|tested)")
+_NOT_RUN = re.compile(
+    rf"(?:{_FORECAST}|estimated?|interpolated)(?: (?:from|by|using|based on|between) .*)?"
+    r"|.*\bnot (?:yet )?measured|not (?:yet )?(?:run|tested)"
+)
+_WHEN_OR_WHERE = re.compile(r"\S*\d\S* ?")  # a year, a quarter or a chip
+_FORECAST_OF = re.compile(rf"{_FORECAST}|targets|estimates?|estimated")  # "Target 500 ms" may head real runs
+_SENT = re.compile(r"(?:num|total) (?:prompts|requests)|requests sent")
 _OF_ONE_FIGURE = re.compile(r"\b(?:power|energy|ttft|tpot|itl|latency|accuracy|cost|price|p\d\d)\b")
 _CLAUSE_END = re.compile(r"[,;.()–—]| - ")
 _OF_THE_ROW = re.compile(  # unlike "Power basis", whose "Estimated" speaks of one figure
@@ -28,6 +34,12 @@ _REMARK = re.compile(r"(?:foot)?notes?|comments?|remarks?|observations?|bottlene
 _OUTCOME = re.compile(r"(?:run |test )?(?:status|state|outcome|result)")
 _FAILED = re.compile(r"fail\w*|error\w*|oom|out of memory|time ?outs?|timed out|aborted|crashed|invalid|incomplete")
 _NO_FAILURE = re.compile(r"\b(?:no|not|none|never|zero|without|avoid\w*|prevent\w*)\b|(?<![\d.,])0(?![\d.,]*[1-9])")
+_REQUESTS_FAILED = re.compile(
+    r"(?:\d ?%?|\b(?:requests?|reqs?|some|many|few|several)) (?:\w+ ){0,2}"
+    r"(?:fail(?:ed|ures?)|errors?|time ?outs|timed out)\b"
+    r"|^(?:server |run )?(?:failed|errors|timeouts|timed out|oom|out of memory|crashed|aborted|invalid)"
+    r"(?:(?: at| after|:) .*|\W*)$|\bcrashed\b|^(?:discard|ignore)\b"
+)
 _SHARE_OR_COUNT = r"(?: (?:rate|ratio|count|requests|pct|percent|%))*"
 _FAILURES = re.compile(
     rf"(?:(?:request|http|num|%) )?(?:err|errors?|errored|fail(?:ed|ures?)?|timeouts?){_SHARE_OR_COUNT}"
@@ -56,7 +68,20 @@ def called_unmeasured(titles: Iterable[str], others: Others) -> str | None:
 @remembered
 def _says_unmeasured(text: str) -> bool:
     clauses = () if _OF_ONE_FIGURE.search(_plain(text)) else map(_plain, _CLAUSE_END.split(text))
-    return bool(_UNMEASURED.fullmatch(_plain(text))) or any(map(_NOT_RUN.fullmatch, clauses))
+    return bool(_UNMEASURED.fullmatch(_plain(text)) or _FORECAST_OF.fullmatch(_undated(text))) or any(
+        map(_NOT_RUN.fullmatch, clauses)
+    )
+
+
+def _undated(text: str) -> str:
+    return _WHEN_OR_WHERE.sub("", _plain(text)).strip()
+
+
+def unanswered(completed: int | None, failed: int | None, others: Others) -> Iterator[tuple[str, str]]:
+    """The header that counts the requests sent, with a caveat, if some neither completed nor failed."""
+    for header, cell in others.items() if completed else ():
+        if _SENT.fullmatch(_plain(header)) and cell.isdecimal() and (completed or 0) + (failed or 0) < int(cell):
+            yield header, f"only {completed:,} of {int(cell):,} requests completed"
 
 
 def failures(others: Others) -> Iterator[tuple[str, str]]:
@@ -71,7 +96,7 @@ def _tells_of_failure(header: str, cell: str) -> bool:
         return bool(_FAILED.match(_plain(cell)))
     if _REMARK.fullmatch(header):
         clauses = (one for one in re.split(r"[;,] ", cell[:200].casefold()) if not _NO_FAILURE.search(one))
-        return any(re.search(rf"\b(?:{_FAILED.pattern})\b", clause) for clause in clauses)
+        return any(map(_REQUESTS_FAILED.search, clauses))
     if _FAILURES.fullmatch(header):
         return any(read_figure(cell).values.values())
     if _SUCCESSES.fullmatch(header) and (readings := read_figure(cell).values.values()):

@@ -23,6 +23,8 @@ from dashboard.results.metrics import basis_text
 from dashboard.results.point import Aside, Point, Problem
 from dashboard.results.text import listed, stated
 
+_NAMES = ("heading", NAME)
+
 
 class _Sweep(NamedTuple):
     folder: Path
@@ -64,7 +66,7 @@ def _described(found: Found, folder: Path) -> Described:
     if run.columns.get("workload") == "agentic":  # a timed replay gets further into its conversations at a low load
         lengths = (None, None)
     settings = {**parallelism_in(" ".join(names)), **run.settings}
-    return Described(run.concurrency, settings, {**run.hints, NAME: words}, lengths, ("heading", "server", NAME))
+    return Described(run.concurrency, settings, {**run.hints, NAME: words}, lengths, _NAMES, ("server",))
 
 
 def _names(found: list[_Sweep]) -> list[str]:
@@ -142,9 +144,10 @@ def _curves(sweep: _Sweep, name: str, identity: object, problems: list[Problem])
         "source_format": first.tool,
     }
     points = [Point(**found.run.columns | shared, concurrency=found.run.concurrency) for found in runs]
-    if joined := named_sweeps([_described(found, sweep.folder) for found in runs], NAME):
+    described = [_described(found, sweep.folder) for found in runs]
+    if joined := next(filter(None, (named_sweeps(described, key) for key in _NAMES)), None):
         names = listed(f'"{one.name}"' for one in joined[:8] if one.name)
-        advice = "if they are different systems, give each a folder"
+        advice = "if they are different systems, give each a folder of its own"
         problems.append(Aside(path, f"runs named {names} make one curve, as their loads follow on; {advice}"))
     if not first.model:
         problems.append(Problem(path, f"this {first.tool} result does not name its model"))

@@ -145,9 +145,9 @@ def sweep(*concurrencies, above="", slowed=1.0):
 
 @pytest.mark.parametrize(
     ("headings", "wanted"),
-    [(("Unicorn", "Dragon"), [[4, 8], [32, 64]]), (("Low load", "High load"), [[4, 8, 32, 64]])],
+    [(("Unicorn U1", "Dragon D2"), [[4, 8], [32, 64]]), (("Monday", "Tuesday"), [[4, 8, 32, 64]])],
 )
-def test_headings_over_different_loads_part_runs_unless_they_only_name_the_loads(tmp_path, headings, wanted):
+def test_headings_over_different_loads_part_runs_if_they_name_products(tmp_path, headings, wanted):
     log = f"## {headings[0]}\n{sweep(4, 8)}## {headings[1]}\n{sweep(32, 64)}"
     assert sorted(loads(curves_at(save(tmp_path / "runs.log", log))[0]).values()) == wanted
 
