@@ -13,7 +13,7 @@ from dashboard.exports.job import Job
 from dashboard.exports.notices import Notices
 from dashboard.exports.purchase_formats import export_purchase
 from dashboard.readers.tables.responses import read_responses
-from tests.bids import CHAT, PUBLISHED, RESULT, catalogue, citing, own_bid, review_of
+from tests.bids import CHAT, PUBLISHED, RESULT, catalogue, citing, own_bid, response_csv, review_of
 from tests.builders import ask
 from tests.release.surfaces import file_text
 
@@ -122,3 +122,16 @@ def test_whatever_a_bidder_writes_on_the_form_is_told(label, down, column, words
 def test_a_form_that_is_only_signed_or_declined_is_no_bid(answers):
     (offer,) = filled_form(lambda book, _: fill(book["Lot 2"], answers)).offers
     assert "remarks" not in offer.bid.cells
+
+
+def test_a_sheet_that_a_bidder_adds_or_a_label_that_it_scales_is_asked_about():
+    (offer,) = filled_form(lambda book, _: book.create_sheet("More").append(["Set-up fee", 50000])).offers
+    assert offer.verdict == "ask" and "Sheet More: Set-up fee 50000" in offer.check("price").reason
+    (offer,) = filled_form(lambda book, rows: book["Lot 1"].cell(rows["Price"], 1, "Price (thousands)")).offers
+    assert (offer.verdict, offer.annual_cost) == ("ask", None)
+
+
+@pytest.mark.parametrize(("column", "below"), [({"Set-up fee": 50000}, b""), ({}, b"\nSet-up fee: 50000\n")])
+def test_what_a_bidder_adds_to_a_flat_sheet_is_a_remark(column, below):
+    (bid,), _ = read_responses(response_csv(**column) + below, "a.csv")
+    assert bid["cells"]["remarks"] == "Set-up fee: 50000"

@@ -30,7 +30,7 @@ from dashboard.readers.tables.plan_tables import (
     read_applications,
     read_prices,
 )
-from dashboard.readers.tables.reader import InputRow, InputTable
+from dashboard.readers.tables.reader import InputRow, InputTable, Withheld
 from dashboard.results.point import Problem
 
 Typed = Mapping[str, Any]  # a row's fields as a person typed them, valid or not
@@ -154,7 +154,12 @@ def purchase_of_tables(content: bytes, name: str, results: Results) -> tuple[Pur
     api_prices = load_api_prices(content, name, quotes.rates.currency if quotes.typed else None)
     parts = (applications, quotes, api_prices)
     # What a reader says of a file that is not its own kind is no news.
-    problems = [one for part in parts for one in part.problems if part.typed or _AT_A_ROW.search(one.message)]
+    problems = [
+        one
+        for part in parts
+        for one in part.problems
+        if part.typed or isinstance(one, Withheld) or _AT_A_ROW.search(one.message)
+    ]
     if not any(part.typed for part in parts):
         causes = dict.fromkeys(one.message for one in problems or (*applications.problems, *quotes.problems))
         raise PurchaseError(f"{name}: nothing could be read: {'; '.join(causes)}.")

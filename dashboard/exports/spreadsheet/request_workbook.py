@@ -16,7 +16,7 @@ from dashboard.exports.citation import FICTIONAL
 from dashboard.exports.document.clauses import request_clauses
 from dashboard.exports.document.request import LOT_HEADER, STEPS, Tendered
 from dashboard.exports.notices import Notices
-from dashboard.readers.tables.response_form import ABOUT_POINTS, POINTS, SECTIONS
+from dashboard.readers.tables.response_form import ABOUT_POINTS, HOW_TO, POINTS, SECTIONS
 from dashboard.results.metrics import concurrency_unit
 from dashboard.results.point import AVAILABILITIES, DIVISIONS, PERCENTILES
 
@@ -127,7 +127,7 @@ def _instructions(sheet: _FormPage, request: Tendered, notices: Notices) -> None
     sheet.add((request.title, "title"))
     for text in (request.byline, request.summary, *([FICTIONAL] if request.fictional else [])):
         sheet.add((text, "text"))
-    sheet.section("How to respond")
+    sheet.section(HOW_TO)
     for number, step in enumerate(STEPS, 1):
         sheet.add((f"Step {number}", "label"), (step, "text"))
     sheet.section("What is asked for")

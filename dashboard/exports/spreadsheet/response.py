@@ -7,6 +7,7 @@ from dashboard.exports.document.clauses import deciding_gaps
 from dashboard.exports.job import Job
 from dashboard.exports.spreadsheet.cells import HUNDREDTHS, WHOLE, Column, Sheet
 from dashboard.exports.spreadsheet.sheets import named_columns
+from dashboard.readers.tables.response_form import ASKED
 from dashboard.results.metrics import concurrency_unit
 from dashboard.results.point import PERCENTILES
 
@@ -40,7 +41,7 @@ def response_sheet(job: Job) -> Sheet:
     asked += (f"If you offer {one.label}: between {low:,} and {high:,} {unit}" for one, low, high in deciding_gaps(job))
     asked += ["Another measured point of the same system (optional)"] * (POINTS_OF_A_RESULT - 1)
     columns = [
-        Column("asked", "Operating point", 52, wraps=True),
+        Column("asked", ASKED, 52, wraps=True),
         *named_columns("model", "organization", "system", "concurrency", "system_tps", "interactivity"),
         *named_columns(*(f"{time}_p{query.ttft_percentile}_ms" for time in ("ttft", "response"))),
         *named_columns("accelerator", "accelerators_used", "power_kw"),

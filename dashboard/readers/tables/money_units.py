@@ -26,6 +26,12 @@ OF_A_PRICE |= {
     for written in (f"{word}{money}" if word == "k" else f"{word} of {money}", f"{money} {word}")
 }
 OF_A_PRICE |= {
+    f"{money} {remark}".strip(): PriceUnit(money)
+    for money in (*CURRENCIES, "")
+    for remark in ("net", "excl. VAT", "ex VAT", "excl. tax")
+}
+OF_A_PRICE |= {f"{money}/hour": PriceUnit(money, per="hour") for money in CURRENCIES}
+OF_A_PRICE |= {
     written.strip(): PriceUnit(money, per=f"{what}-hour")
     for money in (*CURRENCIES, "")
     for what in ("GPU", "accelerator", "system")

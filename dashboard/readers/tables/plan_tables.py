@@ -22,7 +22,13 @@ _DAILY = {"tokens": 1.0, "tokens/day": 1.0, "B": 1e9, "billions": 1e9, "M": 1e6}
 _AT_A_PERCENTILE = tuple(f"{name} p{one}" for name in ("ttft", "max ttft", "first token") for one in PERCENTILES)
 _SPEED_PER_USER = ("tokens/s per user", "tps per user", "speed per user", "min tokens/s per user")
 _USERS_AT_ONCE = ("concurrent users", "users at once", "peak users", "peak concurrent users", "simultaneous users")
+_WAYS = ("input", "output")
 _DEMANDS = {"users", "tokens_per_s", "tokens_per_day"}
+_TITLES_UNITS = {
+    r"(\bin |\()(thousands|[mb]illions)\b": ("users", "tokens_per_s", "tokens_per_day"),
+    r"(\bin |\()seconds\b": ("max_ttft",),
+}
+_TITLES_TERMS = {"ttft_percentile": r"\bp(50|90|99)\b", "headroom": r"\bheadroom\b", "spares": r"\bspares?\b"}
 _API_PRICE = re.compile(r"output\W*", re.IGNORECASE)
 _ONLY_IN_OUR_WORKBOOKS = {"Best system", "An hour, each system"}
 _VERSION = Wanted(VERSION_COLUMN, "whole")
@@ -34,7 +40,7 @@ _PRICES = (
     Wanted(
         "price",
         "number",
-        ("quote", "unit price", "net price", "quoted price"),
+        ("quote", "unit price", "net price", "quoted price", "purchase price", "hourly rate"),
         {written: unit.scale for written, unit in OF_A_PRICE.items()},
         required=True,
         may_be_empty=True,
@@ -96,8 +102,9 @@ _APPLICATIONS = (
 _API_PRICES = (
     Wanted("model", required=True),
     Wanted("name", aliases=("api", "provider")),
-    *(Wanted(way, "number", (f"{way} price",), required=True, units=PER_MILLION) for way in ("input", "output")),
+    *(Wanted(way, "number", (f"{way} price",), required=True, units=PER_MILLION) for way in _WAYS),
     Wanted("currency"),
+    Wanted("per", aliases=("unit", "price unit", "priced per")),
     _VERSION,
 )
 
@@ -121,8 +128,10 @@ def read_prices(content: bytes, name: str) -> InputTable:
         table.refuse(f"has no column system_id or curve_id (found {', '.join(table.headers)})")
     for row in table.every_row:
         _divide_price_unit(row)
+        if "per" not in table.headers and "purchase" in words(table.headers["price"]):
+            row.values["per"] = row["per"] or "purchase"
     if table.every_row and "per" not in table.headers and not any(row["per"] for row in table.every_row):
-        table.refuse(f"has no column per, for the unit of its prices (found {', '.join(table.headers)})")
+        table.withhold(f"has no column per, for the unit of its prices (found {', '.join(table.headers)})")
     # An exported plan has an empty row for each system, to type a quote into.
     table.rows = [row for row in table.rows if not row[ROW_ID_COLUMN] or row["price"] is not None or row["power_kw"]]
     for row in table.every_row:
@@ -158,15 +167,14 @@ def read_applications(content: bytes, name: str) -> InputTable:
     if table.every_row and not table.headers.keys() & _DEMANDS:
         table.problems = []
         table.refuse(f"has no column users, tokens_per_s or tokens_per_day (found {', '.join(table.headers)})")
+    _report_titles(table)
     for limit in ("max_ttft", "min_interactivity"):
         if table.rows and limit not in table.headers:
             table.report(f"has no column {limit}, so none of its applications has that limit; add it, even if empty")
     for row in [row for row in table.rows if hides_formats(content) and _may_be_a_share(row, "headroom")]:
         cause = f"{row['headroom']:g} may be shown as {row['headroom']:.0%}, which an .xls file does not tell"
         table.report(f"{cause}: save it as .xlsx; the row is left out", row.number, "headroom")
-        table.rows.remove(row)
-        table.left_out.append(row)
-        row.unread["headroom"] = spell_number(row["headroom"])
+        table.leave_out(row, "headroom")
     for row in table.every_row:
         if row["max_ttft"] and (named := re.search(r"p(\d\d)", table.headers["max_ttft"], re.IGNORECASE)):
             row.values["ttft_percentile"] = row["ttft_percentile"] or float(named[1])
@@ -182,13 +190,46 @@ def read_applications(content: bytes, name: str) -> InputTable:
     return table
 
 
+def _report_titles(table: InputTable) -> None:
+    """Nothing shows which cells a title's unit is for, so it is never applied."""
+    for line in (one.replace("\t", " ")[:80] for one in table.around):
+        for pattern, names in _TITLES_UNITS.items():
+            if re.search(pattern, line, re.IGNORECASE) and any(_is_bare(row, names) for row in table.rows):
+                table.withhold(
+                    f'"{line}" may give the unit of its figures; put that in the headers, and remove it here'
+                )
+        for column, pattern in _TITLES_TERMS.items():
+            if table.rows and re.search(pattern, line, re.IGNORECASE) and column not in table.headers:
+                table.report(f'"{line}" is not read; add a column {column}')
+
+
+def _is_bare(row: InputRow, columns: tuple[str, ...]) -> bool:
+    """Whether it has figures in these columns, and no unit for any."""
+    return any(row[name] for name in columns) and row.units.keys().isdisjoint(columns)
+
+
 def read_api_prices(content: bytes, name: str) -> InputTable:
-    return _read(content, name, _API_PRICES, "API prices")
+    table = _read(content, name, _API_PRICES, "API prices")
+    prices = next(column for column in _API_PRICES if column.name == "output")
+    for row in table.every_row:
+        if not (per := row.values.pop("per")) or row.unread:
+            continue
+        unit = prices.unit(per) or prices.unit(f"per {per}")
+        if not unit or any(prices.units.get(row.units.get(way, ""), 1) != 1 for way in _WAYS):
+            table.report(
+                f'"{per[:40]}" must be 1M tokens or 1K tokens, stated once; the row is left out', row.number, "per"
+            )
+            table.leave_out(row, "output")
+            continue
+        for way in _WAYS:
+            row.values[way] = float(f"{row[way] * prices.units[unit]:.15g}")
+            row.units.setdefault(way, unit)
+    return table
 
 
 def keep_currency(row: InputRow) -> None:
     """Writes it beside each of an API's prices, so that it is checked."""
-    for way in (way for way in ("input", "output") if row[way] is not None):
+    for way in (way for way in _WAYS if row[way] is not None):
         sign = row.units.get(way, "").partition(" ")[0]
         if money := sign if sign in CURRENCIES else row["currency"]:
             row.values[way] = f"{spell_number(row[way])} {money}"
@@ -203,8 +244,10 @@ def _read(content: bytes, name: str, columns: tuple[Wanted, ...], *sheets: str) 
     is_ours = table.headers.keys() & {VERSION_COLUMN, ROW_ID_COLUMN} or _ONLY_IN_OUR_WORKBOOKS & set(table.unused)
     unused = [f'"{text}"' for text in dict.fromkeys(table.unused) if text.casefold() != "model"]
     if is_ours:
-        table.around = ()
-    elif table.like_sheets:
+        table.around, table.rivals, table.like_sheets = (), {}, []
+    for column, rival in table.rivals.items():
+        table.report(f'is read, and not "{rival}", which may mean the same; remove the wrong one', column=column)
+    if table.like_sheets:
         others = listed(f'"{sheet}"' for sheet in table.like_sheets[:10])
         table.report(f"only this sheet is read, not {others}; put all rows on one sheet, or the right one first")
     if hidden := [f"{number}" for number in table.hidden[:20]]:

@@ -20,6 +20,7 @@ from dashboard.readers.tables.figures import Figure, decimal_mark, read_figure
 from dashboard.readers.tables.grids import GridCell
 from dashboard.readers.tables.headers import Matcher, Wanted
 from dashboard.readers.tables.workbook_process import NO_VALUE
+from dashboard.results.numbers import spell_number
 from dashboard.results.point import Problem
 from dashboard.results.text import from_cell, listed, printable, stated
 
@@ -43,6 +44,10 @@ class NoHeader(Unreadable):
         seen = f" (found {listed(self.found)})" if self.found else ""
         wanted = listed(missing) if missing else listed((column.name for column in columns), "or")
         super().__init__(f"no header row has the {'columns' if len(missing) > 1 else 'column'} {wanted}{seen}")
+
+
+class Withheld(Problem):
+    """Why no row is used of a table that is of the kind asked for."""
 
 
 @dataclass(frozen=True)
@@ -71,15 +76,25 @@ class InputTable:
     unused: list[str] = field(default_factory=list)  # the headers of filled columns that nobody asked for
     around: tuple[str, ...] = ()  # the lines of text above and below it
     hidden: list[int] = field(default_factory=list)  # those of its rows that the workbook does not show
+    rivals: dict[str, str] = field(default_factory=dict)  # by column, another header that might have been read for it
     like_sheets: list[str] = field(default_factory=list)  # those with much the same columns, which were not read
 
     @property
     def every_row(self) -> list[InputRow]:
         return sorted(self.rows + self.left_out, key=lambda row: row.number)
 
+    def leave_out(self, row: InputRow, column: str) -> None:
+        self.rows.remove(row)
+        self.left_out.append(row)
+        row.unread[column] = spell_number(row[column])
+
     def refuse(self, cause: str) -> None:
         self.rows, self.left_out = [], []
         self.report(cause)
+
+    def withhold(self, cause: str) -> None:
+        self.rows, self.left_out = [], []
+        self.problems = [Withheld(self.path, f'sheet "{self.sheet}": {cause}' if self.sheet else cause)]
 
     def report(self, cause: str, row: int | None = None, column: str | None = None) -> None:
         """Add a problem that names the file, sheet, row and column."""
@@ -245,6 +260,8 @@ class _Reader:
                 self.numeric = [other for other in self.numeric if other is not column]
             elif others and others[0].rank == first.rank:
                 self.table.report("appears twice; the first is used", column=column.name)
+            elif others and any(self.block.first_cells(others[0].place)):
+                self.table.rivals[column.name] = others[0].text
         return usable
 
     def _figure(self, cells: list[GridCell], column: Wanted) -> Figure | None:

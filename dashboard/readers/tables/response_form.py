@@ -30,6 +30,8 @@ SECTIONS = {
         "software": "The serving software and its version.",
     },
 }
+HOW_TO = "How to respond"  # on the sheet of instructions
+ASKED = "Operating point"  # heads our own words in a report's flat sheet
 POINTS = "Your measured points"
 ABOUT_POINTS = (
     "A row for each run of one system, at least {least} without a result ID. The load is in {unit}. "

@@ -18,7 +18,7 @@ from dashboard.readers.tables.figures import decimal_mark
 from dashboard.readers.tables.grids import Grid, GridCell, grids, is_misdivided
 from dashboard.readers.tables.headers import HeaderMatch, Matcher, Wanted
 from dashboard.readers.tables.reader import cell_text
-from dashboard.readers.tables.response_form import is_printed
+from dashboard.readers.tables.response_form import ASKED, HOW_TO, is_printed
 from dashboard.results.numbers import figure_of, spell_number
 from dashboard.results.point import Problem
 from dashboard.results.text import listed, name_key, printable, stated
@@ -76,6 +76,7 @@ class _Layout(NamedTuple):
     header: int  # its row, from 1
     headings: dict[str, HeaderMatch]
     width: int  # up to its last header
+    unknown: dict[int, str]  # the headers that a bidder added, by place
     strays: list[str]  # what a bidder wrote on the form outside its answers
 
 
@@ -84,7 +85,11 @@ def read_responses(content: bytes, name: str) -> tuple[list[Response], list[Prob
     problems: list[Problem] = []
     try:
         sheets = grids(content, as_shown=True, priced=True)
-        layouts = [layout for ways in sheets if (layout := _best_layout(ways))]
+        tried = [(_best_layout(ways), ways[0]) for ways in sheets]
+        layouts = [layout for layout, _ in tried if layout]
+        # A report's other sheets are ours. A request's are the bidder's, but for the instructions.
+        added = [text for layout, grid in tried if not layout and (text := _added_sheet(grid))]
+        layouts = [one._replace(strays=[*one.strays, *added]) if one.form else one for one in layouts]
         found = [one for layout in layouts for one in _ResponseSheet(layout, name, problems).read()]
     except Unreadable as error:
         return [], [Problem(name, str(error))]
@@ -137,8 +142,12 @@ def _layout(grid: Grid) -> _Layout | None:
         if len(headings) > 2 and not is_misdivided(cells, grid.separator, len(headings)):
             labels += (heading.text for heading in headings.values())
             is_ours = any(map(_ONLY_IN_A_RESPONSE.search, labels))
+            headers = enumerate(map(_text, cells))
+            unknown = {at: text for at, text in headers if text not in ("", ASKED) and not _matcher().match(text)}
             return (
-                _Layout(grid, form, number, headings, max(at for at, cell in enumerate(cells, 1) if cell), strays)
+                _Layout(
+                    grid, form, number, headings, max(at for at, cell in enumerate(cells, 1) if cell), unknown, strays
+                )
                 if is_ours
                 else None
             )
@@ -146,12 +155,20 @@ def _layout(grid: Grid) -> _Layout | None:
         if label and name in _OF_THE_OFFER and not any(cells[: label.place]):
             labels.append(label.text)
             form[name] = "".join(map(_text, cells[label.place + 1 : label.place + 2]))
+            if name == "price" and label.unit and form[name]:  # a label may be edited to say thousands
+                form[name] += f" {label.unit}"
             strays += [f"{label.text}: {text}" for text in _not_printed(cells[label.place + 2 :])]
         elif "bidder" in form:
             strays += _not_printed(cells)
     # A bidder who cites a result may have deleted the table.
     is_ours = len(form) > 2 and any(map(_ONLY_IN_A_RESPONSE.search, labels))
-    return _Layout(grid, form, number, {}, 0, strays) if is_ours else None
+    return _Layout(grid, form, number, {}, 0, {}, strays) if is_ours else None
+
+
+def _added_sheet(grid: Grid) -> str:
+    rows = itertools.islice(grid.rows, _HEADER_WITHIN_ROWS)
+    texts = [text for row in rows for text in _not_printed(row[: quotas.MAX_COLUMNS])]
+    return f"Sheet {printable(grid.sheet or '')}: {'; '.join(texts)[:200]}" if texts and HOW_TO not in texts else ""
 
 
 def _not_printed(cells: Sequence[GridCell]) -> list[str]:
@@ -211,6 +228,7 @@ class _ResponseSheet:
         form = {name: self._settled(text) for name, text in self.layout.form.items() if stated(text)}
         bids = [Response(source=re.split(r"[\\/]", self.name)[-1], cells=dict(form), points=[])]
         _remark(bids[0], self.layout.strays)
+        untold = dict(self.layout.unknown)  # each is told by its first cell
         for number, cells in self.lines:
             if self.layout.grid.separator in (",", " ") and any(cells[self.layout.width :]):
                 self._report("has more cells than the header, and is left out; quote values that hold commas", number)
@@ -219,6 +237,10 @@ class _ResponseSheet:
             if all(_cell(cells, heading) == heading.text for heading in self.columns.values()):
                 continue
             remarks = [row.pop("remarks", ""), *_not_printed(cells[self.layout.width :])]
+            for place in [at for at in untold if stated("".join(cells[at : at + 1]))]:
+                remarks.append(f"{untold.pop(place)}: {cells[place]}")
+            if not row and not remarks[1:]:
+                remarks += _not_printed(cells[:1])  # a note under a flat sheet
             offer = {name: text for name, text in row.items() if name in _OF_THE_OFFER}
             words = [text for text in cells if text and not figure_of(text).values]
             if len(words) == 1 and _SUM.fullmatch(words[0]) and words[0] != row.get("percentile"):

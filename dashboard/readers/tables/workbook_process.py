@@ -5,6 +5,7 @@ if it cannot. One stray cell in a far corner would otherwise take a server down.
 """
 
 import contextlib
+import functools
 import io
 import json
 import re
@@ -17,6 +18,7 @@ from xml.etree import ElementTree
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 NO_VALUE = "formula with no stored value"  # in place of such a cell, which would otherwise pass for an empty one
+_SHARE = "share shown as %"  # unlike a sign that a format only writes, it multiplies by 100
 _MEMORY_BYTES = 2**30
 _MOST_CELLS = 8_000_000  # with the blank ones that formulas or formatting leave below a table
 _MOST_SHOWN_ROWS = 6000
@@ -24,10 +26,11 @@ _LITERAL = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]')
 _WRITTEN = r"(?:k|T|M|Mio\.? ?)?(?:[A-Z]{3}|[$€£])|[A-Z]{1,2}\$|kr\.?|zł|Kč|Ft|lei|Fr\.|[₪₺₽฿円元]"
 _CURRENCY = re.compile(rf'\[\$([^\]-]+)|"\s*({_WRITTEN})\s*"|(?<![\[_])([$€£¥￥₹₩])')
 # In #,##0,"k€" the comma divides what is shown, and the stored number is whole.
-_SHOWN_SCALE = re.compile(r'(?<=[0#]),+[\\ ]*"\s*(?:k|T|Mio\.? ?|M)(?=[$€£]|[A-Z]{3})')
+_DIVIDED = re.compile(r"[0#],(?![0#?])")
+_SCALE = re.compile(r"^(?:Mio\.?|bn|[kKTMB])(?:\s+|$|(?=[$€£]|[A-Z]{3}))")
 _ODF = "{{urn:oasis:names:tc:opendocument:xmlns:{}:1.0}}{}".format
 Rows = list[list[Any]]
-Marks = Iterator[tuple[str, int, int, str]]  # sheet, row, column, and "%", a currency or NO_VALUE
+Marks = Iterator[tuple[str, int, int, str]]  # sheet, row, column, and a unit, _SHARE or NO_VALUE
 
 
 def _cells(sheet: CalamineSheet, max_rows: int, max_columns: int) -> Rows | None:
@@ -49,6 +52,31 @@ def _after_merges(sheet: CalamineSheet) -> list[tuple[int, int]]:
     return [(top + 1, right + 1) for (top, left), (_, right) in sheet.merged_cell_ranges or () if right > left]
 
 
+@functools.cache
+def _unit_of_format(shape: str) -> str:
+    """What a number format writes beside the digits: a currency before them, and any words after."""
+    bare = _LITERAL.sub(lambda literal: " " * len(literal[0]), shape)
+    if "%" in bare:
+        return _SHARE
+    end = max(map(bare.rfind, "0#?")) + 1
+    after = re.sub(r'\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].|["\\,.](?<![a-z]\.)', r"\1", shape[end:]) if end else ""
+    return _unit(_CURRENCY.search(shape[: end or None]), after, is_divided=bool(_DIVIDED.search(bare)))
+
+
+def _unit(money: re.Match[str] | None, after: str, *, is_divided: bool) -> str:
+    after = after.strip(" )-–\xa0")  # as in 420.000,- €
+    after = _SCALE.sub("", after) if is_divided else after
+    return f"{after} {''.join(money.groups('')) if money else ''}".strip()
+
+
+def _unit_of_text(shown: str, stored: str) -> str:
+    """An .ods file keeps each cell's text as it is shown."""
+    if not (parts := re.fullmatch(r"(\D*)(\d[\d\W]*?)((?:[^\d.,]\D*)?)", shown[:60])):
+        return ""
+    before, digits, after = parts[1].strip(" -(\xa0"), float(re.sub(r"\D", "", parts[2])), parts[3]
+    return _unit(_CURRENCY.search(f'"{before}"'), after, is_divided=abs(float(stored)) > 1.5 * digits + 1)
+
+
 def _excel_marks(content: bytes, sheets: dict[str, Rows | None]) -> Marks:
     import openpyxl  # slow to load, and needed only here
 
@@ -62,11 +90,9 @@ def _excel_marks(content: bytes, sheets: dict[str, Rows | None]) -> Marks:
     for name in sheets:
         empty = set()
         for cell in cells(name, stored):
-            shape = _SHOWN_SCALE.sub('"', (cell.number_format or "").partition(";")[0])
-            money = _CURRENCY.search(shape)
             if cell.value is None and cell.data_type == "n":
                 empty.add((cell.row, cell.column))
-            elif unit := "%" if "%" in _LITERAL.sub("", shape) else money and "".join(money.groups("")):
+            elif unit := _unit_of_format((cell.number_format or "").partition(";")[0]):
                 yield name, cell.row - 1, cell.column - 1, unit
         if empty:
             written = written or openpyxl.load_workbook(io.BytesIO(content), read_only=True)
@@ -87,7 +113,14 @@ def _open_document_marks(content: bytes) -> Marks:
         for row, cells in repeated(table.iter(_ODF("table", "table-row")), "rows"):
             for column, cell in repeated(iter(cells), "columns"):
                 kind = cell.get(_ODF("office", "value-type"))
-                if unit := "%" if kind == "percentage" else kind == "currency" and cell.get(_ODF("office", "currency")):
+                unit = _SHARE if kind == "percentage" else cell.get(_ODF("office", "currency"))
+                if kind in ("float", "currency"):
+                    shown = _unit_of_text(
+                        "".join(text for line in cell.findall(_ODF("text", "p")) for text in line.itertext()),
+                        cell.get(_ODF("office", "value"), "0"),
+                    )
+                    unit = shown if not unit or _SCALE.match(shown) or "/" in shown else unit
+                if unit:
                     yield table.get(_ODF("table", "name"), ""), row, column, unit
 
 
@@ -113,7 +146,7 @@ def _parts(content: bytes) -> list[str]:
 
 
 def _show(sheets: dict[str, Rows | None], content: bytes) -> None:
-    """Write each percentage and amount of money as its cell shows it: the stored number alone has lost that."""
+    """Write each figure that has a unit as its cell shows it: the stored number alone has lost that."""
     parts = _parts(content)
     is_excel, is_open_document = "xl/workbook.xml" in parts, "content.xml" in parts
     marks = _excel_marks(content, sheets) if is_excel else _open_document_marks(content) if is_open_document else ()
@@ -123,9 +156,9 @@ def _show(sheets: dict[str, Rows | None], content: bytes) -> None:
         if mark == NO_VALUE and cell == "":
             rows[row][column] = NO_VALUE
         elif type(cell) in (int, float):
-            digits = f"{cell * 100 if mark == '%' and cell else cell:.15g}"
+            digits = f"{cell * 100 if mark == _SHARE and cell else cell:.15g}"
             # With three decimals, it could be taken for thousands.
-            rows[row][column] = f"{digits}{'0' if digits[-4:-3] == '.' else ''} {mark}"
+            rows[row][column] = f"{digits}{'0' if digits[-4:-3] == '.' else ''} {'%' if mark == _SHARE else mark}"
 
 
 def _main(max_rows: int, max_columns: int, as_shown: int) -> None:

@@ -1,12 +1,13 @@
 """An office's own lists of prices and applications: what stands in their titles, headers, formats and sheets."""
 
 import io
+import zipfile
 
 import openpyxl
 import pytest
 
 from dashboard.analysis.query.rates import Quote
-from dashboard.exports.spreadsheet.plan_files import load_api_prices, load_applications, load_prices
+from dashboard.exports.spreadsheet.plan_files import load_api_prices, load_applications, load_prices, purchase_of_tables
 from tests.builders import curve, results_of
 
 RESULTS = results_of(curve("a", (50, 100)), curve("b", (50, 100)))
@@ -36,7 +37,12 @@ def workbook(change):
             ("Quotes received so far (£)", "GBP"),
             ("Currency of all quotes is: in SEK", "SEK"),
         ),
-        *(("Bids that won in RFP 12", "USD"), ("Our budget is $2 million a year", "USD")),
+        *(
+            ("Bids that won in RFP 12", "USD"),
+            ("For thousands of users", "USD"),
+            ("In Canadian dollars", "CAD"),
+            ("Our budget is $2 million a year", "USD"),
+        ),
         *((f"All prices in {words}", None) for words in ("EUR thousands", "k€", "USD '000", "cents")),
     ],
 )
@@ -59,6 +65,10 @@ def test_a_line_beside_the_table_gives_its_currency_and_never_a_silent_scale(lay
             "Price (EUR thousands),per,years,Electricity (ct/kWh)\na,42,purchase,4,22",
             Quote(42_000, "purchase", 4, 0.22),
         ),
+        ("Price (EUR excl. VAT),per\na,3.6,system-hour", Quote(3.6)),
+        ("Purchase price (k€),years\na,420,4", Quote(420_000, "purchase", 4)),
+        ("Price (EUR/hr),per\na,3.6,system-hour", Quote(3.6)),
+        ("Price (EUR/hr),per,years\na,3600,purchase,4", None),
         ("Price per GPU-hour (EUR),per\na,3.6,system-hour", None),
         ("Price (k€),per,years\na,420k,purchase,4", None),
         ("Price (EUR)\na,3.6", None),
@@ -70,7 +80,9 @@ def test_a_header_may_hold_a_prices_unit_and_scale(text, quote):
     assert not quote or rates.currency == "EUR"
 
 
-@pytest.mark.parametrize(("shape", "price"), [('0 "k€"', 420_000), ('#,##0,"k€"', 420), ('0.00 "kr"', None)])
+@pytest.mark.parametrize(
+    ("shape", "price"), [('0 "k€"', 420_000), ('#,##0,"k€"', 420), ('#,##0",- €"', 420), ('0.00 "kr"', None)]
+)
 def test_a_cells_format_may_hold_a_scale_or_a_currency_that_we_lack(shape, price):
     def formatted(book):
         book.active.delete_rows(3)
@@ -102,6 +114,8 @@ def test_an_application_may_be_headed_as_a_curve_is():
     [
         ("model,Input ($ per 1K tokens),Output ($ per 1K tokens)\nfable,0.0005,0.002", ["2"]),
         ("Prices in USD per million tokens\n\nmodel,input,output\nfable,0.5,2", ["2"]),
+        ("model,input,output,Unit\nfable,0.0005,0.002,1K tokens\nother,1,3,per 1M tokens", ["2", "3"]),
+        ("model,input,output,Unit\nfable,0.0005,0.002,request", []),
         ("Prices per 1K tokens\n\nmodel,input,output\nfable,0.0005,0.002", []),
         ("Prices in EUR\n\nmodel,input,output\nfable,0.5,2", []),
     ],
@@ -109,3 +123,66 @@ def test_an_application_may_be_headed_as_a_curve_is():
 def test_an_apis_prices_are_per_million_tokens_in_the_purchases_currency(text, output):
     loaded = load_api_prices(text.encode(), "api", "USD")
     assert ([row["output"] for row in loaded.typed], bool(loaded.problems)) == (output, not output)
+
+
+@pytest.mark.parametrize(
+    ("stored", "shown", "price"), [(420, "420 k€", 420_000), (420_000, "420 k€", 420_000), (420, "€420.00", 420)]
+)
+def test_an_open_documents_cell_is_read_as_it_is_shown(stored, shown, price):
+    def row(*cells):
+        written = (
+            f'<table:table-cell office:value-type="{"float" if value else "string"}"'
+            + (f' office:value="{value}"' if value else "")
+            + f"><text:p>{text}</text:p></table:table-cell>"
+            for text, value in cells
+        )
+        return f"<table:table-row>{''.join(written)}</table:table-row>"
+
+    spaces = " ".join(
+        f'xmlns:{one}="urn:oasis:names:tc:opendocument:xmlns:{one}:1.0"' for one in ("office", "table", "text")
+    )
+    rows = row(*((one, 0) for one in HEADER)) + row(("a", 0), (shown, stored), ("purchase", 0), ("4", 4))
+    sheet = f'<table:table table:name="S">{rows}</table:table>'
+    body = f"<office:body><office:spreadsheet>{sheet}</office:spreadsheet></office:body>"
+    with zipfile.ZipFile(saved := io.BytesIO(), "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest/>")
+        book.writestr("content.xml", f"<office:document-content {spaces}>{body}</office:document-content>")
+    rates, problems = prices(saved.getvalue())
+    assert (rates.quotes["a"].price, rates.currency, problems) == (price, "EUR", "")
+
+
+def test_the_words_of_a_format_are_its_cells_unit():
+    book = openpyxl.Workbook()
+    book.active.append(["model", "max_ttft", "tokens_per_day", "users"])
+    book.active.append(["fable", 0.5, 40, 2500])
+    for cell, shape in (("B2", '0.0 "s"'), ("C2", '#,##0 "M"'), ("D2", '0.0,"k"')):
+        book.active[cell].number_format = shape
+    book.save(saved := io.BytesIO())
+    (typed,) = load_applications(saved.getvalue(), "a").typed
+    assert (typed["max_ttft"], typed["tokens_per_day"], typed["users"]) == ("500", "40,000,000", "2500")
+
+
+@pytest.mark.parametrize(
+    ("above", "column", "count", "said"),
+    [
+        ("Volumes in thousands", "Owner", 0, "may give the unit"),
+        ("Times in seconds", "Owner", 0, "may give the unit"),
+        ("All latencies at P99", "Owner", 1, "add a column ttft_percentile"),
+        ("Demand", "Peak concurrent users", 1, 'not "Peak concurrent users"'),
+    ],
+)
+def test_what_may_change_an_applications_figures_is_never_passed_over(above, column, count, said):
+    loaded = load_applications(f"{above}\n\nmodel,max_ttft,users,{column}\nfable,2,20,5".encode(), "a")
+    assert len(loaded.applications) == count and any(said in one.message for one in loaded.problems)
+
+
+def test_a_refused_sheet_is_told_though_another_of_the_workbook_is_read():
+    def with_applications(book):
+        book.active.insert_rows(1)
+        book.active["A1"] = "Prices in thousands"
+        for row in (["model", "users"], ["fable", 20]):
+            (book["Demand"] if "Demand" in book else book.create_sheet("Demand")).append(row)
+
+    purchase, problems = purchase_of_tables(workbook(with_applications), "w", RESULTS)
+    assert (len(purchase.applications), len(purchase.quotes)) == (1, 0) and "may scale" in str(problems)

@@ -11,10 +11,11 @@ from dashboard.analysis.plan.bids import evidence
 from dashboard.analysis.plan.bids.claim import BidClaim, Stated
 from dashboard.analysis.plan.bids.lots import Lot
 from dashboard.analysis.plan.bids.price import Price
+from dashboard.analysis.plan.bids.remarks import bears_on
 from dashboard.analysis.plan.bids.stored import CHECKS, CheckName, Overruling, Result
 from dashboard.analysis.plan.fleet import Fleet
 from dashboard.analysis.plan.sizing import Sizing
-from dashboard.analysis.query.prices import currencies_in, quoted
+from dashboard.analysis.query.prices import quoted
 from dashboard.analysis.query.wording import requirement
 from dashboard.analysis.ranking.costs import quote_text
 from dashboard.analysis.ranking.phrases import load, of_what
@@ -30,19 +31,14 @@ _GRAVEST_FIRST: tuple[Result, ...] = ("fail", "ask", "pass")
 _MEASURED = ("model", "result_id", "accelerator", "accelerators", "percentile")
 # An overruling lapses when one of these cells changes, or for the checks of _ON_POINTS any point.
 _RESTS_ON: dict[CheckName, tuple[str, ...]] = {
-    "cited_result": (*_MEASURED, "precision", "software"),
-    "benchmark": (*_MEASURED, "division", "source_kind"),
-    "availability": ("availability", "available_by"),
+    "cited_result": (*_MEASURED, "precision", "software", "remarks"),
+    "benchmark": (*_MEASURED, "division", "source_kind", "remarks"),
+    "availability": ("availability", "available_by", "remarks"),
     "verification": (*_MEASURED, "status", "promise"),
     "capacity": (*_MEASURED, "quantity"),
     "plausibility": _MEASURED,
     "price": ("price", "per", "currency", "years", "billing", "price_terms", "remarks"),
 }
-_NOT_MEASURED = re.compile(r"\b(estimated|projected|extrapolated|simulated|not (yet )?(measured|run))\b", re.IGNORECASE)
-_OF_MONEY = re.compile(
-    r"\b(pric(es?|ing)|costs?|fees?|(sur)?charge[sd]?|discount\w*|rebates?|vat|tax(es)?|shipping|extra|plus|excl\w*)\b",
-    re.IGNORECASE,
-)
 _ON_POINTS = ("cited_result", "benchmark", "verification", "capacity", "plausibility")
 
 
@@ -113,6 +109,12 @@ def _at_highest_load(sentences: Iterable[str]) -> str:
     return f"{last} Likewise at {counted(len(others), 'other point')}." if others else last
 
 
+def _remarked(check: CheckName, claim: BidClaim, doubt: str, wanted: str) -> Iterator[BidFinding]:
+    if bears_on(check, remarks := claim.cells.get("remarks", "")):
+        question = f"You remark “{remarks}”. Please confirm that {wanted}."
+        yield BidFinding("ask", f"Its remarks {doubt}: “{remarks}”.", question)
+
+
 def cited_result(claim: BidClaim, cited: Curve | None, percentile: int | None) -> Iterator[BidFinding]:
     if cited is None:
         if claim.result_id:
@@ -133,6 +135,7 @@ def cited_result(claim: BidClaim, cited: Curve | None, percentile: int | None) -
     if setup := " ".join(evidence.other_setup(claim, cited)):
         question = f"{setup} Please confirm that you offer what was measured, or give a result for what you offer."
         yield BidFinding("ask", setup, question)
+    yield from _remarked("cited_result", claim, "suggest another system", "you offer what was measured")
     taken = "Its figures agree with" if claim.points else "Its figures are taken from"
     yield BidFinding("pass", f"{taken} the published result of {cited.label}.")
 
@@ -165,9 +168,7 @@ def benchmark(claim: BidClaim, cited: Curve | None, lot: Lot) -> Iterator[BidFin
     ):
         reason = f"It has no result ID and {counted(count, 'point')}, where a result has at least {POINTS_OF_A_RESULT}."
         yield BidFinding("ask", reason, f"Please give a result ID, or at least {POINTS_OF_A_RESULT} measured points.")
-    if _NOT_MEASURED.search(remarks := claim.cells.get("remarks", "")):
-        question = f"You remark “{remarks}”. Please confirm that every figure was measured."
-        yield BidFinding("ask", f"Its remarks suggest figures that were not measured: “{remarks}”.", question)
+    yield from _remarked("benchmark", claim, "suggest figures that were not measured", "every figure was measured")
     if not is_mlperf(claim, cited):
         reason = f"It is not {'said to be ' if claim.is_mlperf is None else ''}an MLPerf run."
         yield BidFinding(
@@ -205,6 +206,7 @@ def availability(claim: BidClaim, cited: Curve | None, lot: Lot) -> Iterator[Bid
     elif (status, published) == ("Available", "Preview") and due is None:
         question = "The cited result lists the system as Preview. Please state the delivery date, and commit to it."
         yield BidFinding("ask", "It says Available without a date, but its result is listed as Preview.", question)
+    yield from _remarked("availability", claim, "suggest a delay", "you can deliver by the date of purchase")
     when = f" Due on {due}{'' if deadline else ', which is not judged: no purchase date is set'}." if due else ""
     yield BidFinding("pass", f"{status}{'' if claim.availability else ', as its published result says'}.{when}")
 
@@ -316,11 +318,10 @@ def plausibility(
         )
 
 
-def price(read: Price, currency: str, remarks: str) -> Iterator[BidFinding]:
+def price(read: Price, currency: str, claim: BidClaim) -> Iterator[BidFinding]:
     yield from (BidFinding("ask", *doubt) for doubt in read.doubts)
-    if _OF_MONEY.search(remarks) or currencies_in(remarks):
-        question = f"You remark “{remarks}”. Please confirm that the price is complete, or restate it."
-        yield BidFinding("ask", f"Its remarks are not in the cost: “{remarks}”.", question)
+    yield from _remarked("price", claim, "are not in the cost", "the price is complete")
+    remarks = claim.cells.get("remarks")
     if read.quote:
         unused = f" The bid's own term, {quoted(read.other_term)}, is not used." if read.other_term else ""
         remarked = f" It remarks: “{remarks}”." if remarks else ""

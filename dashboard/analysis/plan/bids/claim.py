@@ -31,7 +31,7 @@ _UNITS: dict[str, Mapping[str, float]] = {
 }
 _COUNTS = ("concurrency", "accelerators_used", "accelerators", "quantity")
 _DATES = ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y")
-_ID_IN_A_LINK = re.compile(r"(?<=/)\d+\.\d+\.\d+\.[\w.-]+\.\d+(?=[/?#]|$)")
+_RESULT_ID = re.compile(r"(?<![^/\s:])\d+\.\d+\.\d+\.[\w.-]+\.\d+(?=[/?#\s]|$)")  # in a link, or after a label
 _YES = ("yes", "y", "true", "x", "1")
 
 
@@ -63,7 +63,7 @@ class BidClaim:
         self.bare_counts: set[int] = set()  # accelerators used, in rows that give no point
         self.model = model_id(cells["model"]) if "model" in cells else None
         cited = cells.get("result_id", "").strip(" .\"'“”")
-        self.result_id = (found[0] if "/" in cited and (found := _ID_IN_A_LINK.search(cited)) else cited) or None
+        self.result_id = (found[0] if len(found := _RESULT_ID.findall(cited)) == 1 else cited) or None
         self.accelerator = cells.get("accelerator")
         accelerators, quantity = (self._figure(name, cells.get(name)) for name in ("accelerators", "quantity"))
         self.accelerators, self.quantity = (None if one is None else int(one) for one in (accelerators, quantity))

@@ -34,6 +34,11 @@ _SHOWN: dict[str, Callable[[float], str]] = {
     "response": lambda value: seconds(value * 1000),
 }
 _FORMAT = re.compile(r"(mx|nv)?[ -]?(fp|bf|int)[ -]?(\d+)")
+_FAMILIES = {
+    "hopper": {"H100", "H200"},
+    "blackwell": {"B200", "GB200", "B300", "GB300"},
+    "blackwell ultra": {"B300", "GB300"},
+}
 _NOT_A_NAME = ("", "and", "with", "on", "version", "v", "nvidia")
 
 
@@ -62,6 +67,8 @@ def other_subject(claim: BidClaim, cited: Curve) -> list[str]:
     if claim.model and claim.model.casefold() != head.model.casefold():
         found.append(f"The cited result is for {model_name(head.model)}, not {model_name(claim.model)}.")
     offered = claim.accelerator
+    if offered and chips_in(head.accelerator or "") & _FAMILIES.get(chip_name(offered).casefold(), set()):
+        offered = head.accelerator
     other_chip = offered and (not same_chip(offered, head.accelerator) if head.accelerator else claim.accelerators)
     if other_chip or (None not in (claim.accelerators, head.accelerators) and claim.accelerators != head.accelerators):
         count = "" if claim.accelerators is None else f"{claim.accelerators:,}× "

@@ -198,7 +198,7 @@ class Offer:
             "verification": checks.verification(claim, self.curve, lot),
             "capacity": checks.capacity(claim, lot, self.sizing, self._weaker),
             "plausibility": checks.plausibility(self._own, self._accelerators, peers, lot, self._percentile),
-            "price": checks.price(self._price, self.currency, claim.cells.get("remarks", "")),
+            "price": checks.price(self._price, self.currency, claim),
         }
         return [self._cited, *(checks.concluded(name, findings[name], claim) for name in [*CHECKS][1:])]
 

@@ -30,6 +30,7 @@ def offer_of(bid, **rest):
         own_bid(availability="Preview", available_by="2030-06-30", percentile="P99"),
         own_bid(points=changed(128, tps=9790)),
         own_bid(availability="Available now", currency="US dollars", remarks="Thank you for asking."),
+        citing(result_id=f"MLPerf ID {RESULT}", remarks="Delivery is estimated at 6 weeks. No additional charges."),
         citing(result_id=f"https://example.org/results/{RESULT}/tree", currency="USD ($)"),
         own_bid(points=[*PUBLISHED, (512, 11200, 25, 3000)]),
     ],
@@ -64,6 +65,8 @@ CELLS = [
         ("availability", "ask", citing(availability=words), f"“{words}” is unclear")
         for words in ("Not yet available", "Available from June 2031", "Q4 2031")
     ),
+    ("availability", "ask", citing(remarks="It will not ship before 2032."), "suggest a delay"),
+    ("cited_result", "ask", citing(remarks="The result is for a similar system."), "suggest another system"),
     ("benchmark", "ask", own_bid(remarks="last row estimated"), "“last row estimated”"),
     *(("price", "ask", own_bid(currency=words), "may change") for words in ("k USD", "USD '000", "USD (thousands)")),
     ("verification", "ask", own_bid(promise="No"), "no review is promised"),
@@ -106,6 +109,19 @@ def test_each_cell_of_the_table_of_checks(name, result, bid, said):
 def test_a_system_named_for_another_chip_than_its_result_is_asked_about(system, result):
     offer = offer_of(citing(system=system, accelerator="", accelerators=""), results=catalogue(accelerator="GB300"))
     assert offer.check("cited_result").result == result
+
+
+@pytest.mark.parametrize(("chip", "result"), [("NVIDIA Blackwell Ultra", "pass"), ("Hopper", "fail")])
+def test_a_chip_may_be_named_by_its_family(chip, result):
+    assert (
+        offer_of(citing(accelerator=chip), results=catalogue(accelerator="GB300")).check("cited_result").result
+        == result
+    )
+
+
+@pytest.mark.parametrize("remarks", ["Rate is per GPU.", "Storage is not included.", "Support per year 40000"])
+def test_a_remark_that_may_change_the_cost_is_asked_about(remarks):
+    assert offer_of(citing(remarks=remarks)).check("price").result == "ask"
 
 
 def test_the_catalogue_outweighs_the_bidders_word():
