@@ -179,6 +179,9 @@ def _typical(lengths: list[float | None], gap: float) -> list[float | None]:
 _START, _END = r"(?<![^\W_])", r"(?![^\W_])"
 _CONCURRENCY = r"(?:(?:max|num)[ _-]?)?(?:concurrency|concurrent|concur|conc|con|cc|c|users?|parallel)"
 _STATED_LOAD = re.compile(rf"{_START}{_CONCURRENCY}[ _=:-]{{0,2}}(\d{{1,6}})(?!\d|\.\d)", re.IGNORECASE)
+_LABELLED_LOAD = re.compile(rf"{_START}{_CONCURRENCY}[ _=:-]{{0,2}}0*(\d+)", re.IGNORECASE)
+_BARE_LOAD = re.compile(rf"{_START}(?:bs?|batch|u)?0*(\d+){_END}", re.IGNORECASE)
+_BARE_REQUESTS = re.compile(rf"{_START}[np]?(\d+){_END}", re.IGNORECASE)
 _NO_SET_UP = re.compile(
     rf"""{_START}(?:
         20\d\d-?\d\d-?\d\d(?:[ T_-]?\d\d(?:[:_-]?\d\d){{1,2}})? | \d{{10,}} | (?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{{6,}}
@@ -210,12 +213,17 @@ def concurrency_in(name: str) -> int | None:
 def set_up_words(name: str, concurrency: int, requests: int | None = None) -> str | None:
     """A file's name or a label, without what differs within one sweep: the load, dates, IDs and run numbers."""
     name = _NO_SET_UP.sub(" ", name)
-    name, labelled = re.subn(rf"(?i){_START}{_CONCURRENCY}[ _=:-]{{0,2}}0*{concurrency}(?!\d)", " ", name)
-    if not labelled:
-        name = re.sub(rf"(?i){_START}(?:bs?|batch|u)?0*{concurrency}{_END}", " ", name, count=1)
-    if requests:
-        name = re.sub(rf"(?i){_START}[np]?{requests}{_END}", " ", name, count=1)
+    unlabelled = _without(concurrency, _LABELLED_LOAD, name, most=None)
+    name = unlabelled if unlabelled != name else _without(concurrency, _BARE_LOAD, name)
+    name = _without(requests, _BARE_REQUESTS, name)
     return " ".join(_WORD.findall(name)) or None
+
+
+def _without(number: int | None, pattern: re.Pattern[str], name: str, most: int | None = 1) -> str:
+    """One pattern serves every number: compiling one for each load would cost more than reading its run."""
+    for found in [one for one in pattern.finditer(name) if one[1] == str(number)][:most][::-1]:
+        name = f"{name[: found.start()]} {name[found.end() :]}"
+    return name
 
 
 def parallelism_in(name: str) -> dict[str, str]:
