@@ -105,3 +105,16 @@ def test_the_pages_own_headings_are_read_and_any_other_filled_column_is_named():
     (application,), _, (problem,), _ = load_applications(text.encode(), "a.csv")
     assert (application.parameters["spares"], application.parameters["requests_per_user"]) == (2, 3)
     assert problem.message == 'column not used: "Buffer"'
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["xlsx", "ods"])
+def test_cells_merged_down_a_column_hold_for_each_row_as_shown(tmp_path, kind):
+    book = openpyxl.load_workbook(io.BytesIO(headrooms((1.5, "0%"), None)))
+    for merged in ("B2:B3", "F2:F3"):
+        book.active.merge_cells(merged)
+    book.save(saved := io.BytesIO())
+    content = resaved(saved.getvalue(), kind, tmp_path) if kind == "ods" else saved.getvalue()
+    applications, _, problems, _ = load_applications(content, "a")
+    read = [(one.parameters["model"], one.parameters["headroom"]) for one in applications]
+    assert (read, problems) == ([("kimi-k3", 150)] * 2, [])

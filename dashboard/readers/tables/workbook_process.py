@@ -19,6 +19,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, Shee
 
 NO_VALUE = "formula with no stored value"  # in place of such a cell, which would otherwise pass for an empty one
 _SHARE = "share shown as %"  # unlike a sign that a format only writes, it multiplies by 100
+_AS_ABOVE = "merged with the cell above"
 _MEMORY_BYTES = 2**30
 _MOST_CELLS = 8_000_000  # with the blank ones that formulas or formatting leave below a table
 _MOST_SHOWN_ROWS = 6000
@@ -30,7 +31,8 @@ _DIVIDED = re.compile(r"[0#],(?![0#?])")
 _SCALE = re.compile(r"^(?:Mio\.?|bn|[kKTMB])(?:\s+|$|(?=[$€£]|[A-Z]{3}))")
 _ODF = "{{urn:oasis:names:tc:opendocument:xmlns:{}:1.0}}{}".format
 Rows = list[list[Any]]
-Marks = Iterator[tuple[str, int, int, str]]  # sheet, row, column, and a unit, _SHARE or NO_VALUE
+Merges = list[tuple[tuple[int, int], tuple[int, int]]]  # the first and last cell of each
+Marks = Iterator[tuple[str, int, int, str]]  # sheet, row, column, and a unit or one of the marks above
 
 
 def _cells(sheet: CalamineSheet, max_rows: int, max_columns: int) -> Rows | None:
@@ -40,16 +42,19 @@ def _cells(sheet: CalamineSheet, max_rows: int, max_columns: int) -> Rows | None
     rows = sheet.to_python(skip_empty_area=False)
     while rows and all(cell == "" for cell in rows[-1]):
         rows.pop()
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
-        for row in rows[top + 1 : bottom + 1]:
-            if left < len(row):
-                row[left] = rows[top][left]
     return rows if len(rows) <= max_rows + 1 else None
 
 
-def _after_merges(sheet: CalamineSheet) -> list[tuple[int, int]]:
+def _fill_merges(rows: Rows, merges: Merges) -> None:
+    for (top, left), (bottom, _) in merges:
+        for row in rows[top + 1 : bottom + 1]:
+            if left < len(row):
+                row[left] = rows[top][left]
+
+
+def _after_merges(merges: Merges) -> list[tuple[int, int]]:
     """The row's number and the place of the cell that follows each run of merged columns."""
-    return [(top + 1, right + 1) for (top, left), (_, right) in sheet.merged_cell_ranges or () if right > left]
+    return [(top + 1, right + 1) for (top, left), (_, right) in merges if right > left]
 
 
 @functools.cache
@@ -120,8 +125,11 @@ def _open_document_marks(content: bytes) -> Marks:
                         cell.get(_ODF("office", "value"), "0"),
                     )
                     unit = shown if not unit or _SCALE.match(shown) or "/" in shown else unit
+                name, spanned = table.get(_ODF("table", "name"), ""), cell.get(_ODF("table", "number-rows-spanned"), 1)
                 if unit:
-                    yield table.get(_ODF("table", "name"), ""), row, column, unit
+                    yield name, row, column, unit
+                for below in range(1, min(int(spanned), _MOST_SHOWN_ROWS)):  # calamine tells only Excel's merges
+                    yield name, row + below, column, _AS_ABOVE
 
 
 def _hidden_rows(content: bytes) -> dict[str, list[int]]:
@@ -155,6 +163,9 @@ def _show(sheets: dict[str, Rows | None], content: bytes) -> None:
         cell = rows[row][column] if row < len(rows) and column < len(rows[row]) else None
         if mark == NO_VALUE and cell == "":
             rows[row][column] = NO_VALUE
+        elif mark == _AS_ABOVE:
+            if cell == "":
+                rows[row][column] = rows[row - 1][column]
         elif type(cell) in (int, float):
             digits = f"{cell * 100 if mark == _SHARE and cell else cell:.15g}"
             # With three decimals, it could be taken for thousands.
@@ -174,15 +185,20 @@ def _main(max_rows: int, max_columns: int, as_shown: int) -> None:
     except PasswordError:
         print("null")
         return
-    sheets, ends = {}, {}
+    sheets, merges = {}, {}
     for about in book.sheets_metadata:
         if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
             sheet = book.get_sheet_by_name(about.name)
-            sheets[about.name], ends[about.name] = _cells(sheet, max_rows, max_columns), _after_merges(sheet)
+            sheets[about.name], merges[about.name] = (
+                _cells(sheet, max_rows, max_columns),
+                sheet.merged_cell_ranges or [],
+            )
     if as_shown:
         _show(sheets, content)
+    for name, rows in sheets.items():  # after the units, which only a merge's first cell shows
+        _fill_merges(rows or [], merges[name])
     hidden = _hidden_rows(content) if as_shown else {}
-    found = [(name, rows, ends[name], hidden.get(name, [])) for name, rows in sheets.items()]
+    found = [(name, rows, _after_merges(merges[name]), hidden.get(name, [])) for name, rows in sheets.items()]
     sys.stdout.write(json.dumps(found, default=str))
 
 
