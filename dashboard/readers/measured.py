@@ -37,10 +37,13 @@ def caveat(sent: int | None, failed: int | None, finished: bool = True, complete
     doubts = [] if finished else ["the run did not finish"]
     if failed:
         doubts.append(f"{failed:,} of {sent:,} requests failed" if sent else f"{counted(failed, 'request')} failed")
-    # A request that the client gave up waiting for counts as neither completed nor failed.
-    if sent and completed is not None and completed + (failed or 0) < sent:
-        doubts.append(f"only {completed:,} of {sent:,} requests completed")
-    return "; ".join(doubts) or None
+    return "; ".join(filter(None, (*doubts, shortfall(sent, failed, completed)))) or None
+
+
+def shortfall(sent: int | None, failed: int | None, completed: int | None) -> str | None:
+    """A request that the client gave up waiting for counts as neither completed nor failed."""
+    is_short = sent and completed is not None and completed + (failed or 0) < sent
+    return f"only {completed:,} of {sent:,} requests completed" if is_short else None
 
 
 def model_of(value: object) -> str | None:

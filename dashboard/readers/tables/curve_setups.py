@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from dashboard.readers.measured import local_id
+from dashboard.readers.memo import remembered
 from dashboard.readers.setups import Described, SetUp, named_setups, set_up_words
 from dashboard.readers.tables.counts import DEGREE
 from dashboard.readers.tables.curve_columns import IDENTITY
@@ -27,7 +28,7 @@ _NO_SETTING = re.compile(
     r"|rep|trial|iter\w*|attempt|prompts?|requests|index|row|no|rank|status)\b"
 )
 _NAMING = re.compile(
-    r"^(box|rig|sku|supplier|device|node|cluster|appliance|product|use case|profile|task)( name| type)?$"
+    r"(box|rig|sku|supplier|device|node|cluster|appliance|product|use case|profile|task)( name| type)?"
 )
 _ADDRESS = re.compile(r"://|\d+\.\d+\.\d+\.\d|@|^/")
 _NUMBER = re.compile(r"[-+]?[\d.,]+")
@@ -84,9 +85,9 @@ def curves_of(runs: list[RowRun], settings: Collection[str], file_name: str) -> 
 
 def _without_excerpts(curves: list[list[Point]]) -> list[list[Point]]:
     """A summary that restates some rows of a longer table is no second system."""
-    rows = [{(point.concurrency, point.system_tps, point.interactivity) for point in curve} for curve in curves]
     if len(curves) > _MOST_COMPARED:
         return curves
+    rows = [{(point.concurrency, point.system_tps, point.interactivity) for point in curve} for curve in curves]
     return [
         curve for curve, own in zip(curves, rows, strict=True) if not (curve[1:] and any(own < one for one in rows))
     ]
@@ -141,6 +142,8 @@ def _phrase(header: str, cell: str, role: str | None, concurrency: int) -> str |
 
 def _set_ups(runs: list[RowRun], roles: Mapping[str, str | None]) -> list[SetUp]:
     described = []
+    worded = {header for header in roles if not _is_commentary(header)}
+    naming = {header for header in roles if _NAMING.fullmatch(" ".join(words(header)))}
     above: dict[str, str] = {}
     for place, (point, _, titles, table, others, _) in enumerate(runs):
         above = above if place and titles == runs[place - 1].titles else {}
@@ -155,12 +158,8 @@ def _set_ups(runs: list[RowRun], roles: Mapping[str, str | None]) -> list[SetUp]
         }
         hints["table"] = table
         lengths = (point.input_tokens_mean, point.output_tokens_mean)
-        names = [
-            f"column {h}"
-            for h, cell in others.items()
-            if not (_NUMBER.fullmatch(cell) or is_remark(h) or says_wished(h))
-        ]
-        sure = [f"column {header}" for header in others if _NAMING.search(" ".join(words(header)))]
+        names = [f"column {h}" for h, cell in others.items() if h in worded and not _NUMBER.fullmatch(cell)]
+        sure = [f"column {header}" for header in others if header in naming]
         described.append(Described(point.concurrency, settings, hints, lengths, names, (*sure, "table")))
     setups = named_setups(described)
     sides = [[length for one in described if (length := one.lengths[side])] or [1] for side in (0, 1)]
@@ -169,6 +168,11 @@ def _set_ups(runs: list[RowRun], roles: Mapping[str, str | None]) -> list[SetUp]
         # These lengths were measured, and follow the load.
         return named_setups([one._replace(lengths=(None, None)) for one in described])
     return setups
+
+
+@remembered
+def _is_commentary(header: str) -> bool:
+    return is_remark(header) or says_wished(header)
 
 
 def _stated(name: str, value: object) -> str:

@@ -32,7 +32,7 @@ _TITLES_TERMS = {"ttft_percentile": r"\bp(50|90|99)\b", "headroom": r"\bheadroom
 _API_PRICE = re.compile(r"output\W*", re.IGNORECASE)
 _ONLY_IN_OUR_WORKBOOKS = {"Best system", "An hour, each system"}
 _VERSION = Wanted(VERSION_COLUMN, "whole")
-
+_PER = Wanted("per", aliases=("unit", "price unit", "priced per"))
 
 _PRICES = (
     Wanted("curve_id", aliases=("result_id", "curve", "id")),
@@ -45,7 +45,7 @@ _PRICES = (
         required=True,
         may_be_empty=True,
     ),
-    Wanted("per", aliases=("unit", "price unit", "priced per")),
+    _PER,
     Wanted("years", "number", ("lifetime",), units={"years": 1.0, "year": 1.0, "y": 1.0}),
     Wanted("term", "number", ("contract term",), units=_TERMS, expendable=True),
     Wanted("electricity", "number", ("electricity price",), units=PER_KWH),
@@ -104,7 +104,7 @@ _API_PRICES = (
     Wanted("name", aliases=("api", "provider")),
     *(Wanted(way, "number", (f"{way} price",), required=True, units=PER_MILLION) for way in _WAYS),
     Wanted("currency"),
-    Wanted("per", aliases=("unit", "price unit", "priced per")),
+    _PER,
     _VERSION,
 )
 

@@ -93,8 +93,9 @@ class InputTable:
         self.report(cause)
 
     def withhold(self, cause: str) -> None:
-        self.rows, self.left_out = [], []
-        self.problems = [Withheld(self.path, f'sheet "{self.sheet}": {cause}' if self.sheet else cause)]
+        self.problems = []
+        self.refuse(cause)
+        self.problems = [Withheld(*self.problems[0])]
 
     def report(self, cause: str, row: int | None = None, column: str | None = None) -> None:
         """Add a problem that names the file, sheet, row and column."""

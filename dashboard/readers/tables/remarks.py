@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from dashboard.readers.measured import shortfall
 from dashboard.readers.memo import remembered
 from dashboard.readers.tables.dates import iso_dates
 from dashboard.readers.tables.figures import read_figure
@@ -80,8 +81,8 @@ def _undated(text: str) -> str:
 def unanswered(completed: int | None, failed: int | None, others: Others) -> Iterator[tuple[str, str]]:
     """The header that counts the requests sent, with a caveat, if some neither completed nor failed."""
     for header, cell in others.items() if completed else ():
-        if _SENT.fullmatch(_plain(header)) and cell.isdecimal() and (completed or 0) + (failed or 0) < int(cell):
-            yield header, f"only {completed:,} of {int(cell):,} requests completed"
+        if _SENT.fullmatch(_plain(header)) and cell.isdecimal() and (doubt := shortfall(int(cell), failed, completed)):
+            yield header, doubt
 
 
 def failures(others: Others) -> Iterator[tuple[str, str]]:

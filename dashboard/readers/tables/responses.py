@@ -88,7 +88,8 @@ def read_responses(content: bytes, name: str) -> tuple[list[Response], list[Prob
         tried = [(_best_layout(ways), ways[0]) for ways in sheets]
         layouts = [layout for layout, _ in tried if layout]
         # A report's other sheets are ours. A request's are the bidder's, but for the instructions.
-        added = [text for layout, grid in tried if not layout and (text := _added_sheet(grid))]
+        others = [grid for layout, grid in tried if not layout] if any(one.form for one in layouts) else []
+        added = list(filter(None, map(_added_sheet, others)))
         layouts = [one._replace(strays=[*one.strays, *added]) if one.form else one for one in layouts]
         found = [one for layout in layouts for one in _ResponseSheet(layout, name, problems).read()]
     except Unreadable as error:

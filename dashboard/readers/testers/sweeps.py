@@ -31,6 +31,7 @@ class _Sweep(NamedTuple):
     lineage: tuple[str, ...]  # the user's names for the folder and those above it; none if it was not chosen
     set_up: str
     runs: list[Found]
+    described: list[Described]  # one for each run
 
     @property
     def folder_name(self) -> str | None:
@@ -47,9 +48,10 @@ def sweeps(
     curves = []
     for kind in kinds.values():
         found_sweeps = [
-            _Sweep(folder, lineage(folder), name, [together[place] for place in members])
+            _Sweep(folder, lineage(folder), name, [together[at] for at in members], [described[at] for at in members])
             for folder, together in _by_folder(kind)
-            for name, members in named_setups([_described(found, folder) for found in together])
+            for described in [[_described(found, folder) for found in together]]
+            for name, members in named_setups(described)
         ]
         for sweep, name, identity in zip(found_sweeps, _names(found_sweeps), _identities(found_sweeps), strict=True):
             curves += _curves(sweep, name, identity, problems)
@@ -132,7 +134,8 @@ def _by_folder(runs: list[Found]) -> Iterator[tuple[Path, list[Found]]]:
 
 
 def _curves(sweep: _Sweep, name: str, identity: object, problems: list[Problem]) -> list[tuple[str, list[Point]]]:
-    runs = sorted(sweep.runs, key=lambda found: found.run.started)
+    order = sorted(range(len(sweep.runs)), key=lambda place: sweep.runs[place].run.started)
+    runs, described = [sweep.runs[place] for place in order], [sweep.described[place] for place in order]
     first = runs[0].run
     path = str(sweep.folder if sweep.lineage and len({found.path for found in runs}) > 1 else runs[0].path)
     model = first.model or UNKNOWN_MODEL
@@ -144,7 +147,6 @@ def _curves(sweep: _Sweep, name: str, identity: object, problems: list[Problem])
         "source_format": first.tool,
     }
     points = [Point(**found.run.columns | shared, concurrency=found.run.concurrency) for found in runs]
-    described = [_described(found, sweep.folder) for found in runs]
     if joined := next(filter(None, (named_sweeps(described, key) for key in _NAMES)), None):
         names = listed(f'"{one.name}"' for one in joined[:8] if one.name)
         advice = "if they are different systems, give each a folder of its own"

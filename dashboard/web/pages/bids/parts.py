@@ -46,8 +46,8 @@ def section(title: str, *content: Children, className: str = "") -> Component:
     return html.Section([html.H2(title), *content], className=f"part {className}")
 
 
-def entry(label: str, name: str, className: str = "", **more: str) -> Component:
-    marks = {**more, "name": name, "class": "form-control", "maxlength": _LONGEST_ENTRY, "autocomplete": "off"}
+def entry(label: str, name: str, className: str = "") -> Component:
+    marks = {"name": name, "class": "form-control", "maxlength": _LONGEST_ENTRY, "autocomplete": "off"}
     return html.Label([label, tag("input", "", marks)], className=className or None)
 
 
