@@ -135,3 +135,9 @@ def test_a_sheet_that_a_bidder_adds_or_a_label_that_it_scales_is_asked_about():
 def test_what_a_bidder_adds_to_a_flat_sheet_is_a_remark(column, below):
     (bid,), _ = read_responses(response_csv(**column) + below, "a.csv")
     assert bid["cells"]["remarks"] == "Set-up fee: 50000"
+
+
+def test_a_note_beside_a_point_costs_no_point_in_a_form_saved_as_csv():
+    text = b"Bidder,System,Price offered,Concurrency,Throughput,\nA,B,3,8,800,\n,,,16,1500,estimated\n"
+    (bid,), problems = read_responses(text, "a.csv")
+    assert (len(bid["points"]), bid["cells"]["remarks"], problems) == (2, "estimated", [])

@@ -215,9 +215,16 @@ def _joined(cells: list[GridCell]) -> str:
 
 def _with_footnotes(blocks: list[TableBlock]) -> list[TableBlock]:
     """A section ends with its figures, so its footnotes open the next one or close the sheet."""
-    last = tuple(_joined(cells) for _, cells in blocks[-1].lines[-_MOST_FOOTNOTES:] if not has_digits(cells))
+    header, closing = blocks[-1].cells, blocks[-1].lines[-_MOST_FOOTNOTES:]
+    last = tuple(_joined(cells) for _, cells in closing if not _is_a_row(cells, header))
     below = [*(block.preamble for block in blocks[1:]), ()]
     return [block._replace(footnotes=(*own, *last)) for block, own in zip(blocks, below, strict=True)]
+
+
+def _is_a_row(cells: list[GridCell], header: list[GridCell]) -> bool:
+    """Its figures may all have a sign, as in $3.60. A footnote may hold a figure too, but seldom three cells."""
+    filled, headed = (sum(cell != "" for cell in line) for line in (cells, header))
+    return has_digits(cells) or (filled >= min(3, headed) and bool(_figures(cells)))
 
 
 def _over(before: list[list[GridCell]], header: int, grid: Grid) -> tuple[tuple[GridCell, ...], ...]:

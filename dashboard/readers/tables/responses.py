@@ -75,7 +75,7 @@ class _Layout(NamedTuple):
     form: dict[str, str]  # the answers above the table
     header: int  # its row, from 1
     headings: dict[str, HeaderMatch]
-    width: int  # up to its last header
+    width: int
     unknown: dict[int, str]  # the headers that a bidder added, by place
     strays: list[str]  # what a bidder wrote on the form outside its answers
 
@@ -145,13 +145,7 @@ def _layout(grid: Grid) -> _Layout | None:
             is_ours = any(map(_ONLY_IN_A_RESPONSE.search, labels))
             headers = enumerate(map(_text, cells))
             unknown = {at: text for at, text in headers if text not in ("", ASKED) and not _matcher().match(text)}
-            return (
-                _Layout(
-                    grid, form, number, headings, max(at for at, cell in enumerate(cells, 1) if cell), unknown, strays
-                )
-                if is_ours
-                else None
-            )
+            return _Layout(grid, form, number, headings, len(cells), unknown, strays) if is_ours else None
         name, label = min(headings.items(), key=lambda one: one[1].place, default=("", None))
         if label and name in _OF_THE_OFFER and not any(cells[: label.place]):
             labels.append(label.text)
@@ -229,6 +223,7 @@ class _ResponseSheet:
         form = {name: self._settled(text) for name, text in self.layout.form.items() if stated(text)}
         bids = [Response(source=re.split(r"[\\/]", self.name)[-1], cells=dict(form), points=[])]
         _remark(bids[0], self.layout.strays)
+        headed = max([*self.layout.unknown, *(one.place for one in self.layout.headings.values())], default=0) + 1
         untold = dict(self.layout.unknown)  # each is told by its first cell
         for number, cells in self.lines:
             if self.layout.grid.separator in (",", " ") and any(cells[self.layout.width :]):
@@ -237,7 +232,7 @@ class _ResponseSheet:
             row = {name: text for name, heading in self.columns.items() if (text := self._value(name, cells, heading))}
             if all(_cell(cells, heading) == heading.text for heading in self.columns.values()):
                 continue
-            remarks = [row.pop("remarks", ""), *_not_printed(cells[self.layout.width :])]
+            remarks = [row.pop("remarks", ""), *_not_printed(cells[headed:])]
             for place in [at for at in untold if stated("".join(cells[at : at + 1]))]:
                 remarks.append(f"{untold.pop(place)}: {cells[place]}")
             if not row and not remarks[1:]:

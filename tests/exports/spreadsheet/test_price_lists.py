@@ -186,3 +186,9 @@ def test_a_refused_sheet_is_told_though_another_of_the_workbook_is_read():
 
     purchase, problems = purchase_of_tables(workbook(with_applications), "w", RESULTS)
     assert (len(purchase.applications), len(purchase.quotes)) == (1, 0) and "may scale" in str(problems)
+
+
+@pytest.mark.parametrize("name", ["Thousand Oaks Ltd", "Alder (EUR)"])
+def test_a_row_whose_price_has_a_sign_is_no_title_of_its_table(name):
+    rates, problems = prices(f"curve_id,price,per,name\na,$3.60,system-hour,{name}\n")
+    assert (rates.quotes, rates.currency, problems) == ({"a": Quote(3.6, name=name)}, "USD", "")
