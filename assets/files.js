@@ -8,6 +8,7 @@ const NOT_NEEDED = /(^|\/)(\.[^/]*\/|events\.jsonl$|sample_idx_map\.json$)/;
 const dropZone = (at) => at?.closest?.("[data-most-bytes]") ?? document.querySelector("#page [data-most-bytes]");
 const destination = (at) => ({ store: "curves", does: "add", route: "/api/upload", ...dropZone(at).dataset });
 const refuse = ({ store, does }, failure) => ask(store, { does, failure });
+const lastUploads = {}; // by store, to be read again in another encoding
 let isSending = false;
 
 // Says it beside the buttons concerned, or in a toast if the open page has none.
@@ -52,20 +53,20 @@ onClick(":is(#page, #alerts) [data-download]", async (link, event) => {
 });
 
 // `named` holds pairs of a path and a file. Their content arrives whichever page is open by then.
-async function upload(named, to, subject) {
+async function upload(named, to, subject, encodingForm) {
   const needed = named.filter(([path]) => !NOT_NEEDED.test(path));
   const bytes = needed.reduce((sum, [, file]) => sum + file.size, 0);
   if (isSending) return say(to.store, "Still reading the last files. Add these when it is done.", "refused");
   if (!needed.length) return refuse(to, "There is no result file in that.");
   if (needed.length > to.mostFiles || bytes > to.mostBytes) return refuse(to, to.tooLarge);
-  const form = new FormData();
+  const form = new FormData(encodingForm);
   for (const [path, file] of needed) form.append("files", file, path);
-  isSending = true;
+  [isSending, lastUploads[to.store]] = [true, [named, to, subject]];
   say(to.store, "Reading your files…", "busy");
-  const { problems, failure, ...content } = await post(root.dataset.prefix + to.route, form)
+  const { problems, failure, encodings, ...content } = await post(root.dataset.prefix + to.route, form)
     .then((response) => response.json())
     .catch(({ message }) => ({ failure: `Your files were not added. ${message}` }));
-  ask(to.store, { does: to.does, subject, content, problems, failure });
+  ask(to.store, { does: to.does, subject, content, problems, failure, encodings });
   if (content.curves?.length) dropZone()?.classList.remove("pasting");
   isSending = false;
 }
@@ -89,6 +90,7 @@ onClick("#page [data-intake]", ({ dataset: { intake, replaces }, parentElement }
   const onchange = ({ target }) => upload([...target.files].map(withPath), to, replaces);
   create("input", { type: "file", multiple: true, webkitdirectory: intake === "folder", onchange }).click();
 });
+onClick("[data-read-again]", ({ dataset, form }) => upload(...lastUploads[dataset.readAgain], form));
 
 // A drop outside every zone goes to the first: a near miss would make the browser leave for the file.
 function drag(event) {

@@ -54,8 +54,6 @@ export function forgetRequests() {
 // Setting an input, even to the value that it has, runs its callback again.
 onClick("#unanswered button", () => {
   late();
-  for (const { inputs } of pending.values()) {
-    const { id, property } = inputs.flat().at(-1);
-    setProps(id, { [property]: propsOf(id)?.[property] });
-  }
+  const lastInputs = [...pending.values()].map(({ inputs }) => inputs.flat().at(-1));
+  for (const { id, property } of lastInputs) setProps(id, { [property]: propsOf(id)?.[property] });
 });

@@ -18,7 +18,9 @@ from dashboard.analysis.query.prices import read_terms
 from dashboard.exports.spreadsheet.plan_files import load_api_prices, load_applications, load_quotes
 from dashboard.exports.spreadsheet.plan_rows import PLAN_COLUMNS, plan_rows
 from dashboard.exports.spreadsheet.saved_purchase import purchase_in_workbook
+from dashboard.readers.documents import Unreadable
 from dashboard.readers.quotas import MAX_CURVES_PER_TAB, MAX_POINTS_PER_CURVE
+from dashboard.readers.tables.code_pages import Encodings
 from dashboard.readers.tables.responses import read_responses
 from dashboard.results.merge import by_curve
 from dashboard.results.models import model_id
@@ -33,6 +35,15 @@ Rows = str | os.PathLike[str] | pd.DataFrame | Iterable[Mapping[str, Any]]
 class File(NamedTuple):
     content: bytes
     name: str
+
+    @classmethod
+    def at(cls, path: str | os.PathLike[str], encodings: Encodings, *, priced: bool) -> "File":
+        """Raises OSError, or ValueError if it is not in the encoding that was stated."""
+        name = os.fspath(path)
+        try:
+            return cls(encodings.in_unicode(Path(path).read_bytes(), name, priced=priced), name)
+        except Unreadable as error:
+            raise ValueError(f"{name}: {error}") from error
 
 
 def assembled(
@@ -140,7 +151,9 @@ def with_own_curves(purchase: Purchase, table: pd.DataFrame) -> Purchase:
     return purchase.with_curves(to_store(Tab(curves)) if curves else None)
 
 
-def plan_frame(table: pd.DataFrame, applications: Rows, prices: Rows | None, given: Mapping[str, Any]) -> pd.DataFrame:
+def plan_frame(
+    table: pd.DataFrame, applications: Rows, prices: Rows | None, given: Mapping[str, Any], encodings: Encodings
+) -> pd.DataFrame:
     query = Query.parse(given)
     if misplaced := [name for name in given if name not in QUERY_SETTINGS]:
         cause = "belongs to each application, as a column" if misplaced[0] in NEEDS else "does not apply to a plan"
@@ -150,7 +163,8 @@ def plan_frame(table: pd.DataFrame, applications: Rows, prices: Rows | None, giv
         for name, value in given.items()
         if value is not None
     }
-    main, quotes = _content(applications, "applications"), None if prices is None else _content(prices, "prices")
+    main = _content(applications, "applications", encodings)
+    quotes = None if prices is None else _content(prices, "prices", encodings)
     try:
         review, problems = assembled(Results(table), main, quotes, settings=settings)
     except PurchaseError as error:
@@ -163,11 +177,11 @@ def plan_frame(table: pd.DataFrame, applications: Rows, prices: Rows | None, giv
     return pd.DataFrame(plan_rows(review.plan), columns=list(PLAN_COLUMNS))
 
 
-def _content(rows: Rows, name: str) -> File:
+def _content(rows: Rows, name: str, encodings: Encodings) -> File:
     """Rows in memory are read as a file would be, so that both have the same columns and checks."""
     if isinstance(rows, str | os.PathLike):
         try:
-            return File(Path(rows).read_bytes(), os.fspath(rows))
+            return File.at(rows, encodings, priced=name == "prices" or Path(rows).suffix.lower() == ".json")
         except OSError as error:
             raise ValueError(f"{name}: {os.fspath(rows)}: {error.strerror}") from error
     if not isinstance(rows, pd.DataFrame):

@@ -7,6 +7,7 @@ from dashboard.analysis.own.acceptance import Acceptance
 from dashboard.analysis.own.delivery_wording import METHOD, why_there
 from dashboard.analysis.query.parameters import Query
 from dashboard.cli.bought_on import contracts_in, one_of, own_curves
+from dashboard.cli.encoding import encoding_option
 from dashboard.cli.export import chosen_notices
 from dashboard.cli.output import ending_of, format_option, output_option, print_data, print_table, write_file
 from dashboard.cli.query import with_query
@@ -30,6 +31,7 @@ _FLAGS = ("model", *limit_parameters(), *_DEMAND, "margin", "title", "prepared_b
 @output_option(help="Also write the record to sign, as .pdf or .docx. Without RUN, write the kit, as .yaml.")
 @click.option("--catalog", type=click.Path(path_type=Path), help="Use this catalogue, not the bundled one.")
 @column_option
+@encoding_option
 @strict_option
 @with_query(*_FLAGS)
 def command(

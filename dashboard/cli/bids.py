@@ -10,9 +10,9 @@ from dashboard.analysis.plan.bids.offer import Offer
 from dashboard.analysis.plan.bids.tender import Tender
 from dashboard.analysis.plan.purchase import REQUEST_DETAILS, PurchaseError
 from dashboard.analysis.query.parameters import Query
+from dashboard.cli.encoding import encoding_option, table_bytes
 from dashboard.cli.export import chosen_notices
 from dashboard.cli.output import ending_of, format_option, output_option, print_data, write_file
-from dashboard.cli.prices import table_bytes
 from dashboard.cli.query import with_query
 from dashboard.cli.sources import catalog_in_use, published_in, strict_option, tell_problems
 from dashboard.exports.bid_rows import bids_csv, bids_json
@@ -29,6 +29,7 @@ _FLAGS = (*NEEDS, *ALLOWANCES, "round", "availability", *REQUEST_DETAILS)
 @output_option(metavar="MEMO", help="Also write the award memo, as .pdf or .docx.")
 @click.option("--currency", metavar="CODE", help="The currency that prices must be in. [default: USD]")
 @click.option("--catalog", type=click.Path(path_type=Path), help="Check cited results against this catalogue.")
+@encoding_option
 @strict_option
 @with_query(*_FLAGS)
 def command(
@@ -71,7 +72,7 @@ def _read(paths: tuple[Path, ...]) -> tuple[list[File], list[Problem]]:
     files, problems = [], []
     for path in paths:
         try:
-            files.append(File(table_bytes(path), str(path)))
+            files.append(File(table_bytes(path, priced=True), str(path)))
         except click.ClickException as error:
             if path.suffix.lower() == ".json":  # without its purchase, the bids have no lots
                 raise

@@ -13,7 +13,7 @@ from dashboard.analysis.plan.bids.stored import Bid
 from dashboard.analysis.plan.purchase import PurchaseError
 from dashboard.analysis.plan.review import Review
 from dashboard.analysis.query.parameters import Query
-from dashboard.cli.prices import table_bytes
+from dashboard.cli.encoding import table_bytes, tell_guesses
 from dashboard.cli.sources import read_or_fail, tell_problems
 from dashboard.readers.tables.responses import read_responses
 from dashboard.results.merge import by_curve
@@ -41,9 +41,10 @@ def contracts_in(
     path = Path(name)
     if not (name and path.exists()):
         raise _refused(f"{name} is neither a file nor the ID of a published curve; `capacity` lists the IDs")
-    content = table_bytes(path) if path.is_file() else b""
+    content = table_bytes(path, priced=True) if path.is_file() else b""
     # A run's results are JSON too.
     if is_purchase_file(content, name) and b'"applications"' in content:
+        tell_guesses()
         changes = {one: getattr(query, one) for one in typed if one != "model"}
         return [replace(one, query=one.query.but(**changes)) for one in _awarded(content, name, published)], []
     responses, problems = read_responses(content, name)

@@ -6,12 +6,14 @@ from dashboard.analysis.curves import Curve, Results
 from dashboard.analysis.own.placing import under_presets
 from dashboard.analysis.own.wording import dominated_sentences, gap_sentences
 from dashboard.analysis.query.parameters import DEFAULTS
+from dashboard.cli.encoding import encoding_option, given_encodings
 from dashboard.cli.output import print_data
 from dashboard.cli.sources import catalog_in_use, published_in, strict_option, tell_problems
 from dashboard.readers.inputs import unpacked
 from dashboard.readers.loader import read_unpacked
 from dashboard.readers.mlperf.findings import CheckerReport
 from dashboard.readers.submissions import NOT_CHECKED, Submission, check_submissions, coverage
+from dashboard.readers.tables.choices import Dialogue
 from dashboard.results.merge import by_curve
 from dashboard.results.models import model_name
 from dashboard.results.own import as_own
@@ -23,6 +25,7 @@ from dashboard.results.text import printable
 @click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path), metavar="PATH...")
 @click.option("--catalog", type=click.Path(path_type=Path), help="Rank against this catalogue, not the bundled one.")
 @click.option("--no-published", is_flag=True, help="Rank against nothing.")
+@encoding_option
 @strict_option
 def command(paths: tuple[Path, ...], catalog: Path | None, no_published: bool, strict: bool) -> None:
     """Run the official checks on a submission, and see how buyers would read it.
@@ -31,7 +34,7 @@ def command(paths: tuple[Path, ...], catalog: Path | None, no_published: bool, s
     """
     published = published_in(None if no_published else catalog_in_use(catalog))
     with unpacked(paths) as inputs:
-        loaded = read_unpacked(inputs)
+        loaded = read_unpacked(inputs, dialogue=Dialogue(encodings=given_encodings()))
         tell_problems(loaded.problems, strict)
         submissions = check_submissions(inputs)
     own = as_own(loaded.points)

@@ -3,8 +3,15 @@ from pathlib import Path
 
 import click
 
-from dashboard.cli.sources import column_option, read_or_fail, strict_option, tell_problems, written_catalog_option
-from dashboard.readers.catalog import read_catalog
+from dashboard.cli.encoding import encoding_option
+from dashboard.cli.sources import (
+    catalog_at,
+    column_option,
+    read_or_fail,
+    strict_option,
+    tell_problems,
+    written_catalog_option,
+)
 from dashboard.results.catalog import CatalogError, locked, write_catalog
 from dashboard.results.merge import ids_in, merge, unmatched, without
 from dashboard.results.point import STATUSES, Point
@@ -49,6 +56,7 @@ def tell_excluded(excluded: list[str], known: set[str], held: list[Point]) -> No
 )
 @exclude_option
 @column_option
+@encoding_option
 @strict_option
 def command(
     paths: tuple[Path, ...],
@@ -74,7 +82,7 @@ def command(
     fresh = [point._replace(**provenance) for point in read_or_fail(paths, strict).points]  # type: ignore[arg-type]
     try:
         with locked(catalog):
-            held = to_points(read_catalog(catalog)) if catalog.exists() else []
+            held = to_points(catalog_at(catalog)) if catalog.exists() else []
             known, staying = ids_in([*held, *fresh]), without(held, excluded)
             tell_problems(unmatched(excluded, known), strict)
             merged = merge(staying, without(fresh, excluded), redate=retrieved is not None)

@@ -10,9 +10,10 @@ from dashboard.analysis.plan.purchase import QUERY_SETTINGS, PurchaseError
 from dashboard.analysis.plan.review import Review
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.ranking import wording
+from dashboard.cli.encoding import table_bytes
 from dashboard.cli.export import chosen_notices
 from dashboard.cli.output import ending_of, format_option, output_option, print_data, write_file
-from dashboard.cli.prices import PRICES_HELP, table_bytes, with_problems
+from dashboard.cli.prices import PRICES_HELP, with_problems
 from dashboard.cli.query import with_query
 from dashboard.cli.sources import Sources, with_sources
 from dashboard.exports.purchase_formats import export_purchase, plan_files
@@ -46,8 +47,8 @@ def command(file: Path, sources: Sources, output_format: str, output: Path | Non
     """
     extension = ending_of(output, [*plan_files(), "json"]) if output else ""
     paths = (file, options["prices"], options["api_prices"])
-    main, prices, api_prices = (File(table_bytes(path), str(path)) if path else None for path in paths)
-    assert main
+    main = File(table_bytes(file, priced=file.suffix.lower() == ".json"), str(file))
+    prices, api_prices = (File(table_bytes(path, priced=True), str(path)) if path else None for path in paths[1:])
     # A purchase may be saved over itself, since it loses nothing.
     guarded = paths[extension == "json" and is_purchase_file(*main) :]
     if output and output.exists() and any(path and output.samefile(path) for path in guarded):

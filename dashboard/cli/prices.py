@@ -9,9 +9,9 @@ from typing import Any
 import click
 
 from dashboard.analysis.query.rates import NO_RATES
+from dashboard.cli.encoding import table_bytes
 from dashboard.cli.sources import Sources, tell_problems
 from dashboard.exports.spreadsheet.plan_files import load_prices
-from dashboard.readers.quotas import MAX_TABLE_BYTES
 from dashboard.results.point import Problem
 
 PRICES_HELP = (
@@ -27,22 +27,13 @@ def with_prices(command: Callable[..., None]) -> Callable[..., None]:
     def run(sources: Sources, prices: Path | None, **rest: Any) -> None:
         rates = NO_RATES
         if prices:
-            rates, problems = load_prices(table_bytes(prices), str(prices), sources.results)
+            rates, problems = load_prices(table_bytes(prices, priced=True), str(prices), sources.results)
             sources = with_problems(sources, problems)
             if not rates.quotes:
                 raise click.ClickException("no price could be read.")
         command(sources=sources, rates=rates, **rest)
 
     return run
-
-
-def table_bytes(path: Path) -> bytes:
-    """No more than the reader needs to see that a file is too large."""
-    try:
-        with path.open("rb") as file:
-            return file.read(MAX_TABLE_BYTES + 1)
-    except OSError as error:
-        raise click.ClickException(f"{path}: {error.strerror}") from error
 
 
 def with_problems(sources: Sources, problems: list[Problem]) -> Sources:

@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 
 from dashboard.analysis.differences import Difference, differences
+from dashboard.cli.encoding import encoding_option
 from dashboard.cli.import_ import exclude_option, tell_excluded
 from dashboard.cli.output import print_data
-from dashboard.cli.sources import catalog_name, progress_bar, strict_option, tell_problems
-from dashboard.readers.catalog import read_catalog
+from dashboard.cli.sources import catalog_at, catalog_name, progress_bar, strict_option, tell_problems
 from dashboard.readers.git import GitError
 from dashboard.readers.refresh import Refreshed, fetch, refresh_saved, refreshed
 from dashboard.readers.repository import Repository, configured_repository
@@ -34,6 +34,7 @@ _FIGURES_NAMED = 10
 @click.option("--repo", metavar="URL", help="A git address or folder. By default ENDPOINTS_REPO, or else MLCommons'.")
 @click.option("--use-bundled", is_flag=True, help="Fetch nothing, and go back to the bundled figures.")
 @exclude_option
+@encoding_option
 @strict_option
 def command(catalog: Path | None, repo: str | None, use_bundled: bool, excluded: list[str], strict: bool) -> None:
     """Check for new results in MLCommons' repository, with git, and update a catalogue."""
@@ -98,7 +99,7 @@ def _refresh(catalog: Path | None, repository: Repository, excluded: list[str], 
 
 
 def _held(catalog: Path) -> list[Point]:
-    return to_points(read_catalog(catalog)) if catalog.exists() else []
+    return to_points(catalog_at(catalog)) if catalog.exists() else []
 
 
 def _changed_columns(done: Refreshed) -> dict[str, str]:

@@ -8,6 +8,7 @@ from werkzeug.serving import get_sockaddr, make_server, select_address_family
 
 from dashboard.analysis.query.parameters import Query
 from dashboard.analysis.query.presets import CHATBOT
+from dashboard.cli.encoding import given_encodings
 from dashboard.cli.sources import Sources, with_sources
 from dashboard.exports.notices import NoticesError
 from dashboard.readers.fictional import fictional_points
@@ -40,7 +41,8 @@ def command(sources: Sources, host: str, port: int | None, no_browser: bool, dem
     catalog = None if sources.follows_saved else fixed
     checker = Checker(configured_repository()) if sources.follows_saved and is_loopback(host) else None
     try:
-        app = create_app(Site(catalog, sources.own, sources.problems, demo=demo, checker=checker))
+        site = Site(catalog, sources.own, sources.problems, demo=demo, checker=checker, encodings=given_encodings())
+        app = create_app(site)
     except (CatalogError, NoticesError) as error:
         raise click.ClickException(str(error)) from error
     remove_leftovers()

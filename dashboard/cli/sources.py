@@ -11,6 +11,7 @@ import click
 import pandas as pd
 
 from dashboard.analysis.curves import Results
+from dashboard.cli.encoding import encoding_option, given_encodings, tell_guesses
 from dashboard.readers.catalog import read_catalog
 from dashboard.readers.loader import Loaded, read_paths
 from dashboard.readers.saved import catalog_path, named_catalog
@@ -63,7 +64,7 @@ class Sources:
 
 
 def with_sources(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command PATH…, --catalog, --no-published, --column and --strict, and pass it `sources` in their place."""
+    """Give a command PATH…, --catalog, --no-published, --column, --encoding and --strict, and pass it `sources`."""
 
     @click.argument("paths", nargs=-1, type=click.Path(path_type=Path), metavar="[PATH]...")
     @click.option(
@@ -73,6 +74,7 @@ def with_sources(command: Callable[..., None]) -> Callable[..., None]:
     )
     @click.option("--no-published", is_flag=True, help="Show only the curves at PATH.")
     @column_option
+    @encoding_option
     @strict_option
     @functools.wraps(command)
     def run(paths: tuple[Path, ...], catalog: Path | None, no_published: bool, strict: bool, **rest: Any) -> None:
@@ -94,9 +96,17 @@ def catalog_in_use(chosen: Path | None) -> Path:
     return catalog_path(chosen, lambda text: click.echo(printable(text), err=True))
 
 
+def catalog_at(path: Path) -> pd.DataFrame:
+    """Raises CatalogError."""
+    try:
+        return read_catalog(path, given_encodings())
+    finally:
+        tell_guesses()
+
+
 def published_in(catalog: Path | None) -> pd.DataFrame:
     try:
-        return read_catalog(catalog) if catalog else to_table([])
+        return catalog_at(catalog) if catalog else to_table([])
     except CatalogError as error:
         raise click.ClickException(str(error)) from error
 
@@ -126,7 +136,7 @@ def progress_bar() -> "Progress":
 
 def read_or_fail(paths: Iterable[Path], strict: bool) -> Loaded:
     """Read with a progress bar, and tell of every problem on standard error."""
-    dialogue = Dialogue(click.get_current_context().meta.get(_CHOICES, ()))
+    dialogue = Dialogue(click.get_current_context().meta.get(_CHOICES, ()), encodings=given_encodings())
     with progress_bar() as bar:
         task = bar.add_task("Reading curves", visible=False)
 
@@ -143,6 +153,7 @@ def read_or_fail(paths: Iterable[Path], strict: bool) -> Loaded:
 
 
 def tell_problems(problems: list[Problem], strict: bool = False, questions: Sequence[UnclearTable] = ()) -> None:
+    tell_guesses()
     for problem in problems:
         click.echo(printable(str(problem)), err=True)
     for question in questions[:_QUESTIONS_SHOWN]:

@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet as pq
 
+from dashboard.readers.tables.code_pages import Encodings
 from dashboard.readers.tables.dates import iso_dates
 from dashboard.readers.tables.reader import MILLISECONDS, Wanted, read_table
 from dashboard.results import text
@@ -47,10 +48,12 @@ _CHOICES["offline"] |= dict.fromkeys(_NO)
 _CHOICES["workload"]["single turn"] = "single-turn"
 
 
-def read_catalog(path: Path) -> pd.DataFrame:
-    read = _read_csv if is_csv(path) else _read_parquet
+def read_catalog(path: Path, encodings: Encodings | None = None) -> pd.DataFrame:
+    as_csv = is_csv(path)
     try:
-        table = from_arrow(to_arrow(read(path.read_bytes())))
+        content = path.read_bytes()
+        rows = _read_csv(content, str(path), encodings or Encodings()) if as_csv else _read_parquet(content)
+        table = from_arrow(to_arrow(rows))
         _refuse(_faults(table))
     except OSError as error:
         raise CatalogError(f"{path.name}: {error.strerror or 'the file is damaged'}") from error
@@ -66,9 +69,9 @@ def _read_parquet(content: bytes) -> pd.DataFrame:
     return from_arrow(rows)
 
 
-def _read_csv(content: bytes) -> pd.DataFrame:
+def _read_csv(content: bytes, path: str, encodings: Encodings) -> pd.DataFrame:
     table = _as_written(content)
-    table = _as_any_table(content) if table is None else table
+    table = _as_any_table(encodings.in_unicode(content, path)) if table is None else table
     _check_versions(table[VERSION_KEY].dropna().unique() if VERSION_KEY in table else None)
     _refuse({f"it states no {VERSION_KEY}, as when a file is cut short": table[VERSION_KEY].isna()})
     spellings: dict[str, Callable[[str], Any]] = {"model": model_id, "round": _round}

@@ -48,7 +48,7 @@ def read_unpacked(inputs: Unpacked, progress: Progress | None = None, dialogue: 
         for folder, files in listings[root].items():
             everything[folder] = list(dict.fromkeys(everything.get(folder, []) + files))
     runs = layouts.find_runs(everything, inputs.lineage)
-    loose = LooseFiles(problems, inputs.allowance, dialogue)
+    loose = LooseFiles(problems, inputs.allowance, dialogue, inputs.name)
     _read_loose_files(listings, runs, loose)
 
     trees = layouts.into_curves([*runs, *loose.summaries], inputs.lineage)

@@ -1,7 +1,7 @@
 """Files outside a submission tree, recognised by their content."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
@@ -13,6 +13,7 @@ from dashboard.readers.formats import Content, json_formats, log_formats, other_
 from dashboard.readers.mlperf.layouts import RunFiles
 from dashboard.readers.tables import curve_columns, curve_table
 from dashboard.readers.tables.choices import Dialogue, UnclearTable
+from dashboard.readers.tables.grids import WORKBOOK_STARTS
 from dashboard.readers.tables.reader import NoHeader
 from dashboard.readers.testers import details, unusable
 from dashboard.readers.testers.run import Found, RunReader
@@ -20,7 +21,6 @@ from dashboard.results.point import Point, Problem
 from dashboard.results.text import counted, decode, listed
 
 _JSON_START = re.compile(r'(\s*+(```|//|#).*+)*+\s*(\{\s*("|\}|//|$)|\[\s*([\[\]{]|$))')
-_WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _INFERENCE = "is from MLPerf Inference, which measures one load and no curve; only MLPerf Endpoints results are read"
 _LOOKALIKES = {
     r"MLPerf Results Summary|:::MLLOG|tokens_per_s\W+samples_per_s": _INFERENCE,
@@ -42,6 +42,7 @@ class LooseFiles:
     problems: list[Problem]
     allowance: Allowance
     dialogue: Dialogue = field(default_factory=Dialogue)
+    name_of: Callable[[str], str] = str  # a path as the user knows it
     curves: list[tuple[str, list[Point]]] = field(default_factory=list)
     runs: list[Found] = field(default_factory=list)
     summaries: list[RunFiles] = field(default_factory=list)
@@ -60,7 +61,7 @@ class LooseFiles:
         content = read_bytes(path)
         if content.startswith(GZIP):
             content = gunzip(content, self.allowance)
-        start = "" if content.startswith(_WORKBOOK) else decode(content[:8192])
+        start = "" if content.startswith(WORKBOOK_STARTS) else decode(content[:8192])
         is_json = _JSON_START.match(start.removeprefix("ï»¿"))
         text = decode(content).encode() if start and content[:64].count(0) > 8 else content  # UTF-16, as by PowerShell
         if log := next((row for row in log_formats() if start and row.detect(text)), None):
@@ -89,13 +90,17 @@ class LooseFiles:
         try:
             read = next(row for row in other_formats() if row.detect(start)).read
             if read is curve_table.read_file:  # the one format about which the user may be asked
-                return curve_table.read_file(content, path, self.problems, self.dialogue)
+                table = self.dialogue.encodings.in_unicode(content, self.name_of(path))
+                return curve_table.read_file(table, path, self.problems, self.dialogue)
             return read(content, path, self.problems)
         except NoHeader as error:
             hint = "a table needs system, model, concurrency, system_tps, interactivity and ttft_p95_ms"
             if len(set(error.found) & {"concurrency", *curve_columns.FIGURES}) > 1:
                 raise Unreadable(f"{error}; {hint}") from error
-            unknown = "has headers that we do not know" if self.question(path) else "is not in a format that we read"
+            unknown = "has headers that we do not know"
+            if not self.question(path):
+                unknown = "is not in a format that we read"
+                self.dialogue.encodings.forget(self.name_of(path))
             raise Unrecognised(f"{error if error.found else unknown}; {hint}") from error
 
     def _read_json(self, path: str, content: bytes) -> Iterable[Content]:

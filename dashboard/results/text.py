@@ -7,11 +7,9 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 MAX_TEXT = 200
-# Unicode, and what Windows saves. A table has few words to go by, so each further candidate costs right guesses.
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp874", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949", "gb18030", "big5"),
-)
+UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# A table has few words to go by, so each further candidate costs right guesses.
+_WINDOWS = ("cp874", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949", "gb18030", "big5")
 _CENTRAL_EUROPEAN = "cp1250"  # has Ł and Ą where Windows-1252 has £ and ¥, so it is no candidate for prices
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _UNDISCLOSED = {"", "-", "n/a", "na", "none", "null", "unknown", "unspecified", "not applicable", "tbd"}
@@ -80,10 +78,17 @@ def to_csv(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
     return out.getvalue()
 
 
-def decode(data: bytes, *, priced: bool = False) -> str:
-    """Text however an editor saved it. Detection takes time: what is known to be UTF-8 does not come here."""
+def likely_encoding(data: bytes, *, priced: bool = False) -> str:
+    """Detection takes time: what is known to be UTF-8 does not come here."""
     import chardet  # not needed to start
 
-    candidates = _ENCODINGS if priced else (*_ENCODINGS, _CENTRAL_EUROPEAN)
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=candidates, prefer_superset=True)
-    return data.decode(found["encoding"] or "utf-8", "replace")
+    candidates = (*UNICODE, *_WINDOWS) if priced else (*UNICODE, *_WINDOWS, _CENTRAL_EUROPEAN)
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=candidates, prefer_superset=True, compat_names=False
+    )
+    return found["encoding"] or "utf-8"
+
+
+def decode(data: bytes) -> str:
+    """Text however an editor saved it."""
+    return data.decode(likely_encoding(data), "replace")

@@ -19,6 +19,7 @@ from dashboard.readers.quotas import MAX_TABLE_BYTES, megabytes
 from dashboard.results.point import Problem
 from dashboard.web.components.parts import attrs
 from dashboard.web.components.store_fields import FieldPath, Fields, value_at
+from dashboard.web.encoding_choice import EncodingChoice, encoding_form
 from dashboard.web.markup import Children, to_dash_json
 from dashboard.web.page import differences
 from dashboard.web.stores.purchase import digest
@@ -46,6 +47,7 @@ class Request(BaseModel):
     content: dict[str, Any] = {}
     problems: list[_Problem] = []
     failure: Sentence | None = None  # why no file was read
+    encodings: EncodingChoice | None = None
     at_hand: Any = None  # what earlier changes left with the open page
 
 
@@ -80,6 +82,7 @@ class _Step(BaseModel):
     search: str
     others: dict[str, tuple[Any, str]] = {}  # each with a digest of what it became
     typed: list[FieldPath] = []
+    upload: str | None = None  # which may be read again, in another encoding
 
 
 _STEPS = TypeAdapter(list[_Step])
@@ -96,8 +99,12 @@ def named_stores(contents: list[Any]) -> dict[str, Any]:
 
 
 def store_button(text: Children, store: str, does: str, className: str = "button", **more: Any) -> Component:
-    """`subject` and `content` go into the request; in a form, its fields are the content. The rest are attributes."""
+    """`subject`, `content` and `encodings` go into the request; in a form, its fields are the content.
+
+    The rest are attributes.
+    """
     request = {"does": does, "subject": more.pop("subject", None), "content": more.pop("content", {})}
+    request |= {"encodings": choice.model_dump()} if (choice := more.pop("encodings", None)) else {}
     data = attrs(data_store=store, data_request=json.dumps(request), **{"data_key": f"{does} {store}"} | more)
     return html.Button(text, className=className, **data)
 
@@ -209,25 +216,33 @@ class _Change:
                 self._remember(_Step(content=to_go_back_to, search=self.search, typed=typed))
 
     def ask(self, request: Request) -> None:
-        store, before = self.editor.store, self.stores
+        store, choice, as_it_was = self.editor.store, request.encodings, (self.stores, list(self.steps))
         try:
             if request.failure:
                 raise Refused(request.failure)
+            if choice and choice.is_answer and self.steps and self.steps[-1].upload == choice.upload:
+                earlier = self._undone()
+                self._hold({**self.stores, **earlier.others, store: earlier.content})
+            before = self.stores
             is_undo = request.does == "undo"
             changed = self._undone() if is_undo else self.editor.carry_out(before[store], request, self.visit)
         except Refused as refusal:
-            self._refuse(refusal, request.problems)
+            self._hold(as_it_was[0])
+            self.steps = as_it_was[1]
+            self._refuse(refusal, request.problems, choice)
             return
         if not self.editor.keeps_steps:
             self.steps = []
-        if changed.undoable:
+        if changed.undoable or (choice and changed.content != before[store]):
             others = {name: (before[name], digest(content)) for name, content in changed.others.items()}
-            self._remember(_Step(content=self._to_go_back_to(), search=self.search, others=others))
+            upload = choice.upload if choice else None
+            self._remember(_Step(content=self._to_go_back_to(), search=self.search, others=others, upload=upload))
         self.href, self.at_hand = changed.href, changed.at_hand
         self._hold({**before, **changed.others, store: changed.content})
         undo = changed.undoable and store_button("Undo", store, "undo", "quiet")
         problems = _listed(request.problems if changed.problems is None else changed.problems)
-        self.said = to_dash_json([html.P([changed.said, undo]) if changed.said else None, problems, changed.asks])
+        said = html.P([changed.said, undo]) if changed.said else None
+        self.said = to_dash_json([said, encoding_form(choice, store), problems, changed.asks])
 
     def _hold(self, stores: dict[str, Any]) -> None:
         self.stores, self.visit = stores, Visit.of_page(self.path, self.search, stores)
@@ -236,8 +251,9 @@ class _Change:
     def _to_go_back_to(self) -> Any:
         return self.editor.on_show(self.visit) or self.stores[self.editor.store]
 
-    def _refuse(self, refusal: Refused, problems: list[_Problem]) -> None:
-        self.said = to_dash_json([html.P(str(refusal), className="refused"), _listed(problems)])
+    def _refuse(self, refusal: Refused, problems: list[_Problem], choice: EncodingChoice | None = None) -> None:
+        said = html.P(str(refusal), className="refused")
+        self.said = to_dash_json([said, encoding_form(choice, self.editor.store), _listed(problems)])
 
     def _remember(self, step: _Step) -> None:
         self.steps = [*self.steps, step][-_MOST_STEPS:]

@@ -17,6 +17,7 @@ from dashboard.exports.citation import WEB_ADDRESS
 from dashboard.readers.catalog import read_catalog
 from dashboard.readers.repository import other_repositories
 from dashboard.readers.saved import Choice, read_bundled, retrieval_dates, saved_catalog, saved_or_bundled
+from dashboard.readers.tables.code_pages import Encodings
 from dashboard.results.catalog import CatalogError, is_csv
 from dashboard.results.point import Problem
 from dashboard.results.table import to_points, to_table
@@ -67,6 +68,7 @@ class Site:
         demo: bool = False,
         prefix: str = "",
         checker: Checker | None = None,
+        encodings: Encodings | None = None,
     ) -> None:
         """With no catalogue, it follows the user's saved results, or the bundled ones while there are none.
 
@@ -76,6 +78,7 @@ class Site:
         self.prefix = f"/{prefix.strip('/')}".rstrip("/")
         self.checker = checker
         self._catalog = catalog
+        self._encodings = encodings or Encodings()
         self._own = to_table([]) if own is None else own
         self._startup_problems = list(problems)
         self._file_problems: list[Problem] = []
@@ -127,7 +130,8 @@ class Site:
     def _read(self) -> Published:
         if self._catalog is None:
             return Published(saved_or_bundled(), self._own)
-        table = read_catalog(self._catalog) if isinstance(self._catalog, Path) else self._catalog
+        table = read_catalog(self._catalog, self._encodings) if isinstance(self._catalog, Path) else self._catalog
+        self._encodings.log_guesses("give `serve` --encoding, or set ENDPOINTS_ENCODING for gunicorn")
         return Published(Choice("named", table), self._own)
 
     def _file_version(self) -> tuple[int, ...] | None:

@@ -95,7 +95,7 @@ class Finder(NamedTuple):
 
     def sheets(self, content: bytes, *, as_shown: bool = False) -> list[list[TableBlock]]:
         """Each sheet's blocks, whether or not their headers are complete."""
-        return [self._of_sheet(ways) for ways in grids(content, as_shown=as_shown, priced=self.matcher.priced)]
+        return [self._of_sheet(ways) for ways in grids(content, as_shown=as_shown)]
 
     def _of_sheet(self, ways: list[Grid]) -> list[TableBlock]:
         text = ways[0].rows.text if isinstance(ways[0].rows, Divided) else ""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from dashboard.readers.tables.blocks import TableBlock
+from dashboard.readers.tables.code_pages import Encodings
 from dashboard.readers.tables.curve_columns import matcher, table_columns
 from dashboard.readers.tables.header_parts import rate_unit, unit_in
 from dashboard.readers.tables.headers import HeaderMatch, words
@@ -74,6 +75,7 @@ class Dialogue:
 
     choices: tuple[ColumnChoice, ...] = ()
     for_a_tab: bool = False  # no more is read than a browser tab can hold
+    encodings: Encodings = field(default_factory=Encodings)
     questions: list[UnclearTable] = field(default_factory=list)
     readings: list[UnclearTable] = field(default_factory=list)  # for a tab, each table's first block as we took it
     applied: set[ColumnChoice] = field(default_factory=set)

@@ -20,6 +20,7 @@ GridCell = str | float | bool
 SEPARATORS = (",", "\t", ";", "|", " ")
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+WORKBOOK_STARTS = (b"PK\x03\x04", _OLD_EXCEL)
 _WORKBOOK_SECONDS = 30
 _ALIGNMENT = re.compile(r"\s{2,}")
 
@@ -55,16 +56,16 @@ def hides_formats(content: bytes) -> bool:
     return content.startswith(_OLD_EXCEL)
 
 
-def grids(content: bytes, *, as_shown: bool = False, priced: bool = False) -> list[list[Grid]]:
+def grids(content: bytes, *, as_shown: bool = False) -> list[list[Grid]]:
     """For each sheet, the ways in which it might be divided into cells.
 
     `as_shown`, which takes longer, gives a workbook's percentages and money as text, and marks formulas with no value.
     """
     if len(content) > quotas.MAX_TABLE_BYTES:
         raise Unreadable(f"is larger than {quotas.megabytes(quotas.MAX_TABLE_BYTES)}, the limit for a table")
-    if content.startswith((b"PK\x03\x04", _OLD_EXCEL)):
+    if content.startswith(WORKBOOK_STARTS):
         return [[grid] for grid in _sheets(content, as_shown)]
-    text = decode(content, priced=priced).replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    text = decode(content).replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
         raise Unreadable("the file is empty")
     text = text.rstrip("\n ,;\t")

@@ -76,7 +76,6 @@ def words(text: str) -> Words:
 class Matcher:
     def __init__(self, columns: Sequence[Wanted], by_parts: Callable[[str], Meaning | None] | None = None) -> None:
         self._columns, self._by_parts = {column.name: column for column in columns}, by_parts
-        self.priced = any("£" in column.units for column in columns)
         self._names: dict[str, list[tuple[Wanted, int, str | None]]] = {}
         for column in columns:
             for rank, name in enumerate((column.name, *column.aliases)):

@@ -84,7 +84,7 @@ def read_responses(content: bytes, name: str) -> tuple[list[Response], list[Prob
     """Every bid in a file. Never raises on bad input, and a damaged sheet loses no other."""
     problems: list[Problem] = []
     try:
-        sheets = grids(content, as_shown=True, priced=True)
+        sheets = grids(content, as_shown=True)
         tried = [(_best_layout(ways), ways[0]) for ways in sheets]
         layouts = [layout for layout, _ in tried if layout]
         # A report's other sheets are ours. A request's are the bidder's, but for the instructions.

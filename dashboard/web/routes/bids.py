@@ -13,11 +13,11 @@ from dashboard.exports.letters import export_letter
 from dashboard.exports.notices import configured_notices
 from dashboard.exports.payloads import problem_rows
 from dashboard.readers.quotas import MAX_WORKBOOKS
-from dashboard.readers.tables.responses import read_responses
 from dashboard.readers.walk import is_litter
 from dashboard.results.point import Problem
 from dashboard.results.text import MAX_TEXT, printable
 from dashboard.web.components.downloads import KIT_FILE
+from dashboard.web.encoding_choice import chosen_encodings, encoding_choice
 from dashboard.web.pages.bids.overview import RESPONSES_ROUTE
 from dashboard.web.pages.bids.place import contract_for, delivery_test
 from dashboard.web.pages.your_curve import buyer
@@ -25,6 +25,7 @@ from dashboard.web.pages.your_curve.focus import settle
 from dashboard.web.routes.export import posted_visit, sent
 from dashboard.web.routes.store_files import open_files
 from dashboard.web.stores.purchase import is_purchase_file
+from dashboard.web.uploaded_responses import responses_in
 
 blueprint = Blueprint("bids", __name__)
 _MEDIA_TYPES = {"pdf": "application/pdf", "docx": WORD}
@@ -34,7 +35,7 @@ _KIND = f"<any({', '.join(_MEDIA_TYPES)}):kind>"
 @blueprint.post(RESPONSES_ROUTE)
 def read() -> dict[str, Any]:
     """A file that cannot be read costs only itself."""
-    responses, problems = [], []
+    responses, problems, encodings = [], [], chosen_encodings(request.form)
     if len(files := request.files.getlist("files")) > MAX_WORKBOOKS:
         abort(413, f"Choose at most {MAX_WORKBOOKS} files.")
     for file in files:
@@ -47,10 +48,10 @@ def read() -> dict[str, Any]:
                 Problem(name, "is not a response. Open a saved purchase by itself, and add a run under Delivery")
             )
         elif not is_litter(name.rpartition("/")[2]):
-            found, more = read_responses(content, name)
+            found, more = responses_in(content, name, encodings)
             responses += found
             problems += more
-    return {"responses": responses, "problems": problem_rows(problems)}
+    return {"responses": responses, "problems": problem_rows(problems), **encoding_choice(encodings)}
 
 
 @blueprint.route(f"/export/letter/<path:bid_id>.{_KIND}", methods=["GET", "POST"])

@@ -1,7 +1,7 @@
 """Files in, curves out. The files exist only in a temporary folder, and only while the request lasts."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -27,6 +27,7 @@ from dashboard.results.own import as_own
 from dashboard.results.point import Point, Problem
 from dashboard.results.text import printable
 from dashboard.web.bodies import BodyTooLarge, DiskFull
+from dashboard.web.encoding_choice import chosen_encodings, encoding_choice
 from dashboard.web.guards import UPLOAD_PATH, refusal
 from dashboard.web.pages.your_curve.carried_tables import multipliers_in, tables_to_carry
 from dashboard.web.pages.your_curve.intake import TEMPLATE_PATH, TOO_LARGE
@@ -51,14 +52,14 @@ def template() -> Response:
 def upload() -> Response:
     """Takes multipart files, named by their paths. Returns the curves in the form that a tab stores."""
     with _folder_with_room() as folder:
-        _receive(folder)
+        dialogue = Dialogue(for_a_tab=True, encodings=chosen_encodings(_receive(folder)))
         with unpacked_upload(folder) as inputs:
-            responses, of_responses = take_responses(inputs)
+            responses, of_responses = take_responses(inputs, dialogue.encodings)
             try:
                 submissions = check_submissions(inputs, uploaded=True)
             except Unreadable as error:
                 raise RequestEntityTooLarge(f"{_UPLOAD} {error}.") from error
-            points, problems = read_unpacked(inputs, dialogue=(dialogue := Dialogue(for_a_tab=True)))
+            points, problems = read_unpacked(inputs, dialogue=dialogue)
     checks = {curve_id: check for one in submissions for curve_id, check in one.by_curve.items()}
     # A submission without a single usable point has no curve to carry its findings.
     for one in (one for one in submissions if not one.by_curve):
@@ -69,7 +70,7 @@ def upload() -> Response:
     problems += of_responses
     if len(problems) > _MOST_PROBLEMS:
         problems[_MOST_PROBLEMS:] = [Problem(_UPLOAD, f"has {len(problems) - _MOST_PROBLEMS:,} more problems")]
-    found = {"curves": entries, "problems": problem_rows(problems), **tables}
+    found = {"curves": entries, "problems": problem_rows(problems), **tables, **encoding_choice(dialogue.encodings)}
     found |= {"responses": responses} if responses else {}
     return Response(orjson.dumps(found), mimetype="application/json")
 
@@ -90,8 +91,9 @@ def _folder_with_room() -> Iterator[Path]:
         raise
 
 
-def _receive(folder: Path) -> None:
-    """Stream each file to disk under its own name."""
+def _receive(folder: Path) -> Mapping[str, str]:
+    """Stream each file to disk under its own name. Returns the other fields."""
+    fields: Mapping[str, str] = {}
     opened: list[IO[bytes]] = []
     made: set[Path] = set()
 
@@ -123,7 +125,7 @@ def _receive(folder: Path) -> None:
     )
     try:
         if request.mimetype == "multipart/form-data":
-            parser.parse(request.stream, request.mimetype, request.content_length, request.mimetype_params)
+            fields = parser.parse(request.stream, request.mimetype, request.content_length, request.mimetype_params)[1]
     except RequestEntityTooLarge as error:
         raise RequestEntityTooLarge(TOO_LARGE) from error
     except ValueError as error:
@@ -133,6 +135,7 @@ def _receive(folder: Path) -> None:
             file.close()
     if not made:
         raise BadRequest("No file was sent. Send files as multipart/form-data.")
+    return fields
 
 
 def _entries(

@@ -106,7 +106,7 @@ def open_purchase(content: bytes, name: str, results: Results) -> tuple[Purchase
     if len(content) > MAX_TABLE_BYTES:
         raise PurchaseError(f"{name}: is larger than {megabytes(MAX_TABLE_BYTES)}, the limit for a purchase.")
     try:
-        purchase = Purchase.read(orjson.loads(decode(content, priced=True)), name)
+        purchase = Purchase.read(orjson.loads(decode(content)), name)
     except orjson.JSONDecodeError as error:
         raise PurchaseError(f"{name}: is damaged or cut short, at line {error.lineno}.") from error
     if problems := read_tab(purchase.curves)[1]:

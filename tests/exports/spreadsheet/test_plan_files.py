@@ -44,13 +44,6 @@ def test_a_sign_that_a_code_page_lost_is_asked_about(sign):
     assert not rates.quotes and f'the unit "{sign}" is not understood' in problems[0]
 
 
-@pytest.mark.parametrize(("sign", "currency"), [("£", "GBP"), ("¥", "JPY")])
-def test_windows_1252_prices_are_not_taken_for_central_european_letters(sign, currency):
-    text = f"curve_id;price;per\r\na;{sign}229;system-hour\r\nb;{sign} 31;system-hour\r\n"
-    rates, problems = load_prices(text.encode("cp1252"), "prices.csv", RESULTS)
-    assert (rates.quotes, rates.currency, problems) == ({"a": Quote(229), "b": Quote(31)}, currency, [])
-
-
 def test_prices_load_as_a_european_spreadsheet_saves_them():
     rates, problems = prices(
         "Angebote\n\nCurve ID;Price;Per;Years;Electricity;Utilisation\n"

@@ -59,7 +59,7 @@ def open_files(purchase: Purchase, request: Request, visit: Visit) -> Done:
     unsaved = visit.is_locked or _digest(before, visit.stored) != visit.desk.filed
     if loses and unsaved and request.does == "open":
         question = f"Opening {listed(f'“{file.name}”' for file in files)} replaces work that you have not saved. "
-        replace = store_button("Replace it", STORE, "open-anyway", content=request.content)
+        replace = store_button("Replace it", STORE, "open-anyway", content=request.content, encodings=request.encodings)
         return Done(purchase, [question, replace, " ", store_button("Keep my work", STORE, "dismiss")])
     desk = Desk(filed=_digest(opened, {**visit.stored, **others})) if len(files) == files[0].whole else visit.desk
     return Done(opened, " ".join(said), desk, _own_view(visit) if files[0].whole else None, others)
