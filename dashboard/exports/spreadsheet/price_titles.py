@@ -1,9 +1,10 @@
-"""What a line above or below a table of prices says of them all, such as "All prices in EUR"."""
+"""What a line beside a table of prices, or on a cover sheet, says of them all, such as "All prices in EUR"."""
 
 import re
 
 from dashboard.analysis.query.prices import currencies_in, quoted
-from dashboard.readers.tables.reader import InputTable
+from dashboard.readers.tables.reader import InputRow, InputTable
+from dashboard.results.text import listed
 
 _RARER = ("SEK", "NOK", "DKK", "PLN", "CZK", "HUF", "RON", "ILS", "TRY", "AED", "SAR", "ZAR", "THB", "MYR", "IDR")
 _SPELLED_OUT = {
@@ -18,15 +19,37 @@ _SCALE = re.compile(
     r"|(?<!\d)['’]000|\b000s\b|\b1(?:k|,?000) tokens",
     re.IGNORECASE,
 )
+# On another sheet, only such a line is surely about the prices.
+_OF_ALL_PRICES = re.compile(
+    r"^currency\b|(?<!api )(?<!token )\b(prices|pricing|quotes|amounts|sums|rates)\b[^.;\d]{0,40}(\bin\b|\()",
+    re.IGNORECASE,
+)
 
 
 def apply_titles(table: InputTable) -> None:
     """Their currency holds for rows that state none. A scale is refused, since nothing shows which cells it is for."""
-    lines = [line.replace("\t", " ") for line in (table.sheet or "", *table.around)]
-    if table.every_row and (scaled := next(filter(_SCALE.search, lines), None)):
+    own = [line.replace("\t", " ") for line in (table.sheet or "", *table.around)]
+    cover = [line.replace("\t", " ") for line in table.elsewhere if _OF_ALL_PRICES.search(line)]
+    if table.every_row and (scaled := next(filter(_SCALE.search, (*own, *cover)), None)):
         table.withhold(f"{quoted(scaled)} may scale its prices; give them in full, and remove those words")
-    placed = [word for line in lines for word in (_PLACED.findall(line) if " " in line else [line])]
-    placed += [code for line in lines for words, code in _SPELLED_OUT.items() if words in line.casefold()]
-    named = {codes[0] for word in placed for codes in currencies_in(word)} | set(placed).intersection(_RARER)
+    named = _currencies(own) or _currencies(cover)
+    if len(named) > 1 and any(not (row["currency"] or _has_a_sign(row)) for row in table.rows):
+        doubt = f"the lines beside its prices name {listed(sorted(named))}"
+        if "USD" in named:
+            table.report(f"{doubt}, and USD is taken; add a column currency")
+        else:
+            table.withhold(f"{doubt}; add a column currency")
     for row in table.every_row if len(named) == 1 else ():
         row.values["currency"] = row["currency"] or min(named)
+
+
+def _currencies(lines: list[str]) -> set[str]:
+    placed = [word for line in lines for word in (_PLACED.findall(line) if " " in line else [line])]
+    placed += [code for line in lines for words, code in _SPELLED_OUT.items() if words in line.casefold()]
+    return {codes[0] for word in placed for codes in currencies_in(word)} | set(placed).intersection(_RARER)
+
+
+def _has_a_sign(row: InputRow) -> bool:
+    """Or has no price to need one."""
+    priced = (name for name in ("price", "input", "output") if row.values.get(name) is not None)
+    return all(currencies_in(row.units.get(name, "")) for name in priced)

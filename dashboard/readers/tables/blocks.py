@@ -113,7 +113,8 @@ class Finder(NamedTuple):
             if turned := self._turned(way, list(itertools.islice(enumerate(way.rows, 1), _HEADER_WITHIN_ROWS + 1))):
                 return [turned]
         if not header.fit[0] and not (self.any_header and header.number):
-            return [TableBlock(grid.sheet, grid.separator, header.cells, header.headings, False, [])]
+            notes = _notes(grid) if grid.sheet and not self.any_header else ()
+            return [TableBlock(grid.sheet, grid.separator, header.cells, header.headings, False, [], footnotes=notes)]
         sections = self._sections(list(enumerate(grid.rows, 1)), header.number)
         first, *others = (self._block(grid, lines) for lines in _limited(sections))
         return _with_footnotes([first, *(block._replace(borrowed=first.preamble) for block in others)])
@@ -211,6 +212,12 @@ class Finder(NamedTuple):
 def _joined(cells: list[GridCell]) -> str:
     texts = (f"{cell:.15g}" if isinstance(cell, float) else str(cell) for cell in cells[: quotas.MAX_COLUMNS])
     return "\t".join(filter(None, map(printable, texts)))[:200]
+
+
+def _notes(grid: Grid) -> tuple[str, ...]:
+    """The sentences and labelled values of a sheet that holds no table of ours, such as a cover."""
+    rows = itertools.islice(grid.rows, _HEADER_WITHIN_ROWS)
+    return tuple(_joined(cells) for cells in rows if 0 < sum(cell != "" for cell in cells) < 3)
 
 
 def _with_footnotes(blocks: list[TableBlock]) -> list[TableBlock]:

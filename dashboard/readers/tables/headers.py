@@ -3,7 +3,7 @@
 import functools
 import re
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -34,6 +34,7 @@ class Wanted:
     `required`: the header must have it, and a row that leaves it empty is left out.
     `may_be_empty`: keeps such a row after all.
     `units`: each unit that a header or a cell may state, with the factor that converts it. Any other is refused.
+    `naming_units`: those that name the column by themselves, as "$/GPU/hr" does.
     `expendable`: a cell that cannot be read becomes None. Otherwise it costs its row.
     """
 
@@ -45,6 +46,7 @@ class Wanted:
     expendable: bool = False
     may_be_empty: bool = False
     side: Side | None = None  # the comparison that a cell may hold: <400 under a cap, 20+ under a floor
+    naming_units: Collection[str] = ()
 
     def unit(self, written: str) -> str | None:
         """The key in `units` for any spelling of it."""
@@ -76,6 +78,7 @@ def words(text: str) -> Words:
 class Matcher:
     def __init__(self, columns: Sequence[Wanted], by_parts: Callable[[str], Meaning | None] | None = None) -> None:
         self._columns, self._by_parts = {column.name: column for column in columns}, by_parts
+        self._named_by_unit = [column for column in columns if column.naming_units]
         self._names: dict[str, list[tuple[Wanted, int, str | None]]] = {}
         for column in columns:
             for rank, name in enumerate((column.name, *column.aliases)):
@@ -104,6 +107,9 @@ class Matcher:
             for column, rank, _ in self._named(parts[:cut]):
                 if column.unit(unit := " ".join(parts[cut:])):
                     return column, rank, unit
+        for column in self._named_by_unit:
+            if column.unit(text) in column.naming_units:
+                return column, BY_PARTS, text
         if self._by_parts and (meant := self._by_parts(text)):
             return (self._columns[meant.name], meant.rank, meant.unit) if meant.name else None
         for column, rank, _ in self._named(words(_BRACKETS.sub(" ", text))):

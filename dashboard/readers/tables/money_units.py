@@ -35,5 +35,6 @@ OF_A_PRICE |= {
     written.strip(): PriceUnit(money, per=f"{what}-hour")
     for money in (*CURRENCIES, "")
     for what in ("GPU", "accelerator", "system")
-    for written in (f"{money} per {what}-hour", f"per {what}-hour {money}")
+    for per in (f"per {what}-hour", f"per {what} per hour", f"per hour per {what}")
+    for written in (f"{money} {per}", f"{per} {money}")
 }

@@ -44,6 +44,7 @@ _PRICES = (
         {written: unit.scale for written, unit in OF_A_PRICE.items()},
         required=True,
         may_be_empty=True,
+        naming_units={written for written, unit in OF_A_PRICE.items() if unit.money and unit.per},
     ),
     _PER,
     Wanted("years", "number", ("lifetime",), units={"years": 1.0, "year": 1.0, "y": 1.0}),
@@ -244,7 +245,7 @@ def _read(content: bytes, name: str, columns: tuple[Wanted, ...], *sheets: str) 
     is_ours = table.headers.keys() & {VERSION_COLUMN, ROW_ID_COLUMN} or _ONLY_IN_OUR_WORKBOOKS & set(table.unused)
     unused = [f'"{text}"' for text in dict.fromkeys(table.unused) if text.casefold() != "model"]
     if is_ours:
-        table.around, table.rivals, table.like_sheets = (), {}, []
+        table.around, table.elsewhere, table.rivals, table.like_sheets = (), (), {}, []
     for column, rival in table.rivals.items():
         table.report(f'is read, and not "{rival}", which may mean the same; remove the wrong one', column=column)
     if table.like_sheets:

@@ -31,6 +31,7 @@ _MAX_PROBLEMS = 50
 _NOTHING = {"–", "—", "not reported", "not stated", "#n/a"}
 _SUMMARY_ROW = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
 _RULE = re.compile(r"(```\w*|[-=:+─━ ]*)")
+_COMMENT = re.compile(r"#|(sources?|notes?|nb):\s", re.IGNORECASE)
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _Line = tuple[int, list[GridCell]]
 
@@ -75,6 +76,7 @@ class InputTable:
     system: str | None = None  # whose columns it holds, where systems stand side by side
     unused: list[str] = field(default_factory=list)  # the headers of filled columns that nobody asked for
     around: tuple[str, ...] = ()  # the lines of text above and below it
+    elsewhere: tuple[str, ...] = ()  # those on the sheets that have no such table
     hidden: list[int] = field(default_factory=list)  # those of its rows that the workbook does not show
     rivals: dict[str, str] = field(default_factory=dict)  # by column, another header that might have been read for it
     like_sheets: list[str] = field(default_factory=list)  # those with much the same columns, which were not read
@@ -136,8 +138,10 @@ def read_tables(content: bytes, name: str, columns: Sequence[Wanted], *, as_show
     required = {column.name for column in columns if column.required}
     sheets = Finder(Matcher(columns), required.issubset).sheets(content, as_shown=as_shown)
     tables = []
+    elsewhere = tuple(line for sheet in sheets for block in sheet if not block.complete for line in block.footnotes)
     for blocks in filter(None, ([block for block in sheet if block.complete] for sheet in sheets)):
         first, *others = read_blocks(blocks, name, columns)
+        first.elsewhere = elsewhere
         for other in others:
             first.headers = other.headers | first.headers
             first.rows += other.rows
@@ -221,7 +225,7 @@ class _Reader:
             if not filled or all(self._cell(cells, column) == "" for column in self.columns):
                 after_gap = True
                 continue
-            comment = len(filled) == 1 and filled[0].startswith("#")
+            comment = len(filled) == 1 and _COMMENT.match(filled[0])
             if comment or cells == self.block.cells or self._sums_up(filled[0], cells):
                 continue
             is_note = len(filled) == 1 < len(self.columns) and (after_gap or filled[0].count(" ") > 3)

@@ -59,6 +59,8 @@ def test_a_line_beside_the_table_gives_its_currency_and_never_a_silent_scale(lay
     [
         ("Unit price (EUR),Price unit\na,3.6,GPU-hour", Quote(3.6, "accelerator-hour")),
         ("Price per GPU-hour (EUR)\na,3.6", Quote(3.6, "accelerator-hour")),
+        ("€/GPU/hr\na,3.6", Quote(3.6, "accelerator-hour")),
+        ("Price per GPU per hour (EUR)\na,3.6", Quote(3.6, "accelerator-hour")),
         ("Price (€/system-hour),per\na,3.6,system hour", Quote(3.6)),
         ("Price (k€),per,years,Electricity (EUR/MWh)\na,420,purchase,4,220", Quote(420_000, "purchase", 4, 0.22)),
         (
@@ -192,3 +194,42 @@ def test_a_refused_sheet_is_told_though_another_of_the_workbook_is_read():
 def test_a_row_whose_price_has_a_sign_is_no_title_of_its_table(name):
     rates, problems = prices(f"curve_id,price,per,name\na,$3.60,system-hour,{name}\n")
     assert (rates.quotes, rates.currency, problems) == ({"a": Quote(3.6, name=name)}, "USD", "")
+
+
+@pytest.mark.parametrize(
+    ("cells", "currency"),
+    [
+        (["All prices are quoted in EUR."], "EUR"),
+        (["Currency:", "GBP"], "GBP"),
+        (["Amounts in Swiss francs"], "CHF"),
+        (["Our turnover in EUR is 2 million"], "USD"),
+        (["API prices in EUR per 1K tokens"], "USD"),
+        (["model", "Input prices (EUR)", "Output prices (EUR)"], "USD"),
+        (["All amounts in thousands of EUR"], None),
+    ],
+)
+def test_a_cover_sheet_speaks_for_the_prices(cells, currency):
+    rates, problems = prices(workbook(lambda book: book.create_sheet("Cover", 0).append(cells)))
+    if currency:
+        assert (len(rates.quotes), rates.currency, problems) == (2, currency, "")
+    else:
+        assert not rates.quotes and cells[0] in problems
+
+
+def test_a_sheets_own_currency_comes_before_the_covers():
+    def covered(book):
+        book.active.title = "GBP"
+        book.create_sheet("Cover", 0).append(["All prices in EUR"])
+
+    assert prices(workbook(covered))[0].currency == "GBP"
+
+
+@pytest.mark.parametrize(("other", "read"), [("GBP", False), ("USD", True)])
+def test_two_currencies_beside_a_table_are_never_passed_over(other, read):
+    rates, problems = prices(f"Prices in EUR\nList prices in {other}\n\ncurve_id,price,per\na,3.6,system-hour")
+    assert bool(rates.quotes) == read and f"name EUR and {other}" in problems
+
+
+def test_a_source_below_applications_is_no_application():
+    loaded = load_applications(b"name,model,users,max_ttft,speed\nChat,fable,10,500,20\nSource: our survey,,,,", "a")
+    assert (len(loaded.every_row), loaded.problems) == (1, [])
