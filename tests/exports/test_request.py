@@ -141,3 +141,15 @@ def test_a_note_beside_a_point_costs_no_point_in_a_form_saved_as_csv():
     text = b"Bidder,System,Price offered,Concurrency,Throughput,\nA,B,3,8,800,\n,,,16,1500,estimated\n"
     (bid,), problems = read_responses(text, "a.csv")
     assert (len(bid["points"]), bid["cells"]["remarks"], problems) == (2, "estimated", [])
+
+
+@pytest.mark.parametrize("place", ["beside", "between", "below"])
+def test_what_a_bidder_writes_among_the_instructions_is_a_remark(place):
+    def write(book, _):
+        sheet = book["Instructions"]
+        step = next(cell.row for cell in sheet["A"] if cell.value == "Step 4")
+        row, column = {"beside": (step, 3), "between": (step + 1, 2), "below": (sheet.max_row + 2, 1)}[place]
+        sheet.cell(row, column, "Set-up fee 50000")
+
+    (offer,) = filled_form(write).offers
+    assert (offer.verdict, offer.bid.cells["remarks"]) == ("ask", "Sheet Instructions: Set-up fee 50000")

@@ -108,7 +108,9 @@ def _lot(tender: Tender, lot: Lot) -> Iterator[Block]:
     # The bid that the memo is about has all its reasons printed, and the others those that are not a plain pass.
     first = chosen or tender.leader(lot)
     if first:
-        yield Heading(f"The {'chosen' if chosen else 'leading'} bid: {first.label}", 2)
+        tied = sum(offer.rank == first.rank for offer in offers)
+        which = "The chosen bid" if chosen else f"One of {tied} tied bids" if tied > 1 else "The leading bid"
+        yield Heading(f"{which}: {first.label}", 2)
         rows = [Row([check.title, _RESULTS[check.result], check.text]) for check in first.checks]
         yield Table(("Check", "Result", "Reason"), rows, (15, 8, 77))
     if edits := [one for offer in offers for one in _edits(offer)]:

@@ -16,7 +16,7 @@ from dashboard.exports.citation import FICTIONAL
 from dashboard.exports.document.clauses import request_clauses
 from dashboard.exports.document.request import LOT_HEADER, STEPS, Tendered
 from dashboard.exports.notices import Notices
-from dashboard.readers.tables.response_form import ABOUT_POINTS, HOW_TO, POINTS, SECTIONS
+from dashboard.readers.tables.response_form import ABOUT_POINTS, ASKED_FOR, CLAUSES, HOW_TO, JUDGED, POINTS, SECTIONS
 from dashboard.results.metrics import concurrency_unit
 from dashboard.results.point import AVAILABILITIES, DIVISIONS, PERCENTILES
 
@@ -130,14 +130,14 @@ def _instructions(sheet: _FormPage, request: Tendered, notices: Notices) -> None
     sheet.section(HOW_TO)
     for number, step in enumerate(STEPS, 1):
         sheet.add((f"Step {number}", "label"), (step, "text"))
-    sheet.section("What is asked for")
+    sheet.section(ASKED_FOR)
     for lot in request.lots:
         title, *cells = (row := request.row(lot)).cells
         sheet.add((title, "label"), (f"{'. '.join(cells)}. {row.note}".strip(), "text"))
-    sheet.section("Clauses")
+    sheet.section(CLAUSES)
     for number, clause in enumerate(request_clauses(request.lots, request.currency), 1):
         sheet.add((f"{number}. {clause.lead.rstrip('.')}", "label"), (clause.text, "text"))
-    sheet.section("How bids are judged")
+    sheet.section(JUDGED)
     sheet.add((request.evaluation, "text"))
     sheet.add((notices.trademark, "hint"))
 

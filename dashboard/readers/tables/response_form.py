@@ -30,7 +30,10 @@ SECTIONS = {
         "software": "The serving software and its version.",
     },
 }
-HOW_TO = "How to respond"  # on the sheet of instructions
+# The sections of the sheet of instructions.
+HOW_TO, ASKED_FOR, CLAUSES, JUDGED = "How to respond", "What is asked for", "Clauses", "How bids are judged"
+_INSTRUCTION = re.compile(rf"{HOW_TO}|{ASKED_FOR}|{CLAUSES}|Step \d|Lot \d.*|\d+\. .*")
+_CLOSING_ROWS = 3  # the last section's title, its text and the trademark
 ASKED = "Operating point"  # heads our own words in a report's flat sheet
 POINTS = "Your measured points"
 ABOUT_POINTS = (
@@ -43,3 +46,17 @@ _PRINTED = re.compile("|".join(r"[\w ]{1,40}".join(map(re.escape, re.split(r"{\w
 
 def is_printed(text: str) -> bool:
     return bool(_PRINTED.fullmatch(text))
+
+
+def added_to_instructions(rows: list[list[str]]) -> list[list[str]]:
+    """Of that sheet's filled rows, the cells that it did not come with. A change to our own words does not show."""
+    labels = [cells[0] for cells in rows]
+    start = labels.index(HOW_TO)
+    closing = labels.index(JUDGED) if JUDGED in labels else len(rows)
+
+    def printed_cells(place: int) -> int:
+        if start <= place < closing:
+            return 2 if _INSTRUCTION.fullmatch(labels[place]) else 0
+        return int(place < closing + _CLOSING_ROWS)
+
+    return [cells[printed_cells(place) :] for place, cells in enumerate(rows)]

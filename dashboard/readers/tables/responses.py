@@ -18,13 +18,13 @@ from dashboard.readers.tables.figures import decimal_mark
 from dashboard.readers.tables.grids import Grid, GridCell, grids, is_misdivided
 from dashboard.readers.tables.headers import HeaderMatch, Matcher, Wanted
 from dashboard.readers.tables.reader import cell_text
-from dashboard.readers.tables.response_form import ASKED, HOW_TO, is_printed
+from dashboard.readers.tables.response_form import ASKED, HOW_TO, added_to_instructions, is_printed
 from dashboard.results.numbers import figure_of, spell_number
 from dashboard.results.point import Problem
 from dashboard.results.text import listed, name_key, printable, stated
 
 MAX_POINTS, MAX_BIDS = 60, 500
-_HEADER_WITHIN_ROWS, _LONGEST_REMARKS = 60, 1000
+_HEADER_WITHIN_ROWS, _ROWS_OF_INSTRUCTIONS, _LONGEST_REMARKS = 60, 500, 1000
 _OF_THE_OFFER = {
     "bidder": ("submitter", "vendor", "supplier", "company", "organization", "organisation"),
     "lot": (),
@@ -87,7 +87,7 @@ def read_responses(content: bytes, name: str) -> tuple[list[Response], list[Prob
         sheets = grids(content, as_shown=True)
         tried = [(_best_layout(ways), ways[0]) for ways in sheets]
         layouts = [layout for layout, _ in tried if layout]
-        # A report's other sheets are ours. A request's are the bidder's, but for the instructions.
+        # A report's other sheets are ours. A request's are the bidder's, but for our instructions.
         others = [grid for layout, grid in tried if not layout] if any(one.form for one in layouts) else []
         added = list(filter(None, map(_added_sheet, others)))
         layouts = [one._replace(strays=[*one.strays, *added]) if one.form else one for one in layouts]
@@ -161,9 +161,12 @@ def _layout(grid: Grid) -> _Layout | None:
 
 
 def _added_sheet(grid: Grid) -> str:
-    rows = itertools.islice(grid.rows, _HEADER_WITHIN_ROWS)
-    texts = [text for row in rows for text in _not_printed(row[: quotas.MAX_COLUMNS])]
-    return f"Sheet {printable(grid.sheet or '')}: {'; '.join(texts)[:200]}" if texts and HOW_TO not in texts else ""
+    filled = itertools.islice(filter(any, grid.rows), _ROWS_OF_INSTRUCTIONS)
+    rows = [[*map(_text, row[: quotas.MAX_COLUMNS])] for row in filled]
+    if any(cells[0] == HOW_TO for cells in rows):
+        rows = added_to_instructions(rows)
+    texts = [text for cells in rows for text in _not_printed(cells)]
+    return f"Sheet {printable(grid.sheet or '')}: {'; '.join(texts)[:200]}" if texts else ""
 
 
 def _not_printed(cells: Sequence[GridCell]) -> list[str]:

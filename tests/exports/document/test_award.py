@@ -138,3 +138,14 @@ def test_a_name_below_a_long_result_id_is_not_broken():
         review = review_of(citing(result_id=long + "0" * extra), results=results)
         evidence = text_of(export_purchase(review, "award.pdf", Notices()).content, "award.pdf").partition("Evidence")
         assert "Makerwerke ·" in evidence[2].partition("Method and sources")[0]
+
+
+def test_no_bid_leads_in_a_tie():
+    text = said(review_of(own_bid(bidder="Alder"), own_bid(bidder="Birch")))
+    assert "One of 2 tied bids" in text and "leading bid" not in text
+
+
+def test_a_cost_for_part_of_a_system_says_so():
+    bid = own_bid(per="accelerator-hour", accelerators="8")
+    bid["points"] = [point | {"accelerators_used": "4"} for point in bid["points"]]
+    assert "per accelerator-hour, for the 4 of 8 in use" in said(review_of(bid))

@@ -179,3 +179,9 @@ def test_the_request_stage_takes_the_buyers_terms(client):
         assert tab.store("purchase")["settings"][name] == value
     ask(tab, "add-bids", responses=[citing(available_by="2031-01-01")])
     assert "The only bid fails" in tab.text("headline")
+
+
+def test_many_tied_or_unranked_bidders_are_counted_and_not_listed(client):
+    bids = [citing(f"Bidder {letter}", lot="Chat") for letter in "ABCD"]
+    text = tab_with(client, *bids, applications=[CHAT, CHAT | {"name": "Search"}]).text()
+    assert "4 bids tie at" in text and re.search(r"4 bidders\W+No ranked bid for one or more lots", text)

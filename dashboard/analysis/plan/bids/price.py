@@ -20,6 +20,7 @@ _UNITS = {
 }
 _TERM = re.compile(r"(?<![\d.,])(\d{1,2}(?:\.\d{1,2})?)[\s-]*(?:(?:years?|yrs?|y)|(months?))\b")
 _WHEN_USED = re.compile(r"\b(?:on[- ]demand|when[- ]used|pay[- ]as[- ]you[- ]go)\b")
+_WHEN_TO_PAY = re.compile(r"\b(?:payment(?: terms)?:? )?net ?\d{2}(?: days)?(?=$|[,;)]|\.(?!\d))", re.IGNORECASE)
 _FILLER = re.compile(r"\b(?:per|in|for|over|an?|the|each|price|term|contract|commitment|committed|reserved)\b")
 # Beside a unit, these may change what the figure means.
 _RESCALES = re.compile(
@@ -40,7 +41,8 @@ def read_price(cells: Cells, currency: str, years: float = USUAL_YEARS) -> Price
         return Price(None, [("No price is given.", whole)])
     terms = cells.get("price_terms", "")
     # Free text stands in for cells that are empty. Beside a stated unit, it is a condition to ask about.
-    read, rest = ({}, terms) if "per" in cells else _read_terms(terms)
+    conditions = _WHEN_TO_PAY.sub("", terms).strip(" ,;.")
+    read, rest = ({}, conditions) if "per" in cells else _read_terms(conditions)
     values = read | {name: cells[name] for name in ("price", "per", "years", "billing") if name in cells}
     doubts = list(_currency_doubts(cells, currency))
     if unit_of(values.get("per")) is None:

@@ -12,9 +12,11 @@ from dashboard.analysis.query.wording import demand_in_full, requirement
 from dashboard.analysis.ranking.costs import money, quote_text, short_money
 from dashboard.analysis.ranking.leads import are_level
 from dashboard.analysis.ranking.phrases import load
+from dashboard.analysis.ranking.wording import accelerators_used
 from dashboard.results.metrics import amount, exact, milliseconds, speed
 from dashboard.results.text import counted, listed, plural
 
+_MOST_NAMED = 3
 VERDICTS = {"compliant": "Compliant", "ask": "Questions open", "fails": "Fails"}
 METHOD = (
     "Bids are ranked by the yearly cost of the fleet that the demand takes, at the bid's price. A bid that fails a "
@@ -63,7 +65,8 @@ def lot_headline(tender: Tender, lot: Lot) -> str:
     if award and not award.outdated:
         return "Not awarded"
     if first := [offer for offer in offers if offer.rank == 1]:
-        return f"{listed(one.label for one in first)} {'tie' if first[1:] else 'leads'}{_at(first[0])}{_open(first)}"
+        who = counted(len(first), "bid") if first[_MOST_NAMED:] else listed(one.label for one in first)
+        return f"{who} {'tie' if first[1:] else 'leads'}{_at(first[0])}{_open(first)}"
     if not offers:
         return "No bids yet"
     if all(offer.verdict == "fails" for offer in offers):
@@ -156,6 +159,12 @@ def cost_sum(offer: Offer) -> str | None:
         return None
     each = ", each" if offer.quote.per == "purchase" and offer.fleet.systems > 1 else ""
     fleet = f"{counted(offer.fleet.systems, 'system')}{each} at {quote_text(offer.quote, offer.currency)}"
+    if (
+        offer.quote.per == "accelerator-hour"
+        and offer.sizing
+        and (point := offer.sizing.point(offer.fleet)).partly_used
+    ):
+        fleet += f", for the {accelerators_used(point)} in use"
     count, offered = offer.claim.quantity, ""
     if count and count != offer.fleet.systems:
         offered = f" It offers {count:,}, {'more' if count > offer.fleet.systems else 'fewer'} than the demand takes."

@@ -19,6 +19,7 @@ from dashboard.web.stores.purchase import PURCHASE_FILE, STAGES, STORE
 from dashboard.web.visit import Visit
 
 RESPONSES_ROUTE = "/export/bids/read"  # below /export/, so that it queues with the other heavy work
+_MOST_UNRANKED = 3
 
 
 def toolbar(slots: Slots) -> Component:
@@ -72,7 +73,12 @@ def _lots(visit: Visit) -> Children:
 
 
 def _totals(tender: Tender) -> Children:
-    rows = [[total.bidder, total.rank or "–", wording.total_line(total, tender.currency)] for total in tender.totals]
+    unranked = [total for total in tender.totals if not total.rank]
+    folded = unranked if unranked[_MOST_UNRANKED:] else []
+    shown = (total for total in tender.totals if total not in folded)
+    rows = [[total.bidder, total.rank or "–", wording.total_line(total, tender.currency)] for total in shown]
+    if folded:
+        rows.append([counted(len(folded), "bidder"), "–", "No ranked bid for one or more lots"])
     rows.insert(0, ["Each lot from its leader", "", wording.total_line(tender.cheapest, tender.currency)])
     if tender.awarded.annual_cost:
         rows.insert(0, ["Your awards", "", wording.total_line(tender.awarded, tender.currency)])

@@ -221,3 +221,12 @@ def test_nobody_is_said_to_lead_a_lot_in_which_bidders_tie(price, said):
     bids = citing("Alder", lot="Chat"), citing("Birch", lot="Chat", price=price)
     headline = wording.headline(review_of(*bids, applications=[CHAT, CHAT | {"name": "Search"}]).tender)
     assert said in headline and "$1.05M a year" in headline
+
+
+@pytest.mark.parametrize(
+    ("terms", "asks"),
+    [("Net 30", False), ("Payment: net 45 days.", False), ("Net 30, plus set-up", True), ("net 30%", True)],
+)
+def test_the_days_allowed_for_payment_do_not_bear_on_the_price(terms, asks):
+    price = read_price({"price": "30", "per": "system-hour", "currency": "USD", "price_terms": terms}, "USD")
+    assert (price.quote.price, bool(price.doubts)) == (30, asks)
