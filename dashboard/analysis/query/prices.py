@@ -21,13 +21,16 @@ _SIGNS = {
     "¥": ("JPY", "CNY"),
     **{"US$": ("USD",), "C$": ("CAD",), "CA$": ("CAD",), "A$": ("AUD",), "S$": ("SGD",), "R$": ("BRL",)},
     **{"₩": ("KRW",), "円": ("JPY",), "元": ("CNY",), "EURO": ("EUR",), "EUROS": ("EUR",)},
+    **{"ZŁ": ("PLN",), "KČ": ("CZK",), "₽": ("RUB",), "₺": ("TRY",), "₪": ("ILS",), "฿": ("THB",)},
 }
 _NAMES = {
     **dict.fromkeys(("US DOLLAR", "US DOLLARS"), "USD"),
     **dict.fromkeys(("POUND", "POUNDS", "STERLING", "POUND STERLING"), "GBP"),
     **{"YEN": "JPY", "WON": "KRW", "YUAN": "CNY", "RMB": "CNY", "SWISS FRANC": "CHF", "SWISS FRANCS": "CHF"},
+    **{"ROUBLES": "RUB", "RUBLES": "RUB", "ZLOTY": "PLN", "LIRA": "TRY"},
     **{sign: codes[0] for sign, codes in _SIGNS.items()},
 }
+_ALSO_WORDS = {"TRY", "RUB"}
 _AN_HOUR = ("/h", "/hr", "/hour", "perhour")
 _YEARS = ("y", "yr", "yrs", "year", "years")
 # Beyond these, a price is a slip of the finger or has the wrong unit. Other currencies may count in far smaller units.
@@ -144,8 +147,8 @@ def currency_code(written: object) -> str:
 
 def currencies_in(text: str) -> list[tuple[str, ...]]:
     """For each sign, name or well-known code in a text, the currencies that it may stand for."""
-    known = {*_NEAR_THE_DOLLAR, *_NAMES.values(), *(code for codes in _SIGNS.values() for code in codes)}
-    words = re.findall(r"[A-Z]{0,2}\$|[A-Z]+|[^\w\s]|[円元]", unicodedata.normalize("NFKC", text).upper())
+    known = {*_NEAR_THE_DOLLAR, *_NAMES.values(), *(code for codes in _SIGNS.values() for code in codes)} - _ALSO_WORDS
+    words = re.findall(r"[A-Z]{0,2}\$|[A-ZŁČ]+|[^\w\s]|[円元]", unicodedata.normalize("NFKC", text).upper())
     return [_SIGNS.get(word) or (_NAMES.get(word, word),) for word in words if word in _NAMES or word in known]
 
 

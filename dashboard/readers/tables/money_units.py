@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-CURRENCIES = (*"$€£¥₹₩", "USD", "EUR", "GBP", "JPY", "INR", "CHF", "CAD", "AUD", "CNY", "KRW", "SGD")
+CURRENCIES: tuple[str, ...] = (*"$€£¥₹₩", "USD", "EUR", "GBP", "JPY", "INR", "CHF", "CAD", "AUD", "CNY", "KRW", "SGD")
+CURRENCIES += (*"₽₺₪฿円元", "zł", "Kč", "PLN", "CZK", "RUB", "TRY", "ILS", "THB", "SEK", "NOK", "DKK")
 PER_KWH = dict.fromkeys(("per kWh", *CURRENCIES, *(f"{money}/kWh" for money in CURRENCIES)), 1.0)
 PER_KWH |= {f"{money}/MWh": 1e-3 for money in CURRENCIES} | dict.fromkeys(("ct/kWh", "cents/kWh"), 1e-2)
 SCALES = {"k": 1e3, "thousands": 1e3, "millions": 1e6}

@@ -60,7 +60,7 @@ _PRICES = (
 )
 _APPLICATIONS = (
     Wanted("name", aliases=("application", "app", "application name")),
-    Wanted("model", required=True),
+    Wanted("model", aliases=("llm",), required=True),
     Wanted(
         "max_ttft",
         "number",

@@ -26,6 +26,9 @@ _MOST_SHOWN_ROWS = 6000
 _LITERAL = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]')
 _WRITTEN = r"(?:k|T|M|Mio\.? ?)?(?:[A-Z]{3}|[$€£])|[A-Z]{1,2}\$|kr\.?|zł|Kč|Ft|lei|Fr\.|[₪₺₽฿円元]"
 _CURRENCY = re.compile(rf'\[\$([^\]-]+)|"\s*({_WRITTEN})\s*"|(?<![\[_])([$€£¥￥₹₩])')
+# A sign that several currencies share is settled by the format's locale.
+_BY_LOCALE = {"804": "CNY", "ZH-CN": "CNY", "1009": "CAD", "EN-CA": "CAD", "C09": "AUD", "EN-AU": "AUD"}
+_LOCAL_SIGN = re.compile(rf"\[\$[$¥￥]-({'|'.join(_BY_LOCALE)})\]", re.IGNORECASE)
 # In #,##0,"k€" the comma divides what is shown, and the stored number is whole.
 _DIVIDED = re.compile(r"[0#],(?![0#?])")
 _SCALE = re.compile(r"^(?:Mio\.?|bn|[kKTMB])(?:\s+|$|(?=[$€£]|[A-Z]{3}))")
@@ -60,6 +63,7 @@ def _after_merges(merges: Merges) -> list[tuple[int, int]]:
 @functools.cache
 def _unit_of_format(shape: str) -> str:
     """What a number format writes beside the digits: a currency before them, and any words after."""
+    shape = _LOCAL_SIGN.sub(lambda sign: f"[${_BY_LOCALE[sign[1].upper()]}]", shape)
     bare = _LITERAL.sub(lambda literal: " " * len(literal[0]), shape)
     if "%" in bare:
         return _SHARE

@@ -29,7 +29,7 @@ def test_a_plain_prices_file_is_in_dollars_at_full_use():
 
 
 @pytest.mark.parametrize("layout", ["Price ({}),per\na,229", "Price {},per\na,229", "price,per\na,{}229"])
-@pytest.mark.parametrize(("sign", "currency"), [("₹", "INR"), ("₩", "KRW"), ("€", "EUR"), ("₪", None), ("฿", None)])
+@pytest.mark.parametrize(("sign", "currency"), [("₹", "INR"), ("₩", "KRW"), ("€", "EUR"), ("zł", "PLN"), ("₫", None)])
 def test_a_price_is_never_taken_for_dollars_against_its_sign(layout, sign, currency):
     rates, problems = prices(f"curve_id,{layout.format(sign)},system-hour\n")
     if currency:

@@ -205,7 +205,13 @@ def test_a_row_whose_price_has_a_sign_is_no_title_of_its_table(name):
         (["Our turnover in EUR is 2 million"], "USD"),
         (["API prices in EUR per 1K tokens"], "USD"),
         (["model", "Input prices (EUR)", "Output prices (EUR)"], "USD"),
+        (["All prices in roubles"], "RUB"),
+        (["Share capital EUR 10,000"], "USD"),
+        (["We try to answer the bids that won"], "USD"),
         (["All amounts in thousands of EUR"], None),
+        (["Ceny netto w PLN"], None),
+        (["Prezzi 2027 in EUR, IVA esclusa"], None),
+        (["All prices in Û"], None),
     ],
 )
 def test_a_cover_sheet_speaks_for_the_prices(cells, currency):
@@ -233,3 +239,20 @@ def test_two_currencies_beside_a_table_are_never_passed_over(other, read):
 def test_a_source_below_applications_is_no_application():
     loaded = load_applications(b"name,model,users,max_ttft,speed\nChat,fable,10,500,20\nSource: our survey,,,,", "a")
     assert (len(loaded.every_row), loaded.problems) == (1, [])
+
+
+def test_a_scale_in_another_language_is_refused_though_the_currency_is_plain():
+    rates, problems = prices("Alle Preise in Tsd. EUR\n\ncurve_id,price,per,currency\na,3.6,system-hour,EUR")
+    assert not rates.quotes and "may scale its prices" in problems
+
+
+def test_a_garbled_sign_in_the_header_gives_no_dollars():
+    assert not prices("curve_id,Price (‰~),per\na,700,system-hour")[0].quotes
+
+
+@pytest.mark.parametrize(("shape", "currency"), [("[$¥-804]0", "CNY"), ("[$¥-411]0", "JPY"), ("[$$-1009]0", "CAD")])
+def test_a_formats_locale_settles_a_sign_that_currencies_share(shape, currency):
+    def formatted(book):
+        book.active["B2"].number_format = book.active["B3"].number_format = shape
+
+    assert prices(workbook(formatted))[0].currency == currency

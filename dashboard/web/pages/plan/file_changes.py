@@ -120,7 +120,8 @@ def merged(mine: Purchase, added: Purchase, verb: str, only: Collection[str] | N
     currency, theirs = (read_terms(one.settings)[0] for one in (mine, added))
     if added.quotes and currency != theirs:
         if has_prices(mine):
-            said += f" They are in {theirs}, so your prices and budget in {currency} are gone."
+            why = f"are in {theirs}" if "currency" in added.settings else f"name no currency and count as {theirs}"
+            said += f" They {why}, so your prices and budget in {currency} are gone."
         mine = mine.with_rows("quotes", []).with_rows("api_prices", []).with_settings(budget=None, currency=theirs)
     for table in SHEETS:
         rows, count = _replaced(table, mine.rows(table), added.rows(table), only)
