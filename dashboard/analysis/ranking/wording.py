@@ -187,6 +187,10 @@ def lower_load_note(reading: Reading, query: Query) -> str | None:
 
 def offer(reading: Reading, step: Step, query: Query) -> str:
     """A next step as an offer: "Allow 440 ms to get 53,782 (+60%)"."""
+    return _bare_offer(reading, step, query) + (f", though there {step.point.caveat}" if step.point.caveat else "")
+
+
+def _bare_offer(reading: Reading, step: Step, query: Query) -> str:
     metric = reading.ranking.metric if step.value else THROUGHPUT
     gained = at_least(metric.write(step.value or step.point.system_tps), step.point is reading.curve.steps[-1])
     if reading.point is None:
