@@ -9,20 +9,20 @@ const dropZone = (at) => at?.closest?.("[data-most-bytes]") ?? document.querySel
 const destination = (at) => ({ store: "curves", does: "add", route: "/api/upload", ...dropZone(at).dataset });
 const refuse = ({ store, does }, failure) => ask(store, { does, failure });
 const lastUploads = {}; // by store, to be read again in another encoding
+// The server prefers an encoding in which a file repeats these.
+const heldNames = () => [...new Set(JSON.stringify(readStores()).split('"'))].filter((text) => /[^ -~]/.test(text)).join("|").slice(0, 1e5);
 let isSending = false;
 
 // Says it beside the buttons concerned, or in a toast if the open page has none.
 function say(subject, text, className = "") {
   const children = { namespace: "dash_html_components", type: "P", props: { children: text, className } };
   const place = { outcome: subject, page: "here" };
-  if (propsOf(place)) setProps(place, { children });
-  else setProps("toast", { children, is_open: true });
+  setProps(...(propsOf(place) ? [place, { children }] : ["toast", { children, is_open: true }]));
 }
 
 async function post(path, body) {
-  const response = await fetch(path, { method: "POST", body }).catch(() => null);
-  if (response?.ok) return response;
-  if (!response) throw new Error("The server cannot be reached.");
+  const response = await fetch(path, { method: "POST", body }).catch(() => Promise.reject(new Error("The server cannot be reached.")));
+  if (response.ok) return response;
   const cause = response.status === 413 ? "It is too large for the server." : `The server answered ${response.status}.`;
   throw new Error((await response.json().catch(() => null))?.error ?? cause);
 }
@@ -60,6 +60,7 @@ async function upload(named, to, subject, encodingForm) {
   if (!needed.length) return refuse(to, "There is no result file in that.");
   if (needed.length > to.mostFiles || bytes > to.mostBytes) return refuse(to, to.tooLarge);
   const form = new FormData(encodingForm);
+  form.append("/names", heldNames());
   for (const [path, file] of needed) form.append("files", file, path);
   [isSending, lastUploads[to.store]] = [true, [named, to, subject]];
   say(to.store, "Reading your files…", "busy");

@@ -27,8 +27,7 @@ function keepDrag() {
 }
 
 // The server escapes this markup: see dashboard/web/markup.py.
-const Html = ({ markup, attributes }) =>
-  window.React.createElement("div", { ...attributes, dangerouslySetInnerHTML: { __html: markup } });
+const Html = ({ markup, attributes }) => window.React.createElement("div", { ...attributes, dangerouslySetInnerHTML: { __html: markup } });
 
 window.endpointsComponents = { Html };
 window.dash_clientside.endpoints = { start, showView, goTo, followLocation, saveStores, mapTip, keepDrag, sent, received, ended };

@@ -5,7 +5,7 @@ import click
 
 from dashboard.cli.encoding import encoding_option
 from dashboard.cli.sources import (
-    catalog_at,
+    catalog_to_rewrite,
     column_option,
     read_or_fail,
     strict_option,
@@ -82,7 +82,7 @@ def command(
     fresh = [point._replace(**provenance) for point in read_or_fail(paths, strict).points]  # type: ignore[arg-type]
     try:
         with locked(catalog):
-            held = to_points(catalog_at(catalog)) if catalog.exists() else []
+            held = to_points(catalog_to_rewrite(catalog)) if catalog.exists() else []
             known, staying = ids_in([*held, *fresh]), without(held, excluded)
             tell_problems(unmatched(excluded, known), strict)
             merged = merge(staying, without(fresh, excluded), redate=retrieved is not None)

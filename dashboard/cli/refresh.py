@@ -6,10 +6,11 @@ from pathlib import Path
 import click
 
 from dashboard.analysis.differences import Difference, differences
-from dashboard.cli.encoding import encoding_option
+from dashboard.cli.encoding import encoding_option, given_encodings
 from dashboard.cli.import_ import exclude_option, tell_excluded
 from dashboard.cli.output import print_data
-from dashboard.cli.sources import catalog_at, catalog_name, progress_bar, strict_option, tell_problems
+from dashboard.cli.sources import catalog_name, catalog_to_rewrite, progress_bar, strict_option, tell_problems
+from dashboard.readers.catalog import read_catalog
 from dashboard.readers.git import GitError
 from dashboard.readers.refresh import Refreshed, fetch, refresh_saved, refreshed
 from dashboard.readers.repository import Repository, configured_repository
@@ -64,8 +65,8 @@ def _go_back() -> None:
 
 
 def _refresh(catalog: Path | None, repository: Repository, excluded: list[str], strict: bool) -> None:
-    if catalog:
-        _held(catalog)  # so that a bad file fails before the download
+    if catalog and catalog.exists():
+        read_catalog(catalog, given_encodings())  # so that a bad file fails before the download
     with progress_bar() as bar:
         task = bar.add_task("", total=1)
         fetched = fetch(repository, lambda share, step: bar.update(task, completed=share, description=step))
@@ -99,7 +100,7 @@ def _refresh(catalog: Path | None, repository: Repository, excluded: list[str], 
 
 
 def _held(catalog: Path) -> list[Point]:
-    return to_points(catalog_at(catalog)) if catalog.exists() else []
+    return to_points(catalog_to_rewrite(catalog)) if catalog.exists() else []
 
 
 def _changed_columns(done: Refreshed) -> dict[str, str]:

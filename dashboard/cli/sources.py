@@ -15,8 +15,9 @@ from dashboard.cli.encoding import encoding_option, given_encodings, tell_guesse
 from dashboard.readers.catalog import read_catalog
 from dashboard.readers.loader import Loaded, read_paths
 from dashboard.readers.saved import catalog_path, named_catalog
-from dashboard.readers.tables.choices import ColumnChoice, Dialogue, UnclearTable
+from dashboard.readers.tables.choices import ANY_UNIT, ColumnChoice, Dialogue, UnclearTable
 from dashboard.results.catalog import CatalogError, is_csv
+from dashboard.results.files import write_atomically
 from dashboard.results.models import one_spelling_each
 from dashboard.results.own import as_own
 from dashboard.results.point import Aside, Problem
@@ -96,19 +97,27 @@ def catalog_in_use(chosen: Path | None) -> Path:
     return catalog_path(chosen, lambda text: click.echo(printable(text), err=True))
 
 
-def catalog_at(path: Path) -> pd.DataFrame:
-    """Raises CatalogError."""
-    try:
-        return read_catalog(path, given_encodings())
-    finally:
-        tell_guesses()
+def catalog_to_rewrite(path: Path) -> pd.DataFrame:
+    """A wrong guess at its encoding could not be undone afterwards, so a copy is kept. Raises CatalogError."""
+    table, file = read_catalog(path, given_encodings()), given_encodings().files.get(str(path))
+    tell_guesses()
+    if file and not file.stated:
+        copy = path.with_name(f"{path.stem}.as-saved{path.suffix}")
+        try:
+            write_atomically(copy, file.content)
+        except OSError as error:
+            raise CatalogError(f"{copy.name}: {error.strerror}") from error
+        click.echo(f"{path} is written in UTF-8. To try another encoding, put {copy.name} back in its place.", err=True)
+    return table
 
 
 def published_in(catalog: Path | None) -> pd.DataFrame:
     try:
-        return catalog_at(catalog) if catalog else to_table([])
+        return read_catalog(catalog, given_encodings()) if catalog else to_table([])
     except CatalogError as error:
         raise click.ClickException(str(error)) from error
+    finally:
+        tell_guesses()
 
 
 def catalog_name(context: click.Context, option: click.Parameter, catalog: Path | None) -> Path | None:
@@ -173,6 +182,7 @@ def _asking(question: UnclearTable) -> str:
     guesses = question.guesses or [ColumnChoice("NAME", "HEADER")]
     flags = " ".join(f"--column {shlex.quote(str(choice))}" for choice in guesses)
     blanks = [word for word in ("NAME", "HEADER", "NUMBER") if any(word in choice[:2] for choice in guesses)]
+    blanks += [f"{ANY_UNIT} (such as s or ms)"] if f"_{ANY_UNIT}=" in flags else []
     advice = f"Add this, with your own {listed(blanks)}:" if blanks else "If our guess is right, add:"
     if question.systems:
         lines.append(f"These are {question.systems[0]}'s. The flags hold for {listed(question.systems[1:])} too.")

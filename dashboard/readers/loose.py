@@ -21,6 +21,7 @@ from dashboard.results.point import Point, Problem
 from dashboard.results.text import counted, decode, listed
 
 _JSON_START = re.compile(r'(\s*+(```|//|#).*+)*+\s*(\{\s*("|\}|//|$)|\[\s*([\[\]{]|$))')
+_DRAWN_IN_UTF8 = re.compile(b"\xe2[\x94-\x96]")
 _INFERENCE = "is from MLPerf Inference, which measures one load and no curve; only MLPerf Endpoints results are read"
 _LOOKALIKES = {
     r"MLPerf Results Summary|:::MLLOG|tokens_per_s\W+samples_per_s": _INFERENCE,
@@ -65,6 +66,9 @@ class LooseFiles:
         is_json = _JSON_START.match(start.removeprefix("ï»¿"))
         text = decode(content).encode() if start and content[:64].count(0) > 8 else content  # UTF-16, as by PowerShell
         if log := next((row for row in log_formats() if start and row.detect(text)), None):
+            # One character cut short does not put a log in a code page, if it draws bars or rules in UTF-8.
+            if not _DRAWN_IN_UTF8.search(text):
+                text = self.dialogue.encodings.in_unicode(text, self.name_of(path))
             contents = list(log.read(text, path, self.problems))
         elif printed_only:
             raise Unrecognised(unusable.explanation(start) or "holds no load tester's printed result")

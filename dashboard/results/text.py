@@ -13,6 +13,7 @@ _WINDOWS = ("cp874", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256",
 _CENTRAL_EUROPEAN = "cp1250"  # has Ł and Ą where Windows-1252 has £ and ¥, so it is no candidate for prices
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _UNDISCLOSED = {"", "-", "n/a", "na", "none", "null", "unknown", "unspecified", "not applicable", "tbd"}
+_TURKISH_I = str.maketrans("İı", "ii")
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
@@ -38,7 +39,7 @@ def slug(text: str) -> str:
 
 def name_key(name: str) -> str:
     """Alike for one name however it was typed: "ALDER, Inc." is "Alder Inc"."""
-    return re.sub(r"[\s.,]", "", unicodedata.normalize("NFKC", name).casefold())
+    return re.sub(r"[\s.,]", "", unicodedata.normalize("NFKC", name).translate(_TURKISH_I).casefold())
 
 
 def plural(noun: str, count: float) -> str:

@@ -5,7 +5,7 @@ carried out, so neither a keystroke that overtakes it nor a change of page can l
 """
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
 import dash_bootstrap_components as dbc
@@ -15,8 +15,9 @@ from dash.development.base_component import Component
 from pydantic import BaseModel, Json, TypeAdapter
 
 from dashboard.readers.mlperf.findings import Sentence
-from dashboard.readers.quotas import MAX_TABLE_BYTES, megabytes
+from dashboard.readers.quotas import megabytes
 from dashboard.results.point import Problem
+from dashboard.web.bodies import MAX_BODY_BYTES
 from dashboard.web.components.parts import attrs
 from dashboard.web.components.store_fields import FieldPath, Fields, value_at
 from dashboard.web.encoding_choice import EncodingChoice, encoding_form
@@ -63,6 +64,7 @@ class Changed(NamedTuple):
     others: Mapping[str, Any] = {}  # other stores that change with it
     asks: Children = None  # a form, where more must be known
     problems: list[Problem] | None = None  # in place of the request's
+    settles: Collection[str] = ()  # the files whose encoding `asks` asks about
     at_hand: Any = no_update  # for later requests. It is not stored, so it goes with a reload
 
 
@@ -114,8 +116,8 @@ def file_drop(children: Children, store: str, does: str, route: str, most_files:
 
     They are posted to `route` as `files`. Its JSON answer becomes the request's `content`, and its `problems`.
     """
-    too_large = f"Choose at most {most_files} files, of {megabytes(MAX_TABLE_BYTES)} in all."
-    limits = {"data_most_bytes": MAX_TABLE_BYTES, "data_most_files": most_files, "data_too_large": too_large}
+    too_large = f"Choose at most {most_files} files, of {megabytes(MAX_BODY_BYTES)} in all."
+    limits = {"data_most_bytes": MAX_BODY_BYTES, "data_most_files": most_files, "data_too_large": too_large}
     marks = attrs(data_store=store, data_does=does, data_route=route, **limits)
     return html.Div(children, className=className, disable_n_clicks=True, **marks)
 
@@ -224,13 +226,17 @@ class _Change:
                 earlier = self._undone()
                 self._hold({**self.stores, **earlier.others, store: earlier.content})
             before = self.stores
+            if choice and choice.corrections:
+                self._hold(before | {store: choice.corrected(before[store])})
             is_undo = request.does == "undo"
-            changed = self._undone() if is_undo else self.editor.carry_out(before[store], request, self.visit)
+            changed = self._undone() if is_undo else self.editor.carry_out(self.stores[store], request, self.visit)
         except Refused as refusal:
             self._hold(as_it_was[0])
             self.steps = as_it_was[1]
             self._refuse(refusal, request.problems, choice)
             return
+        if self.stores is not before:
+            self._hold(before)
         if not self.editor.keeps_steps:
             self.steps = []
         if changed.undoable or (choice and changed.content != before[store]):
@@ -242,7 +248,7 @@ class _Change:
         undo = changed.undoable and store_button("Undo", store, "undo", "quiet")
         problems = _listed(request.problems if changed.problems is None else changed.problems)
         said = html.P([changed.said, undo]) if changed.said else None
-        self.said = to_dash_json([said, encoding_form(choice, store), problems, changed.asks])
+        self.said = to_dash_json([said, encoding_form(choice, store, changed.settles), problems, changed.asks])
 
     def _hold(self, stores: dict[str, Any]) -> None:
         self.stores, self.visit = stores, Visit.of_page(self.path, self.search, stores)

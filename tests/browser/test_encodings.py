@@ -69,3 +69,50 @@ def test_each_bidder_has_its_own_encoding(open_page, tmp_path):
     read_again(page, a="cp1250", b="koi8-r")
     expect(page.locator(".outcome").first).to_contain_text("Added 2 bids from Łódź and Облако")
     assert [bid["cells"]["bidder"] for bid in purchase(page)["bids"]] == ["Łódź", "Облако"]
+
+
+def test_a_file_that_comes_again_doubles_nothing_before_or_after_it_is_corrected(open_page, tmp_path):
+    def names():
+        settled(page)
+        return [(row["name"], row["users"]) for row in purchase(page)["applications"]]
+
+    page, file = open_page("/plan"), saved(tmp_path / "a.csv", APPLICATIONS.format("Kundenbüro"), "mac-roman")
+    give(page, "Open", file)
+    expect(page.locator(".encoding-choice")).to_be_visible()
+    page.reload()
+    give(page, "Open", file)
+    read_again(page, a="mac-roman")
+    assert names() == [("Kundenbüro", "400")]
+    give(page, "Open", saved(tmp_path / "b.csv", APPLICATIONS.format("Kundenbüro").replace("400", "900"), "mac-roman"))
+    page.get_by_role("button", name="Replace it").click()
+    expect(page.get_by_label("b.csv was read as")).to_have_value("mac-roman")
+    expect(page.locator(".outcome").first).to_contain_text("That replaces 1 of yours")
+    assert names() == [("Kundenbüro", "900")]
+
+
+def test_a_garbled_curve_is_corrected_by_adding_its_file_again(open_page, tmp_path):
+    page, file = open_page("/your-curve"), saved(tmp_path / "a.csv", CURVES.format("Облако"), "cp866")
+    give(page, "Choose files", file)
+    expect(page.locator(".encoding-choice")).to_be_visible()
+    page.reload()
+    give(page, "Choose files", file)
+    read_again(page, a="cp866")
+    expect(page.locator(".own-list .curve-name")).to_have_text(["Облако"])
+
+
+def test_the_column_step_takes_the_encoding_with_its_other_answers(open_page, tmp_path):
+    text = "System,Model,Users,Débit,TTFT P95 (ms),Speed\r\nÉléphant,Fable-70B,8,{},180,150\r\n"
+    page, read = open_page("/your-curve"), "Read the table"
+    give(page, "Choose files", saved(tmp_path / "a.csv", text.format(1100), "mac-roman"))
+    page.locator("[name=is-3]").select_option("system_tps")
+    expect(page.locator(".encoding-choice")).to_have_count(0)
+    page.get_by_label("should read as").select_option("cp850")
+    page.get_by_role("button", name=read).click()
+    page.get_by_role("button", name="Change columns").click()
+    expect(page.get_by_label("should read as")).to_have_value("cp850")
+    page.get_by_label("should read as").select_option("mac-roman")
+    page.get_by_role("button", name=read).click()
+    expect(page.locator(".own-list .curve-name")).to_have_text(["Éléphant"])
+    give(page, "Replace Éléphant", saved(tmp_path / "b.csv", text.format(1150), "mac-roman"))
+    expect(page.locator(".intake .outcome")).to_contain_text("Your earlier answers")
+    expect(page.locator(".own-list .curve-name")).to_have_text(["Éléphant"])

@@ -2,14 +2,18 @@ import importlib
 import json
 import logging
 import sys
+import zipfile
 
 import pandas as pd
 import pytest
 
 import dashboard
+from dashboard.analysis.plan.bids.lots import lot_for
 from dashboard.readers.tables.code_pages import CODE_PAGES
 from dashboard.results.catalog import BUNDLED_CATALOG, write_catalog
+from dashboard.results.text import name_key
 from tests.cli.test_bids import HEADER, QUERY, RESULT, row
+from tests.readers.testers.test_printed import sweep
 
 NAMES = {
     "Größe città": ("cp1252", "mac-roman", "cp850", "cp437", "iso8859-15"),
@@ -147,3 +151,48 @@ def test_a_hosted_catalogue_takes_its_encoding_from_the_environment(tables, tmp_
     monkeypatch.delitem(sys.modules, "dashboard.wsgi", raising=False)
     client = importlib.import_module("dashboard.wsgi").server.test_client()
     assert {one["organization"] for one in client.get("/api/v1/points").json["points"]} == {"Облако"}
+
+
+def test_a_catalogue_that_is_rewritten_on_a_guess_is_kept_as_it_was(run, tables, tmp_path):
+    catalogue = saved(tmp_path / "t.csv", tables["catalogue"][0].replace("{}", "Größe"), "mac-roman")
+    before, curves = catalogue.read_bytes(), saved(tmp_path / "c.csv", CURVES.format("Box"), "utf-8")
+    assert "put t.as-saved.csv back" in run("import", curves, "--catalog", catalogue).stderr
+    assert (tmp_path / "t.as-saved.csv").read_bytes() == before != catalogue.read_bytes()
+
+
+def test_an_encoding_may_be_stated_for_an_archive(run, tmp_path):
+    with zipfile.ZipFile(tmp_path / "runs.zip", "w") as archive:
+        archive.writestr("a.csv", CURVES.format("Ąžuolas").encode("cp1257"))
+        archive.writestr("b.csv", CURVES.format("Größe").encode())
+    printed = run("points", tmp_path / "runs.zip", "--encoding", "runs.zip=cp1257", "--format", "csv").stdout
+    assert "Ąžuolas" in printed and "Größe" in printed
+
+
+def test_the_euro_of_chinese_windows_is_read(run, tmp_path):
+    (tmp_path / "p.csv").write_bytes(PRICES.format("云服务").encode("gbk").replace(b"44", b"44 \x80"))
+    flags = ("--prices", tmp_path / "p.csv", "--encoding", "cp936", "--format", "json")
+    readings = json.loads(run("capacity", "--model", "DeepSeek-V4.1-Flash", *flags).stdout)["readings"]
+    assert [(one["price"], one["currency"]) for one in readings if one["price"]] == [(44, "EUR")]
+
+
+def test_a_logs_headings_are_read_in_its_encoding(run, tmp_path):
+    text = sweep(8, 32, above="# Выдумка\n") + sweep(8, 32, above="# Сказка\n", slowed=1.2)
+    printed = run("points", saved(tmp_path / "a.log", text, "koi8-r"), "--encoding", "koi8-r", "--format", "csv").stdout
+    assert printed.count("Выдумка") == printed.count("Сказка") == 2
+    (tmp_path / "b.log").write_bytes(b"100%|\xe2\x96\x88\xe2\x96\n" + text.encode())
+    cut_short = run("points", tmp_path / "b.log", "--format", "csv")
+    assert "Выдумка" in cut_short.stdout and "UTF-8" not in cut_short.stderr
+
+
+def test_a_lot_is_found_though_the_code_page_lacks_its_letters():
+    lots = [{"id": key, "name": name, "model": "m"} for key, name in (("a", "Klientų"), ("b", "Klientai"))]
+    assert [lot_for({"lot": f"Lot 2: Klient{end}"}, lots) for end in ("?", "???")] == ["a", ""]
+
+
+def test_turkish_capitals_are_the_same_name():
+    assert name_key("HAYALİ YAZILIM AŞ") == name_key("Hayali Yazılım AŞ")
+
+
+def test_no_unit_is_suggested_in_place_of_one_that_is_not_understood(run, tmp_path):
+    file = saved(tmp_path / "t.csv", CURVES.format("Box").replace("ttft_p95_ms", "TTFT P95 (sekundy)"), "utf-8")
+    assert "--column 'ttft_p95_UNIT=TTFT P95 (sekundy)'" in run("points", file).stderr

@@ -153,3 +153,7 @@ def test_what_a_bidder_writes_among_the_instructions_is_a_remark(place):
 
     (offer,) = filled_form(write).offers
     assert (offer.verdict, offer.bid.cells["remarks"]) == ("ask", "Sheet Instructions: Set-up fee 50000")
+
+
+def test_a_fence_or_a_rule_is_no_remark():
+    assert read_responses(b"```\n" + response_csv() + b"\n-----\n```\n", "a") == read_responses(response_csv(), "a")

@@ -15,6 +15,7 @@ OF_THE_TABLE = (DECIMAL, SYSTEMS)  # these name no column
 MARKS = {"point": ".", "comma": ","}
 # These may be given as a number, for every row.
 CONSTANTS = ("accelerators", "nodes", "replicas", "input_tokens_mean", "output_tokens_mean")
+ANY_UNIT = "UNIT"  # in a guess, for the user to fill in
 CHOSEN = -1  # the rank of a heading that the user named
 
 
@@ -48,7 +49,8 @@ class ColumnChoice(NamedTuple):
     def __str__(self) -> str:
         usual = self.name.rpartition("_")[2]
         has_unit = self.unit and usual in ("ms", "kw", "s")
-        name = f"{self.name.removesuffix(usual)}{self.unit}".lower() if has_unit else self.name
+        unit = ANY_UNIT if self.unit == ANY_UNIT else str(self.unit).lower()
+        name = self.name.removesuffix(usual) + unit if has_unit else self.name
         return f"{name}={self.header}"
 
 
@@ -106,5 +108,8 @@ def with_choices(block: TableBlock, chosen: dict[ColumnChoice, int]) -> TableBlo
             column = table_columns()[choice.name]
             written = (rate_unit(labels[place]), choice.unit, *known, unit_in(labels[place]))
             units = (column.unit(unit or "") for unit in written)
-            headings[choice.name] = [HeaderMatch(place, labels[place], next(filter(None, units), None), CHOSEN)]
+            # A unit of time or power that we do not understand is never replaced by the usual one.
+            unknown = known if choice.name.endswith(("_ms", "_kw")) else ()
+            unit = next(filter(None, (*units, *unknown)), None)
+            headings[choice.name] = [HeaderMatch(place, labels[place], unit, CHOSEN)]
     return block._replace(headings={name: found for name, found in headings.items() if found})

@@ -1,17 +1,18 @@
 """Tables that are not in Unicode: read in the encoding that the user states, or else in a guessed one that is told."""
 
+import codecs
 import contextlib
 import logging
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import PurePath
-from typing import NamedTuple
 
 from dashboard.readers import quotas
 from dashboard.readers.documents import Unreadable
 from dashboard.readers.tables.grids import WORKBOOK_STARTS
-from dashboard.results.text import UNICODE, likely_encoding, printable
+from dashboard.results.text import UNICODE, likely_encoding, name_key, printable
 
 # What spreadsheets and editors save, the commonest first.
 CODE_PAGES = {
@@ -47,42 +48,105 @@ CODE_PAGES = {
     "big5hkscs": "Traditional Chinese, Big5",
     "cp950": "Traditional Chinese, Windows",
 }
-_EVERY_FILE = ""
-_CELLS_COMPARED, _CELLS_SHOWN = 500, 3
-_BETWEEN_CELLS = re.compile(rb'[,;\t"\r\n]')  # no code page has these bytes within a character
+_CELLS_COMPARED, _CELLS_SOUGHT, _CELLS_SHOWN = 500, 30, 3
+_BYTES_COMPARED = 300_000
+_LONGEST_NAME, _SHORTEST_NAME = 80, 3
 _EXCERPT = re.compile(r"\S{0,12}(?: \S{0,8})?[^\0-\x7f].{0,20}")
 _NO_LETTER = re.compile("[\x80-\x9f\ue000-\uf8ff\ufffd]")
+_DOUBTFUL = re.compile(b"[\x80-\xff]")
 _ASCII = bytes(range(128))
 
 
-class LegacyFile(NamedTuple):
+def _euro_sign(error: UnicodeError) -> tuple[str, int]:
+    """Chinese Windows writes it as a byte that Python's codecs lack."""
+    if isinstance(error, UnicodeDecodeError) and error.encoding[:2] == "gb" and error.object[error.start] == 0x80:
+        return "€", error.start + 1
+    raise error
+
+
+codecs.register_error("windows", _euro_sign)
+
+
+@dataclass(frozen=True)
+class LegacyFile:
     name: str
     content: bytes
-    encoding: str
-    is_guessed: bool
+    guess: str
+    stated: str | None = None
+
+    @property
+    def encoding(self) -> str:
+        return self.stated or self.guess
+
+    def in_utf8(self) -> bytes:
+        """Raises Unreadable if the stated encoding cannot be the file's."""
+        try:
+            text = self.content.decode(self.encoding, "windows")
+        except UnicodeError as error:
+            if self.stated:
+                line = len(self.content[: getattr(error, "start", 0) + 1].splitlines())
+                raise Unreadable(f"is not in the encoding {self.stated}: line {line} cannot be read in it") from error
+            text = self.content.decode(self.guess, "replace")
+        return text.removeprefix("\ufeff").encode("utf-8-sig", "replace")
 
     def readings(self) -> dict[str, str]:
         """By encoding, its own first, the same few cells as that reads them. Encodings that agree are given once."""
-        cells = [one for one in dict.fromkeys(_BETWEEN_CELLS.split(self.content)) if not one.isascii()]
-        # The cells with most of the doubtful bytes show best which encoding is right.
-        cells = sorted(cells[:_CELLS_COMPARED], key=lambda cell: -len(set(cell.translate(None, _ASCII))))
-        found: dict[tuple[str, ...], str] = {}
-        for encoding in (self.encoding, *CODE_PAGES):
-            texts = tuple(cell[:1000].decode(encoding, "replace") for cell in cells)
-            if not (found and any(_NO_LETTER.search(text[:200]) for text in texts)):
-                found.setdefault(texts, encoding)
-        return {encoding: " · ".join(map(_excerpt, texts[:_CELLS_SHOWN])) for texts, encoding in found.items()}
+        return {encoding: " · ".join(map(_excerpt, texts[:_CELLS_SHOWN])) for encoding, texts in self._ways.items()}
+
+    def corrections(self) -> list[tuple[str, str]]:
+        """Its names as they were guessed and as they are stated, where those differ."""
+        pairs = zip(self._read_as(self.guess), self._read_as(self.encoding), strict=True)
+        return [(printable(old), printable(new)) for old, new in pairs if old != new and len(new) <= _LONGEST_NAME]
+
+    def fitting(self, names: str) -> "LegacyFile":
+        """With the guess that finds most of its cells among `names`, which are as `name_key` gives them."""
+
+        def found(encoding: str) -> int:
+            keys = map(name_key, self._ways[encoding][:_CELLS_SOUGHT])
+            return sum(len(key) >= _SHORTEST_NAME and key in names for key in keys)
+
+        return replace(self, guess=max(self._ways, key=found))
 
     def __str__(self) -> str:
-        read = f'{self.encoding} ({CODE_PAGES[self.encoding]}), which gives "{self.readings()[self.encoding]}"'
+        read = f'{self.guess} ({CODE_PAGES[self.guess]}), which gives "{self.readings()[self.guess]}"'
         return printable(f"{self.name}: is not UTF-8, so it was read as {read}.")
+
+    @cached_property
+    def _cells(self) -> list[bytes]:
+        """Those with most of the doubtful bytes first, since they show best which encoding is right."""
+        first = _DOUBTFUL.search(self.content)
+        part = self.content[max(0, first.start() - 1000) if first else 0 :][:_BYTES_COMPARED]
+        # No code page has these bytes within a character.
+        separator = max(b"\t", b";", b",", key=part.count)
+        cells = dict.fromkeys(re.split(rb'["\r\n%s]' % separator, part))
+        doubtful = [cell[:1000] for cell in cells if not cell.isascii()][:_CELLS_COMPARED]
+        return sorted(doubtful, key=lambda cell: -len(set(cell.translate(None, _ASCII))))
+
+    @cached_property
+    def _ways(self) -> dict[str, tuple[str, ...]]:
+        found: dict[tuple[str, ...], str] = {}
+        for encoding in (self.encoding, *CODE_PAGES):
+            texts = self._read_as(encoding)
+            if not (found and any(_NO_LETTER.search(text[:200]) for text in texts)):
+                found.setdefault(texts, encoding)
+        return {encoding: texts for texts, encoding in found.items()}
+
+    def _read_as(self, encoding: str) -> tuple[str, ...]:
+        def read(cell: bytes) -> str:
+            try:
+                return cell.decode(encoding, "windows")
+            except UnicodeError:
+                return cell.decode(encoding, "replace")
+
+        return tuple(map(read, self._cells))
 
 
 @dataclass
 class Encodings:
     """Goes along with the reading of some files."""
 
-    stated: dict[str, str] = field(default_factory=dict)  # by file name
+    stated: dict[str, str] = field(default_factory=dict)  # by the name of a file, folder or archive
+    known_names: str = ""  # those that the user already has, which a later file is likely to repeat
     files: dict[str, LegacyFile] = field(default_factory=dict)
 
     @classmethod
@@ -101,18 +165,14 @@ class Encodings:
         """Raises Unreadable if the stated encoding cannot be the file's."""
         if content.isascii() or content.startswith(WORKBOOK_STARTS) or len(content) > quotas.MAX_TABLE_BYTES:
             return content
-        if not (stated := self._stated_for(name)):
-            if (guess := likely_encoding(content, priced=priced)) in UNICODE:
-                return content
-            if not (stated := self.stated.get(_EVERY_FILE)):
-                self.files[name] = LegacyFile(name, content, guess, is_guessed=True)
-                return content.decode(guess, "replace").encode("utf-8-sig")
-        self.files[name] = LegacyFile(name, content, stated, is_guessed=False)
-        try:
-            return content.decode(stated).removeprefix("\ufeff").encode("utf-8-sig")
-        except UnicodeError as error:
-            line = len(content[: getattr(error, "start", 0) + 1].splitlines())
-            raise Unreadable(f"is not in the encoding {stated}: line {line} cannot be read in it") from error
+        guess, (stated, is_named) = likely_encoding(content, priced=priced), self._stated_for(name)
+        if guess in UNICODE and not is_named:
+            return content
+        file = LegacyFile(name, content, guess)
+        if self.known_names and len(self.files) < quotas.MAX_WORKBOOKS:
+            file = file.fitting(name_key(self.known_names))
+        self.files[name] = replace(file, stated=stated)
+        return self.files[name].in_utf8()
 
     def forget(self, name: str) -> None:
         """For a file that turned out to be no table of the kind."""
@@ -120,18 +180,19 @@ class Encodings:
 
     def take_guesses(self) -> list[LegacyFile]:
         """Those that have not been told yet."""
-        guesses, self.files = [one for one in self.files.values() if one.is_guessed], {}
+        guesses, self.files = [one for one in self.files.values() if not one.stated], {}
         return guesses
 
     def log_guesses(self, remedy: str) -> None:
         for file in self.take_guesses():
             logging.getLogger("dashboard").warning("%s If that is wrong, %s.", file, remedy)
 
-    def _stated_for(self, name: str) -> str | None:
-        """A file may be named without its folders."""
+    def _stated_for(self, name: str) -> tuple[str | None, bool]:
+        """And whether for this very file, not for one of its folders. Those above need not be named."""
         parts = PurePath(name).parts
         named = {PurePath(file).parts: encoding for file, encoding in self.stated.items()}
-        return next((named[parts[start:]] for start in range(len(parts)) if parts[start:] in named), None)
+        spans = ((parts[start:end], end) for end in range(len(parts), 0, -1) for start in range(end))
+        return next(((named[span], end == len(parts)) for span, end in spans if span in named), (named.get(()), False))
 
 
 def _excerpt(cell: str) -> str:

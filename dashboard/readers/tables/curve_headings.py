@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from dashboard.readers import quotas
 from dashboard.readers.tables.blocks import TableBlock
-from dashboard.readers.tables.choices import CHOSEN, DECIMAL, SEVERAL_SYSTEMS, ColumnChoice
+from dashboard.readers.tables.choices import ANY_UNIT, CHOSEN, DECIMAL, SEVERAL_SYSTEMS, ColumnChoice
 from dashboard.readers.tables.counts import count_named
-from dashboard.readers.tables.curve_columns import SHARES, THROUGHPUTS, is_figure, matcher
+from dashboard.readers.tables.curve_columns import SHARES, THROUGHPUTS, is_figure, matcher, table_columns
 from dashboard.readers.tables.curve_rows import output_of_shares
 from dashboard.readers.tables.figures import read_figure
 from dashboard.readers.tables.header_parts import guess, is_set_load, says_input, says_wished, unit_in
@@ -194,6 +194,24 @@ def _is_ladder(figures: list[float]) -> bool:
         return False
     is_counter = rungs[-1] == len(rungs) or (len(rungs) > _MOST_EVEN_STEPS and steps[-1] < 2 * steps[0])
     return not is_counter and len(rungs) <= quotas.MAX_POINTS_PER_CURVE
+
+
+def has_unknown_unit(name: str, heading: HeaderMatch) -> bool:
+    column = table_columns()[name]
+    return bool(column.units and heading.unit and not column.unit(heading.unit))
+
+
+def unknown_units(block: TableBlock) -> list[Doubt]:
+    """No unit is offered for them, since the header does state one."""
+    labels = block.labels()
+    return [
+        Doubt(
+            f'column "{first.text}": the unit "{first.unit}" is not understood',
+            [ColumnChoice(name if name.endswith(("_ms", "_kw")) else "NAME", labels[first.place], ANY_UNIT)],
+        )
+        for name, (first, *_) in block.headings.items()
+        if has_unknown_unit(name, first)
+    ]
 
 
 def unsure_units(table: InputTable) -> Iterator[Doubt]:

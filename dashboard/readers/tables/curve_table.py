@@ -27,6 +27,7 @@ from dashboard.readers.tables.curve_headings import Doubt
 from dashboard.readers.tables.curve_rows import has_figures, points_of
 from dashboard.readers.tables.curve_setups import UNNAMED, RowRun, curves_of
 from dashboard.readers.tables.header_groups import with_groups
+from dashboard.readers.tables.header_parts import unit_in
 from dashboard.readers.tables.joins import joined
 from dashboard.readers.tables.long_form import widened
 from dashboard.readers.tables.preamble import stated_for, without_labels
@@ -235,7 +236,7 @@ class _CurveFile:
         for doubt in doubts:
             table.report(f"{block.system}: {doubt.cause}" if block.beside and not block.beside.is_even else doubt.cause)
         if table.problems and not table.rows and not table.left_out and block.lines and not doubts:
-            doubts.append(Doubt(table.problems[0].message, []))  # a unit that is not understood
+            doubts += curve_headings.unknown_units(block) or [Doubt(table.problems[0].message, [])]
         if self.dialogue.for_a_tab and all(one.path != self.path for one in self.dialogue.readings[-1:]):
             self.dialogue.readings.append(self._shown(block, []))
         self.ask(block, [*doubts, *curve_headings.ambiguity(table)])
@@ -251,8 +252,9 @@ class _CurveFile:
         lines = [cells for _, cells in block.lines[:50] if sum(cell != "" for cell in cells) > 1][:_ROWS_SHOWN]
         rows = [[cell_text(cells[at])[:40] if at < len(cells) else "" for at in range(len(labels))] for cells in lines]
         understood = [
-            ColumnChoice(name, labels[first.place], table_columns()[name].unit(first.unit or ""))
+            ColumnChoice(name, labels[first.place], table_columns()[name].unit(first.unit or unit_in(first.text) or ""))
             for name, (first, *_) in block.headings.items()
+            if not curve_headings.has_unknown_unit(name, first)
         ]
         guesses = [guess for doubt in doubts for guess in doubt.guesses]
         causes = [doubt.cause for doubt in doubts]

@@ -39,7 +39,7 @@ _PHRASES = {
 }
 _REWRITES = [(re.compile(rf"(?<!\S)(?:{pattern})(?!\S)"), word) for word, pattern in _PHRASES.items()]
 _CHINESE = re.compile("中位数|平均|首[字包]?|输入|输出|吞吐量?|请求|并发数?|长度|延迟|时延|总")
-_TIME_UNITS = {"ms": "ms", "s": "s", "us": "us", "μs": "us", "ns": "ns", "毫秒": "ms", "秒": "s"}
+_TIME_UNITS = {"ms": "ms", "s": "s", "us": "us", "μs": "us", "ns": "ns"}
 _FILLER = {"of", "the", "in", "and", "plus", "results", "metrics", "stats", "value", "level"}
 _UNUSED_STATISTIC = re.compile(r"p\d+|min|max|peak|best|std\w*|sd|var|variance|cv|delta|diff|change|%")
 _SET = {"max", "target", "set", "limit", "configured", "requested"}

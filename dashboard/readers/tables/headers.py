@@ -13,13 +13,17 @@ from dashboard.results.numbers import Side
 from dashboard.results.text import printable
 
 Words = tuple[str, ...]
-# Any currency's sign is a word, so that it is never dropped. A code page saves some of them as \ or ?.
-_WORD = re.compile(r"[^\W_]+|[/%$¢£¥฿\u20a0-\u20cf]|(?<=\()[\\?](?=\))")
+# Any currency's sign is a word, so that it is never dropped. A code page may turn one into \, ? or other marks.
+_WORD = re.compile(r"[^\W_]+|[/%$¢£¥฿\u20a0-\u20cf]|(?<=\()(?:[\\?]|[^\w\0-\x7f]{1,2}[^\w()]?)(?=\))")
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _SAME_WORD = {
     "/": "per",
-    **dict.fromkeys(("sec", "secs", "second", "seconds"), "s"),
-    **dict.fromkeys(("msec", "millisecond", "milliseconds"), "ms"),
+    **dict.fromkeys(
+        ("sec", "secs", "second", "seconds", "sek", "sekunden", "secondes", "secondi", "seg", "segundos"), "s"
+    ),
+    **dict.fromkeys(("с", "сек", "秒", "초"), "s"),
+    **dict.fromkeys(("msec", "millisecond", "milliseconds", "millisekunden", "millisecondes", "millisecondi"), "ms"),
+    **dict.fromkeys(("milisegundos", "мс", "毫秒", "ミリ秒"), "ms"),
     **dict.fromkeys(("tok", "toks", "token"), "tokens"),
     **dict.fromkeys(("h", "hr"), "hour"),
 }

@@ -58,6 +58,7 @@ _USUAL_UNITS = {"ttft": "ms", "response": "s", "power_kw": "kW", "price": ""}
 _FILLED_BY_US = {"lot", "model"}
 _ONLY_IN_A_RESPONSE = re.compile(r"offered|bidder|price.terms", re.IGNORECASE)
 _DECLINED = re.compile(r"no (bid|offer)|not (bidding|offered)|declined?", re.IGNORECASE)
+_WORDED = re.compile(r"\w")  # unlike a rule, or the fence of a code block
 _SUM = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
 _Line = tuple[int, list[str]]
 
@@ -171,7 +172,7 @@ def _added_sheet(grid: Grid) -> str:
 
 def _not_printed(cells: Sequence[GridCell]) -> list[str]:
     """The cells that the form did not come with, as one remark."""
-    written = [text for text in map(_text, cells) if stated(text) and not is_printed(text)]
+    written = [text for text in map(_text, cells) if stated(text) and _WORDED.search(text) and not is_printed(text)]
     return [" ".join(written)] if written else []
 
 
@@ -245,7 +246,7 @@ class _ResponseSheet:
             if len(words) == 1 and _SUM.fullmatch(words[0]) and words[0] != row.get("percentile"):
                 continue
             if len(row) == 1 and not figure_of(*row.values()).values and self.columns[min(row)].place == 0:
-                _remark(bids[-1], [*row.values(), *remarks])  # a note under the table
+                _remark(bids[-1], [*filter(_WORDED.search, row.values()), *remarks])  # a note under the table
                 continue
             if _is_another(offer, above := bids[-1]["cells"]):
                 carried = {name: above[name] for name in ("bidder", "lot", "model") if name in above}

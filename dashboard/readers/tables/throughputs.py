@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from dashboard.readers.tables.blocks import TableBlock
 from dashboard.readers.tables.choices import CHOSEN
-from dashboard.readers.tables.curve_columns import SHARES, THROUGHPUTS, table_columns
+from dashboard.readers.tables.curve_columns import SHARES, THROUGHPUTS, matcher, table_columns
 from dashboard.readers.tables.header_parts import PARTS_OF_A_SYSTEM, says_output, says_whole, share_in
 from dashboard.readers.tables.headers import HeaderMatch
 
@@ -31,6 +31,10 @@ def overruled(block: TableBlock) -> Iterator[str]:
             taken = "user" if name == "interactivity" else name.partition("_per_")[2] or "system"
             if share != taken:
                 yield f'column "{first.text}": is read per {taken} as you chose, though its header says per {share}'
+        elif first.rank == CHOSEN and name == "system_tps" and (match := matcher().match(first.text)):
+            column, _, unit = match
+            if unit and not column.unit(unit):
+                yield f'column "{first.text}": is read as output tokens/s as you chose; "{unit}" is not understood'
 
 
 def likeliest(block: TableBlock, headings: dict[str, list[HeaderMatch]]) -> list[HeaderMatch]:

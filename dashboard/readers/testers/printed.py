@@ -107,7 +107,7 @@ def _results(content: bytes) -> Iterator[tuple[int, int, int]]:
 
 
 def _text(content: bytes) -> str:
-    return _COLOUR.sub("", content.decode(errors="replace"))
+    return _COLOUR.sub("", content.decode("utf-8-sig", "replace"))
 
 
 def _text_above(content: bytes, after: int, start: int) -> str:

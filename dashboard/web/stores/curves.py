@@ -30,6 +30,7 @@ class ColumnAnswers(BaseModel):
 
     headers: Sentence  # a digest of them
     choices: list[ColumnChoice] = Field(max_length=MOST_CHOICES)
+    encoding: Sentence | None = None
 
 
 class StoredCurve(NamedTuple):
@@ -190,7 +191,7 @@ def to_entry(curve: StoredCurve) -> dict[str, Any]:
     return {
         "id": curve.id,
         **{name: value for name, value in history.items() if value},
-        **({"columns": curve.columns.model_dump(mode="json")} if curve.columns else {}),
+        **({"columns": curve.columns.model_dump(mode="json", exclude_defaults=True)} if curve.columns else {}),
         "shared": shared,
         "points": [{name: value for name, value in row.items() if name not in shared} for row in rows],
         "check": curve.check and curve.check.model_dump(mode="json"),

@@ -185,3 +185,9 @@ def test_many_tied_or_unranked_bidders_are_counted_and_not_listed(client):
     bids = [citing(f"Bidder {letter}", lot="Chat") for letter in "ABCD"]
     text = tab_with(client, *bids, applications=[CHAT, CHAT | {"name": "Search"}]).text()
     assert "4 bids tie at" in text and re.search(r"4 bidders\W+No ranked bid for one or more lots", text)
+
+
+def test_the_page_promises_no_larger_upload_than_the_server_takes(client):
+    page = client.get("/bids").text
+    most = int(re.search(r'data-most-bytes="(\d+)"', page)[1])
+    assert most == client.application.config["MAX_CONTENT_LENGTH"] and f"of {most // 2**20} MB in all" in page

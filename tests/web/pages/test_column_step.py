@@ -258,3 +258,27 @@ def test_each_curves_own_table_is_at_hand_until_a_reload(tab, client):
     assert form(tab)["is-4"] == "ttft_p95_ms"
     reloaded = Tab(client, "/your-curve", curves=tab.store("curves"))
     assert "Replace the curve with the same table" in press(reloaded, "Change columns")
+
+
+SLOW = "System,Model,Users,{},{},Speed\nRig,Fable-70B,8,1100,45,150"
+
+
+@pytest.mark.parametrize("header", ["TTFT P95 (сек)", "TTFT P95 in Sekunden", "TTFT P95 (秒)"])
+def test_seconds_in_another_language_are_seconds(tab, header):
+    give(tab, SLOW.format("Throughput", header))
+    assert figures(tab) == [("Rig", 1100, 45_000)]
+
+
+def test_a_unit_that_is_not_understood_is_asked_for_until_it_is_given(tab):
+    give(tab, SLOW.format("Throughput", "TTFT P95 (sekundy)"))
+    answer(tab, {})
+    assert not held(tab)
+    answer(tab, {"unit-4": "s"})
+    assert figures(tab) == [("Rig", 1100, 45_000)]
+
+
+def test_a_throughput_in_a_unit_that_is_not_understood_is_not_offered_as_output(tab):
+    give(tab, SLOW.format("Throughput (entrée+sortie)", "TTFT P95 (ms)"))
+    answer(tab, {})
+    assert not held(tab)
+    assert '"entrée+sortie" is not understood' in answer(tab, {"is-3": "system_tps"}) and held(tab)

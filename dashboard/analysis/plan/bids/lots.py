@@ -57,6 +57,9 @@ def lot_for(cells: Mapping[str, str], applications: Sequence[Mapping[str, str]])
     numbered = rows[int(title[1]) - 1 :][:1] if title and int(title[1]) else []
     names = {written, title and title[2]} - {"", None}
     named = [row for place, row in enumerate(rows, 1) if row.get("name", f"Application {place}").casefold() in names]
+    # A form saved in a code page has a question mark for each letter that the code page lacks.
+    patterns = [".".join(map(re.escape, name.split("?"))) for name in names if name and "?" in name and not named]
+    named += [row for row in rows if any(re.fullmatch(one, row.get("name", "").casefold()) for one in patterns)]
     on_model = [row for row in rows if model_id(row.get("model", "")).casefold() == model]
     ways = [named, [row for row in named if row in numbered]]
     if title and not title[2]:

@@ -28,6 +28,7 @@ def table_of(curve: StoredCurve, at_hand: Any) -> CarriedTable:
     """With the answers that gave the curve, which after Undo are not the latest. Raises Refused."""
     for table in _tables(at_hand):
         table.choices = curve.columns.choices if curve.columns else []
+        table.encoding = (curve.columns and curve.columns.encoding) or table.encoding
         if curve.files in table.read().content_ids:
             return table
     raise Refused(_GONE)

@@ -15,6 +15,7 @@ from dashboard.readers.memo import forget
 from dashboard.readers.mlperf.findings import Sentence
 from dashboard.readers.plausibility import checked, gravest_first
 from dashboard.readers.tables.choices import DECIMAL, IGNORE, MARKS, ColumnChoice, Dialogue, UnclearTable
+from dashboard.readers.tables.code_pages import CODE_PAGES, LegacyFile
 from dashboard.readers.tables.curve_table import read_file
 from dashboard.results.merge import by_curve
 from dashboard.results.own import as_own, content_id
@@ -39,23 +40,28 @@ class TableReading(NamedTuple):
 class CarriedTable(BaseModel):
     name: Sentence
     content: Base64Bytes = Field(max_length=2 * MOST_BYTES)
+    encoding: Sentence | None = None  # of the content, unless that is in Unicode
     headers: Sentence = ""  # a digest of them
     choices: list[ColumnChoice] = Field(default=[], max_length=MOST_CHOICES)
     gave: set[Sentence] = set()  # the content IDs of the curves of its earlier readings
-    _readings: dict[tuple[ColumnChoice, ...], TableReading] = PrivateAttr(default_factory=dict)
+    _readings: dict[tuple[object, ...], TableReading] = PrivateAttr(default_factory=dict)
 
     def read(self) -> TableReading:
         """One request asks several times, and each reading of a workbook starts a process."""
-        if (choices := tuple(self.choices)) not in self._readings:
-            self._readings[choices] = self._read()
-        return self._readings[choices]
+        if (answers := (self.encoding, *self.choices)) not in self._readings:
+            self._readings[answers] = self._read()
+        return self._readings[answers]
+
+    @property
+    def legacy(self) -> LegacyFile | None:
+        return LegacyFile(self.name, self.content, self.encoding) if self.encoding in CODE_PAGES else None
 
     def _read(self) -> TableReading:
         problems = list[Problem]()
         choices = (one for one in self.choices if one.name != DECIMAL or one.header in MARKS)
         dialogue = Dialogue(tuple(choices), for_a_tab=True)
         try:
-            found = read_file(self.content, self.name, problems, dialogue)
+            found = read_file(self.legacy.in_utf8() if self.legacy else self.content, self.name, problems, dialogue)
         except Unreadable as error:
             found = []
             problems.append(Problem(self.name, str(error)))
@@ -72,7 +78,7 @@ class CarriedTable(BaseModel):
     def entries(self, reading: TableReading) -> list[dict[str, Any]]:
         """The curves as a tab stores them, each with the answers that gave it."""
         notes = list(map(str, reading.problems[:MOST_NOTES]))
-        answers = ColumnAnswers(headers=self.headers, choices=self.choices)
+        answers = ColumnAnswers(headers=self.headers, choices=self.choices, encoding=self.encoding)
         counts = self.multipliers(reading)
         return [
             to_entry(StoredCurve(curve, None, notes, columns=answers, multiplied_by=counts.get(curve[0].curve_id, ())))
@@ -104,6 +110,10 @@ def multipliers_in(dialogue: Dialogue) -> dict[str, list[int]]:
     return {key: counts for table in tables for key, counts in table.multipliers(table.read()).items()}
 
 
+def headers_digest(table: UnclearTable) -> str:
+    return hashlib.sha256(ascii((table.labels, table.systems)).encode()).hexdigest()[:12]
+
+
 def tables_to_carry(dialogue: Dialogue, problems: list[Problem]) -> dict[str, Any]:
     """What an upload's answer gains: the `tables` to ask about and, while there is room, those that were `read`."""
     found: dict[str, list[dict[str, str]]] = {"tables": [], "read": []}
@@ -111,10 +121,11 @@ def tables_to_carry(dialogue: Dialogue, problems: list[Problem]) -> dict[str, An
     room = MOST_BYTES
     for path in unclear | read:
         table = read.get(path) or unclear[path]
-        if len(table.content) <= room and sum(map(len, found.values())) < MOST_TABLES:
-            room -= len(table.content)
-            headers = hashlib.sha256(ascii((table.labels, table.systems)).encode()).hexdigest()[:12]
-            carried = {"name": path, "content": base64.b64encode(table.content).decode(), "headers": headers}
+        content = legacy.content if (legacy := dialogue.encodings.files.get(path)) else table.content
+        if len(content) <= room and sum(map(len, found.values())) < MOST_TABLES:
+            room -= len(content)
+            carried = {"name": path, "content": base64.b64encode(content).decode(), "headers": headers_digest(table)}
+            carried |= {"encoding": legacy.encoding} if legacy else {}
             found["tables" if path in unclear else "read"].append(carried)
         elif path in unclear:
             limit = f"at most {MOST_TABLES} tables, of {MOST_BYTES // 1000} KB in all"

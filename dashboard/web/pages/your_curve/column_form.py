@@ -21,12 +21,15 @@ from dashboard.readers.tables.choices import (
     ColumnChoice,
     UnclearTable,
 )
+from dashboard.readers.tables.code_pages import LegacyFile
 from dashboard.readers.tables.header_parts import STATISTICS
 from dashboard.results.text import counted, listed
 from dashboard.web.components.parts import attrs
 from dashboard.web.editing import store_button
+from dashboard.web.encoding_choice import encoding_select
 
 ANSWER, SKIP, REOPEN = "columns", "skip-columns", "change-columns"
+ENCODING = "encoding"
 _TIMES = {"ttft": "First token", "tpot": "Time per output token", "itl": "Inter-token time", "response": "Whole reply"}
 _MEANINGS = {
     IGNORE: "Not used",
@@ -104,7 +107,9 @@ def choices_in(
     return choices + [ColumnChoice(DECIMAL, mark) for mark in MARKS if fields.get(DECIMAL) == mark]
 
 
-def column_form(question: UnclearTable, fields: Mapping[str, Any], carried: str, fault: str = "") -> Component:
+def column_form(
+    question: UnclearTable, fields: Mapping[str, Any], carried: str, legacy: LegacyFile | None, fault: str = ""
+) -> Component:
     """`carried` comes back with the answer, as the server keeps nothing."""
     guessed = {choice.header for choice in question.guesses}
     used = {choice.header for choice in question.understood}
@@ -140,6 +145,12 @@ def column_form(question: UnclearTable, fields: Mapping[str, Any], carried: str,
         html.H3(f"Which column is which in {question.path}?"),
         html.Ul([html.Li(f"{cause[0].upper()}{cause[1:]}.") for cause in causes], className="causes"),
         html.P(fault, className="refused") if fault else None,
+        html.Label(
+            ["It is not UTF-8, and should read as", encoding_select(ENCODING, [*legacy.readings().items()])],
+            className="encoding",
+        )
+        if legacy
+        else None,
         html.Ul(rows, className="columns"),
         html.Details([html.Summary(counted(len(more), "more column")), html.Ul(more, className="columns")])
         if more

@@ -6,13 +6,22 @@ from typing import Any
 from pydantic import BaseModel, Field, ValidationError
 
 from dashboard.readers.mlperf.findings import Sentence
-from dashboard.readers.tables.choices import ColumnChoice, UnclearTable
+from dashboard.readers.tables.choices import IGNORE, ColumnChoice, UnclearTable
+from dashboard.readers.tables.code_pages import CODE_PAGES
 from dashboard.results.point import Problem
 from dashboard.web.editing import Changed, Refused, Request, store_button
 from dashboard.web.markup import Children
 from dashboard.web.pages.your_curve.at_hand import table_of, with_tables
-from dashboard.web.pages.your_curve.carried_tables import MOST_TABLES, CarriedTable, TableReading
-from dashboard.web.pages.your_curve.column_form import ANSWER, REOPEN, SKIP, choices_in, column_form, filled_in
+from dashboard.web.pages.your_curve.carried_tables import MOST_TABLES, CarriedTable, TableReading, headers_digest
+from dashboard.web.pages.your_curve.column_form import (
+    ANSWER,
+    ENCODING,
+    REOPEN,
+    SKIP,
+    choices_in,
+    column_form,
+    filled_in,
+)
 from dashboard.web.stores.curves import StoredCurve, read_tab
 from dashboard.web.visit import Visit
 
@@ -97,6 +106,8 @@ def _uploaded(content: Any, request: Request, waiting: _Waiting, add: Add, can_a
             (waiting.tables if reading.question else waiting.read).append(answered)
             remark = " Your earlier answers about its columns were used." if reading.curves else remark
     changed = Changed(content)
+    if waiting.tables and not (can_ask or entries or request.content.get("responses")):
+        raise Refused("No curve could be read. Add it on Your curve, which asks about its columns, and come back.")
     if entries or request.content.get("responses") or not (can_ask and waiting.tables):
         changed = add(request.model_copy(update={"content": request.content | {"curves": entries}}))
         changed = changed._replace(said=_followed(changed.said, remark)) if remark else changed
@@ -105,7 +116,9 @@ def _uploaded(content: Any, request: Request, waiting: _Waiting, add: Add, can_a
     if not can_ask:
         return changed._replace(problems=problems)
     asked = {table.name for table in waiting.tables}
-    return _asking(changed._replace(problems=[one for one in problems if one.path not in asked]), waiting)
+    return _asking(
+        changed._replace(problems=[one for one in problems if one.path not in asked], settles=asked), waiting
+    )
 
 
 def _as_answered_before(table: CarriedTable, held: list[StoredCurve], replaced: str | None) -> CarriedTable | None:
@@ -127,15 +140,17 @@ def _answered(content: Any, fields: dict[str, Any], waiting: _Waiting, add: Add)
     table = waiting.tables[0]
     if not (asked := waiting.question(before := table.read())):
         raise Refused(_LOST)
+    table.gave |= before.content_ids
+    if recoded := fields.get(ENCODING) in CODE_PAGES.keys() - {table.encoding}:
+        asked, fields = _in_encoding(table, asked, fields)
     try:
         choices = choices_in(fields, asked, table.choices)
     except ValueError as error:
-        return Changed(content, asks=column_form(asked, fields, waiting.model_dump_json(), str(error)))
+        return Changed(content, asks=column_form(asked, fields, waiting.model_dump_json(), table.legacy, str(error)))
     # Choices about another block of the table still hold.
     kept = (one for one in table.choices if one.header not in asked.labels and one.name not in fields)
     recounts = _counts(choices) != _counts([*asked.understood, *table.choices])
     table.choices = [*kept, *choices]
-    table.gave |= before.content_ids
     reading, changed = table.read(), Changed(content)
     if reading.curves:
         # What was read before this answer is in the tab, and gives way.
@@ -145,9 +160,25 @@ def _answered(content: Any, fields: dict[str, Any], waiting: _Waiting, add: Add)
         added = {"curves": table.entries(reading), "supersedes": [one.id for one in earlier], "recounts": recounts}
         changed = add(Request(does="add", subject=next(same, None) if earlier else waiting.replaces, content=added))
     if reading.question:
-        return _asking(changed, waiting, _STILL_OPEN if reading.question.causes == asked.causes else "")
+        return _asking(changed, waiting, _STILL_OPEN if reading.question.causes == asked.causes and not recoded else "")
     said = changed.said or "No curve could be read."
     return _asking(changed._replace(said=said, problems=reading.problems), waiting.without_first(was_read=True))
+
+
+def _in_encoding(
+    table: CarriedTable, asked: UnclearTable, fields: dict[str, Any]
+) -> tuple[UnclearTable, dict[str, Any]]:
+    """Changes the table's encoding. The answers go by place, and so outlast the headers' letters."""
+    table.encoding = fields[ENCODING]
+    reading = table.read()
+    again = reading.question or reading.as_read or asked
+    labels = dict(zip(asked.labels, again.labels, strict=False))
+    table.headers = headers_digest(again)
+    table.choices = [one._replace(header=labels.get(one.header, one.header)) for one in table.choices]
+    # A header that was left alone because it was garbled may now be understood.
+    known = {choice.header for choice in asked.understood}
+    idle = {f"is-{place}" for place, label in enumerate(asked.labels) if label not in known}
+    return again, {name: value for name, value in fields.items() if not (name in idle and value == IGNORE)}
 
 
 def _counts(choices: list[ColumnChoice]) -> set[str]:
@@ -158,7 +189,9 @@ def _asking(changed: Changed, waiting: _Waiting, fault: str = "") -> Changed:
     """With the next form, or else a way back to the tables that gave no curve. A curve has its own."""
     if waiting.tables and (question := waiting.question(waiting.tables[0].read())):
         fields = filled_in(question, waiting.tables[0].choices)
-        return changed._replace(asks=column_form(question, fields, waiting.model_dump_json(), fault))
+        return changed._replace(
+            asks=column_form(question, fields, waiting.model_dump_json(), waiting.tables[0].legacy, fault)
+        )
     if not (barren := [table for table in waiting.read if not table.read().curves]):
         return changed
     carried = _Waiting(tables=barren, reopened=True).model_dump_json()
