@@ -11,8 +11,20 @@ _RARER |= {"ILS", "AED", "SAR", "ZAR", "THB", "MYR", "IDR"}
 _SPELLED_OUT = {
     **{"canadian dollar": "CAD", "australian dollar": "AUD", "singapore dollar": "SGD", "swiss franc": "CHF"},
     **{"swedish kron": "SEK", "norwegian kron": "NOK", "danish kron": "DKK", "rupees": "INR", "turkish lira": "TRY"},
+    "us dollar": "USD",
 }
-_PLACED = re.compile(r"(?:\bin|currency\W*|\()\s*([^\s\d().,;]{1,8})(?!\S*\s?\d)", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"(?<=[^\W\d]{3})(?<!tsd)(?<!mio)(?<!tys)(?<!тыс)[.;] ", re.IGNORECASE)
+_CURRENCY = r"currency|währung|devise|valuta|waluta|moneda|валюта"
+_ABOUT_PRICES = re.compile(
+    rf"(?<!api )(?<!token )\b({_CURRENCY}|prices|pricing|price list|quotes|offers|amounts|sums|rates"
+    r"|^(all )?(costs|figures|(unit )?price)|preise|prix|prezzi|precios|preços|ceny|цены)\b",
+    re.IGNORECASE,
+)
+_HEDGED = re.compile(r"\b(not(?! includ)|also|can|may|if|request|contact|available)\b", re.IGNORECASE)
+_PLACED = re.compile(
+    rf"(?:\b(?:in|en|em|w|в)\b|(?:{_CURRENCY})\W*|\()\s*([^\s\d().,;]{{1,8}})(?!\S*\s?\d)", re.IGNORECASE
+)
+_ONLY_A_UNIT = re.compile(r"^\W*((all )?in\b|\S+$)|\([^()]+\)$", re.IGNORECASE)
 # A figure before it makes it a sum, such as a budget. An API's prices are for a million tokens.
 _SCALE = re.compile(
     r"(?<!\d)(?<!\d )(?:\b(?:(?:thousands?|millions?)(?! (?:of )?(?:\w+ )?(?:tokens|users|requests))"
@@ -20,51 +32,67 @@ _SCALE = re.compile(
     r"|(?<!\d)['’]000|\b000s\b|\b1(?:k|,?000) tokens",
     re.IGNORECASE,
 )
-_FIGURE = re.compile(r"\d\W{0,2}(?:[kKM]\b|million|[$€£¥]|EUR|GBP)|(?:[$€£¥]|EUR|GBP)(?: is)?\W{0,2}\d")
+_MAY_BE_SCALED = re.compile(r"price|cost|value|figure|number|tokens|\bin \w+\W*$|000", re.IGNORECASE)
+_MONEY = re.compile(r"\b[A-Z]{3}\b|[$€£¥₹₩₽₺円元]|zł|Kč")
+_SUM = re.compile(rf"\d\W{{0,2}}(?:[kKM]\b|million|{_MONEY.pattern})|(?:{_MONEY.pattern})(?: is)?\W{{0,2}}\d")
 _YEAR = re.compile(r"\b20\d\d\b")
-_OF_AN_API = re.compile(r"\b(api|tokens?)\b", re.IGNORECASE)
-_GARBLED = re.compile(r"(\bin |\()([?\\]|[^\0-\x7f]\S?)(?!\w)")
-# On another sheet, only such a line is surely about the prices.
-_OF_ALL_PRICES = re.compile(
-    r"^currency\b|(?<!api )(?<!token )\b(prices|pricing|quotes|amounts|sums|rates)\b[^.;\d]{0,40}(\bin\b|\()",
-    re.IGNORECASE,
-)
+_GARBLED = re.compile(r"[?\\]|[^\0-\x7f]\S?")
 
 
 def apply_titles(table: InputTable) -> None:
-    """Their currency holds for rows that state none. A scale is refused, since nothing shows which cells it is for."""
-    own = [line.replace("\t", " ") for line in (table.sheet or "", *table.around)]
-    others = [line.replace("\t", " ") for line in table.elsewhere]
-    cover, of_money = list(filter(_OF_ALL_PRICES.search, others)), list(filter(_may_name_a_currency, (*own, *others)))
-    if table.every_row and (scaled := next(filter(_SCALE.search, (*own, *cover, *of_money)), None)):
+    """A stated currency holds for rows that have none. A scale is refused, as nothing shows which cells it is for."""
+    own, others = _sentences((table.sheet or "", *table.around)), _sentences(table.elsewhere)
+    # On another sheet, a bare unit may be another table's.
+    stating = [one for one in own if _ABOUT_PRICES.search(one) or _ONLY_A_UNIT.search(one)]
+    on_cover = list(filter(_ABOUT_PRICES.search, others))
+    of_money = (one for one in own if _mentioned(one) or _MAY_BE_SCALED.search(one))
+    if table.every_row and (scaled := next(filter(_SCALE.search, (*stating, *on_cover, *of_money)), None)):
         table.withhold(f"{quoted(scaled)} may scale its prices; give them in full, and remove those words")
-    named = _currencies(own) or _currencies(cover)
-    is_needed = any(not (row["currency"] or _has_a_sign(row)) for row in table.rows)
-    if is_needed and len(named) > 1:
-        doubt = f"the lines beside its prices name {listed(sorted(named))}"
-        if "USD" in named:
-            table.report(f"{doubt}, and USD is taken; add a column currency")
-        else:
-            table.withhold(f"{doubt}; add a column currency")
-    if is_needed and not named and of_money:
-        table.withhold(f"{quoted(of_money[0])} may give the currency of its prices; add a column currency")
-    for row in table.every_row if len(named) == 1 else ():
-        row.values["currency"] = row["currency"] or min(named)
+    named = _declared(stating) or _declared(on_cover)
+    if len(named) == 1:
+        signs = (codes for row in table.rows for codes in currencies_in(row.units.get("price", "")))
+        if "currency" not in table.headers and any(named.isdisjoint(codes) for codes in signs):
+            source = next(one for one in (*stating, *on_cover) if _declared([one]))
+            table.report(f"{quoted(source)} is taken for its currency; if it is not, add a column currency")
+        for row in table.every_row:
+            row.values["currency"] = row["currency"] or min(named)
+    elif any(not (row["currency"] or _has_a_sign(row)) for row in table.rows):
+        _doubt_dollars(table, named, [*stating, *on_cover], [*own, *others])
 
 
-def _currencies(lines: list[str]) -> set[str]:
-    placed = [word for line in lines for word in (_PLACED.findall(line) if " " in line else [line])]
-    placed += [code for line in lines for words, code in _SPELLED_OUT.items() if words in line.casefold()]
-    return {codes[0] for word in placed for codes in currencies_in(word)} | set(placed).intersection(_RARER)
+def _doubt_dollars(table: InputTable, named: set[str], stating: list[str], sentences: list[str]) -> None:
+    """Without a currency, prices count as dollars."""
+    ask = "add a column currency"
+    garbled = (one for one in stating if any(map(_GARBLED.fullmatch, _PLACED.findall(one))))
+    mentions = {code: one for one in sentences for code in _mentioned(one)}
+    if "USD" in named:
+        table.report(f"the lines beside its prices name {listed(sorted(named))}, and USD is taken; {ask}")
+    elif named:
+        table.withhold(f"the lines beside its prices name {listed(sorted(named))}; {ask}")
+    elif sentence := next(filter(_ABOUT_PRICES.search, garbled), None):
+        table.withhold(f"{quoted(sentence)} may give the currency of its prices; {ask}")
+    elif mentions and "USD" not in mentions:
+        table.report(f"its prices are taken as USD, despite {quoted(mentions[min(mentions)])}; if they are not, {ask}")
 
 
-def _may_name_a_currency(line: str) -> bool:
-    """In any language, or with a sign that a code page has garbled. Beside a figure, it is of some other sum."""
-    if _FIGURE.search(_YEAR.sub("", line)) or _OF_AN_API.search(line):
-        return False
-    words = [word for word in re.findall(r"\w+|\S", line) if word.casefold() not in ("won", "pound", "pounds")]
-    is_named = any(word in _RARER or any("USD" not in codes for codes in currencies_in(word)) for word in words)
-    return is_named or bool(_OF_ALL_PRICES.search(line) and _GARBLED.search(line))
+def _sentences(lines: tuple[str, ...]) -> list[str]:
+    return [one for line in lines for one in _SENTENCE_END.split(line.replace("\t", " "))]
+
+
+def _declared(sentences: list[str]) -> set[str]:
+    plain = [one for one in sentences if not _HEDGED.search(one)]
+    placed = [word for one in plain for word in (_PLACED.findall(one) if " " in one else [one])]
+    placed += [code for one in plain for words, code in _SPELLED_OUT.items() if words in one.casefold()]
+    return _codes(placed)
+
+
+def _mentioned(sentence: str) -> set[str]:
+    """By a code or a sign, in any language. Beside a figure, it is of some other sum."""
+    return set() if _SUM.search(_YEAR.sub("", sentence)) else _codes(_MONEY.findall(sentence))
+
+
+def _codes(words: list[str]) -> set[str]:
+    return {codes[0] for word in words for codes in currencies_in(word)} | _RARER.intersection(words)
 
 
 def _has_a_sign(row: InputRow) -> bool:

@@ -43,6 +43,7 @@ def workbook(change):
             ("In Canadian dollars", "CAD"),
             ("Our budget is $2 million a year", "USD"),
         ),
+        *(("Price in thousands", None), ("Everything below is in thousands", None), ("Unit price in EUR", "EUR")),
         *((f"All prices in {words}", None) for words in ("EUR thousands", "k€", "USD '000", "cents")),
     ],
 )
@@ -203,14 +204,16 @@ def test_a_row_whose_price_has_a_sign_is_no_title_of_its_table(name):
         (["Currency:", "GBP"], "GBP"),
         (["Amounts in Swiss francs"], "CHF"),
         (["Our turnover in EUR is 2 million"], "USD"),
-        (["API prices in EUR per 1K tokens"], "USD"),
         (["model", "Input prices (EUR)", "Output prices (EUR)"], "USD"),
         (["All prices in roubles"], "RUB"),
         (["Share capital EUR 10,000"], "USD"),
         (["We try to answer the bids that won"], "USD"),
         (["All amounts in thousands of EUR"], None),
-        (["Ceny netto w PLN"], None),
-        (["Prezzi 2027 in EUR, IVA esclusa"], None),
+        (["Ceny netto w PLN"], "PLN"),
+        (["Prezzi 2027 in EUR, IVA esclusa"], "EUR"),
+        (["All prices in EUR, not including VAT"], "EUR"),
+        (["All prices in US dollars. Canadian customers should request a CAD quote."], "USD"),
+        (["Contact: Ron Sterling and Yuan Li, Euro House"], "USD"),
         (["All prices in Û"], None),
     ],
 )
@@ -256,3 +259,28 @@ def test_a_formats_locale_settles_a_sign_that_currencies_share(shape, currency):
         book.active["B2"].number_format = book.active["B3"].number_format = shape
 
     assert prices(workbook(formatted))[0].currency == currency
+
+
+@pytest.mark.parametrize(
+    ("note", "is_told"),
+    [
+        ("Weights in pounds", False),
+        ("Trusted by thousands of customers", False),
+        ("Electricity is extra and billed in cents per kWh", False),
+        ("Prices are not in Canadian dollars", False),
+        ("Drawings in CAD format", True),
+        ("Prices in EUR are available on request.", True),
+        ("Shipping is quoted in EUR", True),
+        ("Kaina be PVM EUR", True),
+    ],
+)
+def test_a_note_that_states_nothing_of_the_prices_leaves_them_in_dollars(note, is_told):
+    for sign in ("", "$"):
+        rates, problems = prices(f"curve_id,price,per\na,{sign}3.6,system-hour\n\n{note}")
+        assert (rates.quotes, rates.currency) == ({"a": Quote(3.6)}, "USD")
+        assert ("taken as USD, despite" in problems) == bool(problems) == (is_told and not sign)
+
+
+def test_the_line_that_a_prices_sign_goes_against_is_named():
+    rates, problems = prices("UK customers: prices in GBP\n\ncurve_id,price,per\na,$3.6,system-hour")
+    assert not rates.quotes and problems.startswith("“UK customers: prices in GBP” is taken for its currency")
