@@ -196,3 +196,13 @@ def test_turkish_capitals_are_the_same_name():
 def test_no_unit_is_suggested_in_place_of_one_that_is_not_understood(run, tmp_path):
     file = saved(tmp_path / "t.csv", CURVES.format("Box").replace("ttft_p95_ms", "TTFT P95 (sekundy)"), "utf-8")
     assert "--column 'ttft_p95_UNIT=TTFT P95 (sekundy)'" in run("points", file).stderr
+
+
+@pytest.mark.parametrize(("encoding", "currency"), [("cp932", "JPY"), ("cp949", "KRW")])
+@pytest.mark.parametrize("cells", [("price", "\\600"), ("Price (\\)", "600")])
+def test_a_sign_that_is_saved_as_a_backslash_is_read(run, tmp_path, encoding, currency, cells):
+    file = saved(tmp_path / "p.csv", f"curve_id,{cells[0]},per\r\n{RESULT},{cells[1]},system-hour", "ascii")
+    command = ("capacity", "--model", "DeepSeek-V4.1-Flash", "--prices", file, "--format", "json")
+    assert "add --encoding" in run(*command).stderr
+    readings = json.loads(run(*command, "--encoding", encoding).stdout)["readings"]
+    assert [(one["price"], one["currency"]) for one in readings if one["price"]] == [(600, currency)]

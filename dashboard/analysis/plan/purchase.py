@@ -183,7 +183,8 @@ class Purchase(BaseModel):
         call. With `replacing`, the first for that bid's lot revises it whatever it is called.
         """
         bids = {bid.id: bid for bid in self.placed_bids()}
-        taken = {*bids, *(decision.bid for decision in self.decisions)}
+        awarded = {decision.bid for decision in self.decisions}
+        taken = {*bids, *awarded}
         unused = (one for number in itertools.count(1) if (one := f"b{number}") not in taken)
         came_in: dict[str, str] = {}
         for response in responses:
@@ -191,7 +192,11 @@ class Purchase(BaseModel):
             new = new.model_copy(update={"lot": lot_for(new.cells, self.applications)})
             earlier = [bid for bid in bids.values() if came_in.get(bid.id) != new.source]
             named = [bid for bid in earlier if bid.id == replacing and new.lot in ("", bid.lot)]
-            old = next(iter(named or [bid for bid in earlier if bid.is_revised_by(new)]), None)
+            alike = named or [bid for bid in earlier if bid.is_revised_by(new)]
+            old = next((bid for bid in alike if bid.source == alike[-1].source), None)
+            # Correcting a name may show that two files held the same bid. Neither stands beside its revision.
+            for twin in (bid for bid in alike if bid.source != alike[-1].source and bid.id not in awarded):
+                del bids[twin.id]
             bid = old.revised(new) if old else new.model_copy(update={"id": next(unused)})
             bids[bid.id], came_in[bid.id] = bid, new.source
         if len(bids) > MAX_BIDS:

@@ -53,7 +53,10 @@ _BYTES_COMPARED = 300_000
 _LONGEST_NAME, _SHORTEST_NAME = 80, 3
 _EXCERPT = re.compile(r"\S{0,12}(?: \S{0,8})?[^\0-\x7f].{0,20}")
 _NO_LETTER = re.compile("[\x80-\x9f\ue000-\uf8ff\ufffd]")
-_DOUBTFUL = re.compile(b"[\x80-\xff]")
+# Japanese and Korean code pages save their currency's sign as a backslash.
+_SIGN = r"(?<![^,;\t\"(\n])\\(?=\d|\))"
+_SIGNS = {"cp932": "¥", "shift_jis": "¥", "euc_jp": "¥", "cp949": "₩", "euc_kr": "₩"}
+_DOUBTFUL = re.compile(rb"[\x80-\xff]|" + _SIGN.encode())
 _ASCII = bytes(range(128))
 
 
@@ -65,6 +68,12 @@ def _euro_sign(error: UnicodeError) -> tuple[str, int]:
 
 
 codecs.register_error("windows", _euro_sign)
+
+
+def _text(content: bytes, encoding: str) -> str:
+    """Raises UnicodeError."""
+    text = content.decode(encoding, "windows")
+    return re.sub(_SIGN, sign, text) if (sign := _SIGNS.get(codecs.lookup(encoding).name)) else text
 
 
 @dataclass(frozen=True)
@@ -81,7 +90,7 @@ class LegacyFile:
     def in_utf8(self) -> bytes:
         """Raises Unreadable if the stated encoding cannot be the file's."""
         try:
-            text = self.content.decode(self.encoding, "windows")
+            text = _text(self.content, self.encoding)
         except UnicodeError as error:
             if self.stated:
                 line = len(self.content[: getattr(error, "start", 0) + 1].splitlines())
@@ -119,7 +128,7 @@ class LegacyFile:
         # No code page has these bytes within a character.
         separator = max(b"\t", b";", b",", key=part.count)
         cells = dict.fromkeys(re.split(rb'["\r\n%s]' % separator, part))
-        doubtful = [cell[:1000] for cell in cells if not cell.isascii()][:_CELLS_COMPARED]
+        doubtful = [cell[:1000] for cell in cells if _DOUBTFUL.search(cell)][:_CELLS_COMPARED]
         return sorted(doubtful, key=lambda cell: -len(set(cell.translate(None, _ASCII))))
 
     @cached_property
@@ -134,7 +143,7 @@ class LegacyFile:
     def _read_as(self, encoding: str) -> tuple[str, ...]:
         def read(cell: bytes) -> str:
             try:
-                return cell.decode(encoding, "windows")
+                return _text(cell, encoding)
             except UnicodeError:
                 return cell.decode(encoding, "replace")
 
@@ -163,7 +172,8 @@ class Encodings:
 
     def in_unicode(self, content: bytes, name: str, *, priced: bool = False) -> bytes:
         """Raises Unreadable if the stated encoding cannot be the file's."""
-        if content.isascii() or content.startswith(WORKBOOK_STARTS) or len(content) > quotas.MAX_TABLE_BYTES:
+        is_plain = content.isascii() and not (priced and b"\\" in content and _DOUBTFUL.search(content))
+        if is_plain or content.startswith(WORKBOOK_STARTS) or len(content) > quotas.MAX_TABLE_BYTES:
             return content
         guess, (stated, is_named) = likely_encoding(content, priced=priced), self._stated_for(name)
         if guess in UNICODE and not is_named:

@@ -191,3 +191,11 @@ def test_the_page_promises_no_larger_upload_than_the_server_takes(client):
     page = client.get("/bids").text
     most = int(re.search(r'data-most-bytes="(\d+)"', page)[1])
     assert most == client.application.config["MAX_CONTENT_LENGTH"] and f"of {most // 2**20} MB in all" in page
+
+
+def test_a_revision_supersedes_a_bid_that_came_under_two_names():
+    first, second = citing("£oœ", price=40) | {"source": "v1"}, citing("Łoś", price=35) | {"source": "v2"}
+    purchase = review_of(first, second).purchase
+    purchase = purchase.with_correction(purchase.bids[0].id, "bidder", "Łoś", "Garbled")
+    (bid,) = purchase.with_bids([citing("Łoś", price=42) | {"source": "v3"}]).bids
+    assert (bid.typed("price"), bid.revision) == ("42", 2)
