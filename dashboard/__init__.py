@@ -67,12 +67,13 @@ def capacity(
     from dashboard.analysis.ranking.capacity import answer
     from dashboard.analysis.ranking.shortlist import SHORTLIST_COLUMNS, shortlist_rows
     from dashboard.exports.spreadsheet.plan_files import load_prices
-    from dashboard.planning import File
     from dashboard.readers.tables.code_pages import keyword_encodings
 
     results, parsed = Results(table), Query.parse(query)
     rates = linked_rates(parsed.shared_prices) if parsed.shared_prices else NO_RATES
     if prices:
+        from dashboard.planning import File  # with the purchase's stores, which nothing else here needs
+
         with keyword_encodings(encoding) as encodings:
             rates, problems = load_prices(*File.at(prices, encodings, priced=True), results)
         if not rates.quotes:

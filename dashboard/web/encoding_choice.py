@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from dashboard.readers.mlperf.findings import Sentence
 from dashboard.readers.tables.code_pages import CODE_PAGES, Encodings
-from dashboard.results.text import counted
+from dashboard.results.text import counted, name_key
 from dashboard.web.components.parts import attrs, hint
 from dashboard.web.markup import Children
 
@@ -45,7 +45,7 @@ class EncodingChoice(BaseModel):
 def chosen_encodings(fields: Mapping[str, str]) -> Encodings:
     """From an upload's fields: those of the form, named after the files, and what `assets/files.js` adds."""
     stated = {name: encoding for name, encoding in fields.items() if encoding in CODE_PAGES}
-    return Encodings(stated, fields.get(_KNOWN_NAMES, "")[:_LONGEST_NAMES])
+    return Encodings(stated, name_key(fields.get(_KNOWN_NAMES, "")[:_LONGEST_NAMES]))
 
 
 def encoding_choice(encodings: Encodings) -> dict[str, Any]:

@@ -97,11 +97,11 @@ def cost(plan: Portfolio) -> str | None:
         year, three = money(totals.annual_cost, currency), money(totals.three_year_cost, currency)
         return f"{year} a year, {three} over three years.{due}"
     if unpriced := [entry for entry, fleet in plan.served if not fleet.hourly_cost]:
-        if len(unpriced) == len(plan.served) and not plan.totals.sum("accelerators").known:
-            return "Add quotes to see what it costs. With no accelerator counts, only numbers of systems were compared."
-        if len(unpriced) == len(plan.served):
+        if len(unpriced) < len(plan.served):
+            return f"The total lacks a price for {names(unpriced)}.{due}"
+        if totals.sum("accelerators").known:
             return "Add quotes to see what it costs: the fewest accelerators need not be the cheapest."
-        return f"The total lacks a price for {names(unpriced)}.{due}"
+        return "Add quotes to see what it costs. With no accelerator counts, only numbers of systems were compared."
     return None
 
 

@@ -30,7 +30,6 @@ _NAMES = {
     **{"ROUBLES": "RUB", "RUBLES": "RUB", "ZLOTY": "PLN", "LIRA": "TRY"},
     **{sign: codes[0] for sign, codes in _SIGNS.items()},
 }
-_ALSO_WORDS = {"TRY", "RUB"}
 _AN_HOUR = ("/h", "/hr", "/hour", "perhour")
 _YEARS = ("y", "yr", "yrs", "year", "years")
 # Beyond these, a price is a slip of the finger or has the wrong unit. Other currencies may count in far smaller units.
@@ -40,6 +39,9 @@ _PLAUSIBLE: dict[Per, tuple[float, float]] = {
     "purchase": (100, 1e9),
 }
 _NEAR_THE_DOLLAR = ("USD", "EUR", "GBP", "CHF", "CAD", "AUD", "NZD", "SGD")
+_ALSO_WORDS = {"TRY", "RUB"}
+_WITH_A_SIGN = {code for codes in _SIGNS.values() for code in codes}
+_WELL_KNOWN = {*_NEAR_THE_DOLLAR, *_NAMES.values(), *_WITH_A_SIGN} - _ALSO_WORDS
 _SMALL_UNITS = 10_000
 _HOURLY = r"(hour(s|ly)?|hrs?|h)"
 _SPELLINGS: dict[Per, re.Pattern[str]] = {
@@ -119,7 +121,7 @@ def read_token_price(written: object, currency: str) -> float:
 
 def budget_units() -> dict[str, float]:
     """What may stand beside a yearly sum in any currency."""
-    codes = {*_NEAR_THE_DOLLAR, *(code for codes in _SIGNS.values() for code in codes)}
+    codes = {*_NEAR_THE_DOLLAR, *_WITH_A_SIGN}
     return {unit: 1 for code in codes for unit in _money_units(code, ("/y", "/yr", "/year", "ayear", "peryear"))}
 
 
@@ -147,9 +149,8 @@ def currency_code(written: object) -> str:
 
 def currencies_in(text: str) -> list[tuple[str, ...]]:
     """For each sign, name or well-known code in a text, the currencies that it may stand for."""
-    known = {*_NEAR_THE_DOLLAR, *_NAMES.values(), *(code for codes in _SIGNS.values() for code in codes)} - _ALSO_WORDS
     words = re.findall(r"[A-Z]{0,2}\$|[A-ZŁČ]+|[^\w\s]|[円元]", unicodedata.normalize("NFKC", text).upper())
-    return [_SIGNS.get(word) or (_NAMES.get(word, word),) for word in words if word in _NAMES or word in known]
+    return [_SIGNS.get(word) or (_NAMES.get(word, word),) for word in words if word in _NAMES or word in _WELL_KNOWN]
 
 
 def spell_rates(rates: Rates, curve_ids: Iterable[str] | None = None) -> str:

@@ -6,8 +6,7 @@ from dashboard.analysis.query.prices import currencies_in, quoted
 from dashboard.readers.tables.reader import InputRow, InputTable
 from dashboard.results.text import listed
 
-_RARER = {"SEK", "NOK", "DKK", "PLN", "CZK", "HUF", "RON", "RUB", "UAH", "TRY"}
-_RARER |= {"ILS", "AED", "SAR", "ZAR", "THB", "MYR", "IDR"}
+_RARER = {"SEK", "NOK", "DKK", "HUF", "RON", "RUB", "UAH", "TRY", "AED", "SAR", "ZAR", "MYR", "IDR"}
 _SPELLED_OUT = {
     **{"canadian dollar": "CAD", "australian dollar": "AUD", "singapore dollar": "SGD", "swiss franc": "CHF"},
     **{"swedish kron": "SEK", "norwegian kron": "NOK", "danish kron": "DKK", "rupees": "INR", "turkish lira": "TRY"},

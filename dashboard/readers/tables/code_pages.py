@@ -76,6 +76,13 @@ def _text(content: bytes, encoding: str) -> str:
     return re.sub(_SIGN, sign, text) if (sign := _SIGNS.get(codecs.lookup(encoding).name)) else text
 
 
+def _text_at_best(content: bytes, encoding: str) -> str:
+    try:
+        return _text(content, encoding)
+    except UnicodeError:
+        return content.decode(encoding, "replace")
+
+
 @dataclass(frozen=True)
 class LegacyFile:
     name: str
@@ -90,12 +97,10 @@ class LegacyFile:
     def in_utf8(self) -> bytes:
         """Raises Unreadable if the stated encoding cannot be the file's."""
         try:
-            text = _text(self.content, self.encoding)
+            text = _text(self.content, self.stated) if self.stated else _text_at_best(self.content, self.guess)
         except UnicodeError as error:
-            if self.stated:
-                line = len(self.content[: getattr(error, "start", 0) + 1].splitlines())
-                raise Unreadable(f"is not in the encoding {self.stated}: line {line} cannot be read in it") from error
-            text = self.content.decode(self.guess, "replace")
+            line = len(self.content[: getattr(error, "start", 0) + 1].splitlines())
+            raise Unreadable(f"is not in the encoding {self.stated}: line {line} cannot be read in it") from error
         return text.removeprefix("\ufeff").encode("utf-8-sig", "replace")
 
     def readings(self) -> dict[str, str]:
@@ -141,13 +146,7 @@ class LegacyFile:
         return {encoding: texts for texts, encoding in found.items()}
 
     def _read_as(self, encoding: str) -> tuple[str, ...]:
-        def read(cell: bytes) -> str:
-            try:
-                return _text(cell, encoding)
-            except UnicodeError:
-                return cell.decode(encoding, "replace")
-
-        return tuple(map(read, self._cells))
+        return tuple(_text_at_best(cell, encoding) for cell in self._cells)
 
 
 @dataclass
@@ -155,7 +154,7 @@ class Encodings:
     """Goes along with the reading of some files."""
 
     stated: dict[str, str] = field(default_factory=dict)  # by the name of a file, folder or archive
-    known_names: str = ""  # those that the user already has, which a later file is likely to repeat
+    known_names: str = ""  # the user's, as `name_key` gives them, which a later file is likely to repeat
     files: dict[str, LegacyFile] = field(default_factory=dict)
 
     @classmethod
@@ -180,7 +179,7 @@ class Encodings:
             return content
         file = LegacyFile(name, content, guess)
         if self.known_names and len(self.files) < quotas.MAX_WORKBOOKS:
-            file = file.fitting(name_key(self.known_names))
+            file = file.fitting(self.known_names)
         self.files[name] = replace(file, stated=stated)
         return self.files[name].in_utf8()
 

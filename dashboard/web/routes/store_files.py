@@ -47,7 +47,8 @@ def _opened(content: bytes, name: str, encodings: Encodings) -> tuple[Purchase, 
     purchase, problems = open_purchase(as_prices, name, results)
     if name not in encodings.files or purchase.quotes or purchase.api_prices or is_purchase_file(content, name):
         return purchase, problems
-    return open_purchase(encodings.in_unicode(content, name), name, results)
+    unpriced = encodings.in_unicode(content, name)
+    return (purchase, problems) if unpriced == as_prices else open_purchase(unpriced, name, results)
 
 
 @blueprint.post("/curves.csv")
